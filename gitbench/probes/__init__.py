@@ -1,0 +1,1 @@
+"""Probes: their shape, their files, and the canonical form that gives a set its digest."""

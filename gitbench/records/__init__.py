@@ -1,0 +1,1 @@
+"""What a ledger stores. `schemas/` is generated from these models."""
