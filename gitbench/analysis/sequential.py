@@ -1,0 +1,79 @@
+"""Asking probes in a fixed order, and stopping once the verdict is certain."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+
+from gitbench.analysis.answers import Answers
+from gitbench.analysis.betting import Bettor, anytime_interval
+from gitbench.analysis.fixed import fixed_interval
+from gitbench.analysis.sample import Interval
+from gitbench.analysis.verdict import bar
+from gitbench.probes.probe import Probe, ProbeSet
+from gitbench.records.figures import Plan
+from gitbench.records.results import Result
+
+
+def sequential_order(probes: ProbeSet, registration: str) -> list[Probe]:
+    """The order in which probes count against this commit ID. It is part of the format."""
+    return sorted(
+        probes, key=lambda probe: hashlib.sha256(f"{registration}:{probe.id}".encode()).digest()
+    )
+
+
+def split_alpha(plan: Plan, total: int) -> tuple[float, float]:
+    """The alpha spent on stopping early, and what is left for the look after the last probe.
+
+    A small set has few calls to save and needs its power at the end; a large one is the reverse.
+    """
+    share = min(max(total / 1000, 0.3), 0.8) if plan.sequential else 0.0
+    return plan.alpha * share, plan.alpha * (1 - share)
+
+
+class SequentialTest:
+    """Counts the probes of a set of `total`, given in `sequential_order`.
+
+    Under a plan that is not sequential it never stops early.
+    """
+
+    def __init__(self, plan: Plan, total: int) -> None:
+        early, self._final_alpha = split_alpha(plan, total)
+        self._goal = 2 / early if early else math.inf
+        self._early_looks = total - 1 if early else 0
+        self._bar = bar(plan.margin)
+        # Every verdict but `inconclusive` puts the whole interval on one side of the bar.
+        self._up, self._down = Bettor(self._bar), Bettor(-self._bar)
+        self._above = self._below = False
+        self._worst: list[float] = []
+        self._best: list[float] = []
+
+    def add(self, probe: Probe, before: Sequence[Result], after: Sequence[Result]) -> bool:
+        """Count all repeats of the next probe. True means that the rest can be skipped.
+
+        Once it is True it stays so, and later probes are ignored.
+        """
+        old, new = Answers(probe, before), Answers(probe, after)
+        return self.count(new.worst - old.best, new.best - old.worst)
+
+    def count(self, worst: float, best: float) -> bool:
+        """Like `add`, given the least and the most that the probe's 0-1 difference can be."""
+        if self._above or self._below:
+            return True
+        self._worst.append(worst)
+        self._best.append(best)
+        if len(self._worst) <= self._early_looks:
+            self._above = self._up.play(worst) >= self._goal
+            self._below = self._down.play(-best) >= self._goal
+        return self._above or self._below
+
+    def interval(self) -> Interval:
+        """The interval for the probes counted so far."""
+        if len(self._worst) > self._early_looks:
+            return fixed_interval(self._worst, self._best, self._final_alpha)
+        low, high = anytime_interval(self._worst, self._best, self._goal)
+        # The ends are rounded roots. The bettors say which side of the bar they are on.
+        just_above, just_below = math.nextafter(self._bar, 1), math.nextafter(self._bar, -1)
+        return (
+            max(low, just_above) if self._above else min(low, self._bar),
+            min(high, just_below) if self._below else max(high, self._bar),
+        )

@@ -1,0 +1,47 @@
+"""Critical values of Student's t."""
+
+import math
+from functools import lru_cache
+
+from gitbench.analysis.roots import solve
+
+
+@lru_cache(maxsize=1024)
+def critical_t(alpha: float, freedom: int) -> float:
+    """The value that |t| exceeds with probability `alpha`."""
+    # One degree of freedom has the heaviest tails, and its critical value is below 1 / alpha.
+    target = math.sqrt(-2 * math.log(alpha))
+    return solve(
+        lambda t: math.sqrt(-2 * _log_tails(t, freedom)) - target, 0, 1 / alpha, 0.8 * target
+    )
+
+
+def _log_tails(t: float, freedom: int) -> float:
+    """The logarithm of P(|T| > t), a regularised incomplete beta function."""
+    a, ratio = freedom / 2, t * t / freedom
+    front = (
+        math.lgamma(a + 0.5)
+        - math.lgamma(a)
+        - math.lgamma(0.5)
+        - (a + 0.5) * math.log1p(ratio)
+        + math.log(ratio) / 2
+    )
+    if t > 2:
+        return front + math.log(_beta_fraction(a, 0.5, 1 / (1 + ratio)))
+    return math.log1p(-math.exp(front) * _beta_fraction(0.5, a, ratio / (1 + ratio)))
+
+
+def _beta_fraction(a: float, b: float, x: float) -> float:
+    """The incomplete beta function's continued fraction, by its forward recurrence."""
+    # Both convergents are divided by the newer denominator at each step, so nothing overflows.
+    older_top, older_bottom, value = 0.0, 1.0, 1.0
+    for m in range(1000):
+        start = value
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
+        for term in (odd, even):
+            older_bottom = 1 / (1 + term * older_bottom)
+            older_top, value = value * older_bottom, (value + term * older_top) * older_bottom
+        if abs(value - start) <= 1e-15 * abs(value):
+            break
+    return value / a
