@@ -2,9 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from gitbench.analysis.answers import Answers, gather, mean_of
+from gitbench.analysis.scores import Scores, changes, mean_of, scores_of
 from gitbench.probes.probe import Probe, ProbeSet
 from gitbench.probes.scorings import Calibration
 from gitbench.records.figures import (
@@ -26,84 +26,82 @@ class Grouping:
         self.tags: dict[str, list[int]] = defaultdict(list)
         for position, probe in enumerate(probes):
             self.types[probe.scoring.type].append(position)
-            for tag in set(probe.tags):
+            tags = probe.tags
+            for tag in set(tags) if len(tags) > 1 else tags:
                 self.tags[tag].append(position)
 
 
 def aggregate(probes: ProbeSet, results: Sequence[Result]) -> Aggregate:
     """One run's figures, over the probes that have results."""
-    run = gather(probes, results)
-    return summarise(run, Grouping([answers.probe for answers in run]))
+    run = scores_of(probes.by_id, results)
+    return summarise(run, Grouping(run.probes))
 
 
-def summarise(run: Sequence[Answers], grouping: Grouping) -> Aggregate:
-    means = [answers.mean for answers in run]
-
-    def groups(positions: dict[str, list[int]]) -> dict[str, Group]:
-        return {
-            name: Group(n=len(members), mean=mean_of([means[i] for i in members]))
-            for name, members in sorted(positions.items())
-        }
-
+def summarise(run: Scores, grouping: Grouping) -> Aggregate:
+    """The figures of a run whose probes `grouping` describes."""
+    truncated = run.replies.truncated
     return Aggregate(
-        n=len(run),
-        n_errors=sum([not answers.complete for answers in run]),
-        n_truncated=sum([result.truncated for answers in run for result in answers.results]),
-        mean=mean_of(means),
-        by_type=groups(grouping.types),
-        by_tag=groups(grouping.tags),
-        calibration=_calibration([run[i] for i in grouping.types.get("calibration", ())]),
-        stability=_stability([answers for answers in run if len(answers.scores) > 1]),
+        n=len(run.ids),
+        n_errors=len(run.answered),
+        n_truncated=sum(map(set(run.ids).__contains__, truncated)) if truncated else 0,
+        mean=mean_of(run.means),
+        by_type=_groups(run.means, grouping.types, count_missing=True),
+        by_tag=_groups(run.means, grouping.tags, count_missing=True),
+        calibration=_calibration(run, grouping.types.get("calibration", ())),
+        stability=_stability(run),
     )
 
 
-def delta(before: Sequence[Answers], after: Sequence[Answers], grouping: Grouping) -> Delta:
-    changes = [_minus(new.mean, old.mean) for old, new in zip(before, after, strict=True)]
-
-    def groups(positions: dict[str, list[int]]) -> dict[str, Group]:
-        found = {name: [changes[i] for i in members] for name, members in sorted(positions.items())}
-        return {
-            name: Group(n=len(values) - values.count(None), mean=mean_of(values))
-            for name, values in found.items()
-        }
-
+def delta(before: Scores, after: Scores, grouping: Grouping) -> Delta:
+    """After minus before, over the probes answered on both sides."""
+    moves = changes(before.means, after.means)
     return Delta(
-        n=len(changes) - changes.count(None),
-        mean=mean_of(changes),
-        by_type=groups(grouping.types),
-        by_tag=groups(grouping.tags),
+        n=len(moves) - moves.count(None),
+        mean=mean_of(moves),
+        by_type=_groups(moves, grouping.types, count_missing=False),
+        by_tag=_groups(moves, grouping.tags, count_missing=False),
     )
 
 
 def calibration_shift(before: Aggregate, after: Aggregate) -> CalibrationShift | None:
+    """None unless calibration probes were asked."""
     old, new = before.calibration, after.calibration
     if old is None or new is None:
         return None
+    answerable, unanswerable = changes(
+        (old.abstention_rate_answerable, old.abstention_rate_unanswerable),
+        (new.abstention_rate_answerable, new.abstention_rate_unanswerable),
+    )
     return CalibrationShift(
-        abstention_rate_answerable=_minus(
-            new.abstention_rate_answerable, old.abstention_rate_answerable
-        ),
-        abstention_rate_unanswerable=_minus(
-            new.abstention_rate_unanswerable, old.abstention_rate_unanswerable
-        ),
+        abstention_rate_answerable=answerable,
+        abstention_rate_unanswerable=unanswerable,
         confident_wrong=new.confident_wrong - old.confident_wrong,
     )
 
 
-def _minus(new: float | None, old: float | None) -> float | None:
-    return None if new is None or old is None else new - old
+def _groups(
+    values: Sequence[float | None], groups: Mapping[str, list[int]], count_missing: bool
+) -> dict[str, Group]:
+    figures = {}
+    for name in sorted(groups):
+        present = [value for i in groups[name] if (value := values[i]) is not None]
+        n = len(groups[name] if count_missing else present)
+        figures[name] = Group(n=n, mean=mean_of(present))
+    return figures
 
 
-def _calibration(run: Sequence[Answers]) -> CalibrationFigures | None:
-    if not run:
+def _calibration(run: Scores, positions: Sequence[int]) -> CalibrationFigures | None:
+    if not positions:
         return None
     answerable: list[str | None] = []
     unanswerable: list[str | None] = []
-    for answers in run:
-        scoring = answers.probe.scoring
+    for position in positions:
+        scoring = run.probes[position].scoring
         assert isinstance(scoring, Calibration)
         outcomes = answerable if scoring.answerable else unanswerable
-        outcomes += [result.outcome for result in answers.results if result.score is not None]
+        for result in run.replies.of(run.ids[position]):
+            if result.score is not None:
+                outcomes.append(result.outcome)
 
     def abstention(outcomes: list[str | None]) -> float | None:
         return outcomes.count("abstained") / len(outcomes) if outcomes else None
@@ -117,18 +115,20 @@ def _calibration(run: Sequence[Answers]) -> CalibrationFigures | None:
     )
 
 
-def _stability(repeated: Sequence[Answers]) -> Stability | None:
-    if not repeated:
+def _stability(run: Scores) -> Stability | None:
+    if not run.repeated:
         return None
-    unstable = [answers for answers in repeated if min(answers.scores) != max(answers.scores)]
+    distances = {
+        run.ids[position]: _mean_distance(scores) / (1 - run.lowest[position])
+        for position, scores in run.repeated.items()
+        if scores[0] != scores[-1]
+    }
     return Stability(
-        unstable=sorted(answers.probe.id for answers in unstable),
-        disagreement=math.fsum(map(_disagreement, unstable)) / len(repeated),
+        unstable=sorted(distances), disagreement=math.fsum(distances.values()) / len(run.repeated)
     )
 
 
-def _disagreement(answers: Answers) -> float:
-    """The mean 0-1 distance over all pairs of repeats, without visiting each pair."""
-    k = len(answers.scores)
-    total = math.fsum([(2 * i - k + 1) * score for i, score in enumerate(sorted(answers.scores))])
-    return total / math.comb(k, 2) / (1 - answers.probe.scoring.lowest)
+def _mean_distance(ascending: Sequence[float]) -> float:
+    """The mean distance over all pairs, without visiting each pair."""
+    k = len(ascending)
+    return math.fsum([(2 * i - k + 1) * x for i, x in enumerate(ascending)]) / math.comb(k, 2)

@@ -9,13 +9,12 @@ what makes the worst case of an unanswered probe the worst case of the verdict.
 """
 
 import math
-from collections.abc import Sequence
 
 from gitbench.analysis.roots import solve
-from gitbench.analysis.sample import Interval, Sample, both_ends
+from gitbench.analysis.sample import Counts, Interval, Sample, both_ends
 
-STAKES = (0.08, 0.2, 0.35, 0.55, 0.85)
-PURSES = (0.1, 0.15, 0.3, 0.25, 0.2)
+STAKES = (0.12, 0.38, 0.8)
+PURSES = (0.25, 0.5, 0.25)
 """The share of the starting wealth that each stake plays with."""
 
 
@@ -24,17 +23,19 @@ class Bettor:
 
     def __init__(self, mean: float) -> None:
         self._mean = mean
-        self._purses: Sequence[float] = PURSES
+        self._small, self._middle, self._large = PURSES
 
     def play(self, difference: float) -> float:
         """The wealth after one more difference."""
         # Only +, -, * and /, in a fixed order: every platform stops at the same probe.
         gain = (difference - self._mean) / (1.0 + self._mean)
-        self._purses = [p + p * s * gain for p, s in zip(self._purses, STAKES, strict=True)]
-        return math.fsum(self._purses)
+        self._small *= 1.0 + STAKES[0] * gain
+        self._middle *= 1.0 + STAKES[1] * gain
+        self._large *= 1.0 + STAKES[2] * gain
+        return self._small + self._middle + self._large
 
 
-def anytime_interval(worst: Sequence[float], best: Sequence[float], goal: float) -> Interval:
+def anytime_interval(worst: Counts, best: Counts, goal: float) -> Interval:
     """The means against which neither bettor now holds `goal`."""
     if not worst:
         return -1.0, 1.0

@@ -1,14 +1,15 @@
 """Everything that follows from two runs and a plan."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from gitbench.analysis.aggregates import Grouping, calibration_shift, delta, summarise
-from gitbench.analysis.answers import Answers, by_probe
 from gitbench.analysis.flips import find_flips
+from gitbench.analysis.scores import Replies, Scores, changes, extremes
 from gitbench.analysis.sequential import SequentialTest, sequential_order
 from gitbench.analysis.verdict import decide, effect
 from gitbench.analysis.wording import significance_note
-from gitbench.probes.probe import ProbeSet
+from gitbench.probes.probe import Probe, ProbeSet
 from gitbench.records.figures import Findings, Plan
 from gitbench.records.results import Result
 
@@ -27,42 +28,37 @@ def analyse(
 
     Raises UsageError for a result that has no probe, or a score outside its scorer's range.
     """
-    registered, compared = by_probe(probes, before), by_probe(probes, after)
+    registered, compared = Replies(probes.by_id, before), Replies(probes.by_id, after)
+    counted: Sequence[Probe] = probes
+    if plan.sequential:
+        order = sequential_order(probes, registration)
+        counted = list(takewhile(lambda probe: probe.id in compared.one, order))
+    old, new = Scores(counted, registered), Scores(counted, compared)
     test = SequentialTest(plan, len(probes))
-    olds: list[Answers] = []
-    news: list[Answers] = []
-    answered: list[float] = []
-    n_unanswered = 0
-    for probe in sequential_order(probes, registration) if plan.sequential else probes:
-        if plan.sequential and probe.id not in compared:
-            break
-        olds.append(old := Answers(probe, registered.get(probe.id, ())))
-        news.append(new := Answers(probe, compared.get(probe.id, ())))
-        if old.unit is not None and new.unit is not None:
-            answered.append(new.unit - old.unit)
-        n_unanswered += not (old.complete and new.complete)
-        if test.count(new.worst - old.best, new.best - old.worst):
-            break
+    test.count(*extremes(old, new))
+    if test.n_run < len(counted):
+        counted = counted[: test.n_run]
+        old, new = Scores(counted, registered), Scores(counted, compared)
 
     interval = test.interval()
-    verdict = decide(interval, plan.margin)
-    grouping = Grouping([old.probe for old in olds])
-    aggregate_before, aggregate_after = summarise(olds, grouping), summarise(news, grouping)
-    flips = find_flips(olds, news)
+    differences = changes(old.units, new.units)
+    grouping = Grouping(counted)
+    aggregate_before, aggregate_after = summarise(old, grouping), summarise(new, grouping)
+    flips = find_flips(old, new, differences)
     n_worse = sum([flip.after_score < flip.before_score for flip in flips])
     return Findings(
-        verdict=verdict,
-        effect=effect(answered, interval),
-        n_run=len(olds),
-        n_skipped=len(probes) - len(olds),
-        n_unanswered=n_unanswered,
+        verdict=decide(interval, plan.margin),
+        effect=effect(differences, interval),
+        n_run=len(counted),
+        n_skipped=len(probes) - len(counted),
+        n_unanswered=len(old.answered.keys() | new.answered.keys()),
         n_worse=n_worse,
         n_better=len(flips) - n_worse,
         aggregate_before=aggregate_before,
         aggregate_after=aggregate_after,
-        aggregate_delta=delta(olds, news, grouping),
+        aggregate_delta=delta(old, new, grouping),
         calibration_shift=calibration_shift(aggregate_before, aggregate_after),
-        significance_note=significance_note(len(olds)),
+        significance_note=significance_note(len(counted)),
         flips=flips,
     )
 

@@ -15,42 +15,51 @@ so each test's limit is one root in s. On pass/fail scores the score test is Tan
 """
 
 import math
-from collections.abc import Sequence
 
 from gitbench.analysis.roots import solve
-from gitbench.analysis.sample import Interval, Sample, both_ends
+from gitbench.analysis.sample import Counts, Interval, Sample, both_ends
 from gitbench.analysis.student import critical_t
 
+CONTINUITY = 1 / 3
+"""The part of one full flip by which the likelihood ratio's limit is moved outwards.
 
-def fixed_interval(worst: Sequence[float], best: Sequence[float], alpha: float) -> Interval:
+Without it, a verdict that rests on six or seven flips is wrong too often.
+"""
+
+
+def fixed_interval(worst: Counts, best: Counts, alpha: float) -> Interval:
     """The two-sided interval for the mean of differences known to lie between these."""
-    if len(worst) < 2:
+    n = round(sum(worst.values()))
+    if n < 2:
         return -1.0, 1.0
-    t = critical_t(alpha, len(worst) - 1)
+    t = critical_t(alpha, n - 1)
     return both_ends(worst, best, lambda sample: fixed_reach(sample, t))
 
 
 def fixed_reach(sample: Sample, t: float) -> float:
     """How far towards -1 the interval reaches, given the critical value."""
     c = t * t / sample.n
-    at_edge = sample.spread(1) if sample.offsets[0] > -1 else math.inf
+    at_edge = math.inf if sample.touches_bottom else sample.spread(1)
     stake = 1.0
     if at_edge > c:
         guess = math.sqrt(c / sample.spread(0))
         stake = solve(lambda s: s - math.sqrt(c / sample.spread(s)), 0, 1, guess)
+    score_reach = c / (stake * (1 + c))
 
-    # The score test alone is too quick when the evidence is a handful of large changes. This is
-    # the log likelihood ratio, per probe, at which normal data would reach t.
+    # The log likelihood ratio, per probe, at which normal data would reach t.
     needed = math.log1p(t * t / (sample.n - 1)) / 2
+
+    def ratio_reach(s: float) -> float:
+        """An upper bound on the likelihood ratio's reach, and equal to it at the right stake."""
+        continuity = CONTINUITY / (sample.n * sample.room)
+        return continuity - math.expm1(sample.log_growth(s) - needed) / s
 
     def excess(s: float) -> float:
         return math.log1p(s * s * sample.spread(s)) + sample.log_growth(s) - needed
 
-    if math.log1p(c) + sample.log_growth(stake) < needed:
-        if at_edge < math.inf and excess(1) <= 0:
-            stake = 1.0
-        else:
-            # The reach is at its minimum over stakes here, so the stake's error counts squared.
-            stake = solve(excess, stake, 1, stake * 1.02, tolerance=1e-7)
-        c = math.expm1(needed - sample.log_growth(stake))
-    return c / (stake * (1 + c))
+    if ratio_reach(stake) <= score_reach:
+        return score_reach
+    if not sample.touches_bottom and excess(1) <= 0:
+        return max(score_reach, ratio_reach(1))
+    # The right stake is a minimum of the bound, so its error counts squared.
+    return max(score_reach, ratio_reach(solve(excess, 0, 1, stake, tolerance=1e-7)))

@@ -1,11 +1,13 @@
 """A verdict from two lists of scores, with no probes and no ledger."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from typing import SupportsFloat
 
 from pydantic import ValidationError
 
 from gitbench.analysis.fixed import fixed_interval
+from gitbench.analysis.scores import changes
 from gitbench.analysis.verdict import decide, effect
 from gitbench.errors import UsageError
 from gitbench.model import first_fault
@@ -32,10 +34,8 @@ def paired_verdict(
     Raises UsageError on bad input.
     """
     try:
-        plan = Plan(
-            margin=None if margin is None else _number(margin, "margin"),
-            alpha=_number(alpha, "alpha"),
-        )
+        margin = None if margin is None else _number(margin, "margin")
+        plan = Plan.model_validate({"margin": margin, "alpha": _number(alpha, "alpha")})
     except ValidationError as error:
         raise UsageError(f"{first_fault(error)}.") from None
     old, new = _scores(before, "before"), _scores(after, "after")
@@ -48,12 +48,12 @@ def paired_verdict(
         raise UsageError("There are no scores. Give at least one before and one after.")
     pairs = list(zip(old, new, strict=True))
     interval = fixed_interval(
-        [(0.0 if b is None else b) - (1.0 if a is None else a) for a, b in pairs],
-        [(1.0 if b is None else b) - (0.0 if a is None else a) for a, b in pairs],
+        Counter((0.0 if b is None else b) - (1.0 if a is None else a) for a, b in pairs),
+        Counter((1.0 if b is None else b) - (0.0 if a is None else a) for a, b in pairs),
         plan.alpha,
     )
-    answered = [b - a for a, b in pairs if a is not None and b is not None]
-    return PairedVerdict(verdict=decide(interval, plan.margin), **dict(effect(answered, interval)))
+    found = effect(changes(old, new), interval)
+    return PairedVerdict(verdict=decide(interval, plan.margin), **dict(found))
 
 
 def _scores(scores: Iterable[SupportsFloat | None], name: str) -> list[float | None]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
-from gitbench.analysis.answers import gather, mean_of
+from gitbench.analysis.scores import mean_of, scores_of
 from gitbench.errors import UsageError
 from gitbench.probes.probe import ProbeSet
 from gitbench.records.figures import Dimension, Fidelity
@@ -35,8 +35,9 @@ def fidelity(
 ) -> Fidelity:
     """Each dimension's mean on the 0-1 scale, and their weighted mean if all were answered."""
     shares = normalise_weights(weights, (probe.dimension for probe in probes))
-    run = gather(probes, results)
-    means = {name: mean_of(a.unit for a in run if a.probe.dimension == name) for name in shares}
+    run = scores_of(probes.by_id, results)
+    scored = [(probe.dimension, unit) for probe, unit in zip(run.probes, run.units, strict=True)]
+    means = {name: mean_of(unit for kind, unit in scored if kind == name) for name in shares}
     terms = [shares[name] * mean for name, mean in means.items() if mean is not None]
     return Fidelity(
         aa=means.get("aa"),

@@ -7,7 +7,7 @@ import math
 
 from gitbench.analysis.fixed import fixed_reach
 from gitbench.analysis.roots import solve
-from gitbench.analysis.sample import Sample
+from gitbench.analysis.sample import low_end
 from gitbench.analysis.sequential import split_alpha
 from gitbench.analysis.student import critical_t
 from gitbench.analysis.wording import count_probes, points
@@ -96,5 +96,5 @@ def _unlucky_low(n: float, t: float, gains: float, losses: float) -> float:
     tilt = _UNLUCKY / math.sqrt(n * variance) if variance > 0 else 0.0
     shares = {1.0: gains, 0.0: 1 - gains - losses, -1.0: losses}
     counts = {d: n * share * (1 - tilt * (d - mean)) for d, share in shares.items()}
-    sample = Sample({d: count for d, count in counts.items() if count > 0})
-    return sample.low_end(lambda sample: fixed_reach(sample, t))
+    seen = {d: count for d, count in counts.items() if count > 0}
+    return low_end(seen, lambda sample: fixed_reach(sample, t))

@@ -2,12 +2,13 @@
 
 import hashlib
 import math
+from collections import Counter
 from collections.abc import Sequence
 
-from gitbench.analysis.answers import Answers
 from gitbench.analysis.betting import Bettor, anytime_interval
 from gitbench.analysis.fixed import fixed_interval
 from gitbench.analysis.sample import Interval
+from gitbench.analysis.scores import Replies, Scores, extremes
 from gitbench.analysis.verdict import bar
 from gitbench.probes.probe import Probe, ProbeSet
 from gitbench.records.figures import Plan
@@ -47,30 +48,42 @@ class SequentialTest:
         self._worst: list[float] = []
         self._best: list[float] = []
 
+    @property
+    def n_run(self) -> int:
+        """The probes counted so far."""
+        return len(self._worst)
+
     def add(self, probe: Probe, before: Sequence[Result], after: Sequence[Result]) -> bool:
         """Count all repeats of the next probe. True means that the rest can be skipped.
 
         Once it is True it stays so, and later probes are ignored.
         """
-        old, new = Answers(probe, before), Answers(probe, after)
-        return self.count(new.worst - old.best, new.best - old.worst)
+        known = {probe.id: probe}
+        old, new = (Scores([probe], Replies(known, results)) for results in (before, after))
+        return self.count(*extremes(old, new))
 
-    def count(self, worst: float, best: float) -> bool:
-        """Like `add`, given the least and the most that the probe's 0-1 difference can be."""
+    def count(self, worst: Sequence[float], best: Sequence[float]) -> bool:
+        """Like `add`, for several probes, given the least and the most each difference can be."""
         if self._above or self._below:
             return True
-        self._worst.append(worst)
-        self._best.append(best)
-        if len(self._worst) <= self._early_looks:
-            self._above = self._up.play(worst) >= self._goal
-            self._below = self._down.play(-best) >= self._goal
+        taken = len(worst)
+        up, down, goal = self._up.play, self._down.play, self._goal
+        for i in range(min(taken, self._early_looks - self.n_run)):
+            self._above, self._below = up(worst[i]) >= goal, down(-best[i]) >= goal
+            if self._above or self._below:
+                taken = i + 1
+                break
+        self._worst += worst[:taken]
+        self._best += best[:taken]
         return self._above or self._below
 
     def interval(self) -> Interval:
         """The interval for the probes counted so far."""
-        if len(self._worst) > self._early_looks:
-            return fixed_interval(self._worst, self._best, self._final_alpha)
-        low, high = anytime_interval(self._worst, self._best, self._goal)
+        worst = Counter(self._worst)
+        best = worst if self._best == self._worst else Counter(self._best)
+        if self.n_run > self._early_looks:
+            return fixed_interval(worst, best, self._final_alpha)
+        low, high = anytime_interval(worst, best, self._goal)
         # The ends are rounded roots. The bettors say which side of the bar they are on.
         just_above, just_below = math.nextafter(self._bar, 1), math.nextafter(self._bar, -1)
         return (

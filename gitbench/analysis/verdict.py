@@ -1,9 +1,9 @@
 """The table that turns an interval into a verdict, and a verdict into an exit code."""
 
-import math
 from collections.abc import Sequence
 
 from gitbench.analysis.sample import Interval
+from gitbench.analysis.scores import mean_of
 from gitbench.records.figures import Effect, Plan, Verdict
 
 
@@ -24,10 +24,10 @@ def decide(interval: Interval, margin: float | None) -> Verdict:
     return "inconclusive"
 
 
-def effect(answered: Sequence[float], interval: Interval) -> Effect:
+def effect(differences: Sequence[float | None], interval: Interval) -> Effect:
     """The mean of the differences that were observed, with the interval for all of them."""
     low, high = interval
-    mean = math.fsum(answered) / len(answered) if answered else 0.0
+    mean = mean_of(differences) or 0.0
     # What is known of half-answered probes can put the answered ones' mean out of reach.
     return Effect(mean=min(max(mean, low), high), low=low, high=high)
 

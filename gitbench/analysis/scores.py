@@ -1,0 +1,108 @@
+"""A run's scores, one for each probe: the probe is the unit of every figure.
+
+They are kept as parallel lists, because an object for each probe would double the cost.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from operator import sub
+
+from gitbench.errors import UsageError
+from gitbench.probes.probe import Probe
+from gitbench.records.results import Result
+
+
+class Replies:
+    """A run's results, by probe id."""
+
+    def __init__(self, probes: Mapping[str, Probe], results: Sequence[Result]) -> None:
+        self.one = {result.id: result for result in results}
+        self.several: dict[str, list[Result]] = {}
+        if len(self.one) < len(results):
+            for result in sorted(results, key=lambda result: result.repeat):
+                self.several.setdefault(result.id, []).append(result)
+        if not self.one.keys() <= probes.keys():
+            stranger = min(self.one.keys() - probes.keys())
+            raise UsageError(f"There is a result for {stranger!r}, but no such probe.")
+        self.truncated = [result.id for result in results if result.truncated]
+
+    def of(self, name: str) -> Sequence[Result]:
+        """One probe's results, earliest first."""
+        return self.several.get(name) or ([self.one[name]] if name in self.one else [])
+
+
+class Scores:
+    """The scores of `probes`, in their order. None is a probe with no repeat answered."""
+
+    def __init__(self, probes: Sequence[Probe], replies: Replies) -> None:
+        self.probes, self.replies = probes, replies
+        self.ids = [probe.id for probe in probes]
+        self.lowest = [probe.scoring.lowest for probe in probes]
+        self.means = [None if r is None else r.score for r in map(replies.one.get, self.ids)]
+        """Over the answered repeats, in the scorer's own points."""
+        self.answered = {i: 0.0 for i, mean in enumerate(self.means) if mean is None}
+        """By position, the share of repeats answered, where that is not all."""
+        self.repeated: dict[int, list[float]] = {}
+        """By position, the sorted scores of a probe that has more than one."""
+        if replies.several:
+            for position, name in enumerate(self.ids):
+                self._average(position, replies.of(name))
+        self.units = [
+            None if mean is None else (mean - low) / (1.0 - low)
+            for mean, low in zip(self.means, self.lowest, strict=True)
+        ]
+        """The means on the 0-1 scale."""
+        for position, unit in enumerate(self.units):
+            if unit is not None and not 0.0 <= unit <= 1.0:
+                raise self._out_of_range(position)
+
+    def _average(self, position: int, results: Sequence[Result]) -> None:
+        scores = sorted([result.score for result in results if result.score is not None])
+        if not scores:
+            return
+        if scores[0] < self.lowest[position] or scores[-1] > 1:
+            raise self._out_of_range(position)
+        self.means[position] = math.fsum(scores) / len(scores)
+        if len(scores) > 1:
+            self.repeated[position] = scores
+        if len(scores) < len(results):
+            self.answered[position] = len(scores) / len(results)
+
+    def _out_of_range(self, position: int) -> UsageError:
+        return UsageError(
+            f"Probe {self.ids[position]!r} has a score outside {self.lowest[position]:g} to 1, "
+            f"the range of {self.probes[position].scoring.type}."
+        )
+
+    def assuming(self, missing: float) -> list[float]:
+        """The 0-1 scores, had every unanswered repeat scored `missing`."""
+        units = [unit or 0.0 for unit in self.units]
+        for position, share in self.answered.items():
+            units[position] = units[position] * share + missing * (1 - share)
+        return units
+
+
+def scores_of(probes: Mapping[str, Probe], results: Sequence[Result]) -> Scores:
+    """The scores of the probes that have results."""
+    replies = Replies(probes, results)
+    return Scores([probe for name, probe in probes.items() if name in replies.one], replies)
+
+
+def extremes(before: Scores, after: Scores) -> tuple[list[float], list[float]]:
+    """The least and the most that each probe's 0-1 difference can be."""
+    worst = list(map(sub, after.assuming(0), before.assuming(1)))
+    if not before.answered and not after.answered:
+        return worst, worst
+    return worst, list(map(sub, after.assuming(1), before.assuming(0)))
+
+
+def changes(before: Iterable[float | None], after: Iterable[float | None]) -> list[float | None]:
+    """After minus before, where there are both."""
+    pairs = zip(before, after, strict=True)
+    return [None if old is None or new is None else new - old for old, new in pairs]
+
+
+def mean_of(values: Iterable[float | None]) -> float | None:
+    """The mean of the values that are there, whatever their order."""
+    present = [value for value in values if value is not None]
+    return math.fsum(present) / len(present) if present else None
