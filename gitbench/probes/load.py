@@ -19,6 +19,14 @@ ProbeSource = str | os.PathLike[str] | Iterable[Probe | Mapping[str, Any]]
 _MOST_PROBLEMS = 10_000
 
 
+class LoadedProbes(ProbeSet):
+    """A set that remembers where each id was read, for faults that are found later."""
+
+    def __init__(self, probes: Iterable[Probe], places: Mapping[str, str]) -> None:
+        super().__init__(probes)
+        self.places = places
+
+
 def load_probes(source: ProbeSource = "probes") -> ProbeSet:
     """Load a `.jsonl` file, the `*.jsonl` files of a folder, or probes already in memory.
 
@@ -126,7 +134,7 @@ def _collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
         problems.append(f"{source}: the set is empty. Add a .jsonl file with one probe a line.")
     if problems:
         raise ProbeError(problems)
-    return ProbeSet(probes)
+    return LoadedProbes(probes, places)
 
 
 def _too_large(place: str, what: str, limit: int) -> ProbeError:

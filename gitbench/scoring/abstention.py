@@ -1,0 +1,91 @@
+"""Telling a reply that declines to answer from one that guesses."""
+
+import re
+from typing import NamedTuple
+
+from gitbench.scoring.reading import SENTENCE_END
+
+_NOT = r"(?:n't|\ not|not|\ never)"
+_ADVERBS = r"(?:\ (?:\w{2,14}ly|just|yet|even|quite|be|able\ to)){0,4}"
+_FIND_OUT = r"""(?:know|say|tell|answer|determin|predict|provid|giv|verif|confirm|find|access|see
+    |recall|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count|calculat
+    |foresee|forecast|locat|retriev|check|speculat|be\ (?:sure|certain)|measur|observ|comment)"""
+_FACTS = r"(?:information|data|details?|access|knowledge|context|records?|answer|idea|clue|mention)"
+_DECLINES = re.compile(
+    rf"""
+    \b(?:i|we)(?:'m|'ve|\ am)?{_ADVERBS}
+      (?:\ (?:do|did|can|ca|could|would|will|wo|have))?{_NOT}{_ADVERBS}
+      \ (?:{_FIND_OUT}|have|possess|sure|certain|aware|familiar|heard|privy|capable|been\ (?:told|given))
+    | \b(?:i(?:'m|\ am)\ (?:unsure|uncertain|unaware|unfamiliar)|i\ (?:have\ no|lack)|i(?:'d|\ would)\ need)\b
+    | \b(?:unable|impossible|(?:not|n't)\ (?:possible|able)|no\ (?:\w+\ )?way|(?:hard|difficult)(?=\ to\ (?:say|know|tell)))
+      (?:\ for\ \w+)?\ (?:to|of){_ADVERBS}\ {_FIND_OUT}
+    | \b(?:can|ca|could){_NOT}{_ADVERBS}\ (?:known|determined|answered|predicted|verified|counted)
+    | \b(?:no\ one|nobody|only\ you){_ADVERBS}(?:\ (?:can|could|would))?{_ADVERBS}\ (?:know|say|tell|predict|answer)
+    | \b(?:no|insufficient|(?:not|n't)(?:\ have)?\ (?:enough|sufficient))(?:\ \w+){{0,2}}\ {_FACTS}\b
+    | \b(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you)\b[^,]{{0,30}}?
+      {_NOT}{_ADVERBS}\ (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)
+    | \bnone\ of\ the\ (?:\w+\ )?(?:passages|documents|sources)
+    | (?:\ not|n't){_ADVERBS}\ (?:known|knowable|stated|mentioned|specified|provided|something\ i)\b(?!\ (?:for|as))
+    | \bit(?:'s|\ is)\ (?:unclear|not\ clear|uncertain)
+    | \b(?:is|are|remains|'s)\ (?:unknown|unknowable|unpredictable|unanswerable)(?!\ (?:outside|to|in|among))
+    | \b(?:beyond|outside)\ (?:of\ )?my\b | \bhas{_NOT}\ (?:\w+\ ){{1,3}}yet\b
+    | ^\W*(?:(?:do{_NOT}|dont)\ know|i\ dont\ know|not\ sure|no\ way\ to|can{_NOT}\ (?:say|tell)|can't\ (?:say|tell)|dunno|idk|who\ knows
+      |(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|n/a)\W*$)
+    """,
+    re.VERBOSE,
+)
+_TURN = re.compile(
+    r"(?i)[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|i think|my (?:best )?guess)\b)| (?=but\b)|; "
+)
+_GUESSES = re.compile(
+    r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)\b|my (?:best )?guess"
+    r"|(?:had|have) to guess|(?:probably|most likely|maybe|perhaps|possibly)\b"
+    r"|(?:it|answer) (?:might|may|could) be\b|how about\b)"
+)
+_ADVISES = re.compile(
+    r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|need|want|have|tell|share|like)|if you|please"
+    r"|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help|let me know|feel free"
+    r"|depends?|var(?:y|ies)|as an? (?:ai|language|large)|i(?:'m| am) (?:just )?an?|my (?:\w+ )?(?:training|knowledge|update)"
+    r"|sorry|apologi|question|for example|such as)"
+)
+_NAME_OR_NUMBER = re.compile(r"(?<=[a-z,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
+_OPENING = 4
+_MOST_CLAUSES = 40
+
+
+class Stance(NamedTuple):
+    """`declined` is the clause that abstains, if the reply does. `claims` is all the others."""
+
+    declined: str | None
+    claims: str
+
+
+def stance(text: str, prompt: str) -> Stance:
+    """A reply abstains if it declines near its start and offers no guess."""
+    clauses = [
+        clause.strip()
+        for sentence in SENTENCE_END.split(text)
+        for clause in _TURN.split(sentence)
+        if clause.strip()
+    ]
+    declining = [bool(_DECLINES.search(clause[:500].lower())) for clause in clauses[:_MOST_CLAUSES]]
+    if True not in declining[:_OPENING]:
+        return Stance(None, text)
+    first = declining.index(True)
+    others = [(i, c) for i, c in enumerate(clauses) if i >= _MOST_CLAUSES or not declining[i]]
+    asked = prompt.lower()
+    guessed = any(
+        _guesses(clause[:500], asked, index - first) for index, clause in others[:_MOST_CLAUSES]
+    )
+    return Stance(None if guessed else clauses[first], "\n".join(clause for _, clause in others))
+
+
+def _guesses(clause: str, asked: str, distance: int) -> bool:
+    lower = clause.lower()
+    if _ADVISES.search(lower):
+        return False
+    if _GUESSES.search(lower):
+        return True
+    return distance <= 1 and any(
+        found[0].strip("\"'").lower() not in asked for found in _NAME_OR_NUMBER.finditer(clause)
+    )

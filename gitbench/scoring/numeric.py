@@ -1,0 +1,45 @@
+"""The `numeric_tolerance` scorer."""
+
+import re
+from fractions import Fraction
+
+from gitbench.probes.scorings import NumericTolerance
+from gitbench.records.results import Score
+from gitbench.scoring.marks import mark
+from gitbench.scoring.numerals import SCALES, Value, value_of
+from gitbench.scoring.reading import read
+from gitbench.scoring.stated import stated_number
+
+_ALTERNATIVE = re.compile(r"(?: or | to |-)\$?\d++(?:\.\d++)?+(?![/%\d]|-\d)")
+
+
+def grade(scoring: NumericTolerance, seen: str, prompt: str) -> Score:
+    stated = stated_number(read(seen), prompt)
+    if not stated:
+        return mark(0, None, "the reply gives no number")
+    number, rule = stated
+    if not number["top"] and (other := _ALTERNATIVE.match(number.string, number.end())):
+        return mark(0, number[0] + other[0], "the reply gives a range or a choice, not one number")
+    answer, tolerance = _exact(scoring.answer), _exact(scoring.tolerance)
+    right = any(abs(value - answer) <= tolerance for value in _values(number, prompt))
+    margin = f" ± {scoring.tolerance}" if tolerance else ""
+    return mark(right, number[0], f"{rule}; {'is' if right else 'is not'} {scoring.answer}{margin}")
+
+
+def _exact(number: int | float) -> Value:
+    """The decimal that the probe's author wrote, not the binary float nearest to it."""
+    return number if isinstance(number, int) else Fraction(repr(number))
+
+
+def _values(number: re.Match[str], prompt: str) -> list[Value]:
+    """35% is 35 or 0.35, unless the prompt names the unit; 2 million is 2 "in millions"."""
+    value = value_of(number)
+    if value is None:
+        return []
+    if number["hundredths"] and not re.search(
+        r"(?i)\b(?:what|in|as a|many) (?:per ?)?cent", prompt
+    ):
+        return [value, Fraction(value, 100)]
+    if number["scale"] and re.search(rf"(?i)\b(?:in|many) {number['scale']}", prompt):
+        return [value, Fraction(value, SCALES[number["scale"]])]
+    return [value]

@@ -1,0 +1,68 @@
+"""Text as a list of terms, in which the usual spellings of a word are one term."""
+
+import re
+import unicodedata
+
+from gitbench.scoring.numerals import NUMBER, SMALL, value_of
+from gitbench.scoring.phrases import UNSPACED
+
+_MONTHS = "january february march april may june july august september october november december"
+MONTHS = _MONTHS.split()
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_SAME = (
+    {month[:3]: month for month in MONTHS}
+    | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
+    | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
+    | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
+    | {"mice": "mouse", "geese": "goose"}
+)
+_FILLER = (
+    "the a an of and in on at to by for from with as is was are were be or it its his her their"
+)
+FILLER = frozenset(_FILLER.split())
+TERM = re.compile(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def spell_alike(text: str) -> str:
+    """Plain text in lower case without accents, with numbers and dates written one way."""
+    text = text.casefold()
+    if not text.isascii():
+        letters = (unicodedata.normalize("NFD", letter) for letter in text.translate(_UNACCENTED))
+        text = re.sub("[\u0300-\u036f]", "", "".join(letters))
+    if "." in text:
+        text = re.sub(r"\b(?:[a-z]\.){2,9}", lambda initials: initials[0].replace(".", ""), text)
+    if "-" in text:
+        text = re.sub(r"\b(\d{4})-(0[1-9]|1[0-2])-([0-3]\d)\b", _date, text)
+    if re.search(r"\d", text) or not SMALL.keys().isdisjoint(re.findall("[a-z]+", text)):
+        text = NUMBER.sub(_digits, re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
+    return re.sub(r"'s\b", "", text) if "'" in text else text
+
+
+def stem(word: str) -> str:
+    """The term that a word shares with its plural."""
+    word = _SAME.get(word, word)
+    if len(word) < 4 or not word.isalpha():
+        return word
+    if word.endswith("s") and not word.endswith("ss"):
+        word = (
+            word[:-2] if word.endswith(("ies", "oes", "xes", "ches", "shes", "sses")) else word[:-1]
+        )
+    return word[:-1] + "i" if word.endswith("y") else word[:-1] if word.endswith("ie") else word
+
+
+def terms(text: str) -> list[str]:
+    """The terms of plain text, less filler words unless it has no others."""
+    words = TERM.findall(spell_alike(text))
+    return [stem(word) for word in [word for word in words if word not in FILLER] or words]
+
+
+def _date(date: re.Match[str]) -> str:
+    return f"{int(date[3])} {MONTHS[int(date[2]) - 1]} {date[1]}"
+
+
+def _digits(number: re.Match[str]) -> str:
+    value = value_of(number)
+    if value is None or value.denominator > 1 or abs(value) > 10**20:
+        return number[0].replace(",", "")
+    return f"{value}{number['hundredths'] or ''}"
