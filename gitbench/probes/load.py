@@ -35,14 +35,14 @@ def load_probes(source: ProbeSource = "probes") -> ProbeSet:
     if isinstance(source, ProbeSet):
         return source
     if isinstance(source, str | os.PathLike):
-        return _collect(_folder_lines(Path(source)), os.fspath(source))
-    return _collect(_memory_lines(source), "the given probes")
+        return collect(_folder_lines(Path(source)), os.fspath(source))
+    return collect(_memory_lines(source), "the given probes")
 
 
 def parse_probes(files: Mapping[str, bytes]) -> ProbeSet:
     """Load probe files that are not on disk, given by name."""
     lines = (line for name, data in files.items() for line in _lines(name, io.BytesIO(data)))
-    return _collect(lines, ", ".join(files))
+    return collect(lines, ", ".join(files))
 
 
 def is_probe_file(name: str) -> bool:
@@ -94,7 +94,8 @@ def _memory_lines(probes: Iterable[Probe | Mapping[str, Any]]) -> Iterator[tuple
         yield f"probe {number}", line
 
 
-def _collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
+def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
+    """Load lines of JSON, each given with the place that its faults should name."""
     probes: list[Probe] = []
     places: dict[str, str] = {}
     problems: list[str] = []
