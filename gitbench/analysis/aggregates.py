@@ -42,7 +42,7 @@ def summarise(run: Scores, grouping: Grouping) -> Aggregate:
     truncated = run.replies.truncated
     return Aggregate(
         n=len(run.ids),
-        n_errors=len(run.answered),
+        n_errors=len(run.unanswered),
         n_truncated=sum(map(set(run.ids).__contains__, truncated)) if truncated else 0,
         mean=mean_of(run.means),
         by_type=_groups(run.means, grouping.types, count_missing=True),

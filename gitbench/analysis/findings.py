@@ -6,10 +6,10 @@ from itertools import takewhile
 from gitbench.analysis.aggregates import Grouping, calibration_shift, delta, summarise
 from gitbench.analysis.flips import find_flips
 from gitbench.analysis.scores import Replies, Scores, changes, extremes
-from gitbench.analysis.sequential import SequentialTest, sequential_order
+from gitbench.analysis.sequential import SequentialTest, ordered_ids
 from gitbench.analysis.verdict import decide, effect
 from gitbench.analysis.wording import significance_note
-from gitbench.probes.probe import Probe, ProbeSet
+from gitbench.probes.probe import ProbeSet
 from gitbench.records.figures import Findings, Plan
 from gitbench.records.results import Result
 
@@ -29,38 +29,58 @@ def analyse(
     Raises UsageError for a result that has no probe, or a score outside its scorer's range.
     """
     registered, compared = Replies(probes.by_id, before), Replies(probes.by_id, after)
-    counted: Sequence[Probe] = probes
-    if plan.sequential:
-        order = sequential_order(probes, registration)
-        counted = list(takewhile(lambda probe: probe.id in compared.one, order))
-    old, new = Scores(counted, registered), Scores(counted, compared)
     test = SequentialTest(plan, len(probes))
-    test.count(*extremes(old, new))
-    if test.n_run < len(counted):
-        counted = counted[: test.n_run]
-        old, new = Scores(counted, registered), Scores(counted, compared)
+
+    def scores(ids: Sequence[str]) -> tuple[Scores, Scores]:
+        # In the set's own order, which is the order in memory: several times faster.
+        wanted = set(ids)
+        chosen = {name: probe for name, probe in probes.by_id.items() if name in wanted}
+        return Scores(chosen, registered), Scores(chosen, compared)
+
+    asked = list(probes.by_id)
+    if plan.sequential:
+        asked = list(takewhile(compared.one.__contains__, ordered_ids(asked, registration)))
+    old, new = scores(asked)
+    differences = changes(old.units, new.units)
+    test.count(*_extremes(old, new, differences, asked))
+    if test.n_run < len(asked):
+        old, new = scores(asked[: test.n_run])
+        differences = changes(old.units, new.units)
 
     interval = test.interval()
-    differences = changes(old.units, new.units)
-    grouping = Grouping(counted)
+    grouping = Grouping(old.probes)
     aggregate_before, aggregate_after = summarise(old, grouping), summarise(new, grouping)
     flips = find_flips(old, new, differences)
     n_worse = sum([flip.after_score < flip.before_score for flip in flips])
     return Findings(
         verdict=decide(interval, plan.margin),
         effect=effect(differences, interval),
-        n_run=len(counted),
-        n_skipped=len(probes) - len(counted),
-        n_unanswered=len(old.answered.keys() | new.answered.keys()),
+        n_run=test.n_run,
+        n_skipped=len(probes) - test.n_run,
+        n_unanswered=len(old.unanswered | new.unanswered),
         n_worse=n_worse,
         n_better=len(flips) - n_worse,
         aggregate_before=aggregate_before,
         aggregate_after=aggregate_after,
         aggregate_delta=delta(old, new, grouping),
         calibration_shift=calibration_shift(aggregate_before, aggregate_after),
-        significance_note=significance_note(len(counted)),
+        significance_note=significance_note(test.n_run),
         flips=flips,
     )
+
+
+def _extremes(
+    old: Scores, new: Scores, differences: Sequence[float | None], order: Sequence[str]
+) -> tuple[list[float], list[float]]:
+    """The least and the most that each difference can be, in the order of these ids."""
+    worst = {name: d or 0.0 for name, d in zip(old.ids, differences, strict=True)}
+    best = worst.copy()
+    for i in old.unanswered | new.unanswered:
+        name = old.ids[i]
+        worst[name], best[name] = extremes(
+            old.probes[i], old.replies.of(name), new.replies.of(name)
+        )
+    return [worst[name] for name in order], [best[name] for name in order]
 
 
 def cut_short(findings: Findings) -> bool:

@@ -10,7 +10,7 @@ _STEPS = 1e12
 
 
 def find_flips(before: Scores, after: Scores, differences: Sequence[float | None]) -> list[Flip]:
-    """Worst first on the 0-1 scale, then by id. An unanswered probe has not flipped."""
+    """Worst first on the 0-1 scale, then in the runs' order. No answer is no flip."""
     steps = {i: step for i, d in enumerate(differences) if d and (step := round(d * _STEPS))}
     flips = {}
     for i, step in steps.items():
@@ -23,8 +23,7 @@ def find_flips(before: Scores, after: Scores, differences: Sequence[float | None
             before_output=_output(before, i, highest=step < 0),
             after_output=_output(after, i, highest=step > 0),
         )
-    by_id = sorted(steps, key=before.ids.__getitem__)
-    return [flips[i] for i in sorted(by_id, key=steps.__getitem__)]
+    return [flips[i] for i in sorted(steps, key=steps.__getitem__)]
 
 
 def _output(run: Scores, position: int, highest: bool) -> str:

@@ -5,7 +5,6 @@ They are kept as parallel lists, because an object for each probe would double t
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from operator import sub
 
 from gitbench.errors import UsageError
 from gitbench.probes.probe import Probe
@@ -32,16 +31,15 @@ class Replies:
 
 
 class Scores:
-    """The scores of `probes`, in their order. None is a probe with no repeat answered."""
+    """The scores of some probes, in their order. None is a probe with no repeat answered."""
 
-    def __init__(self, probes: Sequence[Probe], replies: Replies) -> None:
-        self.probes, self.replies = probes, replies
-        self.ids = [probe.id for probe in probes]
-        self.lowest = [probe.scoring.lowest for probe in probes]
+    def __init__(self, probes: Mapping[str, Probe], replies: Replies) -> None:
+        self.ids, self.probes, self.replies = list(probes), list(probes.values()), replies
+        self.lowest = [probe.scoring.lowest for probe in self.probes]
         self.means = [None if r is None else r.score for r in map(replies.one.get, self.ids)]
         """Over the answered repeats, in the scorer's own points."""
-        self.answered = {i: 0.0 for i, mean in enumerate(self.means) if mean is None}
-        """By position, the share of repeats answered, where that is not all."""
+        self.unanswered = {i for i, mean in enumerate(self.means) if mean is None}
+        """The positions of probes that lack a repeat, or all of them."""
         self.repeated: dict[int, list[float]] = {}
         """By position, the sorted scores of a probe that has more than one."""
         if replies.several:
@@ -54,46 +52,50 @@ class Scores:
         """The means on the 0-1 scale."""
         for position, unit in enumerate(self.units):
             if unit is not None and not 0.0 <= unit <= 1.0:
-                raise self._out_of_range(position)
+                raise _out_of_range(self.probes[position])
 
     def _average(self, position: int, results: Sequence[Result]) -> None:
-        scores = sorted([result.score for result in results if result.score is not None])
-        if not scores:
-            return
-        if scores[0] < self.lowest[position] or scores[-1] > 1:
-            raise self._out_of_range(position)
-        self.means[position] = math.fsum(scores) / len(scores)
+        if scores := sorted([result.score for result in results if result.score is not None]):
+            if scores[0] < self.lowest[position] or scores[-1] > 1:
+                raise _out_of_range(self.probes[position])
+            self.means[position] = math.fsum(scores) / len(scores)
         if len(scores) > 1:
             self.repeated[position] = scores
         if len(scores) < len(results):
-            self.answered[position] = len(scores) / len(results)
+            self.unanswered.add(position)
 
-    def _out_of_range(self, position: int) -> UsageError:
-        return UsageError(
-            f"Probe {self.ids[position]!r} has a score outside {self.lowest[position]:g} to 1, "
-            f"the range of {self.probes[position].scoring.type}."
-        )
 
-    def assuming(self, missing: float) -> list[float]:
-        """The 0-1 scores, had every unanswered repeat scored `missing`."""
-        units = [unit or 0.0 for unit in self.units]
-        for position, share in self.answered.items():
-            units[position] = units[position] * share + missing * (1 - share)
-        return units
+def _out_of_range(probe: Probe) -> UsageError:
+    return UsageError(
+        f"Probe {probe.id!r} has a score outside {probe.scoring.lowest:g} to 1, the range of "
+        f"{probe.scoring.type}."
+    )
 
 
 def scores_of(probes: Mapping[str, Probe], results: Sequence[Result]) -> Scores:
     """The scores of the probes that have results."""
     replies = Replies(probes, results)
-    return Scores([probe for name, probe in probes.items() if name in replies.one], replies)
+    return Scores({name: p for name, p in probes.items() if name in replies.one}, replies)
 
 
-def extremes(before: Scores, after: Scores) -> tuple[list[float], list[float]]:
-    """The least and the most that each probe's 0-1 difference can be."""
-    worst = list(map(sub, after.assuming(0), before.assuming(1)))
-    if not before.answered and not after.answered:
-        return worst, worst
-    return worst, list(map(sub, after.assuming(1), before.assuming(0)))
+def extremes(
+    probe: Probe, before: Sequence[Result], after: Sequence[Result]
+) -> tuple[float, float]:
+    """The least and the most that a probe's 0-1 difference can be, whatever is unanswered."""
+    lowest = probe.scoring.lowest
+    (old_worst, old_best), (new_worst, new_best) = _range(before, lowest), _range(after, lowest)
+    return new_worst - old_best, new_best - old_worst
+
+
+def _range(results: Sequence[Result], lowest: float) -> tuple[float, float]:
+    if not results:
+        return 0.0, 1.0
+    scores = [result.score for result in results if result.score is not None]
+    total, missing, width = math.fsum(scores), len(results) - len(scores), 1.0 - lowest
+    return (
+        ((total + missing * lowest) / len(results) - lowest) / width,
+        ((total + missing) / len(results) - lowest) / width,
+    )
 
 
 def changes(before: Iterable[float | None], after: Iterable[float | None]) -> list[float | None]:

@@ -3,12 +3,12 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gitbench.analysis.betting import Bettor, anytime_interval
 from gitbench.analysis.fixed import fixed_interval
 from gitbench.analysis.sample import Interval
-from gitbench.analysis.scores import Replies, Scores, extremes
+from gitbench.analysis.scores import extremes
 from gitbench.analysis.verdict import bar
 from gitbench.probes.probe import Probe, ProbeSet
 from gitbench.records.figures import Plan
@@ -17,9 +17,12 @@ from gitbench.records.results import Result
 
 def sequential_order(probes: ProbeSet, registration: str) -> list[Probe]:
     """The order in which probes count against this commit ID. It is part of the format."""
-    return sorted(
-        probes, key=lambda probe: hashlib.sha256(f"{registration}:{probe.id}".encode()).digest()
-    )
+    return [probes.by_id[name] for name in ordered_ids(probes.by_id, registration)]
+
+
+def ordered_ids(ids: Iterable[str], registration: str) -> list[str]:
+    """`sequential_order`, for ids."""
+    return sorted(ids, key=lambda name: hashlib.sha256(f"{registration}:{name}".encode()).digest())
 
 
 def split_alpha(plan: Plan, total: int) -> tuple[float, float]:
@@ -58,9 +61,8 @@ class SequentialTest:
 
         Once it is True it stays so, and later probes are ignored.
         """
-        known = {probe.id: probe}
-        old, new = (Scores([probe], Replies(known, results)) for results in (before, after))
-        return self.count(*extremes(old, new))
+        worst, best = extremes(probe, before, after)
+        return self.count([worst], [best])
 
     def count(self, worst: Sequence[float], best: Sequence[float]) -> bool:
         """Like `add`, for several probes, given the least and the most each difference can be."""
