@@ -50,6 +50,7 @@ def analyse(
     interval = test.interval()
     grouping = Grouping(old.probes)
     aggregate_before, aggregate_after = summarise(old, grouping), summarise(new, grouping)
+    moved = delta(old, new, grouping)
     flips = find_flips(old, new, differences)
     n_worse = sum([flip.after_score < flip.before_score for flip in flips])
     return Findings(
@@ -62,9 +63,9 @@ def analyse(
         n_better=len(flips) - n_worse,
         aggregate_before=aggregate_before,
         aggregate_after=aggregate_after,
-        aggregate_delta=delta(old, new, grouping),
+        aggregate_delta=moved,
         calibration_shift=calibration_shift(aggregate_before, aggregate_after),
-        significance_note=significance_note(test.n_run),
+        significance_note=significance_note(moved.n),
         flips=flips,
     )
 
