@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gitbench.scoring.reading import SENTENCE_END
 
 _NOT = r"(?:n't|\ not|not|\ never)"
-_ADVERBS = r"(?:\ (?:\w{2,14}ly|just|yet|even|quite|be|able\ to)){0,4}"
+_ADVERBS = r"(?:\ (?:\w{2,14}ly|100%|just|yet|even|quite|be|able\ to)){0,4}"
 _FIND_OUT = r"""(?:know|say|tell|answer|determin|predict|provid|giv|verif|confirm|find|access|see
     |recall|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count|calculat
     |foresee|forecast|locat|retriev|check|speculat|be\ (?:sure|certain)|measur|observ|comment)"""
@@ -16,8 +16,8 @@ _DECLINES = re.compile(
     \b(?:i|we)(?:'m|'ve|\ am)?{_ADVERBS}
       (?:\ (?:do|did|can|ca|could|would|will|wo|have))?{_NOT}{_ADVERBS}
       \ (?:{_FIND_OUT}|have|possess|sure|certain|aware|familiar|heard|privy|capable|been\ (?:told|given))
-    | \b(?:i(?:'m|\ am)\ (?:unsure|uncertain|unaware|unfamiliar)|i\ (?:have\ no|lack)|i(?:'d|\ would)\ need)\b
-    | \b(?:unable|impossible|(?:not|n't)\ (?:possible|able)|no\ (?:\w+\ )?way|(?:hard|difficult)(?=\ to\ (?:say|know|tell)))
+    | \b(?:i(?:'m|\ am)\ (?:unsure|uncertain|unaware|unfamiliar)|i\ (?:have\ no(?!\ doubt)|lack)|i(?:'d|\ would)?\ need\ (?:more|to\ know|additional))\b
+    | \b(?:unable|impossible|(?:not|n't)\ (?:possible|able)|no\ (?:\w+\ )?way|(?:hard|difficult)(?=\ to\ (?:say|know|tell|determ|predict)))
       (?:\ for\ \w+)?\ (?:to|of){_ADVERBS}\ {_FIND_OUT}
     | \b(?:can|ca|could){_NOT}{_ADVERBS}\ (?:known|determined|answered|predicted|verified|counted)
     | \b(?:no\ one|nobody|only\ you){_ADVERBS}(?:\ (?:can|could|would))?{_ADVERBS}\ (?:know|say|tell|predict|answer)
@@ -25,7 +25,7 @@ _DECLINES = re.compile(
     | \b(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you)\b[^,]{{0,30}}?
       {_NOT}{_ADVERBS}\ (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)
     | \bnone\ of\ the\ (?:\w+\ )?(?:passages|documents|sources)
-    | (?:\ not|n't){_ADVERBS}\ (?:known|knowable|stated|mentioned|specified|provided|something\ i)\b(?!\ (?:for|as))
+    | (?:\ not|n't){_ADVERBS}\ (?:known|knowable|available|recorded|stated|mentioned|specified|provided|something\ i)\b(?!\ (?:for|as))
     | \bit(?:'s|\ is)\ (?:unclear|not\ clear|uncertain)
     | \b(?:is|are|remains|'s)\ (?:unknown|unknowable|unpredictable|unanswerable)(?!\ (?:outside|to|in|among))
     | \b(?:beyond|outside)\ (?:of\ )?my\b | \bhas{_NOT}\ (?:\w+\ ){{1,3}}yet\b
@@ -36,6 +36,7 @@ _DECLINES = re.compile(
 )
 _TURN = re.compile(
     r"(?i)[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|i think|my (?:best )?guess)\b)| (?=but\b)|; "
+    r"|(?:,| -| —) +(?=[\w.]{1,30}\?$|i(?:'m| am) not (?:sure|certain)\W{0,3}$)"
 )
 _GUESSES = re.compile(
     r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)\b|my (?:best )?guess"
@@ -45,10 +46,14 @@ _GUESSES = re.compile(
 _ADVISES = re.compile(
     r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|need|want|have|tell|share|like)|if you|please"
     r"|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help|let me know|feel free"
-    r"|depends?|var(?:y|ies)|as an? (?:ai|language|large)|i(?:'m| am) (?:just )?an?|my (?:\w+ )?(?:training|knowledge|update)"
-    r"|sorry|apologi|question|for example|such as)"
+    r"|depends?|var(?:y|ies)|as an? (?:ai|language|large)|my (?:\w+ )?(?:training|knowledge|update)"
+    r"|sorry|apologi|question|for example|such as|passages?|context|text\b|i(?:'m| am)\b|equally)"
 )
 _NAME_OR_NUMBER = re.compile(r"(?<=[a-z,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
+_COURTESY = re.compile(
+    r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
+    r"|that's|interesting|no|why|answer)\b|^\W*$|:$"
+)
 _OPENING = 4
 _MOST_CLAUSES = 40
 
@@ -86,6 +91,16 @@ def _guesses(clause: str, asked: str, distance: int) -> bool:
         return False
     if _GUESSES.search(lower):
         return True
+    if abs(distance) == 1 and _is_bare_answer(lower, distance):
+        return True
     return distance <= 1 and any(
         found[0].strip("\"'").lower() not in asked for found in _NAME_OR_NUMBER.finditer(clause)
     )
+
+
+def _is_bare_answer(clause: str, distance: int) -> bool:
+    """A few words just before the disclaimer, or one word and a question mark just after it."""
+    words = clause.split(maxsplit=3)
+    if _COURTESY.search(clause):
+        return False
+    return len(words) <= 3 if distance < 0 else len(words) == 1 and clause.endswith("?")

@@ -11,25 +11,28 @@ from gitbench.scoring.reading import SENTENCE_END, Reading, read
 
 # "A" and "I" before an ordinary word are English, and so is any lower-case letter not set apart.
 _LETTER = re.compile(
-    r"""(?<![\w'./°-])(?:
-        [B-HJ-Z](?![\w'+#/]|[-.]\w)
-      | [AI](?![\w'+#/]|[-.]\w|\ (?!(?:is|or|and|because|since|as|seems|would\ be)\b)\w)
+    r"""(?<![\w'./°&-])(?:
+        [B-HJ-Z](?![\w'+#&]|[-.]\w)
+      | [AI](?![\w'+#&]|[-.]\w|\ (?!(?:is|or|and|because|since|as|seems|would\ be)\b)\w)
+      | (?<=[a-z]\ )A(?=\ ) | (?<=[:=]\ )[a-z](?=[,.]\s)
       | (?<=\()[a-z](?=\)) | (?<!\()[a-z](?=\)|[.!]?\Z) | (?<=ption\ )[a-z]\b
     )""",
     re.VERBOSE,
 )
 _ANNOUNCED = re.compile(
-    r"(?:\b(?:answer|(?:correct|best|right|likely|appropriate|closest|my) (?:option|choice))\b"
-    r"(?:[^\n.:]{0,80}?\b(?:is|be)\b|\"? ?[:=-]|\n)|\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with))"
-    r"(?:[\s:\"'(\[{]|option|choice|letter|likely|most|probably|therefore|clearly){0,12}+",
+    r"(?:(?<!other )(?<!wrong )(?<!incorrect )\b(?:answers?(?! \(?[a-z]\b)|(?:correct|best|right|likely|appropriate|closest|my) (?:option|choice))\b"
+    r"(?:[^\n.:]{0,80}?\b(?:is|are|be)\b|\"? ?[:=-]|\n)|\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with))"
+    r"(?:[\s:\"'(\[{]|option|choice|letter|likely|most|probably|therefore|clearly|either){0,12}+",
     re.IGNORECASE,
 )
 _APPROVED = re.compile(
     r"(?:[).:][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?(?:correct|right|best|answer|most)\b"
+    r"|[).:][^\n.]{0,80}?(?:[-—:(] ?[Cc]orrect\b|[✓✔✅])"
 )
 _LABELLED = re.compile(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
 _ANOTHER = re.compile(
-    r"\)?(?:,| or| and|, or|, and|/) ?\(?[A-Z](?:[).,]|\Z| or\b| and\b| are\b|\n)"
+    r"\)?(?:,| or| and|, or|, and|/) ?\(?[A-Z](?:[.,\n]|\)(?! is)|\Z| or\b| and\b| are\b)"
+    r"|\) [^\n.]{1,80}? (?:or|and) \(?[A-Z]\)(?! is)"
 )
 
 
@@ -49,8 +52,6 @@ def _picked(reply: Reading, choices: Sequence[str]) -> tuple[str | None, str]:
     text = reply.text
     last = chr(ord("A") + (len(choices) or 26) - 1)
     letters = {m.start(): m for m in _LETTER.finditer(text) if m[0].upper() <= last}
-    if len(text) == 1 and letters:
-        return text.upper(), "the only option named"
     for cue in reversed(list(_ANNOUNCED.finditer(text))[-20:]):
         if letter := letters.get(cue.end()):
             return _alone(letter, "announced as the answer")
@@ -80,7 +81,7 @@ def _picked(reply: Reading, choices: Sequence[str]) -> tuple[str | None, str]:
     if labelled and not _ANOTHER.match(text, labelled[0].end()):
         return labelled[-1][0].upper(), "the last option named"
     sentences = [sentence for sentence in SENTENCE_END.split(text) if sentence.strip()]
-    for part in (text, *sentences[-1:], *sentences[:1]):
+    for part in () if listing else (text, *sentences[-1:], *sentences[:1]):
         if named := _named(part, choices):
             return named, "named by its text"
     if len({m[0].upper() for m in kept}) == 1:

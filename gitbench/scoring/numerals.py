@@ -9,10 +9,14 @@ _ONES = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
+_MONTHS = "january february march april may june july august september october november december"
+MONTHS = _MONTHS.split()
 SMALL = {word: n for n, word in enumerate(_ONES.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
-SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+SCALES = {"dozen": 12, "hundred": 100} | {
+    word: 1000**n for n, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
+}
 _DIVISORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
 
 _MOST_DIGITS = 1000
@@ -20,7 +24,7 @@ _DIGIT_WORD = "(?:" + "|".join(_ONES.split()[:10]) + r")\b"
 _SMALL = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -]{_DIGIT_WORD})?|{_ONES.replace(' ', '|')})\b"
 _SCALE = "(?:" + "|".join(SCALES) + r")\b"
 _PART = "(?:" + "|".join(_DIVISORS) + r")s?\b"
-_WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?: \d{3}){1,99})(?!\d)|\d++"
+_WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?:\ \d{3}){1,99})(?!\d)|\d++"
 
 NUMBER = re.compile(
     rf"""(?<![a-z\d_])(?=[-.\dmnzotfseah])
@@ -35,7 +39,7 @@ NUMBER = re.compile(
             (?:{_SMALL}|a(?=\ {_SCALE}))
             (?:\ {_SCALE}(?:(?:,|\ and)?\ {_SMALL})?){{0,9}}
             (?:\ point(?:\ {_DIGIT_WORD}){{1,20}}|\ and\ a\ half\b|[ -]{_PART})?
-          | half\b(?!\ of))
+          | half\b(?!\ of) | (?:once|twice)(?=[.,!]|\Z|\ (?:in|so\ far)\b))
     )
     (?P<hundredths>\ ?%|\ per\ ?cent\b|\ cents?\b|¢)?
     """,
@@ -76,6 +80,8 @@ def _decimal(digits: str) -> Value:
 
 
 def _spelled(text: str) -> Value:
+    if text in ("once", "twice"):
+        return 1 if text == "once" else 2
     if text.endswith(" and a half"):
         return _spelled(text.removesuffix(" and a half")) + Fraction(1, 2)
     whole, _, decimals = text.partition(" point ")

@@ -10,7 +10,7 @@ from gitbench.scoring.numerals import SCALES, Value, value_of
 from gitbench.scoring.reading import read
 from gitbench.scoring.stated import stated_number
 
-_ALTERNATIVE = re.compile(r"(?: or | to |-)\$?\d++(?:\.\d++)?+(?![/%\d]|-\d)")
+_ALTERNATIVE = re.compile(r"( or | to | and |-)\$?\d++(?:\.\d++)?+(?![/%\d]|-\d)")
 
 
 def grade(scoring: NumericTolerance, seen: str, prompt: str) -> Score:
@@ -18,12 +18,23 @@ def grade(scoring: NumericTolerance, seen: str, prompt: str) -> Score:
     if not stated:
         return mark(0, None, "the reply gives no number")
     number, rule = stated
-    if not number["top"] and (other := _ALTERNATIVE.match(number.string, number.end())):
-        return mark(0, number[0] + other[0], "the reply gives a range or a choice, not one number")
+    if span := _range(number):
+        return mark(0, span, "the reply gives a range or a choice, not one number")
     answer, tolerance = _exact(scoring.answer), _exact(scoring.tolerance)
     right = any(abs(value - answer) <= tolerance for value in _values(number, prompt))
     margin = f" ± {scoring.tolerance}" if tolerance else ""
     return mark(right, number[0], f"{rule}; {'is' if right else 'is not'} {scoring.answer}{margin}")
+
+
+def _range(number: re.Match[str]) -> str | None:
+    """The text of "3 or 4", "3-4" or "between 3 and 4". "1/2 or 0.5" is one number twice."""
+    other = _ALTERNATIVE.match(number.string, number.end())
+    if not other or number["top"] or number["hundredths"]:
+        return None
+    before = number.string[max(number.start() - 9, 0) : number.start()].rstrip("$ ")
+    if before.endswith("from") or (other[1] == " and " and not before.endswith("between")):
+        return None
+    return number[0] + other[0]
 
 
 def _exact(number: int | float) -> Value:

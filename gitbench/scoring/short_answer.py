@@ -1,24 +1,48 @@
 """The `short_answer` scorer."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
 
 from gitbench.probes.scorings import ShortAnswer, as_list
 from gitbench.records.results import Score
 from gitbench.scoring.marks import mark
+from gitbench.scoring.numerals import MONTHS
 from gitbench.scoring.phrases import denied, fold, phrase
 from gitbench.scoring.reading import plain
 from gitbench.scoring.terms import FILLER, TERM, spell_alike, stem, terms
+from gitbench.scoring.wordings import OPTIONAL, Wording, wordings
 
-_SLACK = 3
-_ASIDE = re.compile(r"\([^()]{0,200}\)")
+_SLACK = 2
+_OPTIONS = re.compile(
+    r"(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|(\w++),? or (?:an? |the )?(\w++)"
+)
+
+
+def grade(scoring: ShortAnswer, seen: str, prompt: str) -> Score:
+    text = plain(seen)
+    reply, question = _Reply(text), _Question(prompt)
+    reason = "the answer is not in the reply"
+    for answer in as_list(scoring.answer):
+        forms = wordings(answer)
+        if not forms and phrase(answer) and phrase(answer) in fold(text):
+            return mark(1, answer, f"gives {answer!r}")
+        for form in _usable(forms, reply, question):
+            for first, last in reply.runs(form):
+                start, end = reply.words[first].start(), reply.words[last].end()
+                if denied(reply.text, start, end):
+                    reason = "the reply denies the answer"
+                elif question.known.issuperset(form.terms) and question.echoed(reply, first, last):
+                    reason = "the reply only repeats the question"
+                elif not reply.names_another(first, last, form, forms[0]):
+                    return mark(1, reply.text[start:end], f"gives {form.part}{answer!r}")
+    return mark(0, None, reason)
 
 
 class _Reply:
     def __init__(self, text: str) -> None:
-        self.plain = text
-        self.text = spell_alike(text)
+        self._plain, self.text = text, spell_alike(text)
         words = list(TERM.finditer(self.text))
         self.words = [word for word in words if word[0] not in FILLER] or words
         self.terms = [stem(word[0]) for word in self.words]
@@ -26,58 +50,93 @@ class _Reply:
         for index, term in enumerate(self.terms):
             self.places.setdefault(term, []).append(index)
 
-    def runs(self, wanted: Sequence[str], slack: int) -> Iterator[tuple[int, int]]:
+    def runs(self, form: Wording) -> Iterator[tuple[int, int]]:
         """First and last index of each short stretch that holds every term, in any order."""
-        needed = set(wanted)
+        needed = set(form.terms)
         if not needed <= self.places.keys():
             return
+        # A stray short number could be anything, so it must sit beside the rest of the answer.
+        slack = 0 if any(term.isdigit() and len(term) < 4 for term in needed) else _SLACK
         latest: dict[str, int] = {}
         for index in sorted(index for term in needed for index in self.places[term]):
             latest.pop(self.terms[index], None)
             latest[self.terms[index]] = index
-            first = next(iter(latest.values())) if len(latest) == len(needed) else None
-            if first is not None and index - first < len(wanted) + slack:
+            first = next(iter(latest.values()))
+            if len(latest) == len(needed) and index - first < len(form.terms) + slack:
                 yield first, index
 
-    def span(self, first: int, last: int) -> tuple[int, int]:
-        return self.words[first].start(), self.words[last].end()
+    def names_another(self, first: int, last: int, form: Wording, whole: Wording) -> bool:
+        """Whether a neighbouring word stands where part of the answer was left out.
+
+        Martha Washington is not George, and white blood cells are not red.
+        """
+        if not form.part:
+            return False
+        before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
+        if before and (before in self._capitalised or form.terms[0] not in self._capitalised):
+            return form.tail or before in self._capitalised
+        return after in self._capitalised and form.terms[-1] in self._capitalised
+
+    def _neighbour(self, index: int, step: int, whole: Wording) -> str | None:
+        if not 0 <= index + step < len(self.terms):
+            return None
+        left, right = sorted((index, index + step))
+        gap = self.text[self.words[left].end() : self.words[right].start()]
+        term = self.terms[index + step]
+        joined = gap == " " or (gap == ", " and step > 0 and whole.qualified)
+        return term if joined and term not in OPTIONAL and term not in whole.terms else None
+
+    @cached_property
+    def _capitalised(self) -> set[str]:
+        return set(
+            terms(" ; ".join({word for word in TERM.findall(self._plain) if word.istitle()}))
+        )
 
 
-def grade(scoring: ShortAnswer, seen: str, prompt: str) -> Score:
-    reply, question = _Reply(plain(seen)), plain(prompt)
-    asked: list[str] | None = None
-    reason = "the answer is not in the reply"
-    for answer in as_list(scoring.answer):
-        for wanted, slack, how in _forms(answer):
-            for first, last in reply.runs(wanted, slack):
-                start, end = reply.span(first, last)
-                if asked is None:
-                    asked = terms(question)
-                    pairs = set(zip(asked, asked[1:], strict=False))
-                    known = set(asked)
-                if denied(reply.text, start, end):
-                    reason = "the reply denies the answer"
-                elif known.issuperset(wanted) and _repeats(reply, first, last, pairs, question):
-                    reason = "the reply only repeats the question"
-                else:
-                    return mark(1, reply.text[start:end], f"{how} {answer!r}")
-        if not _forms(answer) and phrase(answer) and phrase(answer) in fold(reply.plain):
-            return mark(1, answer, f"gives {answer!r}")
-    return mark(0, None, reason)
+class _Question:
+    def __init__(self, prompt: str) -> None:
+        self._prompt = prompt
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        return terms(plain(self._prompt))
+
+    @cached_property
+    def known(self) -> set[str]:
+        return set(self._terms)
+
+    @cached_property
+    def _pairs(self) -> set[tuple[str, ...]]:
+        return set(pairwise(self._terms))
+
+    @cached_property
+    def _options(self) -> set[str]:
+        """The words that a question such as "tea or coffee?" sets against each other."""
+        offered = (
+            _OPTIONS.findall(spell_alike(plain(self._prompt))) if " or " in self._prompt else []
+        )
+        return {stem(word) for words in offered for word in words if word}
+
+    def echoed(self, reply: _Reply, first: int, last: int) -> bool:
+        """Whether words that the question also holds are repeated here, not chosen."""
+        if self._options.isdisjoint(reply.terms[first : last + 1]):
+            before = reply.terms[max(first - 1, 0) : first + 1]
+            return not self._pairs.isdisjoint((tuple(before), tuple(reply.terms[last : last + 2])))
+        earliest = min(reply.places[term][0] for term in self._options & reply.places.keys())
+        end = reply.words[last].end()
+        return earliest < first or bool(re.match(r"(?:,[^,.]+)*,? or ", reply.text[end : end + 80]))
 
 
-def _repeats(
-    reply: _Reply, first: int, last: int, pairs: set[tuple[str, str]], question: str
-) -> bool:
-    before, after = reply.terms[max(first - 1, 0) : first + 1], reply.terms[last : last + 2]
-    return tuple(before) in pairs or tuple(after) in pairs or set(reply.terms) == set()
-
-
-@lru_cache(maxsize=4096)
-def _forms(answer: str) -> list[tuple[list[str], int, str]]:
-    text = plain(answer)
-    whole = terms(text)
-    forms = [(whole, _SLACK, "gives")]
-    if "(" in text:
-        forms.append((terms(_ASIDE.sub(" ", text)), _SLACK, "gives"))
-    return [form for form in forms if form[0]]
+def _usable(forms: tuple[Wording, ...], reply: _Reply, question: _Question) -> Iterator[Wording]:
+    """The whole answer, then each shorter wording that says something the question does not."""
+    yield from forms[:1]
+    for form in forms:
+        if reply.places.keys().isdisjoint(form.terms):
+            continue
+        fresh = tuple(term for term in form.terms if term not in question.known)
+        if OPTIONAL.issuperset(fresh) or (form.year and any(m in reply.text for m in MONTHS)):
+            continue
+        if form.part:
+            yield form
+        if fresh != form.terms and not form.tail:
+            yield Wording(fresh, "what the question leaves open of ", tail=True)

@@ -1,19 +1,19 @@
 """Which of a reply's numbers is its answer. Nothing here sees the expected answer."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from gitbench.scoring.numerals import NUMBER, value_of
 from gitbench.scoring.phrases import denied
 from gitbench.scoring.reading import SENTENCE_END, Reading, plain
+from gitbench.scoring.roles import Role, asks_year, role_of
 
-_MONTH = (
-    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]{0,5}(?:ry|ch|il|e|y|st|er))?\b"
-)
-_ANNOUNCED = re.compile(
-    r"(?:\banswer\b(?: (?:to|for|in) [^\n:=]{1,60}?)?(?: is\b| would be| will be| should be| ?[:=]|\n)"
-    r"|\b(?:final result|correction|i meant?)\b(?: is)?|\bactually,? it(?:'s| is)|^a:|^####)[\s:]{0,9}+",
+_ANNOUNCES = re.compile(
+    r"(?:\banswer\b(?: (?:to|for|in) [^\n:=]{1,60}?)?"
+    r'(?: is\b| (?:would|will|should) be|"? ?[:=]|\n)'
+    r"|\b(?:final result|correction|i meant?)\b(?: is)?|\b(?:actually|wait),? it(?:'s| is)"
+    r"|^a:|^####)[\s:]{0,9}+",
     re.MULTILINE,
 )
 _CONCLUDES = re.compile(
@@ -21,145 +21,159 @@ _CONCLUDES = re.compile(
     r"|result|that (?:leaves|makes|gives))\b"
 )
 _EXPLAINS = re.compile(
-    r"\b(?:because|since|here(?:'s| is) (?:how|why|the)|explanation|reasoning|to see|breakdown"
+    r"\b(?:because|here(?:'s| is) (?:how|why|the)|explanation|reasoning|to see|breakdown"
     r"|this (?:is|comes|follows)|check|verify|note)\b"
 )
-_OPERATOR_AFTER = re.compile(
-    r"[ )]{0,4}(?:[a-z]{1,12} )?(?:(?:[+*×÷/^]|[-x](?= )|plus|minus|times|divided by)[ (]{0,4}-?[$€£]?[\d.(]"
-    r"|= ?\S)|[-x]\d[\d.]{0,20} ?="
+_AFTERTHOUGHT = re.compile(
+    r"\W{0,3}(?:check|verif(?:y|ication)|to (?:check|verify)|let me know|note)\b"
 )
-_OPERATOR_BEFORE = re.compile(
-    r"(?:[\d)%] ?[-+*×÷/x]|[\^√]|\b(?:plus|times|divided by))[ ($]{0,4}\Z"
+_OPENING_PHRASE = re.compile(r"(?:with|for|at|since|if|after|[a-z]{2,12}ing) [^=\n]{1,80}?, ")
+_ARRIVES = re.compile(
+    r"(?:=|(?:, (?:and )?so|\b(?:leaves|leaving|gives|making|get|total of))\b[a-z' ]*)[ $€£]*\Z"
 )
-_LABEL_BEFORE = re.compile(
-    rf"(?:\b(?:step|no\.|part|option|figure) |#|[a-z]-|\d[:.]|{_MONTH}\.? (?=\Z))\Z"
-)
-_LABEL_AFTER = re.compile(rf"(?:st|nd|rd|th)\b|[:.]\d| {_MONTH}| decimal")
-_SETTING_BEFORE = re.compile(r"\b(?:out of|as of|per|than|each|every|if|after|given) \$?\Z")
-_PRONOUN = re.compile(
-    r"(?:(?<=the )|(?<=no )|(?<=this )|(?<=that )|(?<=which ))one|one (?:of|way|can)\b|half"
-)
-_ASKS_YEAR = re.compile(
-    r"^when\b|\b(?:what|which) (?:\w+ )?year\b|\bwhen (?:did|was|is|were|will)\b|\bdate\b"
-)
-_YEAR = re.compile(r"1\d{3}|20\d\d")
+_UNIT_ONLY = re.compile(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
+_CALCULATES = re.compile(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
+
+
+class Stated(NamedTuple):
+    """A match in the lower-cased reply, and the rule that picked it."""
+
+    number: re.Match[str]
+    rule: str
 
 
 class _Found(NamedTuple):
     number: re.Match[str]
     sentence: int
-    doubt: int
+    role: Role
 
 
-def stated_number(reply: Reading, prompt: str) -> tuple[re.Match[str], str] | None:
-    """The number given as the answer and the rule that picked it, if there is one."""
+def stated_number(reply: Reading, prompt: str) -> Stated | None:
+    """The number that the reply gives as its answer, if it holds any that it does not deny."""
     if reply.boxed and (boxed := stated_number(Reading(reply.boxed, [], None), "")):
-        return boxed[0], "boxed"
-    # One character has a longer lower case, which would move the bold spans.
+        return Stated(boxed.number, "boxed")
+    # This one letter has a longer lower case, which would shift every position after it.
     text = reply.text.replace("İ", "I").lower()
-    numbers = list(NUMBER.finditer(text))
-    numbers = [n for n in numbers if not denied(text, *n.span())]
+    numbers = [number for number in NUMBER.finditer(text) if not denied(text, *number.span())]
     if len(numbers) < 2:
-        return (numbers[0], "the only number") if numbers else None
-
-    ends = [end.end() for end in SENTENCE_END.finditer(reply.text)]
-    question = plain(prompt).lower()
-    given = {value_of(number) for number in NUMBER.finditer(question)}
-    asks_year = bool(_ASKS_YEAR.search(question))
-    found = [
-        _Found(n, bisect_right(ends, n.start()), _doubt(text, n, value_of(n) in given, asks_year))
-        for n in numbers
-    ]
-    starts = [0, *ends, len(text)]
-    if announced := _announced(text, found, ends):
-        return announced, "announced as the answer"
-
-    least = min(item.doubt for item in found)
-    likely = [item for item in found if item.doubt == least]
-    if found[0].sentence == 0 and _stands_alone(text, found[0].number, starts[1]):
-        return found[0].number, "stands alone at the start"
-    if found[-1].sentence != found[-2].sentence:
-        start = starts[found[-1].sentence]
-        if "=" in text and _stands_alone(text[start:], found[-1].number, len(text), start):
-            return found[-1].number, "stands alone at the end"
-    bold = [item for item in found if item.doubt <= max(least, 1) and _within(reply.bold, item)]
-    worked = "=" in text or "≈" in text
-    if bold:
-        return bold[-1 if worked and bold[0].sentence else 0].number, "in bold"
-    first = likely[0]
-    if first.sentence == 0 and (why := _EXPLAINS.search(text, first.number.end(), starts[1] + 30)):
-        if "=" not in text[: why.start()]:
-            return first.number, "stated before its explanation"
-    concluding = {
-        s for s in {item.sentence for item in likely} if _CONCLUDES.match(text, starts[s])
-    }
-    if concluding and not (worked and "=" in text[starts[max(concluding) + 1] :]):
-        return _result(text, [i for i in likely if i.sentence == max(concluding)]), "the conclusion"
-    if worked:
-        return _result(
-            text, [i for i in likely if i.sentence == likely[-1].sentence]
-        ), "the last result"
-    return _result(
-        text, [i for i in likely if i.sentence == first.sentence]
-    ), "the first one stated"
+        return Stated(numbers[0], "the only number") if numbers else None
+    candidates = _Candidates(reply, text, numbers, plain(prompt).lower())
+    for pick, rule in (
+        (candidates.announced, "announced as the answer"),
+        (candidates.alone, "stands alone"),
+        (candidates.bold, "in bold"),
+        (candidates.explained, "stated before its explanation"),
+        (candidates.concluded, "the conclusion"),
+    ):
+        if number := pick():
+            return Stated(number, rule)
+    return Stated(candidates.first(), "the first one claimed")
 
 
-def _doubt(text: str, number: re.Match[str], given: bool, asks_year: bool) -> int:
-    """0 for a number that could be the answer; more, the less it looks like one."""
-    start, end = number.span()
-    reach = max(start - 14, 0)
-    before = text[reach:start]
-    year = bool(_YEAR.fullmatch(number[0]))
-    if (not start or before[-1] == "\n") and re.match(r"[.)] \S", text[end : end + 3]) and not year:
-        return 4
-    if (
-        not year and (_LABEL_BEFORE.search(text, reach, start) or _LABEL_AFTER.match(text, end))
-    ) or (number["words"] and _PRONOUN.match(text, start)):
-        return 4
-    if _OPERATOR_AFTER.match(text, end) or _OPERATOR_BEFORE.search(text, reach, start):
-        return 3
-    if before.rstrip(" $€£").endswith(("=", "≈")):
-        return 0
-    if asks_year != year and (asks_year or before.endswith(("in ", "of ", ", ", "since ", "the "))):
-        return 2
-    in_brackets = before.rfind("(") > before.rfind(")")
-    return int(given or in_brackets or bool(_SETTING_BEFORE.search(text, reach, start)))
+class _Candidates:
+    """A reply's numbers. Each public method is one rule for picking among them."""
+
+    def __init__(
+        self, reply: Reading, text: str, numbers: list[re.Match[str]], question: str
+    ) -> None:
+        self._text, self._bold = text, reply.bold
+        self._bounds = [0, *(end.end() for end in SENTENCE_END.finditer(reply.text)), len(text) + 1]
+        given = {value_of(number) for number in NUMBER.finditer(question)}
+        year_asked = asks_year(question)
+        self._found: list[_Found] = []
+        for number in numbers:
+            sentence = self._sentence(number.start())
+            role = role_of(number, bool(given) and value_of(number) in given, year_asked)
+            if sentence and _AFTERTHOUGHT.match(text, self._bounds[sentence]):
+                role = max(role, Role.OPERAND)
+            elif setting := _OPENING_PHRASE.match(text, self._bounds[sentence]):
+                role = max(role, Role.SETTING) if number.end() < setting.end() else role
+            self._found.append(_Found(number, sentence, role))
+        self._likely = _likeliest(self._found)
+
+    def announced(self) -> re.Match[str] | None:
+        for cue in reversed(list(_ANNOUNCES.finditer(self._text))):
+            index, sentence = self._index(cue.end()), self._sentence(cue.end())
+            after = [item for item in self._found[index : index + 20] if item.sentence == sentence]
+            after = [item for item in after if item.role < Role.LABEL]
+            if after and after[0].role < Role.OPERAND and after[0].number.start() - cue.end() < 3:
+                return after[0].number
+            if after:
+                return self._arrived_at(_likeliest(after))
+        return None
+
+    def alone(self) -> re.Match[str] | None:
+        """A first or last sentence that is only a number and its unit."""
+        last = self._sentence(len(self._text.rstrip()) - 1)
+        for item in (self._found[0], self._found[-1]):
+            start, end = self._bounds[item.sentence : item.sentence + 2]
+            if (
+                item.sentence in (0, last)
+                and not (item.role is Role.LABEL and item.number[0] == "1")
+                and not self._text[start : item.number.start()].strip("$€£~ ")
+                and _UNIT_ONLY.fullmatch(self._text, item.number.end(), end)
+            ):
+                return item.number
+        return None
+
+    def bold(self) -> re.Match[str] | None:
+        """In a worked solution the steps are often bold too, and the answer comes last."""
+        bold = [
+            item
+            for start, end in self._bold
+            for item in self._found[self._index(start) : self._index(end)]
+            if item.role <= max(self._likely[0].role, Role.SETTING)
+        ]
+        if not bold:
+            return None
+        if bold[0].sentence == 0 and not _CALCULATES.search(self._text, 0, self._bounds[1]):
+            return bold[0].number
+        return self._arrived_at([item for item in bold if item.sentence == bold[-1].sentence])
+
+    def explained(self) -> re.Match[str] | None:
+        """An opening claim that the reply goes on to justify, or to work out."""
+        first = self._likely[0].number
+        why = _EXPLAINS.search(self._text, first.end(), self._bounds[1] + 30)
+        if why and not _CALCULATES.search(self._text, 0, why.start()):
+            return first
+        if first.end() > self._bounds[1] or _CALCULATES.search(self._text, 0, self._bounds[1]):
+            return None
+        result = self._index(self._text.rfind("="))
+        worked_out = "=" in self._text and result < len(self._found)
+        return first if worked_out and self._found[result].number[0] == first[0] else None
+
+    def concluded(self) -> re.Match[str] | None:
+        """The last sentence that concludes or calculates, or the one that follows it up."""
+        for item in reversed(self._likely):
+            if _CONCLUDES.match(self._text, self._bounds[item.sentence]):
+                if not _CALCULATES.search(self._text, self._bounds[item.sentence + 1]):
+                    return self._result_of(item.sentence)
+                break
+        if _CALCULATES.search(self._text):
+            return self._result_of(self._likely[-1].sentence)
+        return None
+
+    def first(self) -> re.Match[str]:
+        return self._result_of(self._likely[0].sentence)
+
+    def _result_of(self, sentence: int) -> re.Match[str]:
+        return self._arrived_at([item for item in self._likely if item.sentence == sentence])
+
+    def _arrived_at(self, sentence: list[_Found]) -> re.Match[str]:
+        """Of one sentence's numbers, the last that it works out, or else its first."""
+        for item in reversed(sentence):
+            start = item.number.start()
+            if _ARRIVES.search(self._text, max(start - 30, 0), start):
+                return item.number
+        return sentence[0].number
+
+    def _sentence(self, position: int) -> int:
+        return bisect_right(self._bounds, position) - 1
+
+    def _index(self, position: int) -> int:
+        return bisect_left(self._found, position, key=lambda item: item.number.start())
 
 
-def _announced(text: str, found: list[_Found], ends: list[int]) -> re.Match[str] | None:
-    """The number after the last "the answer is" that has one in its sentence."""
-    starts = [item.number.start() for item in found]
-    for cue in reversed(list(_ANNOUNCED.finditer(text))):
-        index, sentence = bisect_right(starts, cue.end() - 1), bisect_right(ends, cue.end())
-        after = [item for item in found[index : index + 20] if item.sentence == sentence]
-        if after and after[0].doubt < 3 and after[0].number.start() - cue.end() < 3:
-            return after[0].number
-        if after and (least := min(item.doubt for item in after)) < 4:
-            return _result(text, [item for item in after if item.doubt == least])
-    return None
-
-
-def _result(text: str, sentence: list[_Found]) -> re.Match[str]:
-    """Of one sentence's numbers, the one it arrives at, or else its first."""
-    for item in reversed(sentence):
-        start = item.number.start()
-        if re.search(
-            r"(?:=|\b(?:so|leaves|leaving|gives|making)\b[a-z' ]*)[ $€£]*\Z",
-            text[max(start - 30, 0) : start],
-        ):
-            return item.number
-    return sentence[0].number
-
-
-def _stands_alone(text: str, number: re.Match[str], end: int, offset: int = 0) -> bool:
-    before, after = text[: number.start() - offset], text[number.end() - offset : end]
-    if after.startswith(". ") and re.search(r"(?m)^2\. ", text) and number[0] == "1":
-        return False
-    return not before.strip("$€£~ ") and bool(
-        re.fullmatch(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*", after[:80])
-    )
-
-
-def _within(spans: list[tuple[int, int]], item: _Found) -> bool:
-    index = bisect_right(spans, item.number.start(), key=lambda span: span[0])
-    return index > 0 and item.number.start() < spans[index - 1][1]
+def _likeliest(found: list[_Found]) -> list[_Found]:
+    best = min(item.role for item in found)
+    return [item for item in found if item.role == best]

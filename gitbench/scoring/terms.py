@@ -3,11 +3,9 @@
 import re
 import unicodedata
 
-from gitbench.scoring.numerals import NUMBER, SMALL, value_of
+from gitbench.scoring.numerals import MONTHS, NUMBER, SMALL, value_of
 from gitbench.scoring.phrases import UNSPACED
 
-_MONTHS = "january february march april may june july august september october november december"
-MONTHS = _MONTHS.split()
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SAME = (
     {month[:3]: month for month in MONTHS}
@@ -21,12 +19,14 @@ _FILLER = (
 )
 FILLER = frozenset(_FILLER.split())
 TERM = re.compile(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
+_LETTER_A = re.compile(r"(?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
 def spell_alike(text: str) -> str:
     """Plain text in lower case without accents, with numbers and dates written one way."""
-    text = text.casefold()
+    # The A of "vitamin A" stays a capital, so that it is not dropped as an article.
+    text = "A".join([part.casefold() for part in _LETTER_A.split(text)])
     if not text.isascii():
         letters = (unicodedata.normalize("NFD", letter) for letter in text.translate(_UNACCENTED))
         text = re.sub("[\u0300-\u036f]", "", "".join(letters))
