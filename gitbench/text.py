@@ -1,6 +1,7 @@
 """Other people's text, made safe to show."""
 
 import re
+from collections.abc import Sequence
 
 # Controls other than tab and newline, bidirectional overrides, and lone surrogates.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -24,3 +25,9 @@ def one_line(text: str, length: int = 200) -> str:
 def count(n: int, noun: str, plural: str = "") -> str:
     """`1 probe`, `1,200 probes`."""
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 20) -> str:
+    """`a, b and 3 more`."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(one_line(name, 60) for name in names[:most]) + rest
