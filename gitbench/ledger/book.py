@@ -1,0 +1,295 @@
+"""A repository's own ledger: verified as it is opened, and only ever appended to."""
+
+import os
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from gitbench.errors import GitbenchError, RepositoryError, SigningError, UsageError
+from gitbench.ledger import authority, commits
+from gitbench.ledger.checker import Checker, Depth
+from gitbench.ledger.contents import Contents
+from gitbench.ledger.faults import Fault, refusal
+from gitbench.ledger.history import Entry, History
+from gitbench.ledger.sshsig import fingerprint
+from gitbench.ledger.store import LEDGER_REF, SEALED_REFS, RefMoved, Store
+from gitbench.records.base import EVIDENCE, RECORD, RESULTS
+from gitbench.records.codec import Record, headline_of, sha256, with_files
+from gitbench.records.measurements import BASELINES, Measurement, Sealed
+from gitbench.records.notices import AUTHORITY, Genesis
+from gitbench.records.summary import plan_words, summarise
+from gitbench.text import one_line
+from gitbench.version import RULES, __version__
+
+if TYPE_CHECKING:
+    from gitbench.ledger.keys import KeySource, Signer
+
+T = TypeVar("T")
+
+INDEX = f"index-{__version__}-{RULES}.sqlite"
+_TRIES = 12
+
+
+class Appended(NamedTuple):
+    entry: Entry
+    record: Record
+    """As stored, and whole even where it was sealed."""
+
+
+class Ledger:
+    """Opening it verifies the commits that this clone has not verified before."""
+
+    def __init__(self, store: Store, checked: tuple[History, Checker] | None = None) -> None:
+        self.store = store
+        if checked:
+            self.history, self.checker = checked
+            return
+        self.history = History.cached(store.private_dir / INDEX)
+        self.checker = Checker(store, self.history)
+        if self.history.head != store.ledger_head():
+            with self._locked():
+                pass
+
+    @classmethod
+    def open(cls, repo: "Repo") -> "Ledger":
+        return repo if isinstance(repo, Ledger) else cls(Store(repo))
+
+    # Reading
+
+    def require(self) -> str:
+        """The head's ID, or an error where there is no ledger."""
+        if self.history.head is None:
+            remedy = "Fetch it with `gitbench pull`, or start" if self.store.remotes() else "Start"
+            raise UsageError(f"This repository has no ledger. {remedy} one with `gitbench init`.")
+        return self.history.head
+
+    @property
+    def head(self) -> Entry:
+        return self.history[self.require()]
+
+    def resolve(self, ref: str) -> Entry:
+        """The record that a label or a commit ID prefix names."""
+        self.require()
+        found = self.history.labelled(ref) if ref.isprintable() else []
+        found = [entry for entry in found if not self.is_late(entry)] or found
+        if re.fullmatch("[0-9a-fA-F]{4,40}", ref) and (not found or len(ref) >= 7):
+            by_id = self.history.starting_with(ref.lower())
+            found = by_id if by_id and len(ref) == 40 else list(dict.fromkeys(found + by_id))
+        if not found:
+            raise UsageError(f"No record has the label or ID {ref!r}. `gitbench log` lists them.")
+        if len(found) > 1:
+            ids = "\n".join(f"  {entry.commit}" for entry in found)
+            raise UsageError(f"{ref!r} names {len(found)} records. Use one of their IDs:\n{ids}")
+        if found[0].kind == "merge":
+            raise UsageError(f"{ref} is a merge, which holds no record. `gitbench log` lists them.")
+        return found[0]
+
+    def resolve_baseline(self, ref: str) -> Entry:
+        entry = self.resolve(ref)
+        if entry.kind not in BASELINES:
+            raise UsageError(
+                f"{ref} is a {entry.kind} record. Name a registration or a benchmark; "
+                "`gitbench log` lists them."
+            )
+        return entry
+
+    def record(self, entry: Entry) -> Record:
+        """The record as published."""
+        return self.checker.reader.public(entry).record
+
+    def whole(self, entry: Entry) -> Contents:
+        contents = self.checker.reader.whole(entry)
+        if contents is None:
+            raise UsageError(
+                f"{entry.name} is sealed, and this clone lacks its evidence. Get it with "
+                "`gitbench pull --sealed REMOTE`, or ask its signer to reveal it."
+            )
+        return contents
+
+    def results_location(self, entry: Entry) -> str:
+        """Where a measurement's results are, as `git show` takes it."""
+        if self.is_secret(entry):
+            return f"{SEALED_REFS}{entry.seal}:{RESULTS}"
+        holder = self.history.about(entry.commit, "reveal")[0] if entry.seal else entry
+        return f"{holder.commit}:{RESULTS}"
+
+    def is_late(self, entry: Entry) -> bool:
+        return authority.is_late(self.history, entry)
+
+    def is_secret(self, entry: Entry) -> bool:
+        return entry.seal is not None and not self.history.about(entry.commit, "reveal")
+
+    def is_closed(self, entry: Entry) -> bool:
+        return any(not self.is_late(close) for close in self.history.about(entry.commit, "close"))
+
+    def attempts(self, baseline: Entry) -> int:
+        return sum(self.history.attempts(baseline.commit, self.head))
+
+    # Writing
+
+    def signer(self, key: "KeySource | None") -> "Signer":
+        """The user's key, once it is known to work and to be admitted."""
+        from gitbench.ledger.keys import working_signer
+
+        if self.store.ledger_is_checked_out():
+            raise RepositoryError(
+                "The ledger branch is checked out, and gitbench leaves your files alone. "
+                "Switch to another branch first, such as with `git switch --orphan main`."
+            )
+        signer = working_signer(key, self.store.config, self.store.root)
+        if self.history.head:
+            self.authorise(signer, self.head)
+        return signer
+
+    def authorise(self, signer: "Signer", at: Entry) -> None:
+        if objection := authority.objection(self.history, signer.key, at):
+            owners = ", ".join(map(fingerprint, self.history.owners))
+            remedy = (
+                "A removal is final, so ask an owner to admit a new key."
+                if authority.is_removed(self.history, signer.key, at)
+                else f"Send this command to an owner ({owners}) to run and push:\n"
+                f'  gitbench signers add "{signer.key}"\n'
+                "Then run `gitbench pull`. If another key of yours is admitted, pass it with --key."
+            )
+            raise SigningError(f"You cannot write: {objection}.\n{remedy}")
+
+    def start(self, signer: "Signer", owners: Sequence[str] = ()) -> None:
+        """Write the genesis record, unless a ledger is there by now."""
+
+        def write() -> None:
+            if self.history.head is None:
+                keys = list(dict.fromkeys([signer.key, *owners]))
+                self._write(signer, Genesis(owners=keys, nonce=secrets.token_hex(32)), {}, False)
+
+        if self.history.head is None:
+            self.update(write)
+
+    def append(
+        self,
+        signer: "Signer",
+        record: Record | Callable[[], Record],
+        files: Mapping[str, bytes] | None = None,
+        *,
+        sealed: bool = False,
+    ) -> Appended:
+        """Commit a record. One that depends on the head is given as a function."""
+
+        def write() -> Appended:
+            self.authorise(signer, self.head)
+            return self._write(
+                signer, record() if callable(record) else record, files or {}, sealed
+            )
+
+        appended = self.update(write)
+        self.store.tidy()
+        return appended
+
+    def merge(self, signer: "Signer", theirs: Entry) -> None:
+        """Join a diverged ledger. Call inside `update`."""
+        self.authorise(signer, self.history.place("", [self.head, theirs]))
+        commit = self._commit(signer, {}, [self.head.commit, theirs.commit], "Merge ledgers\n")
+        self._accept(commit, "records")
+        self.advance(commit)
+
+    def update(self, change: Callable[[], T]) -> T:
+        """Run a change to the ledger under the writers' lock, again if git moves the ref."""
+        for attempt in range(1, _TRIES):
+            try:
+                with self._locked():
+                    return change()
+            except RefMoved:
+                time.sleep(0.02 * attempt)
+        with self._locked():
+            return change()
+
+    def advance(self, commit: str) -> None:
+        """Move the branch to a checked descendant of the head. Call inside `update`."""
+        local = self.store.target(LEDGER_REF)
+        self.store.move(LEDGER_REF, local and self.history.head, commit)
+        self.history.head = commit
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with self.history.changing():
+            self.checker.problems.clear()
+            self._catch_up()
+            yield
+
+    def _catch_up(self) -> None:
+        history, checker = self.history, self.checker
+        head, seen = self.store.ledger_head(), history.head
+        if head != seen and self.store.target(LEDGER_REF) is None:
+            # With no branch of its own this is a fresh clone again, whatever it held before.
+            history.clear()
+            seen = None
+        if head and head != seen:
+            checker.extend(head)
+            if seen and not history[head].follows(history[seen]):
+                checker.report(head, Fault(7, f"it lacks {seen[:10]}, which this clone had before"))
+            if checker.problems:
+                restore = f"`git update-ref {LEDGER_REF} {seen}` restores the last good head. "
+                raise refusal(
+                    "The ledger",
+                    checker.problems,
+                    (restore if seen else "") + "`gitbench verify` lists every problem; "
+                    "`gitbench verify --forget` accepts a change you made on purpose.",
+                )
+            history.head = head
+
+    def _commit(
+        self, signer: "Signer", files: Mapping[str, bytes], parents: list[str], message: str
+    ) -> str:
+        tree = self.store.write_tree(files)
+        raw = commits.build(tree, parents, self.store.person, message, signer.sign)
+        return self.store.write_commit(raw)
+
+    def _accept(self, commit: str, depth: Depth) -> None:
+        """Our own commits pass the same checks as anyone's before the branch points at them."""
+        self.checker.extend(commit, depth)
+        if self.checker.problems:
+            raise GitbenchError(f"Nothing was committed: {self.checker.problems[0].message}.")
+
+    def _write(
+        self, signer: "Signer", record: Record, files: Mapping[str, bytes], sealed: bool
+    ) -> Appended:
+        whole = record = with_files(record, files)
+        kept = None
+        if sealed:
+            assert isinstance(record, Measurement)
+            whole = record.model_copy(update={"salt": secrets.token_hex(32)})
+            data = whole.encode()
+            record = Sealed(timestamp=whole.timestamp, public=whole.headline(), seal=sha256(data))
+            message = commits.message("Sealed evidence", record.seal)
+            kept = self._commit(signer, {EVIDENCE: data, **files}, [], message)
+            files = {}
+        data = record.encode()
+        kind = record.kind if record.kind in AUTHORITY else None
+        message = commits.message(self._summary(record), sha256(data), kind)
+        parents = [self.history.head] if self.history.head else []
+        commit = self._commit(signer, {RECORD: data, **files}, parents, message)
+        # A measurement's figures were derived a moment ago, by the code that would check them.
+        self._accept(commit, "records" if headline_of(record) else "full")
+        entry = self.history[commit]
+        if kept:
+            self.store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
+        self.advance(commit)
+        return Appended(entry, whole)
+
+    def summarise(self, record: Record) -> str:
+        """The record in a line, with labels for the commits it refers to."""
+        headline = headline_of(record)
+        other = self.history.get((headline and headline.against) or getattr(record, "of", ""))
+        return summarise(record, {other.commit: other.name} if other else {})
+
+    def _summary(self, record: Record) -> str:
+        lines = [self.summarise(record)]
+        if (headline := headline_of(record)) and (plan := headline.plan):
+            lines += ["", f"Plan: {plan_words(plan)}."]
+            lines += [f"Hypothesis: {one_line(plan.hypothesis, 500)}"] if plan.hypothesis else []
+        return "\n".join(lines)
+
+
+Repo = str | os.PathLike[str] | Ledger

@@ -1,0 +1,142 @@
+"""Exchanging a ledger with a remote, through the git program."""
+
+import contextlib
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Literal
+
+from gitbench.errors import LedgerError, RepositoryError, UsageError
+from gitbench.ledger.book import Ledger
+from gitbench.ledger.faults import Fault, refusal
+from gitbench.ledger.store import (
+    BRANCH,
+    COPIED_REFS,
+    LEDGER_REF,
+    SEALED_REFS,
+    RefMoved,
+    Store,
+    complaint,
+    tracking_ref,
+    without_credentials,
+)
+
+if TYPE_CHECKING:
+    from gitbench.ledger.keys import Signer
+
+Joined = Literal["up to date", "fast-forward", "merged"]
+
+
+def choose(store: Store, remote: str | None) -> str:
+    """The named remote or URL; else `origin`, or the only remote."""
+    names = store.remotes()
+    if remote is None and (names[:1] == ["origin"] or len(names) == 1):
+        return names[0]
+    if remote is None:
+        raise UsageError(
+            f"Name a remote: {', '.join(names)}."
+            if names
+            else "This repository has no remote. Add one with `git remote add origin URL`."
+        )
+    return remote
+
+
+def may_hide_ledger(store: Store, remote: str) -> bool:
+    """Whether this clone fetches only some branches, as `--depth` and `--single-branch` do."""
+    return "*" not in store.config.get(f"remote.{remote}.fetch", "*")
+
+
+@contextmanager
+def fetched(store: Store, remote: str, *, sealed: bool = False) -> Iterator[dict[str, str]]:
+    """The remote's `ledger` and `sealed/SEAL` commits, held aside until they are verified."""
+    aside = f"refs/gitbench/incoming/{secrets.token_hex(8)}/"
+    # A pattern matches nothing without failing, where a remote has no ledger.
+    specs = [f"{LEDGER_REF}*:{aside}ledger*"] + [f"{SEALED_REFS}*:{aside}sealed/*"] * sealed
+    options = ["--quiet", "--no-tags", "--no-filter", "--no-write-fetch-head", "--refmap="]
+    options += ["--no-recurse-submodules", "--no-auto-gc", "--no-prune"]
+    try:
+        done = store.git("fetch", *options, "--", remote, *specs, check=False)
+        if done.returncode:
+            raise RepositoryError(
+                f"Cannot fetch from {without_credentials(remote)}:\n{complaint(done)}"
+            )
+        yield store.refs_under(aside)
+    finally:
+        for name in store.refs_under(aside):
+            store.delete_ref(aside + name)
+
+
+def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"]) -> Joined:
+    """Verify the remote's head, then bring its records into the local ledger."""
+    history, checker, shown = ledger.history, ledger.checker, without_credentials(remote)
+
+    def change() -> Joined:
+        checker.extend(theirs)
+        if history.head and not history[theirs].follows(history.genesis or ledger.head):
+            raise LedgerError(
+                f"{shown} holds another ledger, with another genesis, and two ledgers are never "
+                "joined. To keep both, push yours to another remote, or set it aside with\n"
+                f"  git branch -m {BRANCH} gitbench/old-ledger\n"
+                "and pull again."
+            )
+        if checker.problems:
+            raise refusal(f"The ledger at {shown}", checker.problems, "Nothing was accepted.")
+        if history.head and ledger.head.follows(history[theirs]):
+            if ledger.store.target(LEDGER_REF) is None:
+                ledger.advance(history.head)
+            return "up to date"
+        if history.head is None or history[theirs].follows(ledger.head):
+            ledger.advance(theirs)
+            return "fast-forward"
+        ledger.merge(signer(), history[theirs])
+        return "merged"
+
+    return ledger.update(change)
+
+
+def has_lost_records(ledger: Ledger, remote: str, theirs: str | None) -> bool:
+    """Whether the remote no longer has the head that it was last seen with."""
+    known = remote in ledger.store.remotes() and ledger.store.target(tracking_ref(remote))
+    before = ledger.history.get(known) if known else None
+    return before is not None and not (theirs and ledger.history[theirs].follows(before))
+
+
+def track(store: Store, remote: str, commit: str) -> None:
+    if remote in store.remotes():
+        with contextlib.suppress(RefMoved):  # A racing fetch is setting it too.
+            store.set_ref(tracking_ref(remote), commit)
+
+
+def send(store: Store, remote: str, commit: str, *, sealed: bool) -> str | None:
+    """Push without force. Returns git's complaint if the remote did not take everything."""
+    specs = [f"{commit}:{LEDGER_REF}"] + [f"{SEALED_REFS}*:{SEALED_REFS}*"] * sealed
+    kept = store.refs_under(SEALED_REFS) if sealed else {}
+    options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"]
+    done = store.git("push", *options, "--", remote, *specs, check=False)
+    if done.returncode:
+        return complaint(done)
+    track(store, remote, commit)
+    for seal, evidence in kept.items():
+        store.set_ref(COPIED_REFS + seal, evidence)
+    return None
+
+
+def accept_evidence(ledger: Ledger, remote: str, refs: dict[str, str]) -> int:
+    """Keep the fetched evidence that opens a seal of this ledger. Returns how much was new."""
+    store, checker, accepted = ledger.store, ledger.checker, 0
+    for entry in ledger.history.sealed():
+        if (kept := refs.get(f"sealed/{entry.seal}")) is None:
+            continue
+        if store.target(f"{SEALED_REFS}{entry.seal}") is None:
+            try:
+                checker.examiner.forget()
+                contents = checker.reader.unseal(entry, checker.reader.blobs_of(kept))
+                checker.examiner.examine(entry, contents)
+            except Fault as fault:
+                checker.report(entry.commit, fault)
+                what = f"Sealed evidence from {without_credentials(remote)}"
+                raise refusal(what, checker.problems, "It was not kept.") from None
+            store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
+            accepted += 1
+        store.set_ref(f"{COPIED_REFS}{entry.seal}", kept)
+    return accepted

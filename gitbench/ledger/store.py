@@ -1,0 +1,258 @@
+"""A git repository as a store of objects and refs."""
+
+import os
+import re
+import subprocess
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+import pygit2
+from pygit2.enums import ObjectType
+
+from gitbench import limits
+from gitbench.errors import RepositoryError, UsageError
+from gitbench.ledger.faults import Fault
+from gitbench.text import one_line
+
+BRANCH = "gitbench/ledger"
+LEDGER_REF = f"refs/heads/{BRANCH}"
+SEALED_REFS = "refs/gitbench/sealed/"
+COPIED_REFS = "refs/gitbench/copied/"
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
+_TREE_BYTES = 1024
+_ENTRY = re.compile(rb"(100644|40000) ([a-z.]+)\0(.{20})", re.DOTALL)
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+
+pygit2.settings.enable_fsync_gitdir(True)
+
+
+class NoRepository(RepositoryError):
+    """The folder is in no git repository."""
+
+
+class RefMoved(RepositoryError):
+    """Someone else holds or has changed the ref."""
+
+
+def without_credentials(text: str) -> str:
+    return _CREDENTIALS.sub("", text)
+
+
+class Store:
+    """`isolated` leaves the git program and the user's configuration out of it."""
+
+    def __init__(self, path: str | os.PathLike[str], *, isolated: bool = False) -> None:
+        try:
+            found = pygit2.discover_repository(os.path.abspath(path))
+            if found is None:
+                raise NoRepository(
+                    f"{os.path.abspath(path)} is not in a git repository. "
+                    "Run `gitbench init` there, or name another folder with -C."
+                )
+            self._repository = pygit2.Repository(found)
+            self._odb = self._repository.odb
+        except (pygit2.GitError, OSError, ValueError, KeyError) as error:
+            raise RepositoryError(_why_unopened(path, str(error))) from error
+        self.isolated = isolated
+        self.hides_sealed = False
+        """Act as a public clone would, with no sealed evidence."""
+        self.git_dir = Path(self._repository.path)
+        self.root = Path(self._repository.workdir or self.git_dir)
+        link = self.git_dir / "commondir"
+        self.common_dir = self.git_dir / (link.read_text().strip() if link.exists() else "")
+
+    @classmethod
+    def create(cls, path: Path, *, bare: bool = False, isolated: bool = False) -> "Store":
+        """A new repository with SHA-1 objects and file refs, whatever git's defaults are."""
+        try:
+            pygit2.init_repository(path, bare=bare, initial_head="main")
+        except (pygit2.GitError, OSError, ValueError) as error:
+            raise RepositoryError(f"Cannot create a repository at {path}: {error}") from error
+        return cls(path, isolated=isolated)
+
+    @property
+    def private_dir(self) -> Path:
+        """For this clone's own state. Worktrees share it."""
+        return self.common_dir / "gitbench"
+
+    def git(
+        self, *args: str, stdin: bytes = b"", check: bool = True
+    ) -> subprocess.CompletedProcess[bytes]:
+        """Run the git program, which alone knows the user's remotes, credentials and index."""
+        command = ["git", f"--git-dir={self.git_dir}", "--no-replace-objects", *args]
+        try:
+            done = subprocess.run(
+                command, cwd=self.root, input=stdin, capture_output=True, check=False
+            )
+        except FileNotFoundError:
+            raise RepositoryError("The git program is not on PATH. Install git.") from None
+        if check and done.returncode:
+            raise RepositoryError(f"git {args[0]} failed: {complaint(done)}")
+        return done
+
+    @cached_property
+    def config(self) -> Mapping[str, str]:
+        """Git's settings, as git itself resolves them."""
+        listing = b"" if self.isolated else self.git("config", "-z", "--list").stdout
+        return dict(item.partition("\n")[::2] for item in os.fsdecode(listing).split("\0"))
+
+    def configure(self, name: str, value: str) -> None:
+        self._repository.config[name] = value
+
+    @cached_property
+    def person(self) -> str:
+        """Git's identity where there is one. The key is what counts."""
+
+        def field(key: str, default: str) -> str:
+            return one_line(re.sub("[<>]", "", self.config.get(key, ""))) or default
+
+        return f"{field('user.name', 'gitbench')} <{field('user.email', 'gitbench@localhost')}>"
+
+    def tidy(self) -> None:
+        """libgit2 never packs, so let git do it when it is due."""
+        if not self.isolated:
+            self.git("gc", "--auto", "--quiet", check=False)
+
+    # Objects
+
+    def read(self, oid: str, kind: ObjectType, limit: int, what: str) -> bytes:
+        """An object's bytes. The size is checked first, so that a bomb is never inflated."""
+        try:
+            found, size = self._odb.read_header(oid)
+            if found != kind:
+                raise Fault(2, f"{what} is not a {str(kind.name).lower()}")
+            if size > limit:
+                raise Fault(2, f"{what} is {size:,} bytes, over the limit of {limit:,}")
+            return self._odb.read(oid)[1]
+        except KeyError:
+            raise Fault(1, f"{what} is missing{self._why_missing()}") from None
+        except (pygit2.GitError, OSError, ValueError) as error:
+            raise Fault(1, f"{what} is corrupt: {error}") from None
+
+    def read_commit(self, oid: str) -> bytes:
+        return self.read(oid, ObjectType.COMMIT, limits.COMMIT_BYTES, "the commit")
+
+    def read_file(self, oid: str, path: str) -> bytes:
+        limit = limits.RECORD_BYTES if path.endswith(".json") else limits.OBJECT_BYTES
+        return self.read(oid, ObjectType.BLOB, limit, path)
+
+    def read_tree(self, oid: str, folder: str = "") -> dict[str, str]:
+        """Each path with its blob: plain files in order, and no folder but `probes/`."""
+        raw = self.read(oid, ObjectType.TREE, _TREE_BYTES, "the tree")
+        entries = _ENTRY.findall(raw)
+        names = [name for _, name, _ in entries]
+        if b"".join(b"%s %s\0%s" % e for e in entries) != raw or names != sorted(set(names)):
+            raise Fault(2, "the tree has an entry with an odd name, mode or order")
+        paths = {}
+        for mode, name, child in entries:
+            if mode == b"100644":
+                paths[folder + name.decode()] = child.hex()
+            elif name == b"probes" and not folder and child.hex() != EMPTY_TREE:
+                paths |= self.read_tree(child.hex(), "probes/")
+            else:
+                raise Fault(2, f"the tree has an odd folder, {name.decode()}")
+        return paths
+
+    def _why_missing(self) -> str:
+        if (self.common_dir / "shallow").exists():
+            return ", as this is a shallow clone. Run `git fetch --unshallow`"
+        if any((self.common_dir / "objects" / "pack").glob("*.promisor")):
+            return ", as this is a partial clone. Run `git fetch --refetch --no-filter`"
+        return ""
+
+    def write(self, kind: ObjectType, data: bytes) -> str:
+        try:
+            return str(self._odb.write(kind, data))
+        except (pygit2.GitError, OSError) as error:
+            raise RepositoryError(
+                f"Cannot write to the repository: {error}. Check its free space and permissions."
+            ) from error
+
+    def write_commit(self, raw: bytes) -> str:
+        return self.write(ObjectType.COMMIT, raw)
+
+    def write_tree(self, files: Mapping[str, bytes]) -> str:
+        entries = []
+        for path, data in sorted(files.items()):
+            if len(data) > limits.OBJECT_BYTES:
+                raise UsageError(
+                    f"{path} would be over the limit of {limits.OBJECT_BYTES // limits.MIB} MiB. "
+                    "Split the probe set."
+                )
+            name, _, below = path.partition("/")
+            child = self.write_tree({below: data}) if below else self.write(ObjectType.BLOB, data)
+            mode = b"40000" if below else b"100644"
+            entries.append(b"%s %s\0%s" % (mode, name.encode(), bytes.fromhex(child)))
+        return self.write(ObjectType.TREE, b"".join(entries))
+
+    # Refs
+
+    def target(self, ref: str) -> str | None:
+        try:
+            found = self._repository.references.get(ref)
+            return None if found is None else str(found.resolve().target)
+        except (pygit2.GitError, KeyError, ValueError) as error:
+            raise Fault(1, f"{ref} is corrupt: {error}. `git reflog` may have its value") from None
+
+    def refs_under(self, prefix: str) -> dict[str, str]:
+        """Targets by the rest of their names."""
+        names = [name for name in self._repository.references if name.startswith(prefix)]
+        return {name.removeprefix(prefix): self.target(name) or "" for name in names}
+
+    def move(self, ref: str, old: str | None, new: str) -> None:
+        """Set a ref only if it still is at `old`."""
+        try:
+            with self._repository.transaction() as transaction:
+                transaction.lock_ref(ref)
+                if self.target(ref) != old:
+                    raise RefMoved(f"{ref} was changed by someone else. Try again.")
+                transaction.set_target(ref, new, message="gitbench")
+        except (pygit2.GitError, OSError, ValueError) as error:
+            raise RefMoved(
+                f"Cannot update {ref}: {error}. If no git is running, delete its .lock file."
+            ) from error
+
+    def set_ref(self, ref: str, new: str) -> None:
+        self.move(ref, self.target(ref), new)
+
+    def delete_ref(self, ref: str) -> None:
+        self._repository.references.delete(ref)
+
+    def remotes(self) -> list[str]:
+        """`origin` first."""
+        names = filter(None, self._repository.remotes.names())
+        return sorted(names, key=lambda name: (name != "origin", name))
+
+    def ledger_head(self) -> str | None:
+        """A fresh clone has the ledger only as a remote-tracking branch."""
+        return self.target(LEDGER_REF) or next(
+            filter(None, (self.target(tracking_ref(name)) for name in self.remotes())), None
+        )
+
+    def ledger_is_checked_out(self) -> bool:
+        return bool(self._repository.references["HEAD"].target == LEDGER_REF)
+
+
+def tracking_ref(remote: str) -> str:
+    return f"refs/remotes/{remote}/{BRANCH}"
+
+
+def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    """What git said, without its hints or a URL's credentials."""
+    lines = done.stderr.decode(errors="replace").strip().splitlines()
+    return without_credentials("\n".join(s.rstrip() for s in lines if not s.startswith("hint:")))
+
+
+def _why_unopened(path: str | os.PathLike[str], error: str) -> str:
+    lowered = error.lower()
+    if "sha256" in lowered or "objectformat" in lowered:
+        cause = "it uses SHA-256 objects. Keep the ledger in a repository made by `gitbench init`"
+    elif "refstorage" in lowered:
+        cause = "it uses reftable. Convert it with `git refs migrate --ref-format=files`"
+    elif "not owned" in lowered:
+        cause = "another user owns it. If you trust it, add it to git's `safe.directory` setting"
+    else:
+        cause = error
+    return f"Cannot open the repository at {os.path.abspath(path)}: {cause}."
