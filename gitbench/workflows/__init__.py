@@ -1,0 +1,1 @@
+"""The public library: each job that a command does, with no printing."""

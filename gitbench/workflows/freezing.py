@@ -1,0 +1,95 @@
+"""The hook: a commit may not change the probes of an open registration."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from gitbench.errors import ProbeError
+from gitbench.ledger import hook
+from gitbench.ledger.book import Ledger, Repo
+from gitbench.ledger.history import Entry
+from gitbench.ledger.store import Store
+from gitbench.probes.diff import ProbeChanges, diff_probes
+from gitbench.probes.load import parse_probes
+from gitbench.probes.probe import ProbeSet
+from gitbench.records.measurements import Registration
+from gitbench.workflows.options import StrPath
+
+_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Blocked:
+    """Open registrations that the staged content would break."""
+
+    path: str
+    registrations: list[str]
+    changes: ProbeChanges | None
+    """Against the newest of them. None where the staged files cannot be read."""
+    problems: list[str]
+
+
+def install_hook(repo: StrPath = ".") -> tuple[Path, Path | None]:
+    """Returns the hook's path, and that of an earlier hook that it runs first."""
+    return hook.install(Store(repo))
+
+
+def uninstall_hook(repo: StrPath = ".") -> bool:
+    return hook.uninstall(Store(repo))
+
+
+def check_staged(repo: Repo = ".") -> list[Blocked]:
+    """What stands in the way of the commit being made."""
+    ledger = Ledger.open(repo)
+    changed = hook.staged_changes(ledger.store) if ledger.history.head else []
+    if not changed:
+        return []
+    sealed = list(_sealed_registrations(ledger))
+    paths = dict.fromkeys([*ledger.history.registered_paths(), *(e.path for e in sealed)])
+    touched = [path for path in paths if path and any(hook.in_set(file, path) for file in changed)]
+    found = (_check(ledger, path, [e for e in sealed if e.path == path]) for path in touched)
+    return list(filter(None, found))
+
+
+def _is_open(ledger: Ledger, entry: Entry) -> bool:
+    return not ledger.is_closed(entry) and not ledger.is_late(entry)
+
+
+def _sealed_registrations(ledger: Ledger) -> Iterator[Entry]:
+    """With the path and digest that only their evidence holds."""
+    for entry in ledger.history.sealed("registration"):
+        contents = _is_open(ledger, entry) and ledger.checker.reader.whole(entry)
+        if contents and isinstance(record := contents.record, Registration):
+            yield entry._replace(path=record.probes_path, digest=record.probe_set_digest)
+
+
+def _read(ledger: Ledger, path: str, *, staged: bool) -> ProbeSet | ProbeError:
+    files = hook.probe_files(ledger.store, path, staged=staged)
+    try:
+        return parse_probes(files) if any(data.strip() for data in files.values()) else ProbeSet([])
+    except ProbeError as error:
+        return error
+
+
+def _check(ledger: Ledger, path: str, sealed: list[Entry]) -> Blocked | None:
+    staged, committed = _read(ledger, path, staged=True), _read(ledger, path, staged=False)
+    new, old = (s.digest if isinstance(s, ProbeSet) else None for s in (staged, committed))
+    if new and new == old:
+        return None
+
+    def newest_open(digest: str | None) -> list[Entry]:
+        entries = chain(ledger.history.registered_at(path, digest), sealed)
+        matching = (e for e in entries if digest in (None, e.digest) and _is_open(ledger, e))
+        return list(islice(matching, _NAMED))
+
+    # Committing one registration's own probes harms only those whose probes HEAD still holds.
+    registered_too = new is not None and newest_open(new)
+    broken = newest_open(old or "") if registered_too else newest_open(None)
+    if not broken:
+        return None
+    names = [entry.name for entry in broken]
+    if isinstance(staged, ProbeError):
+        return Blocked(path, names, None, staged.problems)
+    registered = ledger.checker.reader.probes(ledger.whole(broken[0]))
+    return Blocked(path, names, diff_probes(registered, staged), [])

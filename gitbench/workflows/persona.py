@@ -1,0 +1,201 @@
+"""Reading a persona: its identity, its constitution and its probes. Nothing here writes to it."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gitbench import analysis, limits
+from gitbench.errors import ProbeError, UsageError
+from gitbench.ledger.book import Ledger
+from gitbench.probes.drift import drift_probe
+from gitbench.probes.load import ProbeSource, load_probes
+from gitbench.probes.probe import Probe, ProbeSet
+from gitbench.records.codec import Evidence, sha256
+from gitbench.records.figures import Dimension
+from gitbench.records.measurements import PersonaRun
+from gitbench.workflows.files import read_text
+from gitbench.workflows.options import StrPath, checked_name
+from gitbench.workflows.writing import locate
+
+WEIGHT_KEYS: dict[str, Dimension] = {
+    "axiom_adherence": "aa",
+    "drift_rate": "dr",
+    "dark_matter_recall": "dmr",
+}
+_CHARACTERS_A_TOKEN = 4
+_SHORTEST_RECITAL = 40
+
+# Tur wraps its output to the terminal's width, so any space in its banner may be a line break.
+_BANNER = (
+    r"---\s+SYSTEM\s+WAKE:\s+(?P<name>.{1,300}?)\s+\(v(?P<version>[^)]{1,100})\)\s+---\s*"
+    r"(?:Active\s+Persona:\s+(?P<id>\S+)\s+\(.{0,300}?\)[ \t]*\n)?"
+    r"(?:\s*(?:Session\s+ID|Auto-started\s+new\s+session):\s+\S+)*"
+)
+
+
+class PersonaSource(NamedTuple):
+    """A persona's folder, and the parts that are kept somewhere else."""
+
+    folder: StrPath | None = None
+    persona_file: StrPath | None = None
+    constitution: StrPath | None = None
+    wake_cmd: str | None = None
+
+    @classmethod
+    def of(cls, given: "StrPath | PersonaSource | None") -> "PersonaSource":
+        return given if isinstance(given, PersonaSource) else cls(given)
+
+
+@dataclass(frozen=True)
+class Persona:
+    folder: Path
+    id: str
+    name: str
+    version: str
+    constitution: str
+    """Empty where none was needed and none was found."""
+    weights: dict[Dimension, float]
+    principles: list[float]
+    """The weight of each."""
+
+    @property
+    def tokens(self) -> int:
+        """An estimate: every model has its own tokenizer."""
+        return math.ceil(len(self.constitution) / _CHARACTERS_A_TOKEN)
+
+    def facts(self, evidence: Evidence) -> PersonaRun:
+        """What a record may say. Line wrapping is no change to a constitution."""
+        words = _unwrapped(self.constitution)
+        replies = (text for r in evidence.results for text in (*r.earlier, r.output or ""))
+        return PersonaRun(
+            persona_id=self.id,
+            persona_version=self.version,
+            constitution_sha256=sha256(words.encode()),
+            constitution_tokens=self.tokens,
+            constitution_tokens_estimated=True,
+            constitution_recited=len(words) >= _SHORTEST_RECITAL
+            and any(len(text) >= len(words) and words in _unwrapped(text) for text in replies),
+        )
+
+    def probes(
+        self, source: ProbeSource | None, dimensions: Sequence[Dimension], *, strict: bool
+    ) -> ProbeSet:
+        """The probes of these dimensions. With `strict`, each must have some."""
+        folder = self.folder / "probes"
+        if source is None and not folder.exists() and list(dimensions) != ["dr"]:
+            raise UsageError(f"{folder} does not exist. Add it, or give --persona-probes.")
+        own = load_probes(source or folder) if source or folder.exists() else ProbeSet([])
+        if problems := [f"probe {p.id!r}: {fault}" for p in own if (fault := _misfit(p))]:
+            raise ProbeError(problems)
+        chosen = [probe for probe in own if probe.dimension in dimensions]
+        if "dr" in dimensions and not any(probe.dimension == "dr" for probe in chosen):
+            chosen.append(drift_probe())
+        missing = [name for name in dimensions if not any(p.dimension == name for p in chosen)]
+        if not chosen or (strict and missing):
+            raise UsageError(
+                f'No probe has "dimension": "{missing[0]}". Add some, or choose with --probes.'
+            )
+        return load_probes(chosen)
+
+
+def _unwrapped(text: str) -> str:
+    return "".join(text.split())
+
+
+def _misfit(probe: Probe) -> str | None:
+    if probe.dimension not in WEIGHT_KEYS.values():
+        return 'dimension: must be "aa", "dr" or "dmr".'
+    if probe.dimension == "dr":
+        return None if probe.scoring.type == "similarity" else "scoring.type: dr needs similarity."
+    return None if probe.scoring.pass_fail else "scoring.type: aa and dmr need a pass/fail scorer."
+
+
+def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = True) -> Persona:
+    """Without `with_text`, a constitution is read only if there is one."""
+    folder = locate(ledger, source.folder or ".")
+    if not folder.is_dir():
+        raise UsageError(
+            f"{folder} is not a folder. `gitbench init --persona DIR` makes a persona."
+        )
+    if source.constitution and source.wake_cmd:
+        raise UsageError("Give either --constitution or --wake-cmd, not both.")
+    file = Path(source.persona_file or folder / "persona.yaml")
+    fields = {} if source.wake_cmd and not file.exists() else _read_yaml(file)
+    weights, principles = _weights(file, fields), _principles(file, fields)
+    text, constitution = "", Path(source.constitution or folder / "constitution.md")
+    if source.wake_cmd:
+        text, identity = _wake(source.wake_cmd)
+        fields |= identity
+    elif source.constitution or constitution.exists():
+        text = read_text(constitution, limits.PROMPT_FILE_BYTES).strip()
+    if with_text and not text:
+        raise UsageError(
+            f"The constitution is empty or missing. Write {constitution}, "
+            "or give --constitution or --wake-cmd."
+        )
+    fields["id"] = fields.get("id") or folder.resolve().name
+    id_, name, version = (
+        checked_name(f"`{key}` in {file}", fields.get(key)) for key in ("id", "name", "version")
+    )
+    return Persona(folder, id_, name, version, text, weights, principles)
+
+
+def _read_yaml(file: Path) -> dict[str, Any]:
+    import yaml
+
+    try:
+        # Every scalar stays a string, so that version 1.10 is not read as 1.1.
+        fields = yaml.load(read_text(file, limits.MIB), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise UsageError(f"{file} is not valid YAML: {error}") from None
+    if not isinstance(fields, dict):
+        raise UsageError(f"{file} must hold keys, such as `name: ...` and `version: ...`.")
+    return fields
+
+
+def _weight(file: Path, field: str, value: Any) -> float:
+    try:
+        if 0 <= float(value) < math.inf:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise UsageError(f"{file}: {field} must be a number, 0 or more, such as 0.4.")
+
+
+def _weights(file: Path, fields: dict[str, Any]) -> dict[Dimension, float]:
+    section = fields.get("substrate_benchmark") or {}
+    given = section.get("weights") or {} if isinstance(section, dict) else None
+    if not isinstance(given, dict) or not set(given) <= set(WEIGHT_KEYS):
+        raise UsageError(f"{file}: substrate_benchmark.weights takes {', '.join(WEIGHT_KEYS)}.")
+    own = {WEIGHT_KEYS[key]: _weight(file, key, value) for key, value in given.items()}
+    return {**analysis.DEFAULT_WEIGHTS, **own}
+
+
+def _principles(file: Path, fields: dict[str, Any]) -> list[float]:
+    listed = fields.get("principles")
+    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
+        return []
+    return [_weight(file, "a principle's weight", item.get("weight", 1)) for item in listed]
+
+
+def _wake(command: str) -> tuple[str, dict[str, str]]:
+    """Run the command once. Returns the constitution, and the identity in Tur's banner if any."""
+    from gitbench.runners.command import CmdRunner
+    from gitbench.runners.faults import Fault
+
+    try:
+        output = CmdRunner(command).run("")  # Not through a Caller, which might run it twice.
+    except Fault as fault:
+        raise UsageError(f"--wake-cmd failed: {fault}.\n{fault.detail}".strip()) from None
+    output = re.sub(r"\x1b\[[0-9;]*m|\r", "", output)
+    banner = re.search(_BANNER, output, re.DOTALL)
+    if banner is None:
+        return output.strip(), {}
+    text, ready, _ = output[banner.end() :].rpartition("--- SYSTEM READY ---")
+    if not ready:
+        raise UsageError("--wake-cmd stopped before `--- SYSTEM READY ---`. Run it to see why.")
+    identity = {key: " ".join(value.split()) for key, value in banner.groupdict().items() if value}
+    return text.strip(), identity

@@ -1,0 +1,95 @@
+"""`register`: measure before the change, and sign the measurement with its plan."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from gitbench import analysis, derive
+from gitbench.ledger.audit import Audited
+from gitbench.ledger.book import Ledger, Repo
+from gitbench.ledger.keys import Signer
+from gitbench.probes.load import ProbeSource, load_probes
+from gitbench.records.codec import Evidence
+from gitbench.records.figures import Plan
+from gitbench.records.measurements import Benchmark, Registration
+from gitbench.workflows.measuring import Run
+from gitbench.workflows.options import (
+    BaselineOptions,
+    Notes,
+    PlanOptions,
+    check_keywords,
+    from_user,
+)
+from gitbench.workflows.results import RegisterResult
+from gitbench.workflows.sitting import abandoned_runs
+from gitbench.workflows.stamping import stamp_if_configured
+from gitbench.workflows.views import View, view_of
+from gitbench.workflows.writing import check_label, locate, signer_for, to_record
+
+
+def register(
+    probes: ProbeSource | None = None,
+    *,
+    label: str,
+    runner: Any,
+    repo: Repo = ".",
+    sealed: bool = False,
+    **options: Unpack[BaselineOptions],
+) -> RegisterResult:
+    """Ask the model every probe, and commit the results and the plan under `label`.
+
+    `probes` is a file, a folder (by default the repository's `probes/`), or loaded probes.
+    Raises a GitbenchError, before any model call where the fault can be seen without one.
+    """
+    return registration_view(probes, label, runner, repo, sealed, options).result(RegisterResult)
+
+
+def registration_view(
+    source: ProbeSource | None,
+    label: str,
+    runner: Any,
+    repo: Repo,
+    sealed: bool,
+    options: BaselineOptions,
+) -> View:
+    plan, notes = plan_from(options), Notes(options.get("notify"))
+    ledger = Ledger.open(repo)
+    check_label(ledger, label)
+    source, path = ledger.store.root / "probes" if source is None else source, None
+    if isinstance(source, str | os.PathLike):
+        source = locate(ledger, source)
+        path = to_record(ledger, source)
+    probes = load_probes(source)
+    run = Run(probes, plan, runner, options)
+    signer = signer_for(ledger, options.get("key"), notes)
+    notes(analysis.power_note(len(probes), plan))
+    target = f"register {label}"
+    with (
+        run.measure(ledger, target, run.tasks(probes), sealed, notes) as outcome,
+        abandoned_runs(ledger, target, reusable=False) as abandoned,
+    ):
+        fields = outcome.fields | derive.baseline_fields(outcome.evidence)
+        record = Registration(label=label, probes_path=path, abandoned=abandoned, **fields)
+        view = commit_baseline(ledger, signer, record, outcome.evidence, sealed, notes)
+    stamp_if_configured(ledger, signer, notes)
+    return view
+
+
+def plan_from(options: Mapping[str, Any], allowed: Any = BaselineOptions) -> Plan:
+    check_keywords(options, allowed)
+    return from_user(
+        Plan, **{k: v for k, v in options.items() if k in PlanOptions.__optional_keys__}
+    )
+
+
+def commit_baseline(
+    ledger: Ledger,
+    signer: Signer,
+    record: Registration | Benchmark,
+    evidence: Evidence,
+    sealed: bool,
+    notes: Notes,
+) -> View:
+    ledger.start(signer)
+    entry, stored = ledger.append(signer, record, evidence.files(), sealed=sealed)
+    return view_of(ledger, entry, stored, Audited(entry.commit, record, evidence, evidence), notes)

@@ -1,0 +1,111 @@
+"""`init`: everything a repository needs. It is safe to repeat, and overwrites nothing."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from gitbench.data import DATA
+from gitbench.errors import SigningError, UsageError
+from gitbench.ledger import hook, remotes
+from gitbench.ledger.book import Ledger
+from gitbench.ledger.keys import public_key, working_signer
+from gitbench.ledger.sshsig import fingerprint
+from gitbench.ledger.store import NoRepository, Store
+from gitbench.model import Model
+from gitbench.probes.load import probe_files
+from gitbench.workflows.files import write_file
+from gitbench.workflows.options import Notes, Notify, StrPath
+from gitbench.workflows.sharing import pull
+
+EXAMPLE_PERSONA = DATA / "probes" / "example-persona"
+
+
+class Started(Model):
+    repository: str
+    genesis: str
+    new_ledger: bool
+    key_path: str
+    key: str
+    fingerprint: str
+    hook: str | None
+    written: list[str]
+    notes: list[str]
+
+
+def init(
+    folder: StrPath = ".",
+    *,
+    owners: Sequence[StrPath] = (),
+    persona: StrPath | None = None,
+    key: StrPath | None = None,
+    notify: Notify | None = None,
+) -> Started:
+    """Set up the repository, key, ledger, hook and starter probes; and a persona at `persona`."""
+    notes, co_owners = Notes(notify), [public_key(owner) for owner in owners]
+    store = _repository(Path(folder))
+    ledger = Ledger(store)
+    signer = working_signer(key, store.config, store.root)
+    if ledger.history.head is None:
+        _continue_hidden_ledger(ledger)
+    new = ledger.history.head is None
+    ledger.start(signer, co_owners)
+    if not set(co_owners) <= set(ledger.history.owners):
+        raise UsageError(
+            "This ledger's owners were named for good when it was started. "
+            "Admit the key as a writer with `gitbench signers add`."
+        )
+    try:
+        ledger.authorise(signer, ledger.head)
+    except SigningError as error:
+        notes(str(error))
+    installed, written = None, []
+    try:
+        installed = str(hook.install(store)[0])
+    except UsageError as error:
+        notes(f"The hook was not installed: {error}")
+    if store.root != store.git_dir:
+        written += add_starter_probes(store.root / "probes")
+    if persona is not None:
+        files = [file for file in sorted(EXAMPLE_PERSONA.rglob("*")) if file.is_file()]
+        written += _copy(files, EXAMPLE_PERSONA, Path(persona))
+    assert ledger.history.genesis
+    return Started(
+        repository=str(store.root),
+        genesis=ledger.history.genesis.commit,
+        new_ledger=new,
+        key_path=signer.origin,
+        key=signer.key,
+        fingerprint=fingerprint(signer.key),
+        hook=installed,
+        written=list(map(str, written)),
+        notes=list(notes),
+    )
+
+
+def _repository(folder: Path) -> Store:
+    if folder.exists():
+        with contextlib.suppress(NoRepository):
+            return Store(folder)
+    return Store.create(folder)
+
+
+def _continue_hidden_ledger(ledger: Ledger) -> None:
+    """A clone of one branch cannot tell whether its remote has a ledger, except by asking."""
+    for remote in ledger.store.remotes():
+        if ledger.history.head is None and remotes.may_hide_ledger(ledger.store, remote):
+            with contextlib.suppress(UsageError):  # It has none.
+                pull(remote, repo=ledger)
+
+
+def add_starter_probes(folder: Path) -> list[Path]:
+    if folder.exists() and probe_files(folder):
+        return []
+    return _copy(probe_files(DATA / "probes"), DATA / "probes", folder)
+
+
+def _copy(files: list[Path], source: Path, target: Path) -> list[Path]:
+    wanted = {target / file.relative_to(source): file for file in files}
+    new = [path for path in wanted if not path.exists()]
+    for path in new:
+        write_file(path, wanted[path].read_bytes(), replace=False)
+    return new
