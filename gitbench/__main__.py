@@ -1,0 +1,3 @@
+from gitbench.cli import main
+
+main()

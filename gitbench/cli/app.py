@@ -1,0 +1,85 @@
+"""The root command, and the one place where errors become exit codes."""
+
+import os
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from gitbench.cli.output import JSON_WANTED, emit_json, end_progress
+from gitbench.errors import GitbenchError
+from gitbench.text import inert
+from gitbench.version import __version__
+
+_SECTIONS = {
+    "Start": "demo init selftest",
+    "Measure": "register compare probes hook close",
+    "Read": "status log show report",
+    "Share and check": "verify push pull signers stamp reveal",
+    "Personas": "benchmark predict telemetry export",
+    "Connect": "mcp completion",
+}
+
+
+def example(*lines: str) -> str:
+    """An epilog that click does not rewrap."""
+    return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def _fail(context: click.Context, code: int, message: str, error: BaseException) -> NoReturn:
+    message = inert("\n".join([message, *getattr(error, "__notes__", ())]))
+    end_progress()
+    click.echo(f"gitbench: {message}", err=True)
+    if context.meta.get(JSON_WANTED):
+        emit_json({"error": message, "exit_code": code})
+    sys.exit(code)
+
+
+class _App(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except GitbenchError as error:
+            _fail(ctx, error.exit_code, str(error), error)
+        except (KeyboardInterrupt, click.Abort) as error:
+            _fail(ctx, 130, "Interrupted.", error)
+        except BrokenPipeError:  # The reader has seen enough, as `head` does.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
+        except OSError as error:
+            _fail(ctx, 2, f"{error}. Check the path, its permissions and the free space.", error)
+        except MemoryError as error:
+            _fail(ctx, 2, "Out of memory. Use a smaller probe set, or allow more.", error)
+        except Exception as error:
+            if os.environ.get("GITBENCH_DEBUG"):
+                raise
+            advice = "Please report it; GITBENCH_DEBUG=1 shows where it happened."
+            _fail(ctx, 70, f"This is a bug: {type(error).__name__}: {error}\n{advice}", error)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                rows = [
+                    (f"{n:<10}", self.commands[n].get_short_help_str(64)) for n in names.split()
+                ]
+                formatter.write_dl(rows)
+
+
+@click.group(
+    cls=_App,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=example(
+        'gitbench register --label before --cmd "ollama run big" --margin 0.05',
+        'gitbench compare --against before --cmd "ollama run small"',
+    ),
+)
+@click.version_option(__version__, message="gitbench %(version)s")
+@click.option(
+    "-C", "folder", type=click.Path(exists=True, file_okay=False), help="Run as if started here."
+)
+def app(folder: str | None) -> None:
+    """Measure a model before and after a change, and sign the verdict into git."""
+    if folder:
+        os.chdir(folder)

@@ -1,0 +1,93 @@
+"""Results go to stdout; notes and progress go to stderr."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from gitbench.workflows.verifying import Verification
+
+JSON_WANTED = "gitbench.json"
+
+_BAR = 30
+
+
+def _remember_json(context: click.Context, _: click.Parameter, value: bool) -> bool:
+    context.meta[JSON_WANTED] = value
+    return value
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, callback=_remember_json, help="Print one JSON object."
+)
+
+
+def emit_json(value: Any) -> None:
+    """In ASCII, so that no character of a reply can act on a terminal."""
+    from pydantic_core import to_json
+
+    click.echo(to_json(value, ensure_ascii=True).replace(b"\x7f", b"\\u007f").decode())
+
+
+def emit(lines: Iterable[str]) -> None:
+    """Print laid-out lines, with colour only on a terminal that wants it."""
+    colour = False if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" else None
+    end_progress()
+    lines = iter(lines)
+    while batch := list(islice(lines, 1000)):
+        click.echo("\n".join(batch), color=colour)
+
+
+def say(*paragraphs: str) -> None:
+    from gitbench.reports.layout import wrap
+
+    emit(line for paragraph in paragraphs for line in wrap(paragraph))
+
+
+def note(text: str) -> None:
+    from gitbench.reports.layout import wrap
+
+    end_progress()
+    click.echo("\n".join(wrap(text)), err=True)
+
+
+def emit_verification(found: "Verification") -> None:
+    from gitbench.reports.layout import title, wrap
+    from gitbench.reports.verification import account_of
+
+    account = account_of(found)
+    emit(title(account.title, account.tone))
+    for heading, items in account.sections:
+        emit(["", f"{heading}:", *(line for item in items for line in wrap(item, "  - "))])
+
+
+class _Progress:
+    def __init__(self) -> None:
+        self.started = self.drawn = 0.0
+
+    def __call__(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        self.started = self.started if done else now
+        if now - self.drawn >= 0.1 or done == total:
+            self.drawn = now
+            left = f", {(now - self.started) / done * (total - done):,.0f} s left" if done else ""
+            bar = "#" * (_BAR * done // total)
+            click.echo(f"\r[{bar:<{_BAR}}] {done:,}/{total:,}{left}".ljust(79), err=True, nl=False)
+
+    def end(self) -> None:
+        if self.drawn:
+            self.drawn = 0.0
+            click.echo("\r" + " " * 79 + "\r", err=True, nl=False)
+
+
+_progress = _Progress()
+end_progress = _progress.end
+
+
+def progress_bar() -> _Progress | None:
+    return _progress if sys.stderr.isatty() else None

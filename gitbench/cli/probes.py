@@ -1,0 +1,104 @@
+"""`probes check`, `import`, `export` and `diff`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gitbench.cli.app import app, example
+from gitbench.cli.options import PATH, together
+from gitbench.cli.output import emit, emit_json, json_option, note, say
+from gitbench.text import count, inert, listed, one_line
+
+if TYPE_CHECKING:
+    from gitbench.probes.probe import ProbeSet
+
+out_options = together(
+    click.option("-o", "--out", type=PATH, metavar="FILE", help="The file to write; else print."),
+    click.option("--force", is_flag=True, help="Replace that file if it exists."),
+)
+
+
+def _deliver(found: "ProbeSet", out: Path | None, force: bool) -> None:
+    from gitbench.workflows.files import write_file
+    from gitbench.workflows.probing import as_file
+
+    if out is None or out == Path("-"):
+        click.echo(as_file(found), nl=False)
+    else:
+        write_file(out, as_file(found), replace=force)
+        say(f"Wrote {count(len(found), 'probe')} to {out}", f"Digest: {found.digest}")
+
+
+@app.group(epilog=example("gitbench probes check probes/"))
+def probes() -> None:
+    """Check, import, export and compare probe sets."""
+
+
+@probes.command(epilog=example("gitbench probes check probes/"))
+@click.argument("path", required=False, type=PATH)
+@json_option
+def check(path: Path | None, as_json: bool) -> None:
+    """Report every problem in a set, or print its digest."""
+    from gitbench.workflows.probing import check_probes
+
+    found = check_probes(path)
+    if as_json:
+        emit_json(found)
+    elif found.problems:
+        click.echo(inert("\n".join(found.problems)), err=True)
+        note(f"{count(len(found.problems), 'problem')}.")
+    else:
+        say(f"{count(found.n, 'probe')}, no problems.", f"Digest: {found.digest}")
+    if found.echo_passes:
+        ids = listed(found.echo_passes, 100)
+        note(f"Warning: an echo of its own prompt would pass {ids}. Reword, or add distractors.")
+    sys.exit(0 if found.ok else 2)
+
+
+@probes.command("import", epilog=example("gitbench probes import qa.csv --out probes/qa.jsonl"))
+@click.argument("file", type=PATH)
+@out_options
+@click.option("--prompt-column", "prompt", metavar="NAME", help="If it has no usual name.")
+@click.option("--answer-column", "answer", metavar="NAME", help="If it has no usual name.")
+@click.option("--id-column", "id", metavar="NAME", help="Else ids are made from the prompts.")
+@click.option("--tag-column", "tags", metavar="NAME", multiple=True, help="Repeatable.")
+@click.option("--scorer", metavar="TYPE", help="Else chosen to suit the answers.")
+@click.option("--tolerance", type=float, metavar="X", help="For numeric answers.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark of the answers.")
+def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
+    """Turn CSV, TSV, JSON or JSON Lines into a probe file."""
+    from gitbench.probes.importing import import_probes
+
+    imported = import_probes(file, **options)
+    for text in imported.notes:
+        note(text)
+    _deliver(imported.probes, out, force)
+
+
+@probes.command(epilog=example("gitbench probes export before --out registered.jsonl"))
+@click.argument("ref")
+@out_options
+def export(ref: str, out: Path | None, force: bool) -> None:
+    """Get back the probes of a registration."""
+    from gitbench.workflows.reading import registered_probes
+
+    _deliver(registered_probes(ref), out, force)
+
+
+@probes.command(epilog=example("gitbench probes diff before probes/"))
+@click.argument("old")
+@click.argument("new", required=False)
+@json_option
+def diff(old: str, new: str | None, as_json: bool) -> None:
+    """Compare two sets, each a path or a REF. NEW defaults to probes/."""
+    from gitbench.probes.diff import diff_probes
+    from gitbench.workflows.probing import probes_at
+
+    before, after = probes_at(old), probes_at(new)
+    changes = diff_probes(before, after)
+    if as_json:
+        return emit_json({"old_digest": before.digest, "new_digest": after.digest, **dict(changes)})
+    lines = [f"{kind:<8}{one_line(name)}" for kind, ids in changes.groups() for name in ids]
+    return emit(lines or [f"The same probes: {before.digest}"])

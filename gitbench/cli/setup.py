@@ -1,0 +1,136 @@
+"""`init`, `hook`, `demo`, `selftest` and `completion`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gitbench.cli.app import app, example
+from gitbench.cli.options import PATH, key_option
+from gitbench.cli.output import emit, emit_json, emit_verification, json_option, say
+from gitbench.text import inert, listed
+
+
+@app.command(epilog=example("gitbench init", "gitbench init --owner teammate.pub"))
+@click.argument("folder", default=".", type=PATH, metavar="[DIR]")
+@click.option(
+    "--owner", "owners", multiple=True, metavar="KEY.pub", help="Another owner, for good."
+)
+@click.option("--persona", type=PATH, metavar="DIR", help="Also write an example persona here.")
+@key_option
+@json_option
+def init(folder: Path, as_json: bool, **options: Any) -> None:
+    """Set up a repository, key, ledger, hook and starter probes."""
+    from gitbench.workflows.starting import init
+
+    done = init(folder, **options)
+    if as_json:
+        return emit_json(done)
+    verb = "Started" if done.new_ledger else "Continuing"
+    lines = [
+        f"{verb} ledger {done.genesis[:10]} in {done.repository}",
+        f"Your key: {done.fingerprint}",
+        *([f"Installed the hook: {done.hook}"] if done.hook else []),
+        *(f"Wrote {path}" for path in done.written),
+        "",
+        "Back up your private key. Owners are named for good, so it cannot be replaced:",
+        f"  {done.key_path}",
+        "",
+        *(
+            done.notes
+            or ['Next: gitbench register --label before --cmd "YOUR MODEL" --margin 0.05']
+        ),
+    ]
+    return emit(map(inert, lines))
+
+
+@app.group(epilog=example("gitbench hook install"))
+def hook() -> None:
+    """Keep registered probes from being changed by a commit."""
+
+
+@hook.command(epilog=example("gitbench hook install"))
+def install() -> None:
+    """Add the pre-commit hook. One already there runs first."""
+    from gitbench.workflows.freezing import install_hook
+
+    path, earlier = install_hook()
+    lines = [f"Installed {path}", *([f"It first runs your own, now {earlier}"] if earlier else [])]
+    emit(map(inert, lines))
+
+
+@hook.command(epilog=example("gitbench hook uninstall"))
+def uninstall() -> None:
+    """Remove the hook, and put back any that was there before."""
+    from gitbench.workflows.freezing import uninstall_hook
+
+    say("Removed the hook." if uninstall_hook() else "The hook was not installed.")
+
+
+@hook.command(epilog=example("gitbench hook check"))
+def check() -> None:
+    """Exit 4 if what is staged changes an open registration's probes."""
+    from gitbench.errors import LedgerError
+    from gitbench.workflows.freezing import check_staged
+
+    lines = []
+    for blocked in check_staged():
+        names = blocked.registrations
+        lines.append(
+            f"This commit changes the probes in {blocked.path}, registered as {listed(names)}."
+        )
+        changes = blocked.changes.groups() if blocked.changes else ()
+        lines += [f"  {kind}: {listed(ids)}" for kind, ids in changes]
+        lines += [f"  {problem}" for problem in blocked.problems[:10]]
+        lines.append("Either restore them, and make your changes in a copy of the set:")
+        lines.append(f"  gitbench probes export {shlex.quote(names[0])}")
+        lines.append("or release them with a signed record, and commit again:")
+        lines += [f"  gitbench close {shlex.quote(name)}" for name in names]
+    if lines:
+        raise LedgerError("\n".join(lines))
+
+
+@app.command(epilog=example("gitbench demo"))
+@click.argument("folder", required=False, type=PATH, metavar="[DIR]")
+def demo(folder: Path | None) -> None:
+    """See the whole job, with no model and no network."""
+    from gitbench.reports.layout import title
+    from gitbench.reports.terminal import record_lines
+    from gitbench.workflows.demo import demo, demo_folder
+    from gitbench.workflows.views import View
+
+    folder = demo_folder(folder)
+    for number, (account, outcome) in enumerate(demo(folder), 1):
+        emit(["=" * 80, *title(f"{number}. {account}"), ""])
+        emit(record_lines(outcome, flips=3)) if isinstance(outcome, View) else emit_verification(
+            outcome
+        )
+        emit([""])
+    commands = ("log", "show before", "report --out report.html")
+    emit(["The repository is yours to explore:", f"  cd {inert(shlex.quote(str(folder)))}"])
+    emit(f"  gitbench {command}" for command in commands)
+
+
+@app.command(epilog=example("gitbench selftest"))
+@json_option
+def selftest(as_json: bool) -> None:
+    """Check this install, without touching your keys."""
+    from gitbench.workflows.selftest import selftest
+
+    checks = selftest()
+    if as_json:
+        emit_json({"ok": all(checks.values()), "checks": checks})
+    else:
+        emit(f"{'ok' if passed else 'FAILED':<7}{name}" for name, passed in checks.items())
+    sys.exit(0 if all(checks.values()) else 70)
+
+
+@app.command(epilog=example('eval "$(gitbench completion bash)"'))
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that completes commands in your shell."""
+    from click.shell_completion import shell_complete
+
+    shell_complete(app, {}, "gitbench", "_GITBENCH_COMPLETE", f"{shell}_source")

@@ -1,0 +1,73 @@
+"""A record's replies and flips, as a person would have seen them. None of it is escaped yet."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gitbench.records.results import Result
+from gitbench.scoring import visible
+from gitbench.text import clip
+from gitbench.workflows.views import View
+
+
+class Side(NamedTuple):
+    """One reply."""
+
+    score: float | None
+    text: str
+    why: str
+
+
+class Row(NamedTuple):
+    """One probe. `before` is None outside a flip."""
+
+    id: str
+    prompt: str
+    tags: Sequence[str]
+    before: Side | None
+    after: Side
+
+
+def _why(result: Result) -> str:
+    words = [f'read "{clip(result.extracted, 40)}"'] if result.extracted else []
+    words.append(f"unanswered: {result.error}" if result.error else result.reason or "")
+    words += ["cut off by a token limit"] * result.truncated + ["refused"] * result.refused
+    return "; ".join(filter(None, words))
+
+
+def _text(output: str | None) -> str:
+    return visible(output or "").strip() or (output or "").strip()
+
+
+def flip_rows(view: View) -> Iterator[Row]:
+    """Worst first."""
+    audited = view.audited
+    if audited is None or audited.paired is None:
+        return
+    flips = audited.paired.findings.flips
+    flipped = {flip.id for flip in flips}
+    before, after = (
+        {(result.id, result.output): result for result in side if result.id in flipped}
+        for side in (audited.paired.before, audited.today.results)
+    )
+    for flip in flips:
+        probe = audited.today.probes.by_id[flip.id]
+        old, new = flip.before_output, flip.after_output
+        yield Row(
+            probe.id,
+            probe.prompt,
+            probe.tags,
+            Side(flip.before_score, _text(old), _why(before[probe.id, old])),
+            Side(flip.after_score, _text(new), _why(after[probe.id, new])),
+        )
+
+
+def reply_rows(view: View) -> Iterator[Row]:
+    """Every reply, lowest score first."""
+    if view.audited is None:
+        return
+    today, repeated = view.audited.today, view.audited.record.plan.repeats > 1
+    for result in sorted(today.results, key=lambda r: -2 if r.score is None else r.score):
+        probe = today.probes.by_id[result.id]
+        name = f"{probe.id} #{result.repeat + 1}" if repeated else probe.id
+        side = Side(result.score, _text(result.output), _why(result))
+        yield Row(name, probe.prompt, probe.tags, None, side)

@@ -1,0 +1,87 @@
+"""What a verification did and did not establish, in words."""
+
+from typing import NamedTuple
+
+from gitbench.text import count, listed
+from gitbench.workflows.verifying import Verification
+
+_DIFFERENCES = 10
+
+
+class Account(NamedTuple):
+    """None of the text is escaped yet."""
+
+    title: str
+    tone: str
+    sections: list[tuple[str, list[str]]]
+
+
+def account_of(found: Verification) -> Account:
+    if found.problems:
+        title = f"DOES NOT VERIFY: {count(len(found.problems), 'problem')}"
+        return Account(title, "bad", [("Problems", list(map(str, found.problems)))])
+    scope = f"{count(found.commits, 'commit')}, head {found.head}"
+    shown, unshown = _claims(found)
+    sections = [("Established", shown), ("Not established", unshown)]
+    if found.differences:
+        sections.insert(0, ("Made under other rules; today's would change", _differences(found)))
+    if found.unconfirmed:
+        return Account(f"VERDICT NOT CONFIRMED: {scope}", "unsure", sections)
+    return Account(f"VERIFIED: {scope}", "good", sections)
+
+
+def _claims(found: Verification) -> tuple[list[str], list[str]]:
+    shown = [f"Every commit is signed by a key admitted to ledger {(found.genesis or '')[:10]}."]
+    for key, commits in found.signers.items():
+        role = "owner" if key in found.owners else "writer"
+        shown.append(f"{key} ({role}) signed {commits:,}.")
+    unshown = []
+    if found.vouched:
+        shown.append("The owner who started it is the one vouched for by --signer.")
+    elif found.seen_before:
+        unshown.append("Who the owner is: the key is the same as last time. Vouch with --signer.")
+    else:
+        unshown.append(
+            "Who the owner is: this key is seen for the first time. Vouch with --signer."
+        )
+    if found.seen_before:
+        shown.append("It holds everything that it held when you last verified it.")
+    if found.head_given:
+        shown.append("It holds the head that you gave.")
+    if not (found.seen_before or found.head_given):
+        unshown.append("That its newest records were not dropped. Check with --head.")
+    if found.late:
+        late = listed([commit[:10] for commit in found.late])
+        unshown.append(f"That these late records predate their key's removal: {late}.")
+    if found.quick:
+        unshown.append("Any record's contents, scores or times: --quick does not read them.")
+        return shown, unshown
+    recomputed = f"{count(found.scores_recomputed, 'score')} recomputed from the raw outputs"
+    shown.append(recomputed + ("." if found.differences else ", and every figure from the scores."))
+    if found.scores_trusted:
+        scores = count(found.scores_trusted, "score")
+        unshown.append(f"{scores} from a judge or an embedding model: taken on trust.")
+    if found.sealed:
+        records = count(len(found.sealed), "sealed record")
+        unshown.append(f"The figures of {records}: taken on trust.")
+    trusted = [witness for witness in found.witnesses if witness.trusted]
+    for witness in trusted[-5:]:
+        shown.append(f"A witness saw {witness.commit[:10]} and all before it by {witness.time}.")
+    if unknown := len(found.witnesses) - len(trusted):
+        unshown.append(f"{count(unknown, 'timestamp')} from an unknown root: see --tsa-root.")
+    dates = count(found.commits - found.witnessed, "commit")
+    unshown.append(f"The time of {dates}: no witness, only the signer's word.")
+    unshown.append("Which model gave the outputs, or that nothing was tried in private first.")
+    return shown, unshown
+
+
+def _differences(found: Verification) -> list[str]:
+    lines = []
+    for commit, moved in found.differences.items():
+        moved = sorted(moved, key=lambda difference: difference.figure != "verdict")
+        lines += [
+            f"{commit[:10]} {d.figure}: {d.stored} -> {d.today}" for d in moved[:_DIFFERENCES]
+        ]
+        if len(moved) > _DIFFERENCES:
+            lines.append(f"{commit[:10]}: {len(moved) - _DIFFERENCES:,} more, listed by --json")
+    return lines
