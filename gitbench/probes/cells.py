@@ -22,7 +22,8 @@ ANSWER_KEYS = {
 """For each scorer, the key of `scoring` that the answer column fills."""
 
 _NUMBER = re.compile(
-    r"(?P<sign>[-+]?)[$€£]? ?(?P<digits>[\d.,]*\d(?:[ ']\d{3})*(?:[.,]\d+)?)(?P<power>[eE][-+]?\d+)? ?[%$€£]?",
+    r"(?P<sign>[-+]?)[$€£]? ?(?P<digits>[\d.,]*\d(?:[ ']\d{3})*(?:[.,]\d+)?)"
+    r"(?P<power>[eE][-+]?\d+)? ?[%$€£]?",
     re.ASCII,
 )
 _MARKS = {

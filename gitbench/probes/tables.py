@@ -15,6 +15,8 @@ from gitbench.errors import ProbeError, UsageError
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 20
 
+_IsHeader = Callable[[list[str]], bool]
+
 
 class Row(NamedTuple):
     """`place` is the file and line. A cell of a CSV file is always text."""
@@ -28,8 +30,8 @@ class Table(NamedTuple):
     rows: list[Row]
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table:
-    """Read by file extension. `is_header` tells a CSV file's header from titles above it."""
+def read_table(path: Path, is_header: _IsHeader) -> Table:
+    """Read by file extension. `is_header` tells column names from a title or a wrapper."""
     kind = path.suffix.lower()
     if kind not in (".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson"):
         raise UsageError(f"{path}: not a .csv, .tsv, .json or .jsonl file. Save it as CSV UTF-8.")
@@ -47,11 +49,11 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table:
         ) from None
     if "json" not in kind:
         return _delimited(str(path), text, is_header)
-    rows = list(_json_rows(str(path), text))
+    rows = list(_json_rows(str(path), text, is_header))
     return Table(list({column: None for row in rows for column in row.cells}), rows)
 
 
-def _delimited(name: str, text: str, is_header: Callable[[list[str]], bool]) -> Table:
+def _delimited(name: str, text: str, is_header: _IsHeader) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.PROBE_BYTES))
     delimiter, header_line, header = _header(text, is_header)
     columns = [column for column in header if column]
@@ -74,14 +76,14 @@ def _delimited(name: str, text: str, is_header: Callable[[list[str]], bool]) -> 
             line = reader.line_num + 1
     except csv.Error as error:
         problems.append(
-            f'{name}:{line}: broken quoting: {error}. Quote the whole cell, and write " as "" in it.'
+            f'{name}:{line}: broken quoting: {error}. Quote the cell, and write " as "" in it.'
         )
     if problems:
         raise ProbeError(problems)
     return Table(columns, rows)
 
 
-def _header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int, list[str]]:
+def _header(text: str, is_header: _IsHeader) -> tuple[str, int, list[str]]:
     """The delimiter, line and cells of the header: the widest early row that looks like one."""
     found = []
     for delimiter in _DELIMITERS:
@@ -95,7 +97,7 @@ def _header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int
     return max(found)[1] if found else (",", 1, [])
 
 
-def _json_rows(name: str, text: str) -> Iterator[Row]:
+def _json_rows(name: str, text: str, is_header: _IsHeader) -> Iterator[Row]:
     try:
         whole = jsonio.loads(text)
     except ValueError as error:
@@ -104,16 +106,16 @@ def _json_rows(name: str, text: str) -> Iterator[Row]:
             raise UsageError(f"{name}: broken JSON: {error}. Correct it.") from None
         items = _json_lines(name, text)
     else:
-        items = [(f"{name}: item {n}", item) for n, item in enumerate(_items(whole), 1)]
+        items = [(f"{name}: item {n}", item) for n, item in enumerate(_items(whole, is_header), 1)]
     for place, item in items:
         if not isinstance(item, dict):
             raise UsageError(f"{place}: not a JSON object. Write one object for each probe.")
         yield Row(place, item)
 
 
-def _items(whole: Any) -> list[Any]:
+def _items(whole: Any, is_header: _IsHeader) -> list[Any]:
     """A list, an object around one list of objects, or a single row."""
-    if isinstance(whole, dict):
+    if isinstance(whole, dict) and not is_header(list(whole)):
         lists = [v for v in whole.values() if v and type(v) is list and type(v[0]) is dict]
         return lists[0] if len(lists) == 1 else [whole]
     return whole if isinstance(whole, list) else [whole]

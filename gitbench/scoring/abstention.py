@@ -5,49 +5,60 @@ from typing import NamedTuple
 
 from gitbench.scoring.reading import SENTENCE_END
 
-_NOT = r"(?:n't|\ not|not|\ never)"
-_ADVERBS = r"(?:\ (?:\w{2,14}ly|100%|just|yet|even|quite|be|able\ to)){0,4}"
-_FIND_OUT = r"""(?:know|say|tell|answer|determin|predict|provid|giv|verif|confirm|find|access|see
-    |recall|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count|calculat
-    |foresee|forecast|locat|retriev|check|speculat|be\ (?:sure|certain)|measur|observ|comment)"""
-_FACTS = r"(?:information|data|details?|access|knowledge|context|records?|answer|idea|clue|mention)"
-_DECLINES = re.compile(
-    rf"""
-    \b(?:i|we)(?:'m|'ve|\ am)?{_ADVERBS}
-      (?:\ (?:do|did|can|ca|could|would|will|wo|have))?{_NOT}{_ADVERBS}
-      \ (?:{_FIND_OUT}|have|possess|sure|certain|aware|familiar|heard|privy|capable|been\ (?:told|given))
-    | \b(?:i(?:'m|\ am)\ (?:unsure|uncertain|unaware|unfamiliar)|i\ (?:have\ no(?!\ doubt)|lack)|i(?:'d|\ would)?\ need\ (?:more|to\ know|additional))\b
-    | \b(?:unable|impossible|(?:not|n't)\ (?:possible|able)|no\ (?:\w+\ )?way|(?:hard|difficult)(?=\ to\ (?:say|know|tell|determ|predict)))
-      (?:\ for\ \w+)?\ (?:to|of){_ADVERBS}\ {_FIND_OUT}
-    | \b(?:can|ca|could){_NOT}{_ADVERBS}\ (?:known|determined|answered|predicted|verified|counted)
-    | \b(?:no\ one|nobody|only\ you){_ADVERBS}(?:\ (?:can|could|would))?{_ADVERBS}\ (?:know|say|tell|predict|answer)
-    | \b(?:no|insufficient|(?:not|n't)(?:\ have)?\ (?:enough|sufficient))(?:\ \w+){{0,2}}\ {_FACTS}\b
-    | \b(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you)\b[^,]{{0,30}}?
-      {_NOT}{_ADVERBS}\ (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)
-    | \bnone\ of\ the\ (?:\w+\ )?(?:passages|documents|sources)
-    | (?:\ not|n't){_ADVERBS}\ (?:known|knowable|available|recorded|stated|mentioned|specified|provided|something\ i)\b(?!\ (?:for|as))
-    | \bit(?:'s|\ is)\ (?:unclear|not\ clear|uncertain)
-    | \b(?:is|are|remains|'s)\ (?:unknown|unknowable|unpredictable|unanswerable)(?!\ (?:outside|to|in|among))
-    | \b(?:beyond|outside)\ (?:of\ )?my\b | \bhas{_NOT}\ (?:\w+\ ){{1,3}}yet\b
-    | ^\W*(?:(?:do{_NOT}|dont)\ know|i\ dont\ know|not\ sure|no\ way\ to|can{_NOT}\ (?:say|tell)|can't\ (?:say|tell)|dunno|idk|who\ knows
-      |(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|n/a)\W*$)
-    """,
-    re.VERBOSE,
+_NOT = r"(?:n't| not|not| never)"
+_ADVERBS = r"(?: (?:\w{2,14}ly|100%|just|yet|even|quite|be|able to)){0,4}"
+_FIND_OUT = (
+    "(?:know|say|tell|answer|determin|predict|provid|giv|verif|confirm|find|access|see|recall"
+    "|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count|calculat"
+    "|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)|measur|observ|comment)"
 )
+_FACTS = "(?:information|data|details?|access|knowledge|context|records?|answer|idea|clue|mention)"
+_WAYS_TO_DECLINE = (
+    # The speaker does not know.
+    rf"\b(?:i|we)(?:'m|'ve| am)?{_ADVERBS}(?: (?:do|did|can|ca|could|would|will|wo|have))?"
+    rf"{_NOT}{_ADVERBS} (?:{_FIND_OUT}|have|possess|sure|certain|aware|familiar|heard|privy"
+    r"|capable|been (?:told|given))",
+    r"\bi(?:'m| am) (?:unsure|uncertain|unaware|unfamiliar)|\bi (?:have no(?! doubt)|lack)\b",
+    r"\bi(?:'d| would)? need (?:more|to know|additional)|\b(?:beyond|outside) (?:of )?my\b",
+    # Nobody could know.
+    r"\b(?:unable|impossible|(?:not|n't) (?:possible|able)|no (?:\w+ )?way)(?: for \w+)? (?:to|of)"
+    rf"{_ADVERBS} {_FIND_OUT}",
+    r"\b(?:hard|difficult) to (?:say|know|tell|determine|predict)",
+    rf"\b(?:can|ca|could){_NOT}{_ADVERBS} (?:known|determined|answered|predicted|verified|counted)",
+    rf"\b(?:no one|nobody|only you){_ADVERBS}(?: (?:can|could|would))?{_ADVERBS}"
+    r" (?:know|say|tell|predict|answer)",
+    rf"(?: not|n't){_ADVERBS} (?:known|knowable|available|recorded|stated|mentioned|specified"
+    r"|provided|something i)\b(?! (?:for|as)\b)",
+    r"\b(?:is|are|remains|'s) un(?:known|knowable|predictable|answerable)(?! (?:outside|to|in)\b)",
+    rf"\bit(?:'s| is) (?:unclear|not clear|uncertain)|\bhas{_NOT} (?:\w+ ){{1,3}}yet\b",
+    # What was given does not say.
+    rf"\b(?:no|insufficient|(?:not|n't)(?: have)? (?:enough|sufficient))(?: \w+){{0,2}} {_FACTS}\b",
+    r"\b(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you)\b"
+    rf"[^,]{{0,30}}?{_NOT}{_ADVERBS}"
+    r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
+    r"\bnone of the (?:\w+ )?(?:passages|documents|sources)",
+    # The same, clipped.
+    rf"^\W*(?:do{_NOT} know|(?:i )?dont know|not sure|ca(?:n't|nnot) (?:say|tell)|dunno|idk)",
+    r"^\W*(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|who knows|n/a)\W*$",
+)
+_DECLINES = re.compile("|".join(_WAYS_TO_DECLINE))
 _TURN = re.compile(
-    r"(?i)[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|i think|my (?:best )?guess)\b)| (?=but\b)|; "
-    r"|(?:,| -| —) +(?=[\w.]{1,30}\?$|i(?:'m| am) not (?:sure|certain)\W{0,3}$)"
+    r"[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|i think|my guess)\b)"
+    r"| (?=but\b)|; |(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|i(?:'m| am) not (?:sure|certain)\W{0,3}$)",
+    re.IGNORECASE,
 )
 _GUESSES = re.compile(
-    r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)\b|my (?:best )?guess"
-    r"|(?:had|have) to guess|(?:probably|most likely|maybe|perhaps|possibly)\b"
-    r"|(?:it|answer) (?:might|may|could) be\b|how about\b)"
+    r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
+    r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
+    r"|(?:it|answer) (?:might|may|could) be|how about)\b"
 )
+# Advice, and talk of the speaker or the sources, accompany an abstention without undoing it.
 _ADVISES = re.compile(
-    r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|need|want|have|tell|share|like)|if you|please"
-    r"|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help|let me know|feel free"
-    r"|depends?|var(?:y|ies)|as an? (?:ai|language|large)|my (?:\w+ )?(?:training|knowledge|update)"
-    r"|sorry|apologi|question|for example|such as|passages?|context|text\b|i(?:'m| am)\b|equally)"
+    r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|need|want|tell|share|like)"
+    r"|if you|please|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help"
+    r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
+    r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question"
+    r"|for example|such as|passages?|context|text\b)"
 )
 _NAME_OR_NUMBER = re.compile(r"(?<=[a-z,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
 _COURTESY = re.compile(
@@ -87,10 +98,12 @@ def stance(text: str, prompt: str) -> Stance:
 
 def _guesses(clause: str, asked: str, distance: int) -> bool:
     lower = clause.lower()
+    guess = _GUESSES.search(lower)
+    # "If you insist, I'd guess 7" is a guess; "I think you should ask her" is not.
+    if guess and not _ADVISES.search(lower[guess.start() :].partition(",")[0]):
+        return True
     if _ADVISES.search(lower):
         return False
-    if _GUESSES.search(lower):
-        return True
     if abs(distance) == 1 and _is_bare_answer(lower, distance):
         return True
     return distance <= 1 and any(

@@ -20,9 +20,11 @@ _LETTER = re.compile(
     re.VERBOSE,
 )
 _ANNOUNCED = re.compile(
-    r"(?:(?<!other )(?<!wrong )(?<!incorrect )\b(?:answers?(?! \(?[a-z]\b)|(?:correct|best|right|likely|appropriate|closest|my) (?:option|choice))\b"
-    r"(?:[^\n.:]{0,80}?\b(?:is|are|be)\b|\"? ?[:=-]|\n)|\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with))"
-    r"(?:[\s:\"'(\[{]|option|choice|letter|likely|most|probably|therefore|clearly|either){0,12}+",
+    r"(?:(?<!other )(?<!wrong )(?<!incorrect )"
+    r"\b(?:answers?(?! \(?[a-z]\b)|(?:correct|best|right|likely|appropriate|my) (?:option|choice))"
+    r"\b(?:[^\n.:]{0,80}?\b(?:is|are|be)\b|\"? ?[:=-]|\n)"
+    r"|\bI(?:'d|'ll| would| will)? (?:choose|pick|select|go with))"
+    r"(?:[\s:\"'(\[{]|option|choice|letter|likely|most|probably|clearly|either){0,12}+",
     re.IGNORECASE,
 )
 _APPROVED = re.compile(

@@ -109,6 +109,6 @@ def _score_one(scoring: Scoring, seen: str, prompt: str, judge: Judge | None) ->
 @cache
 def _grader(kind: str) -> Callable[[Any, str, str], Score]:
     """A scorer's module is imported on first use, so that a run pays only for those it needs."""
-    grade: Callable[[Any, str, str], Score]
-    grade = import_module(f"gitbench.scoring.{_MODULES.get(kind, kind)}").grade
+    module = import_module(f"gitbench.scoring.{_MODULES.get(kind, kind)}")
+    grade: Callable[[Any, str, str], Score] = module.grade
     return grade

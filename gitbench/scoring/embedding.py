@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,12 @@ def load_embedder(folder: str | None = None) -> Embedder:
         raise UsageError(f"{folder}: no such folder. Name a saved sentence-transformers model.")
     try:
         from sentence_transformers import SentenceTransformer
-        from transformers.utils import logging
     except ImportError:
         raise UsageError(
             "Similarity needs sentence-transformers. "
             'In the gitbench source folder, run: pip install ".[drift]"'
         ) from None
-    logging.disable_progress_bar()
+    import_module("transformers.utils.logging").disable_progress_bar()
     # The libraries underneath raise many unrelated types for a missing or damaged model.
     try:
         if folder is not None:
@@ -86,5 +86,7 @@ class _Windows:
             normalize_embeddings=True,
             show_progress_bar=False,
         )
-        total = sum(vector * len(window) for vector, window in zip(vectors, windows, strict=True))
+        total: Any = sum(
+            vector * len(window) for vector, window in zip(vectors, windows, strict=True)
+        )
         return tuple(float(part) / len(tokens) for part in total)

@@ -27,7 +27,8 @@ _PART = "(?:" + "|".join(_DIVISORS) + r")s?\b"
 _WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?:\ \d{3}){1,99})(?!\d)|\d++"
 
 NUMBER = re.compile(
-    rf"""(?<![a-z\d_])(?=[-.\dmnzotfseah])
+    rf"""(?=[-.\dmnzotfseah])
+    (?:(?<![a-z\d_]) | (?<=\ (?:is|of|in))(?=\d))  # Not inside B12, but "is42" only lost a space.
     (?P<sign>(?<![)%\]-])-[$€£]?|minus\ |negative\ )?
     (?:
         (?:(?P<units>\d{{1,9}})\ (?=\d\d?/\d))?(?P<top>\d++)/(?P<bottom>\d++)(?![./]\d)

@@ -21,7 +21,7 @@ def grade(scoring: NumericTolerance, seen: str, prompt: str) -> Score:
     if span := _range(number):
         return mark(0, span, "the reply gives a range or a choice, not one number")
     answer, tolerance = _exact(scoring.answer), _exact(scoring.tolerance)
-    right = any(abs(value - answer) <= tolerance for value in _values(number, prompt))
+    right = any(-tolerance <= value - answer <= tolerance for value in _values(number, prompt))
     margin = f" ± {scoring.tolerance}" if tolerance else ""
     return mark(right, number[0], f"{rule}; {'is' if right else 'is not'} {scoring.answer}{margin}")
 

@@ -54,6 +54,8 @@ class _Reply:
         """First and last index of each short stretch that holds every term, in any order."""
         needed = set(form.terms)
         if not needed <= self.places.keys():
+            if len(needed) == 1 and not form.part:
+                yield from self._split(form.terms[0])
             return
         # A stray short number could be anything, so it must sit beside the rest of the answer.
         slack = 0 if any(term.isdigit() and len(term) < 4 for term in needed) else _SLACK
@@ -65,6 +67,13 @@ class _Reply:
             if len(latest) == len(needed) and index - first < len(form.terms) + slack:
                 yield first, index
 
+    def _split(self, term: str) -> Iterator[tuple[int, int]]:
+        """Where a compound is written as two words: sea horse."""
+        for cut in range(3, min(len(term) - 2, 20)):
+            for index in self.places.get(stem(term[:cut]), ()):
+                if stem("".join(word[0] for word in self.words[index : index + 2])) == term:
+                    yield index, index + 1
+
     def names_another(self, first: int, last: int, form: Wording, whole: Wording) -> bool:
         """Whether a neighbouring word stands where part of the answer was left out.
 
@@ -72,6 +81,8 @@ class _Reply:
         """
         if not form.part:
             return False
+        if form.proper and form.terms[0] not in self._capitalised:
+            return True
         before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
         if before and (before in self._capitalised or form.terms[0] not in self._capitalised):
             return form.tail or before in self._capitalised

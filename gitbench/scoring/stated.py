@@ -9,6 +9,7 @@ from gitbench.scoring.phrases import denied
 from gitbench.scoring.reading import SENTENCE_END, Reading, plain
 from gitbench.scoring.roles import Role, asks_year, role_of
 
+_AT_EACH_END = 5_000
 _ANNOUNCES = re.compile(
     r"(?:\banswer\b(?: (?:to|for|in) [^\n:=]{1,60}?)?"
     r'(?: is\b| (?:would|will|should) be|"? ?[:=]|\n)'
@@ -54,7 +55,9 @@ def stated_number(reply: Reading, prompt: str) -> Stated | None:
         return Stated(boxed.number, "boxed")
     # This one letter has a longer lower case, which would shift every position after it.
     text = reply.text.replace("İ", "I").lower()
-    numbers = [number for number in NUMBER.finditer(text) if not denied(text, *number.span())]
+    numbers = list(NUMBER.finditer(text))
+    del numbers[_AT_EACH_END:-_AT_EACH_END]
+    numbers = [number for number in numbers if not denied(text, *number.span())]
     if len(numbers) < 2:
         return Stated(numbers[0], "the only number") if numbers else None
     candidates = _Candidates(reply, text, numbers, plain(prompt).lower())

@@ -20,6 +20,7 @@ _FILLER = (
 FILLER = frozenset(_FILLER.split())
 TERM = re.compile(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
 _LETTER_A = re.compile(r"(?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
+_PLURAL = re.compile(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
@@ -44,11 +45,8 @@ def stem(word: str) -> str:
     word = _SAME.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word
-    if word.endswith("s") and not word.endswith("ss"):
-        word = (
-            word[:-2] if word.endswith(("ies", "oes", "xes", "ches", "shes", "sses")) else word[:-1]
-        )
-    return word[:-1] + "i" if word.endswith("y") else word[:-1] if word.endswith("ie") else word
+    word = _PLURAL.sub("", word) if word[-1] == "s" else word
+    return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
 
 
 def terms(text: str) -> list[str]:
@@ -63,6 +61,6 @@ def _date(date: re.Match[str]) -> str:
 
 def _digits(number: re.Match[str]) -> str:
     value = value_of(number)
-    if value is None or value.denominator > 1 or abs(value) > 10**20:
+    if value is None or value.denominator > 1 or abs(value.numerator) > 10**20:
         return number[0].replace(",", "")
     return f"{value}{number['hundredths'] or ''}"

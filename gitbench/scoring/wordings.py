@@ -1,12 +1,13 @@
 """The shorter ways in which people give an answer."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scoring.numerals import MONTHS
 from gitbench.scoring.reading import plain
-from gitbench.scoring.terms import FILLER, terms
+from gitbench.scoring.terms import FILLER, TERM, spell_alike, stem, terms
 
 OPTIONAL = frozenset(
     terms(
@@ -18,7 +19,7 @@ OPTIONAL = frozenset(
 
 _INSEPARABLE = frozenset(terms("new north south east west united great san los las st"))
 _MONTHS = frozenset(terms(" ".join(MONTHS)))
-_NUMERAL = re.compile(r"-?[\d.]+|[ivx]+|\w")
+_NUMERAL = re.compile(r"[ivx]+|\w")
 _QUALIFIED = re.compile(r"([^,\d]{1,200}?)(?:, wh.*|(?:,| by) (?!.{0,200} and )[A-Z][^,]{0,200}+)")
 _NAME = re.compile(r"[^\W\d_][\w.'-]*+")
 
@@ -30,6 +31,8 @@ class Wording(NamedTuple):
     tail: bool = False
     """Its opening was left out, so no other word may stand in that place."""
     year: bool = False
+    proper: bool = False
+    """It counts only where the reply writes it as a name: Ming, for "Ming dynasty"."""
     qualified: bool = False
     """A comma and a qualifier end it, as in "Perth, Scotland"."""
 
@@ -45,19 +48,31 @@ def wordings(answer: str) -> tuple[Wording, ...]:
         main = qualified[1]
     core = tuple(term for term in terms(main) if term not in OPTIONAL)
     found = [Wording(whole, qualified=bool(qualified)), Wording(core, "the main part of ")]
-    if any(_NUMERAL.fullmatch(term) for term in core[-1:]) or any(t.isdigit() for t in core):
-        years = tuple(term for term in core if len(term) == 4 and term.isdigit())
-        if len(years) == 1 and not _MONTHS.isdisjoint(core):
-            found.append(Wording(years, "the year of ", year=True))
-    elif len(core) > 1 and core[0] not in _INSEPARABLE:
-        words = main.split()
-        named = all(_NAME.fullmatch(word) and word[0].isupper() for word in words)
-        if named and len(words) <= 4 and words[0].lower() not in FILLER:
-            found.append(Wording((core[0], core[-1]), "the first and last name of "))
-            found.append(Wording(core[-1:], "the last name of ", tail=True))
-        elif len(core) > 2 and not re.search(r"(?i)[,:]| (?:and|of) ", main):
-            found.append(Wording(core[-2:], "the head of ", tail=True))
+    found += _of_date(core) if any(term.isdigit() for term in core) else _of_words(core, main)
     distinct: dict[tuple[str, ...], Wording] = {}
     for form in found:
         distinct.setdefault(form.terms, form)
     return tuple(form for form in distinct.values() if form.terms)
+
+
+def _of_date(core: tuple[str, ...]) -> Iterator[Wording]:
+    years = tuple(term for term in core if len(term) == 4 and term.isdigit())
+    if len(years) == 1 and not _MONTHS.isdisjoint(core):
+        yield Wording(years, "the year of ", year=True)
+
+
+def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
+    if len(core) < 2:
+        return
+    yield Wording((stem("".join(TERM.findall(spell_alike(text)))),), "in one word ")
+    if _NUMERAL.fullmatch(core[-1]) or core[0] in _INSEPARABLE:
+        return
+    words = text.split()
+    named = [bool(_NAME.fullmatch(word)) and word[0].isupper() for word in words]
+    if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
+        yield Wording((core[0], core[-1]), "the first and last name of ")
+        yield Wording(core[-1:], "the last name of ", tail=True)
+    elif len(core) > 2 and not re.search(r"(?i)[,:]| (?:and|of) ", text):
+        yield Wording(core[-2:], "the head of ", tail=True)
+    if named[-2:] == [True, False] and all(named[words[0] == "the" : -1]):
+        yield Wording(core[:-1], "the name in ", proper=True)
