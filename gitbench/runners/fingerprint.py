@@ -61,9 +61,15 @@ def _settings(values: Iterable[tuple[object, object]], depth: int, fixed: bool =
             secret = isinstance(value, str) and names_a_secret(str(name))
             if name != "timeout" and not secret:
                 found.append((name, value))
-        elif (depth and isinstance(value, FunctionType | MethodType | partial)) or (depth and callable(getattr(type(value), "run", None))):
+        elif depth and _is_code(value):
             found.append((name, fingerprint(value, depth - 1)))
     return found
+
+
+def _is_code(value: object) -> bool:
+    """A function, or a runner that another one wraps."""
+    is_runner = callable(getattr(type(value), "run", None))
+    return is_runner or isinstance(value, FunctionType | MethodType | partial)
 
 
 def _code(value: object) -> object:

@@ -63,6 +63,7 @@ class HttpRunner(Runner):
         limit = "max_completion_tokens" if self.origin == OPENAI_ORIGIN else "max_tokens"
         sampling = {"temperature": temperature, "top_p": top_p, limit: max_tokens, "seed": seed}
         self.parameters = _body_fields(sampling, parameters or {})
+        self._fields = jsonio.dumps(self.parameters)  # As text, a wrapper's fingerprint sees them.
         self._key = find_key(self.origin, api_key, api_key_env)
         self._slowest = 0
 
@@ -91,8 +92,7 @@ class HttpRunner(Runner):
         return runner_info(self, "http", self.model, self.origin, self.parameters)
 
     def identity(self) -> str:
-        fields = jsonio.dumps(self.parameters)
-        return digest("http", self.origin, self._target, self.model, fields, self.system)
+        return digest("http", self.origin, self._target, self.model, self._fields, self.system)
 
     def known_secrets(self) -> tuple[str, ...]:
         named = (v for k, v in self.parameters.items() if isinstance(v, str) and names_a_secret(k))

@@ -154,6 +154,7 @@ def _die(number: int, frame: object) -> None:
     _process.cancel()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
+    raise SystemExit(128 + number)  # The first process of a container outlives that.
 
 
 @contextmanager
