@@ -14,6 +14,18 @@ from gitbench.text import one_line
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_FILES = (
+    "modules.json",
+    "1_Pooling/config.json",
+    "config.json",
+    "config_sentence_transformers.json",
+    "model.safetensors",
+    "sentence_bert_config.json",
+    "special_tokens_map.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "vocab.txt",
+)
 
 
 def load_embedder(folder: str | None = None) -> Embedder:
@@ -36,18 +48,22 @@ def load_embedder(folder: str | None = None) -> Embedder:
         if folder is not None:
             model = SentenceTransformer(folder, device="cpu", local_files_only=True)
             return _Windows(model, _folder_name(Path(folder).resolve()))
-        try:
-            model = SentenceTransformer(
-                MODEL, revision=REVISION, device="cpu", local_files_only=True
-            )
-        except OSError:
-            model = SentenceTransformer(MODEL, revision=REVISION, device="cpu")
+        # Loading by name contacts the hub even with local_files_only, so load the cached folder.
+        model = SentenceTransformer(_pinned_folder(), device="cpu", local_files_only=True)
     except Exception as error:
         raise UsageError(
             f"The embedding model {folder or MODEL} cannot be loaded: {one_line(str(error))} "
             "Go online once to download the default, or name a folder that holds a saved model."
         ) from error
     return _Windows(model, f"{MODEL}@{REVISION}")
+
+
+def _pinned_folder() -> str:
+    hub = import_module("huggingface_hub")
+    files = [hub.try_to_load_from_cache(MODEL, name, revision=REVISION) for name in _FILES]
+    if not all(isinstance(file, str) for file in files):
+        files = [hub.hf_hub_download(MODEL, name, revision=REVISION) for name in _FILES]
+    return str(Path(files[0]).parent)
 
 
 def _folder_name(folder: Path) -> str:

@@ -1,3 +1,4 @@
+import socket
 import sys
 from importlib.util import find_spec
 
@@ -88,3 +89,15 @@ def test_a_local_folder_is_named_by_its_content(embedder, tmp_path):
     assert local.embed("tides") == pytest.approx(embedder.embed("tides"), abs=1e-6)
     (folder / "extra.txt").write_text("changed")
     assert load_embedder(str(folder)).name != local.name
+
+
+def test_a_cached_model_loads_without_the_network(embedder, monkeypatch):
+    lookups = []
+
+    def refuse(host, *args, **kwargs):
+        lookups.append(host)
+        raise OSError("offline")
+
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    assert load_embedder().embed("tides") == pytest.approx(embedder.embed("tides"))
+    assert lookups == []
