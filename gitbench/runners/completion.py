@@ -9,7 +9,7 @@ from typing import Any
 from gitbench.runners.base import Reply
 from gitbench.runners.faults import BUSY, FINAL, FLAKY, OUTAGE, SETUP, Fault, Kind
 from gitbench.runners.secrets import publishable
-from gitbench.runners.transport import Response
+from gitbench.runners.wire import Response
 
 _DETAIL_BYTES = 16384
 _KEY = "Check the key in GITBENCH_API_KEY, or name another variable with --api-key-env."
@@ -101,7 +101,7 @@ def _failure(response: Response, error: Any) -> Fault:
         kind, remedy = _STATUSES[status]
     elif status < 400:
         kind, remedy = SETUP, "Redirects are not followed, so that no key is. Give the final URL."
-        detail = f"It redirects to {publishable(response.headers.get('Location', 'nowhere'))}"
+        detail = f"It redirects to {publishable(response.headers.get('location', 'nowhere'))}"
     elif status < 500:
         kind, remedy = FINAL, "Check the model's name and the parameters."
     else:
@@ -110,7 +110,7 @@ def _failure(response: Response, error: Any) -> Fault:
 
 
 def _retry_after(response: Response) -> float | None:
-    value = response.headers.get("Retry-After", "")
+    value = response.headers.get("retry-after", "")
     with suppress(ValueError, OverflowError):
         date = parsedate_tz(value)
         return max(0.0, mktime_tz(date) - time.time() if date else float(value))

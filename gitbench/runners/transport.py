@@ -7,24 +7,15 @@ import ssl
 import weakref
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
-from gitbench import limits
 from gitbench.runners.endpoint import Endpoint, proxy_for
-from gitbench.runners.faults import OUTAGE, SETUP, Fault, too_long
+from gitbench.runners.faults import OUTAGE, SETUP, Fault
 from gitbench.runners.watch import Watch
+from gitbench.runners.wire import Response, read_response
 
-BODY_BYTES = 8 * limits.REPLY_BYTES  # JSON can spend six bytes on one, and reasoning comes on top.
 _CONNECT_SECONDS = 20.0
-_CHUNK_BYTES = 256 * 1024
 _CLOSED = (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError)
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
-
-
-class Response(NamedTuple):
-    status: int
-    headers: http.client.HTTPMessage
-    body: bytes
 
 
 class _NoResponse(ConnectionError):
@@ -41,10 +32,19 @@ class Transport:
         self._proxy_headers = (
             {"Proxy-Authorization": f"Basic {proxy.basic}"} if proxy and proxy.basic else {}
         )
-        relayed = proxy and not self._tls
-        self._target = server.origin + target if relayed else target
-        self._headers = headers | self._proxy_headers if relayed else headers
-        self._idle: list[http.client.HTTPConnection] = []
+        if proxy and not self._tls:
+            target, headers = server.origin + target, headers | self._proxy_headers
+        headers = {
+            "Host": server.origin.partition("://")[2],
+            "Accept-Encoding": "identity",
+            **headers,
+        }
+        lines = [
+            f"POST {target} HTTP/1.1",
+            *(f"{name}: {value}" for name, value in headers.items()),
+        ]
+        self._head = "\r\n".join([*lines, "Content-Length: "]).encode()
+        self._idle: list[socket.socket] = []
         weakref.finalize(self, _close_all, self._idle)
 
     def secrets(self) -> list[str]:
@@ -69,15 +69,17 @@ class Transport:
         except BaseException as error:
             if connection:
                 connection.close()
-            if isinstance(error, OSError | http.client.HTTPException):
+            if isinstance(error, OSError):
                 remedy = "Check that the server is up, and whether its URL is http or https."
-                raise Fault(OUTAGE, "the connection broke", repr(error), remedy=remedy) from None
+                raise Fault(OUTAGE, "the connection broke", str(error), remedy=remedy) from None
             raise
-        if connection and connection.sock:
+        if connection and response.reusable:
             self._idle.append(connection)
+        elif connection:
+            connection.close()
         return response
 
-    def _connect(self) -> http.client.HTTPConnection:
+    def _connect(self) -> socket.socket:
         hop = self._proxy or self._server
         connection: http.client.HTTPConnection
         if self._tls:
@@ -90,13 +92,14 @@ class Transport:
             connection = http.client.HTTPConnection(hop.host, hop.port, timeout=_CONNECT_SECONDS)
         try:
             connection.connect()
-        except OSError as error:
+        except (OSError, http.client.HTTPException) as error:
             connection.close()
             raise self._connect_fault(error) from None
-        connection.sock.settimeout(None)  # The watch bounds the whole call, not each read.
-        return connection
+        sock: socket.socket = connection.sock
+        sock.settimeout(None)  # The watch bounds the whole call, not each read.
+        return sock
 
-    def _connect_fault(self, error: OSError) -> Fault:
+    def _connect_fault(self, error: Exception) -> Fault:
         remedy = "Check the URL, and that the server is running."
         if isinstance(error, ssl.SSLCertVerificationError):
             remedy = "To trust a private authority, set SSL_CERT_FILE to its certificate."
@@ -107,35 +110,20 @@ class Transport:
         message = f"could not connect to {self._server.origin}"
         return Fault(OUTAGE if dropped else SETUP, message, f"{error}{via}", remedy=remedy)
 
-    def _exchange(
-        self, connection: http.client.HTTPConnection, body: bytes, watch: Watch
-    ) -> Response:
-        sock = connection.sock
+    def _exchange(self, sock: socket.socket, body: bytes, watch: Watch) -> Response:
         watch.on_fire(partial(_shut_down, sock))
         with suppress(*_CLOSED):  # A server may refuse a long prompt before it has read it all.
-            connection.request("POST", self._target, body, self._headers)
+            sock.sendall(b"%s%d\r\n\r\n%s" % (self._head, len(body), body))
             if _QUICKACK:
                 # A server that writes its head and body apart waits 40 ms for a delayed ACK.
                 sock.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
-        try:
-            response = connection.getresponse()
-        except _CLOSED as error:
-            if watch.fired:
-                raise
-            raise _NoResponse(str(error)) from None
-        with response:
-            return Response(response.status, response.headers, _read(response))
-
-
-def _read(response: http.client.HTTPResponse) -> bytes:
-    body = bytearray()
-    while chunk := response.read(_CHUNK_BYTES):
-        body += chunk
-        if len(body) > BODY_BYTES:
-            raise too_long()
-    if response.length:
-        raise http.client.IncompleteRead(bytes(body), response.length)
-    return bytes(body)
+        with sock.makefile("rb") as stream:
+            began = False
+            with suppress(*_CLOSED):
+                began = bool(stream.peek(1))
+            if not began and not watch.fired:
+                raise _NoResponse("the server closed it without a response")
+            return read_response(stream)
 
 
 def _shut_down(sock: socket.socket) -> None:
@@ -144,14 +132,14 @@ def _shut_down(sock: socket.socket) -> None:
         socket.socket.shutdown(sock, socket.SHUT_RDWR)
 
 
-def _take(idle: list[http.client.HTTPConnection]) -> http.client.HTTPConnection | None:
+def _take(idle: list[socket.socket]) -> socket.socket | None:
     try:
         return idle.pop()
     except IndexError:
         return None
 
 
-def _close_all(idle: list[http.client.HTTPConnection]) -> None:
+def _close_all(idle: list[socket.socket]) -> None:
     while connection := _take(idle):
         connection.close()
 
