@@ -18,7 +18,7 @@ from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import LEDGER_REF, SEALED_REFS, RefMoved, Store
 from gitbench.records.base import EVIDENCE, RECORD, RESULTS
 from gitbench.records.codec import Record, headline_of, sha256, with_files
-from gitbench.records.measurements import BASELINES, Measurement, Sealed
+from gitbench.records.measurements import BASELINES, Measurement, Sealed, sealed_headline
 from gitbench.records.notices import AUTHORITY, Genesis
 from gitbench.records.summary import plan_words, summarise
 from gitbench.text import one_line
@@ -261,7 +261,9 @@ class Ledger:
             assert isinstance(record, Measurement)
             whole = record.model_copy(update={"salt": secrets.token_hex(32)})
             data = whole.encode()
-            record = Sealed(timestamp=whole.timestamp, public=whole.headline(), seal=sha256(data))
+            record = Sealed(
+                timestamp=whole.timestamp, public=sealed_headline(whole), seal=sha256(data)
+            )
             message = commits.message("Sealed evidence", record.seal)
             kept = self._commit(signer, {EVIDENCE: data, **files}, [], message)
             files = {}

@@ -14,7 +14,7 @@ from gitbench.probes.load import parse_probes
 from gitbench.probes.probe import ProbeSet
 from gitbench.records.base import CONTROL, EVIDENCE, PROBES, RECORD, RESULTS
 from gitbench.records.codec import Evidence, Record, decode_record, decode_results, sha256
-from gitbench.records.measurements import Measurement, Sealed
+from gitbench.records.measurements import Measurement, Sealed, sealed_headline
 from gitbench.records.notices import AUTHORITY
 
 T = TypeVar("T")
@@ -88,7 +88,7 @@ class Reader:
             raise Fault(6, "the evidence does not match its seal")
         contents = _contents(EVIDENCE, data, {p: b for p, b in blobs.items() if p != EVIDENCE})
         record = contents.record
-        if not isinstance(record, Measurement) or record.headline() != sealed.public:
+        if not isinstance(record, Measurement) or sealed_headline(record) != sealed.public:
             raise Fault(6, "the evidence does not match the figures published with its seal")
         return contents
 

@@ -22,6 +22,7 @@ from gitbench.version import RULES, __version__
 
 BASELINES = ("registration", "benchmark")
 ATTEMPTS = ("comparison", "refusal")
+UNNAMED = "unnamed model"
 
 
 class Headline(Model):
@@ -215,3 +216,12 @@ class Sealed(BaseRecord):
 
 
 Measurement = Registration | Benchmark | Comparison | Refusal
+
+
+def sealed_headline(record: Measurement) -> Headline:
+    """What a seal publishes. A command's words stay private, even as the substrate's name."""
+    headline = record.headline()
+    if isinstance(record, Measured) and record.runner.kind == "cmd":
+        named = record.substrate != record.runner.name
+        return headline if named else headline.model_copy(update={"substrate": UNNAMED})
+    return headline

@@ -14,6 +14,7 @@ from gitbench.ledger.book import Ledger
 from gitbench.probes.probe import Probe, ProbeSet
 from gitbench.records.codec import Evidence, sha256
 from gitbench.records.figures import Plan
+from gitbench.records.measurements import UNNAMED
 from gitbench.records.results import Result
 from gitbench.runners.base import as_runner
 from gitbench.runners.caller import Caller
@@ -52,7 +53,7 @@ class Run:
         self._runner = as_runner(runner)
         self._jobs = self._runner.default_jobs if (jobs := options.get("jobs")) is None else jobs
         self._description = self._runner.describe()
-        default = one_line(self._description.name) or "unnamed"
+        default = one_line(self._description.name) or UNNAMED
         self.substrate = checked_name("substrate", options.get("substrate") or default)
         if len(probes) * plan.repeats > limits.RUN_REPLIES:
             raise UsageError(

@@ -12,7 +12,16 @@ from gitbench.ledger.sshsig import fingerprint
 from gitbench.model import Model
 from gitbench.records.codec import Record, headline_of
 from gitbench.records.figures import Findings
-from gitbench.records.measurements import ATTEMPTS, BASELINES, Headline, Measured, Sealed
+from gitbench.records.measurements import (
+    ATTEMPTS,
+    BASELINES,
+    Headline,
+    Measured,
+    Measurement,
+    Sealed,
+    sealed_headline,
+)
+from gitbench.records.summary import summarise
 from gitbench.version import RULES
 from gitbench.workflows.predictions import tested_by
 from gitbench.workflows.results import Tested, as_json
@@ -82,12 +91,14 @@ class View:
 
     def published(self) -> "View":
         """Without whatever is still sealed."""
-        if not (self.sealed and self.headline):
+        if not (self.sealed and isinstance(self.record, Measurement)):
             return self
-        record = Sealed.model_construct(
-            timestamp=self.record.timestamp, public=self.headline, seal=""
+        public = sealed_headline(self.record)
+        record = Sealed.model_construct(timestamp=self.record.timestamp, public=public, seal="")
+        summary = summarise(record, {public.against or "": self.against or ""})
+        return replace(
+            self, record=record, headline=public, summary=summary, audited=None, notes=[]
         )
-        return replace(self, record=record, audited=None, notes=[])
 
     def result(self, model: type[M]) -> M:
         """The record as the library returns it."""
