@@ -66,7 +66,7 @@ def check(path: Path | None, as_json: bool) -> None:
 @click.option("--tag-column", "tags", metavar="NAME", multiple=True, help="Repeatable.")
 @click.option("--scorer", metavar="TYPE", help="Else chosen to suit the answers.")
 @click.option("--tolerance", type=float, metavar="X", help="For numeric answers.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark of the answers.")
+@click.option("--decimal-mark", "decimal", type=click.Choice([".", ","]), help="Of the answers.")
 def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
     """Turn CSV, TSV, JSON or JSON Lines into a probe file."""
     from gitbench.probes.importing import import_probes

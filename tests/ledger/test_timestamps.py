@@ -1,0 +1,105 @@
+import pytest
+import rfc3161_client
+
+import gitbench
+from tests.authority import Authority
+from tests.support import RIGHT, Project
+
+
+@pytest.fixture(scope="module")
+def tsa(tmp_path_factory):
+    with Authority(tmp_path_factory.mktemp("tsa")) as authority:
+        yield authority
+
+
+def stamp(sim, tsa):
+    return gitbench.stamp(tsa.url, **sim.acting(sim.owner))
+
+
+def test_a_token_witnesses_every_earlier_commit(sim, tsa):
+    stamp(sim, tsa)
+    found = sim.verify(tsa_roots=[tsa.root])
+    assert (found.ok, found.commits, found.witnessed) == (True, 5, 4)
+    assert [(w.commit, w.trusted) for w in found.witnesses] == [(sim.comparison, True)]
+    assert "A witness saw" in Project(sim.path).says("verify", "--tsa-root", tsa.root)
+
+
+def test_the_test_authority_really_sends_unsorted_certificates(tsa):
+    query = rfc3161_client.TimestampRequestBuilder().data(b"x").cert_request(cert_request=True)
+    response = rfc3161_client.decode_timestamp_response(tsa.answer(query.build().as_bytes()))
+    with pytest.raises(ValueError, match="SignedData"):
+        assert response.signed_data
+
+
+def test_openssl_accepts_the_stored_token(sim, tsa):
+    stamp(sim, tsa)
+    (tsa.folder / "token.tsr").write_bytes(sim.draft().files["token.tsr"])
+    (tsa.folder / "commit").write_bytes(sim.raw(sim.comparison))
+    assert b"OK" in tsa.openssl("ts -verify -data commit -in token.tsr -CAfile root.pem")
+
+
+def test_a_root_inside_the_token_is_not_trusted(sim, tsa):
+    stamp(sim, tsa)
+    found = sim.verify()
+    assert (found.ok, found.witnessed, found.witnesses[0].trusted) == (True, 0, False)
+    assert "unknown root" in Project(sim.path).says("verify")
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("Test root", "does not verify"), ("Another", "not from an authority")]
+)
+def test_a_token_from_an_impostor(sim, caught, tsa, tmp_path, name, words):
+    with Authority(tmp_path / "impostor", name) as impostor:
+        stamp(sim, impostor)
+    caught(6, words, tsa_roots=[tsa.root])
+
+
+def test_a_token_over_another_commit(sim, caught, tsa):
+    stamp(sim, tsa)
+    draft = sim.draft()
+    draft.record["of"] = sim.registration
+    sim.sign(draft)
+    caught(6, "over something else")
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda token: token[:-1] + bytes([token[-1] ^ 1]), "does not verify"),
+        (lambda token: token.replace(b"\x18\x0f20", b"\x18\x0f21", 1), "does not verify"),
+        (lambda token: token[:100], "malformed"),
+        (lambda token: b"", "malformed"),
+    ],
+    ids=["signature", "time", "cut short", "empty"],
+)
+def test_an_altered_token(sim, caught, tsa, change, words):
+    stamp(sim, tsa)
+    draft = sim.draft()
+    draft.files["token.tsr"] = change(draft.files["token.tsr"])
+    sim.sign(draft)
+    caught(6, words, tsa_roots=[tsa.root])
+
+
+def test_register_stamps_by_itself_and_hides_the_login(project, tsa):
+    project.git("config", "gitbench.tsa", tsa.url.replace("//", "//me:hunter2hunter2@"))
+    done = project.json("register", "--label", "a", "--cmd", RIGHT)
+    assert (project.record()["kind"], project.record()["of"]) == ("stamp", done["commit"])
+    assert "hunter2" not in project.every_object()
+
+
+def test_a_failure_to_stamp_never_loses_the_run(project, tmp_path):
+    with Authority(tmp_path / "broken") as broken:
+        broken.answer = lambda query: b"<html>down</html>"
+        project.git("config", "gitbench.tsa", broken.url)
+        assert "not timestamped" in project.says("register", "--label", "a", "--cmd", RIGHT)
+        assert "No timestamp from" in project.says("stamp", code=2)
+    assert project.record()["label"] == "a"
+
+
+def test_a_replayed_token_is_not_stored(sim, tmp_path):
+    with Authority(tmp_path / "replay") as replay:
+        stamp(sim, replay)
+        token, sim.head = sim.draft().files["token.tsr"], sim.comparison
+        replay.answer = lambda query: token
+        with pytest.raises(gitbench.GitbenchError, match="another request"):
+            stamp(sim, replay)
