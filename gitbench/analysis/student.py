@@ -5,15 +5,34 @@ from functools import lru_cache
 
 from gitbench.analysis.roots import solve
 
+_NEARLY_NORMAL = 500
+"""From these degrees of freedom on, the series is both faster and more accurate."""
+
 
 @lru_cache(maxsize=1024)
 def critical_t(alpha: float, freedom: int) -> float:
     """The value that |t| exceeds with probability `alpha`."""
     # One degree of freedom has the heaviest tails, and its critical value is below 1 / alpha.
-    target = math.sqrt(-2 * math.log(alpha))
-    return solve(
-        lambda t: math.sqrt(-2 * _log_tails(t, freedom)) - target, 0, 1 / alpha, 0.8 * target
+    most, target = 1 / alpha, math.sqrt(-2 * math.log(alpha))
+    if freedom < _NEARLY_NORMAL:
+        return solve(
+            lambda t: math.sqrt(-2 * _log_tails(t, freedom)) - target, 0, most, 0.8 * target
+        )
+    z = solve(lambda z: math.log(alpha / math.erfc(z / math.sqrt(2))), 0, target, 0.8 * target)
+    return _from_normal(z, freedom)
+
+
+def _from_normal(z: float, freedom: int) -> float:
+    """The Cornish-Fisher series, in powers of 1 / freedom."""
+    s = z * z
+    terms = (
+        1,
+        (s + 1) / 4,
+        ((5 * s + 16) * s + 3) / 96,
+        (((3 * s + 19) * s + 17) * s - 15) / 384,
+        ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160,
     )
+    return z * math.fsum(term * freedom**-power for power, term in enumerate(terms))
 
 
 def _log_tails(t: float, freedom: int) -> float:
@@ -42,6 +61,6 @@ def _beta_fraction(a: float, b: float, x: float) -> float:
         for term in (odd, even):
             older_bottom = 1 / (1 + term * older_bottom)
             older_top, value = value * older_bottom, (value + term * older_top) * older_bottom
-        if abs(value - start) <= 1e-15 * abs(value):
+        if abs(value - start) <= 1e-14 * abs(value):
             break
     return value / a
