@@ -1,6 +1,7 @@
 """Error rates, power and calls of the shipped verdict: `python benchmarks/statistics_targets.py`.
 
-Needs NumPy and SciPy. Prints Markdown tables, and exits 1 if a target is missed.
+Needs NumPy, SciPy and a quarter of an hour. Prints Markdown tables,
+and exits 1 if a target is missed.
 """
 
 import statistics
