@@ -23,6 +23,7 @@ def home(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.upper().startswith(("GIT", "XDG_", "SSH_", "OPENAI_", "NO_COLOR", "COLUMNS")):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each process would compile.
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("GITBENCH_HOME", str(folder / "gitbench"))

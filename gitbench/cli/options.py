@@ -128,12 +128,17 @@ def _prefer_flags(given: Given, one: str, other: str) -> None:
 
 def _judge_key(given: Given, model_url: str | None) -> Given:
     """The model's key never goes to a judge on another server."""
-    if not (model_url and given["judge_url"]) or given["judge_api_key_env"]:
+    if not given["judge_url"]:
         return {}
     from gitbench.runners.endpoint import parse_url
+    from gitbench.runners.secrets import find_key
 
-    model, judge = parse_url(model_url), parse_url(given["judge_url"])
-    return {} if model and judge and model.origin == judge.origin else {"api_key": ""}
+    judge, model = (parse_url(url) for url in (given["judge_url"], model_url or given["judge_url"]))
+    origin = judge.origin if judge else ""
+    names = ["GITBENCH_JUDGE_API_KEY"] + ["GITBENCH_API_KEY"] * bool(
+        model and model.origin == origin
+    )
+    return {"api_key": find_key(origin, None, given["judge_api_key_env"], names)}
 
 
 def _runner(given: Given, role: str, sampling: Given, more: Given) -> "Runner | None":

@@ -11,7 +11,7 @@ from typing import Literal, Self
 from gitbench import limits, text
 from gitbench.errors import CallError, RunnerError, UsageError
 from gitbench.runners.base import Message, Reply, Runner
-from gitbench.runners.faults import FINAL, Cancelled, Fault, too_long
+from gitbench.runners.faults import FINAL, FLAKY, Cancelled, Fault, too_long
 from gitbench.runners.health import Health
 from gitbench.runners.secrets import Masker, valid_unicode
 from gitbench.runners.throttle import Throttle
@@ -33,8 +33,8 @@ class Caller:
     """One run's use of a runner, from any number of threads.
 
     `timeout` replaces the runner's own. `secrets` are masked besides the runner's own: pass the
-    other runner's `known_secrets()`. `resumed` says that the runner answered in an earlier part of
-    the run, so the prompts that are left may well all fail on their own.
+    other runner's `known_secrets()`. `patient` says that the first prompts may well all fail on
+    their own, as those left for a resumed run do.
     """
 
     def __init__(
@@ -45,7 +45,7 @@ class Caller:
         role: Literal["model", "judge"] = "model",
         timeout: float | None = None,
         secrets: Iterable[str] = (),
-        resumed: bool = False,
+        patient: bool = False,
     ) -> None:
         if type(jobs) is not int or not 1 <= jobs <= limits.JOBS:
             raise UsageError(f"jobs is {jobs!r}. Give a whole number from 1 to {limits.JOBS:,}.")
@@ -54,7 +54,7 @@ class Caller:
         self._mask = Masker([*runner.known_secrets(), *secrets])
         self._scope = Scope(None if timeout is None else checked_timeout(timeout))
         self._throttle = Throttle(jobs)
-        self._health = Health(resumed, self._stop_error)
+        self._health = Health(patient, self._stop_error)
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
@@ -182,4 +182,7 @@ class Caller:
         times = f" {calls:,} calls in a row" if calls > 1 else ""
         lines = [f"The {self.role} failed{times}: {self._message(fault)}."]
         lines += [f"  {line}" for line in self._detail(fault).splitlines()]
-        return RunnerError("\n".join([*lines, fault.remedy]).rstrip())
+        lines.append(fault.remedy)
+        if fault.kind in (FINAL, FLAKY):
+            lines.append("If only these prompts are at fault, --allow-errors goes past them.")
+        return RunnerError("\n".join(filter(None, lines)))

@@ -9,7 +9,7 @@ from typing import Any
 from gitbench.runners.base import Reply
 from gitbench.runners.faults import BUSY, FINAL, FLAKY, OUTAGE, SETUP, Fault, Kind
 from gitbench.runners.secrets import publishable
-from gitbench.runners.wire import Response
+from gitbench.runners.transport import Response
 
 _DETAIL_BYTES = 16384
 _KEY = "Check the key in GITBENCH_API_KEY, or name another variable with --api-key-env."

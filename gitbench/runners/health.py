@@ -16,8 +16,8 @@ SLOW_SECONDS = 45.0
 
 
 class Health:
-    def __init__(self, resumed: bool, stop_error: Callable[[Fault, int], Exception]) -> None:
-        self._resumed = resumed
+    def __init__(self, patient: bool, stop_error: Callable[[Fault, int], Exception]) -> None:
+        self._patient = patient
         self._stop_error = stop_error
         self._answered = False
         self._open = 0
@@ -85,7 +85,7 @@ class Health:
             return True
         if self._answered:
             return False
-        return SETUP in self._kinds or (len(self._prompts) >= FEW and not self._resumed)
+        return SETUP in self._kinds or (len(self._prompts) >= FEW and not self._patient)
 
     def _stop_if_broken(self) -> None:
         if self._broken and self._cause and not self._open:

@@ -28,7 +28,12 @@ _WHOLE_PATH = re.compile(_ROOT + r"\S")
 _INNER_PATH = re.compile(rf"""(?<![^\s"'=,(\[@])(?:{_ROOT})\S+|(?<=:)/(?!/)\S+""")
 
 
-def find_key(origin: str, api_key: str | None = None, api_key_env: str | None = None) -> str:
+def find_key(
+    origin: str,
+    api_key: str | None = None,
+    api_key_env: str | None = None,
+    defaults: Iterable[str] = ("GITBENCH_API_KEY",),
+) -> str:
     """The key for the server at `origin` (scheme, host, and port unless usual), or ""."""
     if api_key is not None:
         key = api_key
@@ -42,7 +47,7 @@ def find_key(origin: str, api_key: str | None = None, api_key_env: str | None = 
                 "Export it; --api-key-env takes the variable's name, not the key."
             )
     else:
-        key = os.environ.get("GITBENCH_API_KEY", "")
+        key = next(filter(None, map(os.environ.get, defaults)), "")
         if not key and origin == OPENAI_ORIGIN:
             key = os.environ.get("OPENAI_API_KEY", "")
     if not isinstance(key, str) or not re.fullmatch(r"\s*[ -~]*\s*", key):

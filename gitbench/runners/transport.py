@@ -7,15 +7,26 @@ import ssl
 import weakref
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
+from gitbench import limits
 from gitbench.runners.endpoint import Endpoint, proxy_for
-from gitbench.runners.faults import OUTAGE, SETUP, Fault
+from gitbench.runners.faults import OUTAGE, SETUP, Fault, too_long
 from gitbench.runners.watch import Watch
-from gitbench.runners.wire import Response, read_response
 
+BODY_BYTES = 8 * limits.REPLY_BYTES  # JSON can spend six bytes on one, and reasoning comes on top.
+_CHUNK_BYTES = 256 * 1024
 _CONNECT_SECONDS = 20.0
 _CLOSED = (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError)
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
+
+
+class Response(NamedTuple):
+    status: int
+    headers: http.client.HTTPMessage
+    body: bytes
+    reusable: bool
+    """Whether its connection can carry another request."""
 
 
 class _NoResponse(ConnectionError):
@@ -69,7 +80,7 @@ class Transport:
         except BaseException as error:
             if connection:
                 connection.close()
-            if isinstance(error, OSError):
+            if isinstance(error, OSError | ValueError | http.client.HTTPException):
                 remedy = "Check that the server is up, and whether its URL is http or https."
                 raise Fault(OUTAGE, "the connection broke", str(error), remedy=remedy) from None
             raise
@@ -117,13 +128,25 @@ class Transport:
             if _QUICKACK:
                 # A server that writes its head and body apart waits 40 ms for a delayed ACK.
                 sock.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
-        with sock.makefile("rb") as stream:
+        with http.client.HTTPResponse(sock, method="POST") as response:
             began = False
             with suppress(*_CLOSED):
-                began = bool(stream.peek(1))
+                began = bool(response.fp.peek(1))
             if not began and not watch.fired:
                 raise _NoResponse("the server closed it without a response")
-            return read_response(stream)
+            response.begin()
+            return Response(response.status, response.msg, _body(response), not response.will_close)
+
+
+def _body(response: http.client.HTTPResponse) -> bytes:
+    body = bytearray()
+    while len(body) + (response.length or 0) <= BODY_BYTES:
+        if not (piece := response.read(_CHUNK_BYTES)):
+            if response.length:
+                raise ConnectionError("the response ended early")
+            return bytes(body)
+        body += piece
+    raise too_long()
 
 
 def _shut_down(sock: socket.socket) -> None:

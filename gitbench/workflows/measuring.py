@@ -137,7 +137,7 @@ class Run:
         shared: dict[str, Any] = {
             "timeout": self._options.get("timeout"),
             "secrets": [secret for runner in runners for secret in runner.known_secrets()],
-            "resumed": sitting.resumed,
+            "patient": sitting.resumed or self._options.get("allow_errors", False),
         }
         model, judge = callers.enter_context(Caller(self._runner, self._jobs, **shared)), None
         if self._judge:

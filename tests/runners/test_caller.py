@@ -131,10 +131,10 @@ def test_a_block_of_bad_prompts_loses_its_retries_but_not_the_run(server, http):
 
 def test_a_resumed_run_may_hold_only_bad_prompts_but_not_a_bad_key(server, http):
     server.handler = lambda _: error(400)
-    assert len(failures(ask_all(http, range(20), resumed=True))) == 20
+    assert len(failures(ask_all(http, range(20), patient=True))) == 20
     server.handler = lambda _: error(401)
     with pytest.raises(RunnerError, match="401"):
-        ask(http, resumed=True)
+        ask(http, patient=True)
 
 
 def test_a_hundred_failures_in_a_row_stop_any_run(server, http):

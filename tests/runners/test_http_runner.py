@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from gitbench import limits
 from gitbench.errors import CallError, RunnerError, UsageError
 from gitbench.runners import http as http_module
-from gitbench.runners import wire
+from gitbench.runners import transport
 from gitbench.runners.base import Reply
 from gitbench.runners.completion import read_completion
 from gitbench.runners.http import HttpRunner
@@ -216,7 +216,9 @@ BODIES = st.recursive(
 @given(st.integers(100, 599), BODIES | st.builds(completion, BODIES, refusal=BODIES), st.text())
 def test_any_response_is_a_reply_or_a_call_error(status, body, retry_after):
     for code in (200, status):
-        response = wire.Response(code, {"retry-after": retry_after}, json.dumps(body).encode())
+        response = transport.Response(
+            code, {"retry-after": retry_after}, json.dumps(body).encode(), False
+        )
         try:
             assert isinstance(read_completion(response).text, str)
         except CallError as fault:

@@ -191,3 +191,9 @@ def test_limits_are_refused_under_a_memory_cap(project):
     project.write_probes([{**sums()[0], "prompt": "long " * 1_000_000}])
     assert "limit" in project.says(*command, "yes", code=None, preexec_fn=capped)
     assert project.json(*command, "wc -c", preexec_fn=capped)["aggregate"]["n_errors"] == 0
+
+
+def test_allow_errors_gets_past_bad_prompts_at_the_start(project):
+    command = ["register", "--label", "a", "--cmd", f"{RIGHT}; [ $a -gt 7 ]"]
+    assert "--allow-errors" in project.says(*command, code=2)
+    assert project.json(*command, "--allow-errors")["aggregate"]["n_errors"] == 8
