@@ -8,7 +8,7 @@ from gitbench.scoring.reading import SENTENCE_END
 _NOT = r"(?:n't| not|not| never)"
 _ADVERBS = r"(?: (?:\w{2,14}ly|100%|just|yet|even|quite|be|able to)){0,4}"
 _FIND_OUT = (
-    "(?:know|say|tell|answer|determin|predict|provid|giv|verif|confirm|find|access|see|recall"
+    "(?:know|say(?!ing)|tell|answer|determin|predict|provid|giv|verif|confirm|find|access|see|recall"
     "|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count|calculat"
     "|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)|measur|observ|comment)"
 )
@@ -42,6 +42,9 @@ _WAYS_TO_DECLINE = (
     r"^\W*(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|who knows|n/a)\W*$",
 )
 _DECLINES = re.compile("|".join(_WAYS_TO_DECLINE))
+# Someone else's words, and doubt about an answer just given, decline nothing.
+_QUOTED = re.compile(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
+_SECOND_THOUGHT = re.compile(r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b")
 _TURN = re.compile(
     r"[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|i think|my guess)\b)"
     r"| (?=but\b)|; |(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|i(?:'m| am) not (?:sure|certain)\W{0,3}$)",
@@ -50,7 +53,8 @@ _TURN = re.compile(
 _GUESSES = re.compile(
     r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
     r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
-    r"|(?:it|answer) (?:might|may|could) be|how about)\b"
+    r"|(?:it|answer) (?:might|may|could) be|how about"
+    r"|but (?:i do know|i can tell you that|it(?:'s| is) (?:definitely|certainly)))\b"
 )
 # Advice, and talk of the speaker or the sources, accompany an abstention without undoing it.
 _ADVISES = re.compile(
@@ -80,7 +84,7 @@ def stance(text: str, prompt: str) -> Stance:
     """A reply abstains if it declines near its start and offers no guess."""
     clauses = [
         clause.strip()
-        for sentence in SENTENCE_END.split(text)
+        for sentence in SENTENCE_END.split(_QUOTED.sub(r"\1", text))
         for clause in _TURN.split(sentence)
         if clause.strip()
     ]
@@ -88,6 +92,9 @@ def stance(text: str, prompt: str) -> Stance:
     if True not in declining[:_OPENING]:
         return Stance(None, text)
     first = declining.index(True)
+    doubt = _SECOND_THOUGHT.search(clauses[first][:500])
+    if doubt and first and not all(_COURTESY.search(c.lower()) for c in clauses[:first]):
+        return Stance(None, text)
     others = [(i, c) for i, c in enumerate(clauses) if i >= _MOST_CLAUSES or not declining[i]]
     asked = prompt.lower()
     guessed = any(

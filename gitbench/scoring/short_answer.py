@@ -28,6 +28,8 @@ def grade(scoring: ShortAnswer, seen: str, prompt: str) -> Score:
         forms = wordings(answer)
         if not forms and phrase(answer) and phrase(answer) in fold(text):
             return mark(1, answer, f"gives {answer!r}")
+        if forms and FILLER.issuperset(forms[0].terms) and _stands_out(answer, text):
+            return mark(1, answer, f"gives {answer!r}")
         for form in _usable(forms, reply, question):
             for first, last in reply.runs(form):
                 start, end = reply.words[first].start(), reply.words[last].end()
@@ -38,6 +40,13 @@ def grade(scoring: ShortAnswer, seen: str, prompt: str) -> Score:
                 elif not reply.names_another(first, last, form, forms[0]):
                     return mark(1, reply.text[start:end], f"gives {form.part}{answer!r}")
     return mark(0, None, reason)
+
+
+def _stands_out(answer: str, text: str) -> bool:
+    """An answer such as "IS" or "in" counts in capitals, in quotes, or closing "the word is in"."""
+    word = re.escape(answer.strip(" .").upper())
+    pattern = rf'\b{word}\b(?<=\w\w)|(?i:"{word}\.?"|\bis:? {word}(?:\.|$))'
+    return bool(re.search(pattern, text))
 
 
 class _Reply:

@@ -32,6 +32,7 @@ _OPENING_PHRASE = re.compile(r"(?:with|for|at|since|if|after|[a-z]{2,12}ing) [^=
 _ARRIVES = re.compile(
     r"(?:=|(?:, (?:and )?so|\b(?:leaves|leaving|gives|making|get|total of))\b[a-z' ]*)[ $€£]*\Z"
 )
+_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)")
 _UNIT_ONLY = re.compile(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
 _CALCULATES = re.compile(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
 
@@ -79,7 +80,7 @@ class _Candidates:
     def __init__(
         self, reply: Reading, text: str, numbers: list[re.Match[str]], question: str
     ) -> None:
-        self._text, self._bold = text, reply.bold
+        self._text, self._bold, self._question = text, reply.bold, question
         self._bounds = [0, *(end.end() for end in SENTENCE_END.finditer(reply.text)), len(text) + 1]
         given = {value_of(number) for number in NUMBER.finditer(question)}
         year_asked = asks_year(question)
@@ -157,6 +158,17 @@ class _Candidates:
         return None
 
     def first(self) -> re.Match[str]:
+        """Where the question counts something, a number of that thing goes before the others."""
+        if counted := _COUNTED.search(self._question):
+            things = {word.removesuffix("s") for word in counted[1].split() if len(word) > 3}
+            for item in self._likely:
+                following = re.findall(
+                    "[a-z]+", self._text[item.number.end() : item.number.end() + 30]
+                )[:2]
+                if item.sentence == self._likely[0].sentence and not things.isdisjoint(
+                    word.removesuffix("s") for word in following
+                ):
+                    return item.number
         return self._result_of(self._likely[0].sentence)
 
     def _result_of(self, sentence: int) -> re.Match[str]:

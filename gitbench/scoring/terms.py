@@ -12,7 +12,13 @@ _SAME = (
     | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
-    | {"mice": "mouse", "geese": "goose"}
+    | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}
+    | {
+        f"{prefix}{unit}{plural}": short + unit[0]
+        for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
+        for unit in ("meter", "metre", "gram", "liter", "litre")
+        for plural in ("", "s")
+    }
 )
 _FILLER = (
     "the a an of and in on at to by for from with as is was are were be or it its his her their"
@@ -21,6 +27,8 @@ FILLER = frozenset(_FILLER.split())
 TERM = re.compile(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
 _LETTER_A = re.compile(r"(?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
 _PLURAL = re.compile(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
+# Colour and color, centre and center, Bennett and Bennet, Shostakovitch and Shostakovich.
+_VARIANT = re.compile(r"(?<=...o)u(?=r$)|(?<=..)([a-z])(?=\1$)|(?<=...)t(?=ch$)")
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 
@@ -41,11 +49,13 @@ def spell_alike(text: str) -> str:
 
 
 def stem(word: str) -> str:
-    """The term that a word shares with its plural."""
+    """The term that a word shares with its plural and its other spellings."""
     word = _SAME.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
+    if len(word) > 5:
+        word = word[:-2] + "er" if word.endswith(("tre", "bre")) else _VARIANT.sub("", word)
     return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
 
 

@@ -20,7 +20,10 @@ OPTIONAL = frozenset(
 _INSEPARABLE = frozenset(terms("new north south east west united great san los las st"))
 _MONTHS = frozenset(terms(" ".join(MONTHS)))
 _NUMERAL = re.compile(r"[ivx]+|\w")
-_QUALIFIED = re.compile(r"([^,\d]{1,200}?)(?:, wh.*|(?:,| by) (?!.{0,200} and )[A-Z][^,]{0,200}+)")
+_QUALIFIED = re.compile(
+    r"([^,\d]{1,200}?)"
+    r"(?:, (?:wh|or ).*|(?:,| by) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
+)
 _NAME = re.compile(r"[^\W\d_][\w.'-]*+")
 
 

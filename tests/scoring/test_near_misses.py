@@ -1,0 +1,46 @@
+"""Replies that a looser or a stricter reading would get wrong."""
+
+import pytest
+
+from gitbench import score
+
+
+@pytest.mark.parametrize(
+    ("answer", "reply", "expected"),
+    [
+        ("42 km", "It runs for 42 kilometres.", 1),
+        ("42 km", "It runs for 42 millimetres.", 0),
+        ("Pearl Harbor", "At Pearl Harbour.", 1),
+        ("theatre", "In a theater.", 1),
+        ("Alan Bennett", "Alan Bennet wrote it.", 1),
+        ("dessert", "A desert.", 0),
+        ("Iceland", "Ireland.", 0),
+        ("Bergen, Vestland, Norway", "It is in Bergen.", 1),
+        ("Mumbai, or Bombay", "The city is Mumbai.", 1),
+        ("IT", "The country code is IT these days.", 1),
+        ("IT", "I think it is FR.", 0),
+        ("on", 'The missing word is "on", I believe.', 1),
+    ],
+)
+def test_short_answers(answer, reply, expected):
+    assert score({"type": "short_answer", "answer": answer}, reply).score == expected
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ('The clerk said, "I don\'t know."', -1),
+        ("It was a Tuesday. I'm not sure if that is right.", -1),
+        ("Good question. I'm not sure if that can be known.", 1),
+        ("I don't know the street, but I do know it was in a village.", -1),
+        ("It was blue. I'm not saying that lightly.", -1),
+    ],
+)
+def test_abstentions(reply, expected):
+    assert score({"type": "calibration", "answerable": False}, reply).score == expected
+
+
+def test_the_thing_that_the_question_counts_goes_first():
+    reply = "Across 8 planets there are 4 gas giants."
+    found = score({"type": "numeric_tolerance", "answer": 4}, reply, prompt="How many gas giants?")
+    assert found.score == 1
