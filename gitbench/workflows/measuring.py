@@ -53,6 +53,8 @@ class Run:
         self._runner = as_runner(runner)
         self._jobs = self._runner.default_jobs if (jobs := options.get("jobs")) is None else jobs
         self._description = self._runner.describe()
+        described = self._description
+        self.may_sample = described.kind == "http" and "temperature" not in described.parameters
         default = one_line(self._description.name) or UNNAMED
         self.substrate = checked_name("substrate", options.get("substrate") or default)
         if len(probes) * plan.repeats > limits.RUN_REPLIES:

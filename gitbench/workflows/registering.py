@@ -63,6 +63,8 @@ def registration_view(
     run = Run(probes, plan, runner, options)
     signer = signer_for(ledger, options.get("key"), notes)
     notes(analysis.power_note(len(probes), plan))
+    if run.may_sample and plan.repeats == 1:
+        notes("With no --temperature, most servers sample, and answers then flip by chance.")
     target = f"register {label}"
     with (
         run.measure(ledger, target, run.tasks(probes), sealed, notes) as outcome,

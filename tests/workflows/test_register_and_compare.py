@@ -129,6 +129,13 @@ def test_the_power_note_comes_before_any_call(project):
     assert "20 probes" in events[events.index("call") - 1]
 
 
+def test_a_server_left_to_sample_is_pointed_out(project):
+    with ModelServer() as server:
+        command = ("register", "--url", server.url, "--model", "m", "--label")
+        assert "flip by chance." in project.says(*command, "a")
+        assert "flip by chance." not in project.says(*command, "b", "--temperature", "0")
+
+
 def test_compare_cannot_change_the_plan(project):
     register(label="a", runner=right, repo=project, margin=0.05)
     project.run("compare", "--against", "a", "--cmd", CALLS, "--margin", "0.5", code=2)
