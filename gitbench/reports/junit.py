@@ -3,17 +3,18 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from gitbench.records.summary import figure
-from gitbench.reports.replies import flip_rows
+from gitbench.reports.replies import excerpt, flip_rows
 from gitbench.reports.sheet import sheet_of
-from gitbench.text import clip, inert
+from gitbench.text import inert
 from gitbench.workflows.views import View
 
 _OUTPUT = 2000
 
 
 def _text(text: str) -> str:
-    return re.sub("[\ufffe\uffff]", "\ufffd", inert(text))
+    """Valid in XML, and with no `[[ATTACHMENT|path]]` for Jenkins or GitLab to act on."""
+    text = re.sub(r"\[\[(?=[A-Z]+\|)", "[ [", inert(text))
+    return re.sub("[\ufffe\uffff]", "\ufffd", text)
 
 
 def junit(view: View) -> str:
@@ -29,18 +30,19 @@ def junit(view: View) -> str:
         attributes = {"message": _text(message)} if outcome else {}
         SubElement(element, outcome or "system-out", attributes).text = _text("\n".join(body))
 
-    case("verdict", problem, " ".join([sheet.title, *sheet.lead]), [sheet.title, *lines])
+    case(
+        "verdict",
+        problem,
+        " ".join([sheet.title, *sheet.lead]),
+        [sheet.title, *lines, *sheet.notes],
+    )
     for row in flip_rows(view):
-        assert row.before
-        sides = (("before", row.before), ("after", row.after))
-        body = [
-            f"{n}: {figure(s.score, '.2g')} ({s.why})\n{clip(s.text, _OUTPUT)}" for n, s in sides
-        ]
+        body = [excerpt(row.prompt, _OUTPUT)]
+        for side_name, side in row.sides:
+            body += [f"{side_name}: {side.points} ({side.why})", excerpt(side.text, _OUTPUT)]
         # A flip alone is no failure: the verdict decides, and then the flips show where.
-        worse = problem == "failure" and (row.after.score or 0) < (row.before.score or 0)
-        case(
-            row.id, "failure" if worse else None, "scored lower", [clip(row.prompt, _OUTPUT), *body]
-        )
+        worse = problem == "failure" and row.change == "worse"
+        case(row.id, "failure" if worse else None, "scored lower", body)
     counts = {"tests": "testcase", "failures": "*/failure", "errors": "*/error"}
     totals = {key: str(len(suite.findall(path))) for key, path in counts.items()}
     suite.attrib.update(totals)

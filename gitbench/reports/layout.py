@@ -2,27 +2,33 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from gitbench.text import inert, one_line
 
 WIDTH = 80
 _MOST_ROWS = 30
+_WORD = re.compile(r"(?:`[^`]{1,58}`|\[[^]]{1,40}])\S*|\S+")
 _COLOURS = {"good": "1;32", "bad": "1;31", "unsure": "1;33", "plain": "1"}
 
 
+def _cell(character: str) -> int:
+    # A combining mark counts as one, which leaves room for those that widen an emoji.
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
 def cells(text: str) -> int:
-    """How many columns a terminal gives the text."""
-    if text.isascii():
-        return len(text)
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    """How many columns a terminal gives the text, at most."""
+    return len(text) if text.isascii() else sum(map(_cell, text))
 
 
 def _prefix(text: str, width: int) -> str:
     text = text[:width]
-    while cells(text) > width:
-        text = text[:-1]
-    return text
+    if text.isascii():
+        return text
+    return text[: bisect_right(list(accumulate(map(_cell, text))), width)]
 
 
 def fit(text: str, width: int) -> str:
@@ -37,21 +43,30 @@ def wrap(text: str, first: str = "", rest: str | None = None) -> Iterator[str]:
     start = first
     for paragraph in inert(text.replace("\r\n", "\n")).expandtabs(4).split("\n"):
         line = paragraph[: min(len(paragraph) - len(paragraph.lstrip(" ")), 20)]
-        for word in re.findall(r"(?:`[^`]{1,58}`|\[[^]]{1,40}])\S*|\S+", paragraph):
-            joined = f"{line} {word}" if line.strip() else line + word
-            if line.strip() and cells(start + joined) > WIDTH:
-                yield start + line
-                start, joined = rest, word
-            at = 0
-            while (
-                len(piece := _prefix(joined[at : at + WIDTH], WIDTH - len(start)))
-                < len(joined) - at
-            ):
-                yield start + piece
-                start, at = rest, at + len(piece)
-            line = piece
+        used, gap = cells(start + line), ""
+        for word in _WORD.findall(paragraph):
+            used += len(gap) + cells(word)
+            if used <= WIDTH:
+                line += gap + word
+            else:
+                if gap:
+                    yield start + line
+                    start, line = rest, ""
+                *full, line = _broken(line + word, WIDTH - cells(start), WIDTH - cells(rest))
+                for piece in full:
+                    yield start + piece
+                    start = rest
+                used = cells(start + line)
+            gap = " "
         yield (start + line).rstrip()
         start = rest
+
+
+def _broken(word: str, first: int, rest: int) -> Iterator[str]:
+    at, width = 0, first
+    while at < len(word):
+        yield (piece := _prefix(word[at : at + width], width))
+        at, width = at + len(piece), rest
 
 
 def title(text: str, tone: str = "plain") -> Iterator[str]:
@@ -66,15 +81,18 @@ def facts(pairs: Sequence[tuple[str, str]]) -> Iterator[str]:
 def table(
     header: Sequence[str], rows: Sequence[Sequence[str]], whole: bool = True
 ) -> Iterator[str]:
-    """The first column gives way to the others, which are set to the right."""
+    """The first column is set left, the others right. A name with no room gets its own line."""
     shown = [header, *(rows if whole else rows[:_MOST_ROWS])]
-    widths = [
-        min(max(cells(one_line(row[at])) for row in shown), 24) for at in range(1, len(header))
-    ]
-    room = max(WIDTH - sum(widths) - 2 * len(widths), 8)
-    first = min(max(cells(one_line(row[0])) for row in shown), room)
+    first, *widths = (max(map(cells, map(one_line, column))) for column in zip(*shown, strict=True))
+    while (room := WIDTH - sum(widths) - 2 * len(widths)) < min(first, 20):
+        widths[widths.index(max(widths))] -= 1
+    first = min(first, room)
     for name, *values in shown:
-        line = (text := fit(name, first)) + " " * (first - cells(text))
+        line = one_line(name)
+        if cells(line) > first:
+            yield from wrap(line)
+            line = ""
+        line += " " * (first - cells(line))
         for value, width in zip(values, widths, strict=True):
             line += " " * (width + 2 - cells(text := fit(value, width))) + text
         yield line.rstrip()

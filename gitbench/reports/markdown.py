@@ -1,62 +1,74 @@
 """A record for a pull-request comment or a job summary. Sealed evidence is left out."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, islice
 
-from gitbench.records.summary import figure
-from gitbench.reports.replies import Row, flip_rows
-from gitbench.reports.sheet import sheet_of
-from gitbench.text import clip, inert, one_line
+from gitbench.reports.replies import FLIPS, Row, excerpt, flip_rows, show_all
+from gitbench.reports.sheet import Facts, Table, sheet_of, spans
+from gitbench.text import inert, one_line
 from gitbench.workflows.views import View
 
-# Sized to stay within the 65,536 characters of a GitHub comment.
+_LENGTH = 60_000
+"""A GitHub comment holds 65,536 characters. Flips get what the other parts leave of this."""
 _FLIPS = 20
 _OUTPUT = 600
 _ROWS = 30
 
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~#!$]")
+# GitHub finds mentions, references, links and emoji after escapes are undone. A time or a
+# fingerprint is none of these, and must survive being copied.
+_LINKS = re.compile(r"[@#]|:(?=/|(?!\d\d:)[\w+\\-]+:)|(?i:www(?=\.)|gh(?=-\d))")
+
 
 def _text(text: str, length: int = 1000) -> str:
     """With no markup, link, mention or emoji code left to take effect."""
-    escaped = re.sub(r"[\\`*_\[\]<>|&~#!$]", r"\\\g<0>", one_line(text, length))
-    return re.sub(r"@|:(?=[/A-Za-z])|(?i:www)(?=\.)|#", "\\g<0>\u200b", escaped)
+    return _LINKS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", one_line(text, length)))
+
+
+def _note(note: str) -> str:
+    pieces = (f"<code>{_text(text)}</code>" if code else _text(text) for text, code in spans(note))
+    return " ".join(filter(None, pieces))
 
 
 def _block(text: str) -> str:
-    text = inert(clip(text, _OUTPUT))
+    text = inert(excerpt(text, _OUTPUT))
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    cells = [[_text(cell, 400) for cell in row] for row in (header, *rows[:_ROWS])]
-    cells.insert(1, ["---"] * len(header))
+def _facts(facts: Facts) -> str:
+    return "\n".join(f"- **{label}:** {_text(text, 400)}" for label, text in facts)
+
+
+def _table(table: Table) -> str:
+    header, rows = table
+    cells = [[_text(cell, 80) for cell in row] for row in (header, *rows[:_ROWS])]
+    cells.insert(1, ["---", *["--:"] * (len(header) - 1)])
     rest = f"\n\nAnd {len(rows) - _ROWS:,} more." if len(rows) > _ROWS else ""
     return "\n".join(f"| {' | '.join(row)} |" for row in cells) + rest
 
 
-def _flip(row: Row) -> list[str]:
-    assert row.before
+def _flip(row: Row) -> str:
     parts = [f"**{_text(row.id, 80)}**: {_text(row.prompt, 200)}"]
-    for name, side in (("Before", row.before), ("After", row.after)):
-        parts += [
-            f"{name}: {figure(side.score, '.2g')} ({_text(side.why, 120)})",
-            _block(side.text),
-        ]
-    return parts
+    for name, side in row.sides:
+        parts += [f"{name}: {side.points} ({_text(side.why, 120)})", _block(side.text)]
+    return "\n\n".join(parts)
+
+
+def _flips(view: View, room: int) -> list[str]:
+    if not (view.findings and (total := len(view.findings.flips))):
+        return []
+    flips = list(map(_flip, islice(flip_rows(view), _FLIPS)))
+    flips = flips[: sum(length <= room for length in accumulate(map(len, flips)))]
+    more = [f"And {total - len(flips):,} more: `{show_all(view)}`"] * (total > len(flips))
+    return [f"<details><summary>{FLIPS} ({total:,})</summary>", *flips, *more, "</details>"]
 
 
 def markdown(view: View) -> str:
     view = view.published()
     sheet = sheet_of(view)
-    parts = [f"## {_text(sheet.title)}", *map(_text, sheet.lead)]
-    parts += [_table(["", ""], sheet.figures)] if sheet.figures else []
-    if view.findings and (total := len(view.findings.flips)):
-        parts.append(f"<details><summary>Flips, worst first ({total:,})</summary>")
-        parts += [part for row in islice(flip_rows(view), _FLIPS) for part in _flip(row)]
-        if total > _FLIPS:
-            parts.append(f"And {total - _FLIPS:,} more: `gitbench show {view.commit[:10]} --all`")
-        parts.append("</details>")
-    parts += [_table(*table) for table in sheet.tables]
-    parts += [_table(["", ""], sheet.details), *map(_text, sheet.notes)]
-    return "\n\n".join(parts) + "\n"
+    top = [f"## {_text(sheet.title)}", *map(_text, sheet.lead), _facts(sheet.figures)]
+    bottom = [*map(_table, sheet.tables), *map(_note, sheet.notes)]
+    bottom += ["<details><summary>Details</summary>", _facts(sheet.details), "</details>"]
+    flips = _flips(view, _LENGTH - sum(map(len, top + bottom)))
+    return "\n\n".join(filter(None, top + flips + bottom)) + "\n"

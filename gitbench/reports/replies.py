@@ -4,9 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gitbench.records.results import Result
+from gitbench.records.summary import figure
 from gitbench.scoring import visible
 from gitbench.text import clip
 from gitbench.workflows.views import View
+
+FLIPS = "Flips, worst first"
+REPLIES = "Replies, lowest first"
 
 
 class Side(NamedTuple):
@@ -15,6 +19,10 @@ class Side(NamedTuple):
     score: float | None
     text: str
     why: str
+
+    @property
+    def points(self) -> str:
+        return figure(self.score, ".3g")
 
 
 class Row(NamedTuple):
@@ -26,6 +34,32 @@ class Row(NamedTuple):
     before: Side | None
     after: Side
 
+    @property
+    def sides(self) -> list[tuple[str, Side]]:
+        if self.before is None:
+            return [("Score", self.after)]
+        return [("Before", self.before), ("After", self.after)]
+
+    @property
+    def change(self) -> str:
+        """`worse` or `better`; empty outside a flip."""
+        if self.before is None:
+            return ""
+        return "worse" if (self.after.score or 0) < (self.before.score or 0) else "better"
+
+
+def show_all(view: View) -> str:
+    """The command that prints every flip and reply, uncut."""
+    return f"gitbench show {view.commit[:10]} --all"
+
+
+def excerpt(text: str, length: int) -> str:
+    """About `length` characters from both ends: a long reply tends to finish with its answer."""
+    if len(text) <= length + 40:
+        return text
+    half = length // 2
+    return f"{text[:half]} [... {len(text) - 2 * half:,} characters left out ...] {text[-half:]}"
+
 
 def _why(result: Result) -> str:
     words = [f'read "{clip(result.extracted, 40)}"'] if result.extracted else []
@@ -35,7 +69,9 @@ def _why(result: Result) -> str:
 
 
 def _text(output: str | None) -> str:
-    return visible(output or "").strip() or (output or "").strip()
+    if output is None:
+        return "(no reply)"
+    return (visible(output).strip() or output.strip() or "(empty)").replace("\r\n", "\n")
 
 
 def flip_rows(view: View) -> Iterator[Row]:
@@ -46,7 +82,7 @@ def flip_rows(view: View) -> Iterator[Row]:
     flips = audited.paired.findings.flips
     flipped = {flip.id for flip in flips}
     before, after = (
-        {(result.id, result.output): result for result in side if result.id in flipped}
+        {(r.id, r.output): r for r in side if r.id in flipped and r.score is not None}
         for side in (audited.paired.before, audited.today.results)
     )
     for flip in flips:

@@ -1,10 +1,12 @@
 """What to say about a record, in no particular format. None of the text is escaped yet."""
 
+import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gitbench.records.figures import Aggregate, Fidelity, Findings, Group
+from gitbench.records.figures import Aggregate, Delta, Effect, Fidelity, Findings, Group
 from gitbench.records.measurements import (
     Baseline,
     Benchmark,
@@ -16,6 +18,7 @@ from gitbench.records.measurements import (
 )
 from gitbench.records.summary import figure, interval, mfs_words, plan_words
 from gitbench.text import count, listed
+from gitbench.version import RULES
 from gitbench.workflows.views import View
 
 DIMENSIONS = {"aa": "Axiom Adherence", "dr": "Drift Rate", "dmr": "Dark Matter Recall"}
@@ -32,7 +35,7 @@ class Table(NamedTuple):
 class Sheet:
     """In reading order. A comparison's flips go between `figures` and `tables`."""
 
-    title: str
+    subject: str
     tone: str = "plain"
     """`good`, `bad`, `unsure` or `plain`."""
     lead: list[str] = field(default_factory=list)
@@ -40,6 +43,25 @@ class Sheet:
     tables: list[Table] = field(default_factory=list)
     details: Facts = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    outcome: str = ""
+    """An attempt's verdict, or `refused`."""
+    effect: Effect | None = None
+
+    @property
+    def title(self) -> str:
+        return f"{self.outcome.upper()}: {self.subject}" if self.outcome else self.subject
+
+
+def tone_of(view: View) -> str:
+    found = view.findings or view.headline
+    if found and found.verdict:
+        return {"regressed": "bad", "inconclusive": "unsure"}.get(found.verdict, "good")
+    return "bad" if view.exit_code else "plain"
+
+
+def spans(note: str) -> Iterator[tuple[str, bool]]:
+    """A note in pieces, each with whether it is a `command`."""
+    return ((piece, at % 2 == 1) for at, piece in enumerate(re.split("`([^`]+)`", note)))
 
 
 def sheet_of(view: View) -> Sheet:
@@ -66,19 +88,22 @@ def sheet_of(view: View) -> Sheet:
     return sheet
 
 
+def _mean_words(headline: Headline) -> str:
+    return f"{figure(headline.mean)} over {count(headline.n or 0, 'probe')}"
+
+
 def _baseline(view: View, headline: Headline) -> Sheet:
     record = view.record
     if fidelity := headline.fidelity:
         title = f"{headline.persona_id} on {headline.substrate}: {mfs_words(fidelity)}"
-        sheet = Sheet(title, "bad" if view.exit_code else "plain", tables=[_dimensions(fidelity)])
+        sheet = Sheet(title, tone_of(view), tables=[_dimensions(fidelity)])
         sheet.figures += [("Label", headline.label)] if headline.label else []
         for tested in view.predictions:
             sheet.figures.append(("Prediction", f"{tested.outcome}: {tested.reason}"))
         if fidelity.partial:
             sheet.notes.append("A partial score compares only with one of the same dimensions.")
     else:
-        mean = f"mean {figure(headline.mean)} over {count(headline.n or 0, 'probe')}"
-        sheet = Sheet(f"Registered {headline.label}: {mean}")
+        sheet = Sheet(f"Registered {headline.label}: mean {_mean_words(headline)}")
     if isinstance(record, Benchmark):
         tokens = f"about {record.constitution_tokens:,} tokens (an estimate)"
         sheet.details.append(("Persona", f"version {record.persona_version}, {tokens}"))
@@ -102,15 +127,14 @@ def _comparison(view: View, headline: Headline) -> Sheet:
         (found.verdict, found.effect) if found else (headline.verdict, headline.effect)
     )
     assert verdict and effect and headline.plan
-    tone = {"regressed": "bad", "inconclusive": "unsure"}.get(verdict, "good")
-    title = f"{verdict.upper()}: {headline.substrate} against {view.against}"
-    sheet = Sheet(title, tone, [view.sentence or ""])
+    subject = f"{headline.substrate} against {view.against}"
+    sheet = Sheet(subject, tone_of(view), [view.sentence or ""], outcome=verdict, effect=effect)
     level = f"{100 * (1 - headline.plan.alpha):g}% interval"
     sheet.figures.append(("Effect", f"{interval(effect)}, {level} on a 0-1 scale"))
     if found:
         _add_findings(sheet, found)
     else:
-        sheet.figures.append(("Mean", f"{figure(headline.mean)} over {headline.n} probes"))
+        sheet.figures.append(("Mean", _mean_words(headline)))
     if isinstance(record, Comparison):
         if persona := record.persona:
             sheet.tables = [_dimensions(persona.after, persona.before)]
@@ -132,10 +156,9 @@ def _add_findings(sheet: Sheet, found: Findings) -> None:
     skipped = f"; {found.n_skipped:,} skipped once the verdict was certain" * bool(found.n_skipped)
     sheet.figures.append(("Probes", counts + skipped))
     old, new = _groups(before), _groups(after)
-    changes = delta.by_type | {f"tag {name}": group for name, group in delta.by_tag.items()}
     rows = [
         [name, f"{g.n:,}", figure(old[name].mean), figure(new[name].mean), figure(g.mean, "+.3f")]
-        for name, g in changes.items()
+        for name, g in _groups(delta).items()
         if name in old and name in new
     ]
     header = ["Group (not tested)", "Probes", "Before", "After", "Change"]
@@ -144,7 +167,7 @@ def _add_findings(sheet: Sheet, found: Findings) -> None:
     sheet.notes += filter(None, [found.significance_note])
 
 
-def _groups(aggregate: Aggregate) -> dict[str, Group]:
+def _groups(aggregate: Aggregate | Delta) -> dict[str, Group]:
     return aggregate.by_type | {f"tag {name}": group for name, group in aggregate.by_tag.items()}
 
 
@@ -190,7 +213,8 @@ def _dimensions(after: Fidelity, before: Fidelity | None = None) -> Table:
 
 def _refusal(view: View) -> Sheet:
     record = view.record
-    sheet = Sheet(f"REFUSED: the probes are not those registered as {view.against}", "bad")
+    subject = f"the probes are not those registered as {view.against}"
+    sheet = Sheet(subject, tone_of(view), outcome="refused")
     sheet.lead.append("No model was called: scores on different probes cannot be compared.")
     if isinstance(record, Refusal):
         sheet.figures += [(name.capitalize(), listed(ids)) for name, ids in record.changes.groups()]
@@ -251,6 +275,8 @@ def _add_run(sheet: Sheet, record: Measured) -> None:
     if len(record.parts) > 1:
         parts = "; ".join(f"{part.replies:,} replies from {part.started}" for part in record.parts)
         sheet.details.append(("Resumed", f"made in {len(record.parts)} parts: {parts}"))
+    if record.rules != RULES:
+        sheet.details.append(("Rules", f"made under version {record.rules}; today's is {RULES}"))
 
 
 def _after_behaviour(sheet: Sheet) -> int:

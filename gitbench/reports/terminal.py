@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from gitbench.records.summary import figure
 from gitbench.reports import layout
-from gitbench.reports.replies import Row, Side, flip_rows, reply_rows
+from gitbench.reports.marks import marks_of
+from gitbench.reports.replies import FLIPS, REPLIES, Row, Side, flip_rows, reply_rows, show_all
 from gitbench.reports.sheet import sheet_of
-from gitbench.text import count
 from gitbench.workflows.views import View
 
 
@@ -20,15 +19,15 @@ def record_lines(
     for text in sheet.lead:
         yield from layout.wrap(text)
     blocks = [list(layout.facts(sheet.figures))]
-    more = f"gitbench show {view.commit[:10]} --all"
+    more = show_all(view)
     if view.findings:
         total = len(view.findings.flips)
         rows = islice(flip_rows(view), None if whole else flips)
-        blocks.append(_rows("Flips, worst first", list(rows), total, more, whole))
+        blocks.append(_rows(FLIPS, list(rows), total, more, whole))
     if view.audited and (whole or (replies and not view.findings)):
         total = len(view.audited.today.results)
         rows = islice(reply_rows(view), None if whole else replies)
-        blocks.append(_rows("Replies, lowest first", list(rows), total, more, whole))
+        blocks.append(_rows(REPLIES, list(rows), total, more, whole))
     blocks += [list(layout.table(*table, whole)) for table in sheet.tables]
     blocks.append(list(layout.facts(sheet.details)))
     blocks.append([line for note in sheet.notes for line in layout.wrap(note)])
@@ -43,18 +42,17 @@ def _rows(heading: str, rows: list[Row], total: int, more: str, whole: bool) -> 
     lines = list(layout.title(heading))
     for row in rows:
         lines += _text("  ", f"{row.id}: {row.prompt}", whole)
-        if row.before:
-            lines += _side("before", row.before, whole)
-        lines += _side("after" if row.before else "score", row.after, whole)
+        for name, side in row.sides:
+            lines += _side(name.lower(), side, whole)
     if total > len(rows):
         lines.append(f"  ... and {total - len(rows):,} more: {more}")
     return lines
 
 
 def _side(name: str, side: Side, whole: bool) -> list[str]:
-    start = f"    {name:<6} {figure(side.score, '.2g'):>5} | "
-    lines = _text(start, side.text or "(empty)", whole, " " * 17 + "| ")
-    return lines + _text(" " * 19, f"({side.why})", whole)
+    start = f"    {name:<6} {side.points:>5} | "
+    lines = _text(start, side.text, whole, " " * 17 + "| ")
+    return lines + (_text(" " * 19, f"({side.why})", whole) if side.why else [])
 
 
 def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]:
@@ -65,14 +63,5 @@ def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]
 
 def log_lines(views: Sequence[View]) -> Iterator[str]:
     for view in views:
-        marks = ["late"] * view.late + ["closed"] * view.closed
-        if view.kind == "registration":
-            marks.append(count(view.attempts, "attempt") if view.attempts else "never compared")
-        marks += [f"prediction {tested.outcome}" for tested in view.predictions]
-        parts = len(getattr(view.record, "parts", ()))
-        marks += [f"in {parts} parts"] * (parts > 1)
-        if view.audited and view.audited.differences:
-            today = view.findings.verdict if view.findings else "other figures"
-            marks.append(f"today's rules give {today}")
-        words = " ".join([view.summary, *(f"[{mark}]" for mark in marks)])
+        words = " ".join([view.summary, *(f"[{mark}]" for mark in marks_of(view))])
         yield from layout.wrap(words, f"{view.commit[:10]} {view.record.timestamp[:10]} ")

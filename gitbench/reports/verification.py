@@ -11,26 +11,33 @@ _DIFFERENCES = 10
 class Account(NamedTuple):
     """None of the text is escaped yet."""
 
-    title: str
+    outcome: str
+    scope: str
     tone: str
     sections: list[tuple[str, list[str]]]
 
+    @property
+    def title(self) -> str:
+        return f"{self.outcome.upper()}: {self.scope}"
 
-def account_of(found: Verification) -> Account:
+
+def account_of(found: Verification, *, published: bool = False) -> Account:
+    """A `published` account is for other people, so it leaves out what this verifier remembers."""
     if found.problems:
-        title = f"DOES NOT VERIFY: {count(len(found.problems), 'problem')}"
-        return Account(title, "bad", [("Problems", list(map(str, found.problems)))])
+        problems = [("Problems", list(map(str, found.problems)))]
+        return Account("does not verify", count(len(found.problems), "problem"), "bad", problems)
     scope = f"{count(found.commits, 'commit')}, head {found.head}"
-    shown, unshown = _claims(found)
+    shown, unshown = _claims(found, published)
     sections = [("Established", shown), ("Not established", unshown)]
     if found.differences:
         sections.insert(0, ("Made under other rules; today's would change", _differences(found)))
     if found.unconfirmed:
-        return Account(f"VERDICT NOT CONFIRMED: {scope}", "unsure", sections)
-    return Account(f"VERIFIED: {scope}", "good", sections)
+        return Account("verdict not confirmed", scope, "unsure", sections)
+    return Account("verified", scope, "good", sections)
 
 
-def _claims(found: Verification) -> tuple[list[str], list[str]]:
+def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]:
+    remembered = found.seen_before and not published
     shown = [f"Every commit is signed by a key admitted to ledger {(found.genesis or '')[:10]}."]
     for key, commits in found.signers.items():
         role = "owner" if key in found.owners else "writer"
@@ -38,17 +45,19 @@ def _claims(found: Verification) -> tuple[list[str], list[str]]:
     unshown = []
     if found.vouched:
         shown.append("The owner who started it is the one vouched for by --signer.")
-    elif found.seen_before:
+    elif published:
+        unshown.append("Who the owner is. Vouch with --signer.")
+    elif remembered:
         unshown.append("Who the owner is: the key is the same as last time. Vouch with --signer.")
     else:
         unshown.append(
             "Who the owner is: this key is seen for the first time. Vouch with --signer."
         )
-    if found.seen_before:
+    if remembered:
         shown.append("It holds everything that it held when you last verified it.")
     if found.head_given:
         shown.append("It holds the head that you gave.")
-    if not (found.seen_before or found.head_given):
+    if not (remembered or found.head_given):
         unshown.append("That its newest records were not dropped. Check with --head.")
     if found.late:
         late = listed([commit[:10] for commit in found.late])
@@ -69,8 +78,9 @@ def _claims(found: Verification) -> tuple[list[str], list[str]]:
         shown.append(f"A witness saw {witness.commit[:10]} and all before it by {witness.time}.")
     if unknown := len(found.witnesses) - len(trusted):
         unshown.append(f"{count(unknown, 'timestamp')} from an unknown root: see --tsa-root.")
-    dates = count(found.commits - found.witnessed, "commit")
-    unshown.append(f"The time of {dates}: no witness, only the signer's word.")
+    if unwitnessed := found.commits - found.witnessed:
+        dates = count(unwitnessed, "commit")
+        unshown.append(f"The time of {dates}: no witness, only the signer's word.")
     unshown.append("Which model gave the outputs, or that nothing was tried in private first.")
     return shown, unshown
 

@@ -1,0 +1,34 @@
+"""Where a value falls along a chart: a percentage, so that charts stretch and text does not."""
+
+import math
+from typing import NamedTuple
+
+
+def bounded(value: float) -> float:
+    """Within the range of any score. A sealed record's figures are only its signer's claim."""
+    return min(max(value, -1.0), 1.0)
+
+
+def percent(share: float) -> str:
+    return f"{round(100 * share, 2):g}%"
+
+
+class Scale(NamedTuple):
+    start: float
+    end: float
+
+    def share(self, value: float) -> float:
+        return (bounded(value) - self.start) / (self.end - self.start)
+
+    def at(self, value: float) -> str:
+        return percent(self.share(value))
+
+    def ticks(self) -> list[float]:
+        """Up to five round values, clear of both ends."""
+        low, high = sorted(self)
+        span = high - low
+        unit = 10.0 ** math.floor(math.log10(span / 5))
+        step = next(unit * k for k in (1, 2, 5, 10, 20) if unit * k >= span / 5)
+        first = math.ceil(bounded(low + span * 0.05) / step)
+        last = math.floor(bounded(high - span * 0.05) / step + 1e-9)
+        return [round(k * step, 9) for k in range(first, last + 1)]
