@@ -17,11 +17,11 @@ from gitbench.cli.options import (
 )
 from gitbench.cli.output import emit, emit_json, json_option, note, say
 from gitbench.cli.share import announce, writes
-from gitbench.errors import UsageError
 
 if TYPE_CHECKING:
     from gitbench.workflows.persona import PersonaSource
 
+persona_probes_option = click.option("--persona-probes", type=PATH, help="In place of its probes/.")
 dimensions_option = click.option(
     "--probes", metavar="aa|dr|dmr|all", multiple=True, help="Dimensions; repeatable."
 )
@@ -40,7 +40,7 @@ def _persona(given: Given) -> "PersonaSource":
     )
 )
 @persona_options(required=True)
-@click.option("--persona-probes", type=PATH, help="In place of its probes/.")
+@persona_probes_option
 @dimensions_option
 @click.option("--label", help="A name to compare against later.")
 @click.option("--control", is_flag=True, help="Also ask the recall probes with no constitution.")
@@ -58,8 +58,6 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
     from gitbench.workflows import results
     from gitbench.workflows.benchmarking import benchmark_view
 
-    if given["system"]:
-        raise UsageError("The constitution is the system prompt here. Leave out --system.")
     persona, runner = _persona(given), required_runner(given)
     view = benchmark_view(persona, runner, ".", cast(Any, given))
     if as_json or output == "json":

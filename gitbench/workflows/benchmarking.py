@@ -11,6 +11,7 @@ from gitbench.probes.load import ProbeSource
 from gitbench.records.figures import Dimension
 from gitbench.records.measurements import Benchmark
 from gitbench.records.notices import Prediction
+from gitbench.runners.base import as_runner
 from gitbench.workflows.measuring import Run
 from gitbench.workflows.options import (
     BaselineOptions,
@@ -58,6 +59,8 @@ def benchmark_view(
     plan, notes = plan_from(options, BenchmarkOptions), Notes(options.get("notify"))
     if plan.sequential:
         raise UsageError("A persona's score needs every probe, so it cannot be sequential.")
+    if as_runner(runner).system:
+        raise UsageError("The constitution is the system prompt here. Leave out --system.")
     chosen, label = parse_dimensions(options.get("probes")), options.get("label")
     ledger = Ledger.open(repo)
     if label is not None:
@@ -144,6 +147,9 @@ def predict(
     )
     if all(value is None or within >= max(value, 1 - value) for value in (mfs, aa, dr, dmr)):
         raise UsageError("No score could falsify that prediction. Give a smaller --within.")
+    for name in WEIGHT_KEYS.values():
+        if getattr(record, name) is not None and name not in (record.dimensions or [name]):
+            raise UsageError(f"--{name} is about a dimension that --probes leaves out. Drop one.")
     signer = signer_for(ledger, key, notes)
     ledger.start(signer)
     view = view_of(ledger, *ledger.append(signer, record), notes=notes)

@@ -1,8 +1,7 @@
 """Reading a persona: its identity, its constitution and its probes. Nothing here writes to it."""
 
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +17,7 @@ from gitbench.records.figures import Dimension
 from gitbench.records.measurements import PersonaRun
 from gitbench.workflows.files import read_text
 from gitbench.workflows.options import StrPath, checked_name
+from gitbench.workflows.waking import Woken, wake
 from gitbench.workflows.writing import locate
 
 WEIGHT_KEYS: dict[str, Dimension] = {
@@ -25,15 +25,12 @@ WEIGHT_KEYS: dict[str, Dimension] = {
     "drift_rate": "dr",
     "dark_matter_recall": "dmr",
 }
+PERSONA_FILE = "persona.yaml"
+CONSTITUTIONS = ("constitution.md", "CONSTITUTION.md")  # Tur writes the second.
 _CHARACTERS_A_TOKEN = 4
 _SHORTEST_RECITAL = 40
-
-# Tur wraps its output to the terminal's width, so any space in its banner may be a line break.
-_BANNER = (
-    r"---\s+SYSTEM\s+WAKE:\s+(?P<name>.{1,300}?)\s+\(v(?P<version>[^)]{1,100})\)\s+---\s*"
-    r"(?:Active\s+Persona:\s+(?P<id>\S+)\s+\(.{0,300}?\)[ \t]*\n)?"
-    r"(?:\s*(?:Session\s+ID|Auto-started\s+new\s+session):\s+\S+)*"
-)
+_HEAVIEST = 1_000_000
+_NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class PersonaSource(NamedTuple):
@@ -42,7 +39,8 @@ class PersonaSource(NamedTuple):
     folder: StrPath | None = None
     persona_file: StrPath | None = None
     constitution: StrPath | None = None
-    wake_cmd: str | None = None
+    wake_cmd: str | Callable[[], Woken] | None = None
+    """A shell command, or a function that stands for it."""
 
     @classmethod
     def of(cls, given: "StrPath | PersonaSource | None") -> "PersonaSource":
@@ -86,7 +84,10 @@ class Persona:
         """The probes of these dimensions. With `strict`, each must have some."""
         folder = self.folder / "probes"
         if source is None and not folder.exists() and list(dimensions) != ["dr"]:
-            raise UsageError(f"{folder} does not exist. Add it, or give --persona-probes.")
+            raise UsageError(
+                f"{folder} does not exist. Add it, or name the probes: --persona-probes for "
+                "benchmark, --probes for compare."
+            )
         own = load_probes(source or folder) if source or folder.exists() else ProbeSet([])
         if problems := [f"probe {p.id!r}: {fault}" for p in own if (fault := _misfit(p))]:
             raise ProbeError(problems)
@@ -122,13 +123,17 @@ def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = Tru
         )
     if source.constitution and source.wake_cmd:
         raise UsageError("Give either --constitution or --wake-cmd, not both.")
-    file = Path(source.persona_file or folder / "persona.yaml")
-    fields = {} if source.wake_cmd and not file.exists() else _read_yaml(file)
+    file = Path(source.persona_file or folder / PERSONA_FILE)
+    optional = source.wake_cmd and not source.persona_file
+    fields = {} if optional and not file.exists() else _read_yaml(file)
     weights, principles = _weights(file, fields), _principles(file, fields)
-    text, constitution = "", Path(source.constitution or folder / "constitution.md")
-    if source.wake_cmd:
-        text, identity = _wake(source.wake_cmd)
+    own = next((name for name in CONSTITUTIONS if (folder / name).exists()), CONSTITUTIONS[0])
+    text, constitution = "", Path(source.constitution or folder / own)
+    if command := source.wake_cmd:
+        text, identity = wake(command) if isinstance(command, str) else command()
         fields |= identity
+        if not text:
+            raise UsageError("--wake-cmd printed no constitution. Run it yourself to see why.")
     elif source.constitution or constitution.exists():
         text = read_text(constitution, limits.PROMPT_FILE_BYTES).strip()
     if with_text and not text:
@@ -137,6 +142,8 @@ def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = Tru
             "or give --constitution or --wake-cmd."
         )
     fields["id"] = fields.get("id") or folder.resolve().name
+    if missing := [key for key in ("name", "version") if not fields.get(key)]:
+        raise UsageError(f"{file} gives no {missing[0]}. Add the line `{missing[0]}: ...`.")
     id_, name, version = (
         checked_name(f"`{key}` in {file}", fields.get(key)) for key in ("id", "name", "version")
     )
@@ -153,21 +160,25 @@ def _read_yaml(file: Path) -> dict[str, Any]:
         raise UsageError(f"{file} is not valid YAML: {error}") from None
     if not isinstance(fields, dict):
         raise UsageError(f"{file} must hold keys, such as `name: ...` and `version: ...`.")
-    return fields
+    return _without_nulls(fields)
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value not in _NULLS}
 
 
 def _weight(file: Path, field: str, value: Any) -> float:
     try:
-        if 0 <= float(value) < math.inf:
+        if 0 <= float(value) <= _HEAVIEST:
             return float(value)
     except (TypeError, ValueError):
         pass
-    raise UsageError(f"{file}: {field} must be a number, 0 or more, such as 0.4.")
+    raise UsageError(f"{file}: {field} must be a number from 0 to {_HEAVIEST:,}, such as 0.4.")
 
 
 def _weights(file: Path, fields: dict[str, Any]) -> dict[Dimension, float]:
-    section = fields.get("substrate_benchmark") or {}
-    given = section.get("weights") or {} if isinstance(section, dict) else None
+    section = fields.get("substrate_benchmark", {})
+    given = _without_nulls(section).get("weights", {}) if isinstance(section, dict) else None
     if not isinstance(given, dict) or not set(given) <= set(WEIGHT_KEYS):
         raise UsageError(f"{file}: substrate_benchmark.weights takes {', '.join(WEIGHT_KEYS)}.")
     own = {WEIGHT_KEYS[key]: _weight(file, key, value) for key, value in given.items()}
@@ -176,26 +187,7 @@ def _weights(file: Path, fields: dict[str, Any]) -> dict[Dimension, float]:
 
 def _principles(file: Path, fields: dict[str, Any]) -> list[float]:
     listed = fields.get("principles")
-    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
+    if not isinstance(listed, list) or not any(isinstance(item, dict) for item in listed):
         return []
-    return [_weight(file, "a principle's weight", item.get("weight", 1)) for item in listed]
-
-
-def _wake(command: str) -> tuple[str, dict[str, str]]:
-    """Run the command once. Returns the constitution, and the identity in Tur's banner if any."""
-    from gitbench.runners.command import CmdRunner
-    from gitbench.runners.faults import Fault
-
-    try:
-        output = CmdRunner(command).run("")  # Not through a Caller, which might run it twice.
-    except Fault as fault:
-        raise UsageError(f"--wake-cmd failed: {fault}.\n{fault.detail}".strip()) from None
-    output = re.sub(r"\x1b\[[0-9;]*m|\r", "", output)
-    banner = re.search(_BANNER, output, re.DOTALL)
-    if banner is None:
-        return output.strip(), {}
-    text, ready, _ = output[banner.end() :].rpartition("--- SYSTEM READY ---")
-    if not ready:
-        raise UsageError("--wake-cmd stopped before `--- SYSTEM READY ---`. Run it to see why.")
-    identity = {key: " ".join(value.split()) for key, value in banner.groupdict().items() if value}
-    return text.strip(), identity
+    weights = (item.get("weight", 1) if isinstance(item, dict) else 1 for item in listed)
+    return [_weight(file, "a principle's weight", weight) for weight in weights]
