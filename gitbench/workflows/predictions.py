@@ -52,7 +52,7 @@ def tested_by(ledger: Ledger, entry: Entry, headline: Headline) -> list[Tested]:
     ]
     if len(made) > 1:
         for other in ledger.history.about(headline.persona_id, "benchmark"):
-            earlier = other != entry and entry.follows(other) and headline_of(ledger.record(other))
+            earlier = other != entry and entry.follows(other) and _headline(ledger, other)
             if earlier and earlier.substrate == headline.substrate:
                 made[:-1] = [
                     (at, prediction)
@@ -61,3 +61,9 @@ def tested_by(ledger: Ledger, entry: Entry, headline: Headline) -> list[Tested]:
                     or judge_prediction(at.commit, prediction, earlier).outcome == "untested"
                 ]
     return [judge_prediction(at.commit, prediction, headline) for at, prediction in made]
+
+
+def _headline(ledger: Ledger, entry: Entry) -> Headline | None:
+    """From the evidence where this clone has it, as a seal may not name the substrate."""
+    contents = ledger.checker.reader.whole(entry)
+    return headline_of(contents.record if contents else ledger.record(entry))

@@ -1,6 +1,6 @@
 import pytest
 
-from gitbench import predict, telemetry, verify
+from gitbench import CmdRunner, predict, telemetry, verify
 from gitbench.errors import UsageError
 from tests.personas.persona_support import PASS_CMD, ROOM_CMD, edit, run
 
@@ -44,6 +44,14 @@ def test_a_second_prediction_does_not_hide_the_first(project):
     assert outcomes(run(project)) == (["falsified", "held"], 1)
     assert outcomes(run(project)) == (["held"], 0)
     assert verify(project).ok
+
+
+def test_a_sealed_run_of_a_command_settles_a_prediction(project):
+    options = {"runner": CmdRunner("echo no"), "probes": "dmr", "substrate": None}
+    foresee(project, 0.9, "echo no")
+    assert outcomes(run(project, **options)) == (["falsified"], 1)
+    foresee(project, 0.0, "echo no")
+    assert outcomes(run(project, **options)) == (["held"], 0)
 
 
 def test_a_prediction_made_afterwards_stays_open(project):
