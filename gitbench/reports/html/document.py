@@ -34,11 +34,12 @@ def page(dossier: Dossier) -> str:
     evidence = Evidence(dossier.views, lead, asked_for=dossier.focus is not None)
     sections = _sections(dossier, account, lead, evidence)
     ledger = f"ledger {(found.genesis or '')[:10]}".strip()
+    status = account.outcome if found.unconfirmed else f"ledger {account.outcome}"
     header = el(
         "header",
         el("p.brand", el("b", "gitbench"), " ", el("code", ledger)),
         el("nav", (el("a", s.heading, href=f"#{s.id}") for s in sections), aria_label="Sections"),
-        el("a.status", parts.badge(account.outcome, account.tone), href="#verification"),
+        el("a.status", parts.badge(status, account.tone), href="#verification"),
     )
     main = el(
         "main",

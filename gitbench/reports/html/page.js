@@ -37,7 +37,7 @@ function addFilters(source) {
     button.hidden = list.children.length === matches.length;
   }
 
-  filters.addEventListener("input", () => {
+  function filter() {
     const words = search.value.toLowerCase().split(/\s+/);
     haystacks ??= entries.map((entry) => entry.flat().join("\n").toLowerCase());
     matches = entries.filter(
@@ -48,7 +48,11 @@ function addFilters(source) {
     );
     list.replaceChildren();
     showUpTo(matches.length === entries.length ? first : STEP);
-  });
+  }
+
+  search.addEventListener("input", filter);
+  change.addEventListener("change", filter);
+  tag.addEventListener("change", filter);
 
   button.addEventListener("click", () => {
     const shown = list.children.length;

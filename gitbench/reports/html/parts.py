@@ -38,8 +38,12 @@ def fold(summary: Content, *content: Content) -> Html:
     return el("details.fold", el("summary", summary), content)
 
 
+def with_code(text: str) -> Html:
+    return join(el("code", piece) if code else piece for piece, code in spans(text))
+
+
 def note(text: str) -> Html:
-    return el("p.note", (el("code", piece) if code else piece for piece, code in spans(text)))
+    return el("p.note", with_code(text))
 
 
 def facts(pairs: Facts) -> Html:

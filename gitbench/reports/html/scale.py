@@ -29,6 +29,6 @@ class Scale(NamedTuple):
         span = high - low
         unit = 10.0 ** math.floor(math.log10(span / 5))
         step = next(unit * k for k in (1, 2, 5, 10, 20) if unit * k >= span / 5)
-        first = math.ceil(bounded(low + span * 0.05) / step)
-        last = math.floor(bounded(high - span * 0.05) / step + 1e-9)
+        first = math.ceil(bounded(low + span * 0.03) / step)
+        last = math.floor(bounded(high - span * 0.03) / step + 1e-9)
         return [round(k * step, 9) for k in range(first, last + 1)]

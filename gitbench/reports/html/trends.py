@@ -11,11 +11,13 @@ from gitbench.reports.html.markup import Html, el
 from gitbench.reports.html.records import Study
 from gitbench.reports.html.scale import Scale, bounded, percent
 from gitbench.reports.sheet import tone_of
-from gitbench.text import count, listed
+from gitbench.text import clip, count, listed
 from gitbench.workflows.views import View
 
 _LABELLED = 6
 _CROWDED = 60
+_LETTERS = 36
+"""What fits across a chart on a phone, shared among the points' names."""
 
 
 class Point(NamedTuple):
@@ -62,17 +64,25 @@ def trend_charts(studies: Sequence[Study], views: Sequence[View]) -> list[Html]:
     return charts
 
 
+def _substrate(view: View) -> str:
+    return (view.headline and view.headline.substrate) or ""
+
+
 def _name(view: View) -> str:
     assert view.headline
     what = f"attempt {view.headline.attempt} against {view.against}" if view.against else view.name
-    return f"{view.headline.substrate}, {what}"
+    return f"{_substrate(view)}, {what}"
+
+
+def _subject(baseline: View) -> str:
+    return (baseline.headline and baseline.headline.persona_id) or baseline.name
 
 
 def _chart(baselines: Sequence[View], points: Sequence[Point]) -> Html:
     headline = baselines[0].headline
     assert headline
     measure = "MFS" if headline.fidelity else "Mean"
-    names = listed([baseline.name for baseline in baselines], 3)
+    names = listed(list(dict.fromkeys(map(_subject, baselines))), 3)
     rows = [
         [parts.link(view.commit, _name(view)), figure(score) + " (partial)" * (not whole)]
         for view, score, whole in points
@@ -102,7 +112,7 @@ def _plot(points: Sequence[Point], label: str) -> Html:
         y = scale.at(tick)
         drawn += [el("line.grid", x2="100%", y1=y, y2=y), el("text", f"{tick:g}", y=y, dy=-4)]
     placed = [
-        (percent(0.18 + 0.74 * at / (len(points) - 1)), scale.at(point.score), point)
+        (percent(0.08 + 0.92 * (at + 0.5) / len(points)), scale.at(point.score), point)
         for at, point in enumerate(points)
     ]
     for (x1, y1, _), (x2, y2, _) in pairwise(place for place in placed if place[2].whole):
@@ -113,4 +123,6 @@ def _plot(points: Sequence[Point], label: str) -> Html:
         drawn.append(el(dot, title, cx=x, cy=y, r=5 if len(points) < _CROWDED else 3))
         if len(points) <= _LABELLED:
             drawn.append(el("text.middle.value", figure(score), x=x, y=y, dy=-11))
+            name = clip(_substrate(view), _LETTERS // len(points))
+            drawn.append(el("text.middle", name, x=x, y="100%", dy=-2))
     return el("svg.trend", drawn, role="img", aria_label=label)

@@ -1,5 +1,7 @@
 """What was verified when the page was made, and how a reader repeats it."""
 
+import re
+
 from gitbench.reports.html import parts
 from gitbench.reports.html.markup import Html, el
 from gitbench.reports.verification import Account
@@ -10,12 +12,16 @@ _ITEM = 1000
 _ITEMS = 200
 
 
+def _item(text: str) -> Html:
+    return el("li", parts.with_code(re.sub(r"--[a-z-]+|SHA256:\S+", r"`\g<0>`", clip(text, _ITEM))))
+
+
 def verification_card(found: Verification, account: Account) -> Html:
     lists = (
         el(
             "div",
             el("h3", heading),
-            el("ul", (el("li", clip(item, _ITEM)) for item in items[:_ITEMS])),
+            el("ul", map(_item, items[:_ITEMS])),
             parts.note(f"And {len(items) - _ITEMS:,} more.") if len(items) > _ITEMS else None,
         )
         for heading, items in account.sections

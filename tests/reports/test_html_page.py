@@ -1,0 +1,176 @@
+import json
+import shlex
+from dataclasses import replace
+
+import pytest
+
+import gitbench
+from gitbench.records.figures import Effect
+from gitbench.reports.html import evidence, page
+from gitbench.reports.html.intervals import Ruler
+from gitbench.workflows.reading import dossier
+from tests.reports.report_ledgers import SECRET
+from tests.reports.report_readers import having, parse_html, text_of
+from tests.simulator import Simulator
+from tests.support import Project
+
+
+@pytest.fixture(scope="module")
+def whole(book):
+    return parse_html(page(book.dossier()))
+
+
+def by_id(found, name):
+    return found.find(f".//*[@id='{name}']")
+
+
+def share(element, attribute):
+    return float(element.get(attribute).removesuffix("%"))
+
+
+def entries(found):
+    return [json.loads(script.text) for script in found.findall(".//script[@type]")]
+
+
+def test_the_latest_verdict_leads(book, whole):
+    assert [text_of(h1) for h1 in whole.iter("h1")] == ["Regressed q3 against quant"]
+    assert text_of(having(whole, "lead")[0]) == book.view("latest").sentence
+
+
+def test_a_registration_shows_its_plan_and_every_attempt(book, whole):
+    card = by_id(whole, f"r-{book.view('held').headline.against}")
+    assert "margin 0.05, alpha 0.05" in text_of(card) and "Four bits cost" in text_of(card)
+    outcomes = ["Held", "Refused", "Abandoned", "Inconclusive", "Regressed"]
+    assert list(map(text_of, having(card, "badge"))) == outcomes
+    assert [text_of(who[0]) for who in having(card, "who")] == [
+        f"Attempt {n + 1}" for n in range(5)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"),
+    [
+        ("held", "resumed, in 2 parts"),
+        ("late", "late"),
+        ("sealed comparison", "sealed"),
+        ("old", "never compared"),
+        ("old", "made under other rules"),
+        ("small", "prediction falsified"),
+    ],
+)
+def test_a_record_is_marked_with_its_standing(book, whole, name, mark):
+    assert mark in map(text_of, having(by_id(whole, f"r-{book.commits[name]}")[0], "mark"))
+
+
+def test_every_record_is_there_once_and_every_link_leads_somewhere(book, whole):
+    ids = [element.get("id") for element in whole.findall(".//*[@id]")]
+    assert len(ids) == len(set(ids))
+    assert {f"r-{view.commit}" for view in gitbench.log(repo=book.path)} <= set(ids)
+    assert {link.get("href") for link in whole.iter("a")} <= {f"#{name}" for name in ids}
+
+
+@pytest.mark.parametrize("low, mean, high", [(-0.3, -0.2, -0.1), (0, 0, 0), (0.5, 0.9, 1)])
+def test_an_interval_is_drawn_to_the_scale_of_zero_and_the_margin(low, mean, high):
+    effect = Effect(mean=mean, low=low, high=high)
+    bar = parse_html(Ruler([effect], 0.05).bar(effect, "plain"))
+    zero, margin, line = (having(bar, name)[0] for name in ("zero", "margin", "interval"))
+    unit = (share(zero, "x1") - share(margin, "x1")) / 0.05
+    places = [share(line, "x1"), share(having(bar, "dot")[0], "cx"), share(line, "x2")]
+    assert all(0 < place < 100 for place in places)
+    drawn = [(place - share(zero, "x1")) / unit for place in places]
+    assert drawn == pytest.approx([low, mean, high], abs=0.005)
+
+
+def test_a_sealed_claim_beyond_any_score_stays_in_the_chart():
+    effect = Effect(mean=1e308, low=-1e308, high=1e308)
+    ruler = Ruler([effect], None)
+    line = having(parse_html(ruler.bar(effect, "plain") + ruler.axis()), "interval")[0]
+    assert 0 < share(line, "x1") < share(line, "x2") < 100
+
+
+def test_only_scores_over_the_same_probes_are_joined(whole):
+    charts = {
+        text_of(chart.find(".//b")): [len(having(chart, n)) for n in ("dot", "hollow", "join")]
+        for chart in whole.iter("figure")
+    }
+    # The sequential run stopped early, so its mean is over other probes than its neighbours'.
+    expected = {"quant, quick": [6, 1, 4], "ada": [2, 0, 1], "private": [2, 0, 1]}
+    assert charts == expected | {"before": [3, 0, 2]}
+
+
+def test_predicted_stands_beside_measured(whole):
+    rows = by_id(whole, "personas").find(".//tbody")
+    assert [[text_of(row[at]) for at in (0, 2, 3, 4)] for row in rows] == [
+        ["large", "0.95", "0.90", "Held"],
+        ["small", "0.80", "0.40", "Falsified"],
+        ["next", "0.70", "", "Open"],
+    ]
+
+
+def test_the_command_on_the_page_verifies_a_fresh_clone(book, whole, tmp_path):
+    _, *command = shlex.split(text_of(by_id(whole, "verification").find(".//pre")))
+    found = Project(book.path).clone(tmp_path / "clone").json(*command)
+    assert found["ok"] and found["vouched"] and found["head_given"]
+
+
+def test_the_page_says_nothing_of_who_made_it_or_where(book):
+    first = page(book.dossier())
+    gitbench.verify(book.path)
+    assert book.dossier().verification.seen_before
+    assert page(book.dossier()) == first
+    assert str(book.path.parent) not in first
+
+
+@pytest.mark.parametrize("name", [None, "sealed", "sealed comparison", "sealed refusal"])
+def test_sealed_evidence_is_there_only_when_asked_for(book, name):
+    assert SECRET not in page(book.dossier(name))
+    private = page(book.dossier(name, sealed=True))
+    assert SECRET in private and "Do not publish it" in private
+
+
+def test_a_registration_that_is_asked_for_shows_its_replies(book, whole):
+    lead = by_id(parse_html(page(book.dossier("registration"))), "lead")
+    assert "Replies, lowest first" in text_of(lead) and len(entries(lead)[0]) == 20
+    assert "Replies, lowest first" not in text_of(whole)
+
+
+def test_long_replies_are_cut_further_as_the_page_fills(wordy, monkeypatch):
+    found = dossier(repo=wordy.path)
+    roomy = page(found)
+    monkeypatch.setattr(evidence, "CHARACTERS", 10_000)
+    tight = page(found)
+    assert "6,410 characters left out" in roomy and "10,160 characters left out" in tight
+    assert "Long texts are cut" in tight
+
+
+def test_the_lead_keeps_its_flips_when_the_page_is_full(book, monkeypatch):
+    monkeypatch.setattr(evidence, "ROWS", 72)
+    found = parse_html(page(book.dossier()))
+    lead, *others = map(len, entries(found))
+    assert (lead, max(others)) == (72, 3)
+    assert "This page has room for the first 3." in text_of(found)
+
+
+@pytest.mark.parametrize(
+    ("change", "code", "warning", "heading"),
+    [
+        ({"verdict": "held"}, 4, "DOES NOT VERIFY", "Registered before"),
+        ({"verdict": "held", "rules": 99}, 3, "VERDICT NOT CONFIRMED", "Regressed"),
+    ],
+)
+def test_a_false_verdict_is_warned_of_first(tmp_path, change, code, warning, heading):
+    sim = Simulator(tmp_path)
+    draft = sim.draft()
+    draft.record |= change
+    sim.sign(draft)
+    Project(tmp_path).run("report", "--out", "page.html", code=code)
+    main = parse_html((tmp_path / "page.html").read_text("utf-8")).find(".//main")
+    assert text_of(main[0]).startswith(warning)
+    assert text_of(main.find(".//h1")).startswith(heading)
+
+
+def test_a_ledger_with_no_measurement(book):
+    found = book.dossier()
+    empty = parse_html(page(replace(found, views=found.views[:1], personas={})))
+    assert text_of(empty.find(".//h1")) == "No measurement to show"
+    assert "Start a ledger" in text_of(empty)
