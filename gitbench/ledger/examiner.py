@@ -17,6 +17,8 @@ class Examiner:
         self._history = history
         self._last: Audited | None = None
         self._baseline = lru_cache(maxsize=8)(self._read_baseline)
+        self.kept: dict[str, Audited] | None = None
+        """Set it to keep every audit, for a reader that will want them all again."""
         self.examined: set[str] = set()
         self.scores: Counter[str] = Counter()
         self.differences: dict[str, list[Difference]] = {}
@@ -39,6 +41,8 @@ class Examiner:
     def examine(self, entry: Entry, contents: Contents) -> Audited | None:
         """Audit a record. None where it has no results, or its baseline's are out of reach."""
         record = contents.record
+        if self.kept and entry.commit in self.kept:
+            return self.kept[entry.commit]
         if isinstance(record, Registration | Benchmark):
             audited = audit_baseline(entry.commit, record, self._reader.evidence(contents))
             self._last = audited
@@ -59,6 +63,8 @@ class Examiner:
             return None
         if entry.commit not in self.examined:
             self._count(audited)
+        if self.kept is not None:
+            self.kept[entry.commit] = audited
         return audited
 
     def _count(self, audited: Audited) -> None:

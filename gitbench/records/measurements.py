@@ -219,9 +219,9 @@ Measurement = Registration | Benchmark | Comparison | Refusal
 
 
 def sealed_headline(record: Measurement) -> Headline:
-    """What a seal publishes. A command's words stay private, even as the substrate's name."""
+    """What a seal publishes. A command or function is not named, even as the substrate."""
     headline = record.headline()
-    if isinstance(record, Measured) and record.runner.kind == "cmd":
+    if isinstance(record, Measured) and record.runner.kind != "http":
         named = record.substrate != record.runner.name
         return headline if named else headline.model_copy(update={"substrate": UNNAMED})
     return headline

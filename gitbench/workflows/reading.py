@@ -54,7 +54,9 @@ def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False
     """
     store = Store(repo)
     store.hides_sealed = not sealed
-    found, ledger = examine(store, store.ledger_head(), known.recall(source_of(store)))
+    found, ledger = examine(
+        store, store.ledger_head(), known.recall(source_of(store)), keep=not ref
+    )
     entries = ledger.history.newest()[::-1]
     focus = ledger.resolve(ref) if ref else None
     if focus:
@@ -72,5 +74,8 @@ def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False
             continue  # Its registration is broken, which the verification reports.
     if not broken:
         ids = (e.target for e in entries if e.kind in ("benchmark", "prediction") and e.target)
-        personas = {name: substrate_rows(ledger, name) for name in dict.fromkeys(ids)}
+        store.hides_sealed = False  # Only the evidence says which scores share their probes.
+        personas = {
+            name: substrate_rows(ledger, name, published=not sealed) for name in dict.fromkeys(ids)
+        }
     return Dossier(found, views, focus.commit if focus else None, personas)

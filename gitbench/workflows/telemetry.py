@@ -68,16 +68,22 @@ def _benchmarks(ledger: Ledger, persona_id: str) -> list[View]:
     return [read_view(ledger, e, evidence=False) for e in entries if not ledger.is_late(e)]
 
 
-def substrate_rows(ledger: Ledger, persona_id: str) -> list[SubstrateRow]:
-    """By basis, best first within each; then the predictions that are still open."""
+def substrate_rows(
+    ledger: Ledger, persona_id: str, *, published: bool = False
+) -> list[SubstrateRow]:
+    """By basis, best first within each; then the predictions that are still open.
+
+    With `published`, a substrate has only the name that its seal gives it.
+    """
     bases: dict[Hashable, int] = {}
     latest: dict[tuple[int, str], SubstrateRow] = {}
     settled = set()
     for view in _benchmarks(ledger, persona_id):
-        assert view.headline and view.headline.fidelity and view.headline.substrate
-        measured, substrate = view.headline.fidelity, view.headline.substrate
+        headline = (view.published() if published else view).headline
+        assert headline and headline.fidelity and headline.substrate
+        measured, substrate = headline.fidelity, headline.substrate
         # Unknown probes, or probes that went unanswered, make a basis of their own.
-        whole = isinstance(view.record, Benchmark) and not view.headline.n_errors
+        whole = isinstance(view.record, Benchmark) and not headline.n_errors
         probes = getattr(view.record, "probe_set_digest", None) if whole else view.commit
         weights = tuple(sorted((name, round(w, 9)) for name, w in measured.weights.items()))
         basis = bases.setdefault((probes, weights), len(bases) + 1)

@@ -145,6 +145,7 @@ def examine(
     *,
     quick: bool = False,
     tsa_roots: Sequence[StrPath] = (),
+    keep: bool = False,
 ) -> tuple[Verification, Ledger]:
     """Apply every rule to the ledger at `head`. `seen` is the genesis and head from last time."""
     roots = tuple(map(Path, tsa_roots))
@@ -154,6 +155,8 @@ def examine(
         load_roots(roots)
     history = History()
     checker = Checker(store, history, roots)
+    if keep:
+        checker.examiner.kept = {}
     ledger = Ledger(store, (history, checker))
     found = Verification(quick, head, problems=checker.problems, seen_before=seen is not None)
     if head is None:

@@ -1,0 +1,14 @@
+import gitbench
+from gitbench.reports.html import page
+from gitbench.workflows.reading import dossier
+
+
+def test_sealed_benchmarks_of_the_same_probes_are_ranked_and_stay_private(project):
+    gitbench.init(project, persona=(persona := project.path / "persona"))
+    for substrate in ("named", None):
+        runner = gitbench.CmdRunner("echo WHISPERED")
+        gitbench.benchmark(persona, runner=runner, probes="dmr", substrate=substrate, repo=project)
+    found = dossier(repo=project)
+    rows = [(row.substrate, row.basis) for row in found.personas["persona"]]
+    assert rows == [("named", 1), ("unnamed model", 1)]
+    assert "WHISPERED" not in page(found)
