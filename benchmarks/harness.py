@@ -1,0 +1,87 @@
+"""Whole-process timing, and a scratch repository to time things in."""
+
+import compileall
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import gitbench
+
+GITBENCH = str(Path(sys.executable).with_name("gitbench"))
+
+Command = Sequence[object]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder that also stands in for the user's home."""
+    compileall.compile_dir(Path(gitbench.__file__).parent, quiet=1)  # As pip does on installing.
+    with tempfile.TemporaryDirectory(prefix="gitbench-benchmark-") as folder:
+        os.environ.update(HOME=folder, GITBENCH_HOME=f"{folder}/config")
+        yield Path(folder)
+
+
+def once(command: Command, cwd: Path, codes: Sequence[int] = (0,)) -> Cost:
+    """GNU time starts the command, since a child's peak memory begins at its parent's."""
+    with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile("r") as said:
+        words = ["time", "-q", "-f", "%M", "-o", peak.name, *map(str, command)]
+        started = time.perf_counter()
+        done = subprocess.run(words, cwd=cwd, stdin=subprocess.DEVNULL, stdout=said, stderr=said)
+        seconds = time.perf_counter() - started
+        if done.returncode not in codes:
+            said.seek(0)
+            raise SystemExit(f"{words[6:]} exited {done.returncode}:\n{said.read()[-2000:]}")
+        return Cost(seconds, int(peak.read()) / 1024)
+
+
+def medians(jobs: dict[str, Callable[[int], Cost]], rounds: int) -> dict[str, Cost]:
+    """The jobs take turns, so that a noisy moment costs them all alike. Round 0 only warms up."""
+    costs = [{name: job(number) for name, job in jobs.items()} for number in range(rounds + 1)][1:]
+    return {
+        name: Cost(*map(statistics.median, zip(*(cost[name] for cost in costs), strict=True)))
+        for name in jobs
+    }
+
+
+def sums(n: int) -> list[dict[str, Any]]:
+    draw = random.Random(n)
+    pairs = [(draw.randint(1, 9999), draw.randint(1, 9999)) for _ in range(n)]
+    return [
+        {
+            "id": f"p{number:06}",
+            "prompt": f"What is {a} plus {b} ? Answer with just the number.",
+            "scoring": {"type": "numeric_tolerance", "answer": a + b, "tolerance": 0},
+        }
+        for number, (a, b) in enumerate(pairs)
+    ]
+
+
+def repository(path: Path, probes: list[dict[str, Any]]) -> Path:
+    (path / "probes").mkdir(parents=True)
+    (path / "probes/set.jsonl").write_text("".join(json.dumps(probe) + "\n" for probe in probes))
+    once([GITBENCH, "init"], path)
+    return path
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))

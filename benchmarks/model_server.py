@@ -1,0 +1,54 @@
+"""A loopback OpenAI-compatible server that adds two numbers, as cheaply as Python can."""
+
+import asyncio
+import json
+import re
+import threading
+
+
+class _Connection(asyncio.Protocol):
+    def __init__(self, server: "Server") -> None:
+        self.server, self.buffer = server, b""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = transport
+
+    def data_received(self, data: bytes) -> None:
+        self.buffer += data
+        head, end, body = self.buffer.partition(b"\r\n\r\n")
+        length = re.search(rb"(?i)content-length: *(\d+)", head)
+        if not end or (length and len(body) < int(length[1])):
+            return
+        self.buffer = b""
+        if not (sum_ := re.search(rb"(\d+) plus (\d+)", body)):
+            self.transport.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
+            return
+        self.server.requests += 1
+        message = {"role": "assistant", "content": f"The answer is {int(sum_[1]) + int(sum_[2])}."}
+        answer = json.dumps(
+            {
+                "id": "1",
+                "object": "chat.completion",
+                "created": 0,
+                "model": "m",
+                "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+                "usage": {"prompt_tokens": 12, "completion_tokens": 5, "total_tokens": 17},
+            }
+        ).encode()
+        start = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
+        self.server.loop.call_later(
+            self.server.delay, self.transport.write, start % len(answer) + answer
+        )
+
+
+class Server:
+    """Each reply comes `delay` seconds after its request. It ends with the process."""
+
+    def __init__(self) -> None:
+        self.delay, self.requests = 0.0, 0
+        self.loop = asyncio.new_event_loop()
+        listening = self.loop.create_server(lambda: _Connection(self), "127.0.0.1", 0, backlog=512)
+        port = self.loop.run_until_complete(listening).sockets[0].getsockname()[1]
+        self.origin = f"http://127.0.0.1:{port}"
+        self.url = f"{self.origin}/v1"
+        threading.Thread(target=self.loop.run_forever, daemon=True).start()
