@@ -4,9 +4,14 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
+
+from gitbench.ledger import keys
 
 LEDGER = "gitbench/ledger"
 ROOT = Path(__file__).parent.parent
@@ -47,8 +52,13 @@ def python_command(path, source):
     return shlex.join([sys.executable, "-S", str(path)])
 
 
+def needs(*programs):
+    missing = [name for name in programs if not shutil.which(name)]
+    return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
+
+
 def new_key(path):
-    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+    keys.generate(path)
     return path
 
 

@@ -7,10 +7,17 @@ import time
 import pytest
 
 from gitbench.ledger import commits, keys
-from tests.support import LEDGER, RIGHT, new_key
+from tests.support import LEDGER, RIGHT, needs
+
+pytestmark = needs("ssh-keygen", "ssh-agent")
 
 REGISTER = ("register", "--label", "a", "--cmd", RIGHT)
 COUNTED = ("register", "--label", "a", "--cmd", "touch called; echo 1")
+
+
+def new_key(path):
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)
+    return path
 
 
 def fingerprint(key):

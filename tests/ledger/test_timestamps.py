@@ -3,7 +3,9 @@ import rfc3161_client
 
 import gitbench
 from tests.authority import Authority
-from tests.support import RIGHT, Project
+from tests.support import RIGHT, Project, needs
+
+pytestmark = needs("openssl")
 
 
 @pytest.fixture(scope="module")
