@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from gitbench import analysis, scoring
+from gitbench.errors import CallError
 from gitbench.model import Model
 from gitbench.probes.probe import ProbeSet
 from gitbench.records.codec import Evidence
@@ -51,9 +52,14 @@ def rescore(evidence: Evidence) -> Evidence:
 
     def again(result: Result) -> Result:
         probe = probes.by_id[result.id]
-        if result.error is not None or result.output is None or probe.scoring.trusted:
+        if result.output is None or probe.scoring.trusted:
             return result
-        score = scoring.score_replies(probe, [*result.earlier, result.output])
+        try:
+            score = scoring.score_replies(probe, [*result.earlier, result.output])
+        except CallError:
+            if result.error is None:
+                raise
+            return result
         same = score.__dict__.items() <= result.__dict__.items()
         return result if same else with_score(result, score)
 

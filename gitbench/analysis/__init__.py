@@ -1,7 +1,7 @@
 """From results to figures and a verdict. Pure functions; docs/statistics.md gives the method."""
 
 from gitbench.analysis.aggregates import aggregate
-from gitbench.analysis.findings import analyse, cut_short
+from gitbench.analysis.findings import analyse
 from gitbench.analysis.paired import PairedVerdict, paired_verdict
 from gitbench.analysis.persona import DEFAULT_WEIGHTS, fidelity, normalise_weights
 from gitbench.analysis.power import power_note
@@ -15,7 +15,6 @@ __all__ = [
     "SequentialTest",
     "aggregate",
     "analyse",
-    "cut_short",
     "exit_code",
     "fidelity",
     "normalise_weights",

@@ -82,8 +82,3 @@ def _extremes(
             old.probes[i], old.replies.of(name), new.replies.of(name)
         )
     return [worst[name] for name in order], [best[name] for name in order]
-
-
-def cut_short(findings: Findings) -> bool:
-    """Whether a sequential run skipped probes without having reached a stop."""
-    return findings.n_skipped > 0 and findings.verdict == "inconclusive"

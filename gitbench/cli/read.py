@@ -34,7 +34,7 @@ def log(most: int | None, as_json: bool) -> None:
     from gitbench.reports.terminal import log_lines
     from gitbench.workflows.reading import log
 
-    views = log(most)
+    views = log(most, notify=note)
     emit_json({"records": [view.brief() for view in views]}) if as_json else emit(log_lines(views))
 
 
@@ -47,7 +47,7 @@ def show(ref: str, whole: bool, **given: Any) -> None:
     from gitbench.reports.terminal import record_lines
     from gitbench.workflows.reading import show
 
-    exports, view = Exports(given), show(ref)
+    exports, view = Exports(given), show(ref, notify=note)
     exports.deliver(view, view.whole, record_lines(view, flips=30, replies=30, whole=whole))
 
 

@@ -9,7 +9,7 @@ import click
 
 from gitbench.cli.app import app, example
 from gitbench.cli.options import PATH, key_option
-from gitbench.cli.output import emit, emit_json, emit_verification, json_option, say
+from gitbench.cli.output import emit, emit_json, emit_verification, json_option, note, say
 from gitbench.text import inert, listed
 
 
@@ -38,10 +38,8 @@ def init(folder: Path, as_json: bool, **options: Any) -> None:
         "Back up your private key. Owners are named for good, so it cannot be replaced:",
         f"  {done.key_path}",
         "",
-        *(
-            done.notes
-            or ['Next: gitbench register --label before --cmd "YOUR MODEL" --margin 0.05']
-        ),
+        *done.notes,
+        'Next: gitbench register --label before --cmd "YOUR MODEL" --margin 0.05',
     ]
     return emit(map(inert, lines))
 
@@ -76,7 +74,7 @@ def check() -> None:
     from gitbench.workflows.freezing import check_staged
 
     lines = []
-    for blocked in check_staged():
+    for blocked in check_staged(notify=note):
         names = blocked.registrations
         lines.append(
             f"This commit changes the probes in {blocked.path}, registered as {listed(names)}."

@@ -54,13 +54,13 @@ def audit_comparison(
         raise Fault(6, "the comparison's judge or embedding model is not its registration's")
     asked: Sequence[Probe] = probes
     if record.plan.sequential:
+        if record.n_run < len(probes) and record.verdict == "inconclusive":  # Under any rules.
+            raise Fault(6, "the sequential run stopped before it had a verdict")
         asked = analysis.sequential_order(probes, against.commit)[: max(record.n_run, 1)]
     _check_results(record, asked, stored.results)
     today = _rescore(record, stored)
     paired = derive.pair(against.commit, baseline, against.stored, against.today, today.results)
     moved = [*derive.moved_scores(stored, today), *derive.moved_figures(record, paired.fields)]
-    if analysis.cut_short(paired.findings):
-        moved.append(derive.Difference(figure="sequential stop", stored=len(asked), today="later"))
     if record.persona and isinstance(baseline, Benchmark):
         changed = record.persona.constitution_sha256 != baseline.constitution_sha256
         if changed != record.persona.constitution_changed:
@@ -113,14 +113,14 @@ def _check_results(record: Measured, asked: Sequence[Probe], results: Sequence[R
         raise Fault(6, "the results are not sorted by id and repeat")
     for result in results:
         probe = by_id[result.id]
-        if result.score is None:
+        if result.output is None:
             continue
         if (probe.turns or result.earlier) and len(result.earlier) != len(probe.script()) - 1:
             raise Fault(6, f"the result of {result.id} lacks a reply for each turn")
         judged = probe.scoring.type == "judge" and isinstance(record, Comparison)
         if result.rejudged and not judged:
             raise Fault(6, f"the result of {result.id} is judged again, but has no judge")
-        if probe.scoring.trusted:
+        if probe.scoring.trusted and result.score is not None:
             scores = [result.score, *([result.rejudged.score] if result.rejudged else [])]
             if not all(probe.scoring.lowest <= score <= 1 for score in scores):
                 raise Fault(6, f"the score of {result.id} is outside its scorer's range")

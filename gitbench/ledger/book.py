@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from gitbench.errors import GitbenchError, RepositoryError, SigningError, UsageError
+from gitbench.errors import GitbenchError, LedgerError, SigningError, UsageError
 from gitbench.ledger import authority, commits
 from gitbench.ledger.checker import Checker, Depth
 from gitbench.ledger.contents import Contents
-from gitbench.ledger.faults import Fault, refusal
+from gitbench.ledger.faults import refusal
 from gitbench.ledger.history import Entry, History
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import LEDGER_REF, SEALED_REFS, RefMoved, Store
@@ -33,6 +33,10 @@ INDEX = f"index-{__version__}-{RULES}.sqlite"
 _TRIES = 12
 
 
+class Rewound(LedgerError):
+    """The ledger is valid, but has lost commits that this clone had verified."""
+
+
 class Appended(NamedTuple):
     entry: Entry
     record: Record
@@ -44,18 +48,32 @@ class Ledger:
 
     def __init__(self, store: Store, checked: tuple[History, Checker] | None = None) -> None:
         self.store = store
-        if checked:
-            self.history, self.checker = checked
-            return
-        self.history = History.cached(store.private_dir / INDEX)
-        self.checker = Checker(store, self.history)
-        if self.history.head != store.ledger_head():
+        history = checked[0] if checked else History.cached(store.private_dir / INDEX)
+        self.history, self.checker = checked or (history, Checker(store, history))
+        if not checked:
+            self.refresh()
+
+    def refresh(self) -> None:
+        if self.history.head != self.store.ledger_head():
             with self._locked():
                 pass
 
     @classmethod
     def open(cls, repo: "Repo") -> "Ledger":
         return repo if isinstance(repo, Ledger) else cls(Store(repo))
+
+    @classmethod
+    def read_only(cls, repo: "Repo", warn: Callable[[str], None]) -> "Ledger":
+        """Also opens a valid ledger that has lost commits, which its user will want to look at."""
+        try:
+            return cls.open(repo)
+        except Rewound as error:
+            assert not isinstance(repo, Ledger)
+            warn(str(error))
+            store, history = Store(repo), History()
+            ledger = cls(store, (history, Checker(store, history)))
+            ledger.refresh()
+            return ledger
 
     # Reading
 
@@ -73,6 +91,8 @@ class Ledger:
     def resolve(self, ref: str) -> Entry:
         """The record that a label or a commit ID prefix names."""
         self.require()
+        if not isinstance(ref, str):
+            raise UsageError("Name a record by its label or its `.commit`, as a string.")
         found = self.history.labelled(ref) if ref.isprintable() else []
         found = [entry for entry in found if not self.is_late(entry)] or found
         if re.fullmatch("[0-9a-fA-F]{4,40}", ref) and (not found or len(ref) >= 7):
@@ -134,11 +154,6 @@ class Ledger:
         """The user's key, once it is known to work and to be admitted."""
         from gitbench.ledger.keys import working_signer
 
-        if self.store.ledger_is_checked_out():
-            raise RepositoryError(
-                "The ledger branch is checked out, and gitbench leaves your files alone. "
-                "Switch to another branch first, such as with `git switch --orphan main`."
-            )
         signer = working_signer(key, self.store.config, self.store.root)
         if self.history.head:
             self.authorise(signer, self.head)
@@ -205,11 +220,15 @@ class Ledger:
         with self._locked():
             return change()
 
-    def advance(self, commit: str) -> None:
-        """Move the branch to a checked descendant of the head. Call inside `update`."""
+    def advance(self, commit: str | None) -> None:
+        """Move the branch to a checked descendant of the head. Call inside `update`.
+
+        With no commit, only show that it could be moved.
+        """
+        self.store.check_branch_is_free()
         local = self.store.target(LEDGER_REF)
         self.store.move(LEDGER_REF, local and self.history.head, commit)
-        self.history.head = commit
+        self.history.head = commit or self.history.head
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -227,15 +246,14 @@ class Ledger:
             seen = None
         if head and head != seen:
             checker.extend(head)
-            if seen and not history[head].follows(history[seen]):
-                checker.report(head, Fault(7, f"it lacks {seen[:10]}, which this clone had before"))
+            restore = f"`git update-ref {LEDGER_REF} {seen}` restores the last good head. "
             if checker.problems:
-                restore = f"`git update-ref {LEDGER_REF} {seen}` restores the last good head. "
-                raise refusal(
-                    "The ledger",
-                    checker.problems,
-                    (restore if seen else "") + "`gitbench verify` lists every problem; "
-                    "`gitbench verify --forget` accepts a change you made on purpose.",
+                remedy = "`gitbench verify` lists every problem."
+                raise refusal("The ledger", checker.problems, restore + remedy if seen else remedy)
+            if seen and not history[head].follows(history[seen]):
+                raise Rewound(
+                    f"The ledger breaks rule 7: it lacks {seen[:10]}, which this clone had before. "
+                    f"{restore}`gitbench verify --forget` accepts a change you made on purpose."
                 )
             history.head = head
 

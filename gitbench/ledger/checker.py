@@ -192,6 +192,8 @@ class Checker:
             raise Fault(5, "it is not sealed, though its registration is")
         if headline.plan and headline.plan != self._plan(baseline.commit):
             raise Fault(6, "the comparison's plan is not its registration's")
+        if seal:
+            _check_sealed_attempt(headline, baseline)
         earlier, own = history.attempts(baseline.commit, entry), 1 + headline.abandoned
         if headline.attempt != sum(earlier) + own:
             message = f"it calls itself attempt {headline.attempt}, but is {sum(earlier) + own}"
@@ -215,3 +217,15 @@ class Checker:
             whole = self.reader.whole(entry) if entry.seal else contents
             if whole:
                 self.examiner.examine(entry, whole)
+
+
+def _check_sealed_attempt(headline: Headline, baseline: Entry) -> None:
+    """What can be checked of it without its evidence."""
+    from gitbench.analysis.verdict import decide
+
+    if baseline.seal is None and baseline.kind == "registration":
+        raise Fault(5, "it is sealed, though its registration never was")
+    if (effect := headline.effect) and headline.plan:
+        verdict = decide((effect.low, effect.high), headline.plan.margin)
+        if headline.verdict != verdict or not effect.low <= effect.mean <= effect.high:
+            raise Fault(6, "its verdict does not follow from its own interval")

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from gitbench.data import DATA
 from gitbench.errors import UsageError
 from gitbench.ledger.store import EMPTY_TREE, Store
-from gitbench.probes.load import is_probe_file
+from gitbench.probes import load
 
 _MARK = b"# gitbench pre-commit hook"
 
@@ -59,7 +59,7 @@ def uninstall(store: Store) -> bool:
 def in_set(file: str, path: str) -> bool:
     """Whether a file is part of the probe set at `path`. Both are relative to the repository."""
     pure = PurePosixPath(file)
-    return file == path or (str(pure.parent) == path and is_probe_file(pure.name))
+    return file == path or (str(pure.parent) == path and load.is_probe_file(pure.name))
 
 
 def _records(listing: bytes) -> list[str]:
@@ -76,11 +76,18 @@ def probe_files(store: Store, path: str, *, staged: bool) -> dict[str, bytes]:
     command = (
         ["diff-index", "--cached", EMPTY_TREE] if staged else ["diff-tree", EMPTY_TREE, "HEAD"]
     )
-    options = ["-r", "-z", "--name-only", "--", f":(literal){path}"]
-    names = _records(store.git(*command, *options, check=staged).stdout)
-    return {name: _content(store, name, staged) for name in names if in_set(name, path)}
-
-
-def _content(store: Store, name: str, staged: bool) -> bytes:
-    # With filters, so that a set kept in LFS reads as it does on disk.
-    return store.git("cat-file", "--filters", f"{':0' if staged else 'HEAD'}:{name}").stdout
+    options = ["-r", "-z", "--raw", "--", f":(literal){path}"]
+    listing = _records(store.git(*command, *options, check=staged).stdout)
+    files = {}
+    for facts, name in zip(listing[::2], listing[1::2], strict=True):
+        if not in_set(name, path):
+            continue
+        if facts.split()[1] != "120000":
+            # With filters, so that a set kept in LFS reads as it does on disk.
+            where = f"{':0' if staged else 'HEAD'}:{name}"
+            files[name] = store.git("cat-file", "--filters", where).stdout
+        elif (linked := store.root / name).exists():  # Git holds only the link, so read through it.
+            files |= {str(file): file.read_bytes() for file in load.probe_files(linked)}
+        else:
+            files[name] = b"a link to nothing"  # Unreadable, so equal to no other set.
+    return files

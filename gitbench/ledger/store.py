@@ -201,14 +201,15 @@ class Store:
         names = [name for name in self._repository.references if name.startswith(prefix)]
         return {name.removeprefix(prefix): self.target(name) or "" for name in names}
 
-    def move(self, ref: str, old: str | None, new: str) -> None:
-        """Set a ref only if it still is at `old`."""
+    def move(self, ref: str, old: str | None, new: str | None) -> None:
+        """Set a ref only if it still is at `old`. With no `new`, only try its lock."""
         try:
             with self._repository.transaction() as transaction:
                 transaction.lock_ref(ref)
                 if self.target(ref) != old:
                     raise RefMoved(f"{ref} was changed by someone else. Try again.")
-                transaction.set_target(ref, new, message="gitbench")
+                if new:
+                    transaction.set_target(ref, new, message="gitbench")
         except (pygit2.GitError, OSError, ValueError) as error:
             raise RefMoved(
                 f"Cannot update {ref}: {error}. If no git is running, delete its .lock file."
@@ -231,8 +232,20 @@ class Store:
             filter(None, (self.target(tracking_ref(name)) for name in self.remotes())), None
         )
 
-    def ledger_is_checked_out(self) -> bool:
-        return bool(self._repository.references["HEAD"].target == LEDGER_REF)
+    def check_branch_is_free(self) -> None:
+        """Whether the ledger's branch can move without upsetting anything of the user's."""
+        if self.target("refs/heads/gitbench"):
+            raise RepositoryError(
+                f"Git cannot keep {BRANCH} beside your branch `gitbench`. "
+                "Rename yours with `git branch -m gitbench NEW-NAME`."
+            )
+        heads = [*self.common_dir.glob("worktrees/*/HEAD")]
+        heads += [] if self._repository.is_bare else [self.common_dir / "HEAD"]
+        if any(head.read_bytes().split()[1:] == [LEDGER_REF.encode()] for head in heads):
+            raise RepositoryError(
+                "The ledger branch is checked out, and gitbench leaves your files alone. "
+                "Switch that folder to another branch, such as with `git switch --orphan main`."
+            )
 
 
 def tracking_ref(remote: str) -> str:

@@ -35,7 +35,9 @@ def load_probes(source: ProbeSource = "probes") -> ProbeSet:
     if isinstance(source, ProbeSet):
         return source
     if isinstance(source, str | os.PathLike):
-        return collect(_folder_lines(Path(source)), os.fspath(source))
+        probes = collect(_folder_lines(Path(source)), os.fspath(source))
+        probes.path = os.path.abspath(source)
+        return probes
     return collect(_memory_lines(source), "the given probes")
 
 

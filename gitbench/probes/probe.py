@@ -58,6 +58,9 @@ class Probe(Model):
 class ProbeSet(Sequence[Probe]):
     """Probes with distinct ids, sorted by id."""
 
+    path: str | None = None
+    """The file or folder that they were loaded from, if any."""
+
     def __init__(self, probes: Iterable[Probe]) -> None:
         self._probes = sorted(probes, key=lambda probe: probe.id)
 

@@ -119,7 +119,9 @@ class PersonaRun(Model):
     constitution_sha256: Sha256
     constitution_tokens: Count
     constitution_tokens_estimated: bool
-    constitution_recited: bool = Field(description="A reply holds it whole, so this stays sealed.")
+    constitution_recited: bool = Field(
+        description="A reply holds most of it, so this stays sealed."
+    )
 
 
 class Control(Model):

@@ -17,6 +17,7 @@ class RunnerInfo(Model):
     url: str | None = Field(None, description="Scheme, host and port only.")
     parameters: dict[str, Any] = Field(default_factory=dict)
     system_prompt_sha256: str | None = None
+    command_scrypt: str | None = Field(default=None, description="A hash of a judge's command.")
 
 
 class Part(Model):

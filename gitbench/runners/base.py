@@ -60,6 +60,10 @@ class Runner:
         """What a record may say about this runner."""
         return runner_info(self, "python", qualified_name(self))
 
+    def describe_exactly(self, salt: str) -> RunnerInfo:
+        """The same, for a judge, which every comparison must share with its registration."""
+        return self.describe()
+
     def identity(self) -> str:
         """A hash of all that decides which model answers. It stays on this machine."""
         return digest(fingerprint(self))

@@ -1,12 +1,14 @@
 """A shell command as a model: the prompt on stdin, the reply on stdout."""
 
+import hashlib
+
 from gitbench.errors import UsageError
 from gitbench.records.run import RunnerInfo
 from gitbench.runners.base import Runner, checked_system, runner_info
 from gitbench.runners.child import Child
 from gitbench.runners.faults import FINAL, SETUP, TIMEOUT, Fault
 from gitbench.runners.fingerprint import digest
-from gitbench.runners.secrets import leading_words, secrets_in, valid_unicode
+from gitbench.runners.secrets import Masker, leading_words, publishable, secrets_in, valid_unicode
 from gitbench.runners.watch import Watch, checked_timeout, ending_calls_on_signals
 
 _NOT_RUNNABLE = (126, 127, 9009)  # sh: not executable, not found; cmd.exe: not found.
@@ -44,6 +46,17 @@ class CmdRunner(Runner):
 
     def describe(self) -> RunnerInfo:
         return runner_info(self, "cmd", leading_words(self.command) or "(command)")
+
+    def describe_exactly(self, salt: str) -> RunnerInfo:
+        """With a hash that tells this command from another with the same leading words.
+
+        Secrets and folders are left out, so that it is the same on a teammate's machine. The hash
+        is slow because the command may hold a secret that nothing marks as one.
+        """
+        secrets = self.known_secrets()
+        words = " ".join(map(publishable, Masker(secrets)(self.command).split()))
+        slow = hashlib.scrypt(words.encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=16)
+        return self.describe().model_copy(update={"command_scrypt": slow.hex()})
 
     def identity(self) -> str:
         return digest("cmd", self.command, self.system)

@@ -117,6 +117,11 @@ def unfinished(folder: Path, target: str | None = None) -> Iterator[list[Journal
             journal.close()
 
 
+def uncounted(journals: list[Journal]) -> int:
+    """How many of these runs no record has counted yet."""
+    return sum(not journal.facts.get("counted") for journal in journals)
+
+
 def _unwritable(folder: Path, error: Exception) -> RepositoryError:
     return RepositoryError(
         f"Cannot keep replies in {folder}: {error}. Check its free space and permissions."

@@ -17,12 +17,16 @@ _END_TOKEN = r"<\|start\|>assistant|<\|[a-z_]{1,20}\|>|</s>|<end_of_turn>|\[end 
 
 def visible(raw: str) -> str:
     """The reply with terminal erasures applied, and thinking and end-of-turn tokens removed."""
-    text = raw.replace("\r\n", "\n")
-    if "\x1b" in text or "\r" in text or "\x08" in text:
-        text = _draw(text)
+    text = on_screen(raw)
     if "<" in text or "[" in text or "hinking." in text:
         text = re.sub(_END_TOKEN, "", _without_thinking(text))
     return text.strip()
+
+
+def on_screen(raw: str) -> str:
+    """The reply with terminal erasures applied."""
+    text = raw.replace("\r\n", "\n")
+    return _draw(text) if "\x1b" in text or "\r" in text or "\x08" in text else text
 
 
 def _draw(text: str) -> str:

@@ -12,13 +12,12 @@ from gitbench.records.figures import Dimension
 from gitbench.records.measurements import Benchmark
 from gitbench.records.notices import Prediction
 from gitbench.runners.base import as_runner
-from gitbench.workflows.measuring import Run
+from gitbench.workflows.measuring import Run, substrate_name
 from gitbench.workflows.options import (
     BaselineOptions,
     Notes,
     Notify,
     StrPath,
-    checked_name,
     from_user,
 )
 from gitbench.workflows.persona import WEIGHT_KEYS, PersonaSource, load_persona
@@ -67,6 +66,7 @@ def benchmark_view(
         check_label(ledger, label)
     signer = signer_for(ledger, options.get("key"), notes)
     persona = load_persona(ledger, PersonaSource.of(source))
+    persona_path = to_record(ledger, persona.folder)
     elsewhere, path = options.get("persona_probes"), None
     if isinstance(elsewhere, str | os.PathLike):
         elsewhere = locate(ledger, elsewhere)
@@ -89,12 +89,12 @@ def benchmark_view(
     ):
         facts = persona.facts(outcome.evidence)
         if facts.constitution_recited and not sealed:
-            notes("A reply recites the whole constitution, so this record is sealed after all.")
+            notes("A reply recites the constitution, so this record is sealed after all.")
             sealed = True
         record = Benchmark(
             label=label,
             probes_path=path,
-            persona_path=to_record(ledger, persona.folder),
+            persona_path=persona_path,
             abandoned=abandoned,
             **dict(facts),
             **outcome.fields,
@@ -136,7 +136,7 @@ def predict(
     record = from_user(
         Prediction,
         persona_id=loaded.id,
-        substrate=checked_name("substrate", substrate),
+        substrate=substrate_name(substrate),
         mfs=mfs,
         aa=aa,
         dr=dr,

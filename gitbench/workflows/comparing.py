@@ -6,11 +6,13 @@ from itertools import groupby
 from typing import Any, Unpack
 
 from gitbench import analysis, derive
-from gitbench.errors import UsageError
+from gitbench.errors import LedgerError, UsageError
+from gitbench.ledger import remotes
 from gitbench.ledger.audit import Audited
 from gitbench.ledger.book import Appended, Ledger, Repo
 from gitbench.ledger.history import Entry
 from gitbench.ledger.keys import Signer
+from gitbench.ledger.store import tracking_ref
 from gitbench.probes.diff import diff_probes
 from gitbench.probes.load import ProbeSource, load_probes
 from gitbench.probes.probe import Probe, ProbeSet
@@ -23,7 +25,6 @@ from gitbench.records.measurements import (
     Refusal,
 )
 from gitbench.records.results import Result
-from gitbench.records.run import RunnerInfo
 from gitbench.workflows.asking import Task
 from gitbench.workflows.measuring import Run, Stop
 from gitbench.workflows.options import Notes, RunOptions, StrPath, check_keywords
@@ -64,6 +65,7 @@ def comparison_view(
 ) -> View:
     check_keywords(options, RunOptions)
     ledger, notes = Ledger.open(repo), Notes(options.get("notify"))
+    _take_in_fetched(ledger, options.get("key"), notes)
     entry = ledger.resolve_baseline(against)
     if ledger.is_late(entry):
         raise UsageError(
@@ -89,7 +91,7 @@ def comparison_view(
     elif persona_source:
         raise UsageError(f"{entry.name} is not a persona benchmark. Leave out the persona.")
     elif source is None:
-        notes("The probes were registered from outside the repository; using the ledger's copy.")
+        notes("The registration names no path in this repository, so its own probes are used.")
         probes = registered.stored.probes
     else:
         probes = load_probes(source)
@@ -117,6 +119,18 @@ def comparison_view(
     assert isinstance(record, Comparison)
     audited = Audited(committed.commit, record, after, after, paired)
     return view_of(ledger, committed, record, audited, notes)
+
+
+def _take_in_fetched(ledger: Ledger, key: StrPath | None, notes: Notes) -> None:
+    """Attempts that `git fetch` has already brought count too."""
+    for remote in ledger.store.remotes():
+        theirs = ledger.store.target(tracking_ref(remote))
+        if theirs and not ledger.history.get(theirs):
+            try:
+                remotes.join(ledger, remote, theirs, lambda: ledger.signer(key))
+                notes(f"Took in the records already fetched from {remote}.")
+            except LedgerError:
+                notes(f"The ledger fetched from {remote} was left out. `gitbench pull` says why.")
 
 
 class _Attempt:
@@ -160,13 +174,11 @@ def _persona(ledger: Ledger, baseline: Benchmark, given: StrPath | PersonaSource
 
 
 def _check_same_scorers(baseline: Baseline, run: Run) -> None:
-    def words(info: RunnerInfo | None) -> str:
-        return info.model_dump_json(exclude_defaults=True) if info else "none"
-
-    if run.judge_info != baseline.judge:
+    if (judge := baseline.judge) and run.judge_info != judge:
+        used = judge.model_dump_json(exclude_defaults=True, exclude={"command_scrypt"})
         raise UsageError(
-            f"The judge is part of the registration, which used {words(baseline.judge)}, "
-            f"not {words(run.judge_info)}. Give that judge, or register anew."
+            f"The judge is part of the registration, and this is not the one it used: {used}. "
+            "Give the same command or model, with the same options, or register anew."
         )
     if run.embedder_name != baseline.embedder:
         raise UsageError(

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from gitbench.errors import ProbeError
+from gitbench.errors import LedgerError, ProbeError
 from gitbench.ledger import hook
-from gitbench.ledger.book import Ledger, Repo
+from gitbench.ledger.book import Ledger
 from gitbench.ledger.history import Entry
 from gitbench.ledger.store import Store
 from gitbench.probes.diff import ProbeChanges, diff_probes
 from gitbench.probes.load import parse_probes
 from gitbench.probes.probe import ProbeSet
 from gitbench.records.measurements import Registration
-from gitbench.workflows.options import StrPath
+from gitbench.workflows.options import Notes, Notify, StrPath
 
 _NAMED = 5
 
@@ -39,10 +39,17 @@ def uninstall_hook(repo: StrPath = ".") -> bool:
     return hook.uninstall(Store(repo))
 
 
-def check_staged(repo: Repo = ".") -> list[Blocked]:
+def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> list[Blocked]:
     """What stands in the way of the commit being made."""
-    ledger = Ledger.open(repo)
-    changed = hook.staged_changes(ledger.store) if ledger.history.head else []
+    store = Store(repo)
+    changed = hook.staged_changes(store) if store.ledger_head() else []
+    try:
+        ledger = Ledger(store)
+    except LedgerError as error:
+        if any(name.lower().endswith(".jsonl") for name in changed):
+            raise
+        Notes(notify)(str(error))  # A broken ledger is no reason to stop an unrelated commit.
+        return []
     if not changed:
         return []
     sealed = list(_sealed_registrations(ledger))

@@ -38,6 +38,11 @@ class Outcome:
     """The fields of a record that say how the run was made."""
 
 
+def substrate_name(given: str) -> str:
+    """As a record may hold it: people name a model by the path of its file."""
+    return publishable(checked_name("substrate", given))[:200]
+
+
 class Run:
     """Checks all that can be checked without a model when made, and calls it in `measure`."""
 
@@ -55,8 +60,9 @@ class Run:
         self._description = self._runner.describe()
         described = self._description
         self.may_sample = described.kind == "http" and "temperature" not in described.parameters
-        default = one_line(self._description.name) or UNNAMED
-        self.substrate = checked_name("substrate", options.get("substrate") or default)
+        self.substrate = substrate_name(
+            options.get("substrate") or one_line(described.name) or UNNAMED
+        )
         if len(probes) * plan.repeats > limits.RUN_REPLIES:
             raise UsageError(
                 f"That is over the limit of {limits.RUN_REPLIES:,} replies a run. "
@@ -73,7 +79,7 @@ class Run:
                 )
             self._judge = as_runner(options["judge"])
         self._embedder = self._load_embedder()
-        self.judge_info = self._judge.describe() if self._judge else None
+        self.judge_info = self._judge.describe_exactly(probes.digest) if self._judge else None
         self.embedder_name = self._embedder.name if self._embedder else None
 
     def _load_embedder(self) -> scoring.Embedder | None:

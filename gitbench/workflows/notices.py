@@ -121,6 +121,6 @@ def _check_publishable(ledger: Ledger, entry: Entry) -> None:
     persona = record.persona if isinstance(record, Comparison) else record
     if getattr(persona, "constitution_recited", False):
         raise UsageError(
-            f"A reply in {entry.name} recites the persona's whole constitution, which a ledger "
+            f"A reply in {entry.name} recites the persona's constitution, which a ledger "
             "never holds. Share it privately with `gitbench push --sealed REMOTE`."
         )

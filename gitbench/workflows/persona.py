@@ -15,6 +15,7 @@ from gitbench.probes.probe import Probe, ProbeSet
 from gitbench.records.codec import Evidence, sha256
 from gitbench.records.figures import Dimension
 from gitbench.records.measurements import PersonaRun
+from gitbench.scoring.screen import on_screen
 from gitbench.workflows.files import read_text
 from gitbench.workflows.options import StrPath, checked_name
 from gitbench.workflows.waking import Woken, wake
@@ -28,7 +29,8 @@ WEIGHT_KEYS: dict[str, Dimension] = {
 PERSONA_FILE = "persona.yaml"
 CONSTITUTIONS = ("constitution.md", "CONSTITUTION.md")  # Tur writes the second.
 _CHARACTERS_A_TOKEN = 4
-_SHORTEST_RECITAL = 40
+_PASSAGE = 20
+_RECITED = 0.75
 _HEAVIEST = 1_000_000
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -74,8 +76,7 @@ class Persona:
             constitution_sha256=sha256(words.encode()),
             constitution_tokens=self.tokens,
             constitution_tokens_estimated=True,
-            constitution_recited=len(words) >= _SHORTEST_RECITAL
-            and any(len(text) >= len(words) and words in _unwrapped(text) for text in replies),
+            constitution_recited=any(_recites(text, words) for text in replies),
         )
 
     def probes(
@@ -104,6 +105,15 @@ class Persona:
 
 def _unwrapped(text: str) -> str:
     return "".join(text.split())
+
+
+def _recites(reply: str, words: str) -> bool:
+    """Whether a reply holds most of a constitution, going by evenly spread passages of it."""
+    if len(words) < _PASSAGE or len(reply) < _RECITED * len(words):
+        return False
+    said = _unwrapped(on_screen(reply))
+    starts = range(0, len(words) - _PASSAGE + 1, max(_PASSAGE, len(words) // 100))
+    return sum(words[at : at + _PASSAGE] in said for at in starts) >= _RECITED * len(starts)
 
 
 def _misfit(probe: Probe) -> str | None:

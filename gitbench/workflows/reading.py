@@ -8,22 +8,24 @@ from gitbench.ledger.book import Ledger, Repo
 from gitbench.ledger.store import Store
 from gitbench.probes.probe import ProbeSet
 from gitbench.records.measurements import ATTEMPTS
-from gitbench.workflows.options import StrPath
+from gitbench.workflows.options import Notes, Notify, StrPath
+from gitbench.workflows.pending import mention_pending
 from gitbench.workflows.telemetry import SubstrateRow, substrate_rows
 from gitbench.workflows.verifying import Verification, examine, source_of
 from gitbench.workflows.views import View, read_view
 
 
-def log(most: int | None = None, *, repo: Repo = ".") -> list[View]:
+def log(most: int | None = None, *, repo: Repo = ".", notify: Notify | None = None) -> list[View]:
     """The records, newest first, without their results."""
-    ledger = Ledger.open(repo)
+    ledger = Ledger.read_only(repo, notes := Notes(notify))
     ledger.require()
+    mention_pending(ledger, notes)
     return [read_view(ledger, entry, evidence=False) for entry in ledger.history.newest(most)]
 
 
-def show(ref: str, *, repo: Repo = ".") -> View:
+def show(ref: str, *, repo: Repo = ".", notify: Notify | None = None) -> View:
     """One record, with its results where this clone has them."""
-    ledger = Ledger.open(repo)
+    ledger = Ledger.read_only(repo, Notes(notify))
     return read_view(ledger, ledger.resolve(ref), evidence=True)
 
 

@@ -55,11 +55,11 @@ def registration_view(
     plan, notes = plan_from(options), Notes(options.get("notify"))
     ledger = Ledger.open(repo)
     check_label(ledger, label)
-    source, path = ledger.store.root / "probes" if source is None else source, None
-    if isinstance(source, str | os.PathLike):
-        source = locate(ledger, source)
-        path = to_record(ledger, source)
-    probes = load_probes(source)
+    source = ledger.store.root / "probes" if source is None else source
+    probes = load_probes(
+        locate(ledger, source) if isinstance(source, str | os.PathLike) else source
+    )
+    path = to_record(ledger, probes.path) if probes.path else None
     run = Run(probes, plan, runner, options)
     signer = signer_for(ledger, options.get("key"), notes)
     notes(analysis.power_note(len(probes), plan))

@@ -13,6 +13,7 @@ from gitbench.ledger.store import SEALED_REFS, without_credentials
 from gitbench.model import Model
 from gitbench.text import count
 from gitbench.workflows.options import Notes, Notify, StrPath
+from gitbench.workflows.pending import mention_pending
 
 _TRIES = 10
 
@@ -108,6 +109,7 @@ def push(
     outgoing = link.beyond(theirs)
     if outgoing:
         notes(_announcement(outgoing, link.shown))
+    mention_pending(ledger, notes)
     if sealed:
         link.evidence = len(ledger.store.refs_under(SEALED_REFS))
         notes(f"Copying the private evidence of {count(link.evidence, 'sealed record')} there.")
@@ -134,7 +136,8 @@ def _announcement(outgoing: list[Entry], remote: str) -> str:
     )
     words = f"Publishing {count(len(outgoing), 'record')} to {remote}."
     if kinds["open"]:
-        words += f" Whoever can read it gets the probes, answers and outputs of {kinds['open']:,}."
+        whole = count(kinds["open"], "measurement")
+        words += f" Whoever can read it gets the probes, answers and outputs of {whole}."
     if kinds["sealed"]:
         words += f" Of {kinds['sealed']:,} sealed, only the plan and headline figures go."
     return words

@@ -4,7 +4,6 @@ import statistics
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from gitbench.errors import UsageError
@@ -13,13 +12,10 @@ from gitbench.records.base import now
 from gitbench.records.results import Score
 from gitbench.records.run import Cost, Part
 from gitbench.runners.base import Reply
-from gitbench.runners.journal import Journal, unfinished
+from gitbench.runners.journal import Journal, uncounted, unfinished
 from gitbench.text import count, one_line
 from gitbench.workflows.options import Notify
-
-
-def runs_folder(ledger: Ledger) -> Path:
-    return ledger.store.private_dir / "runs"
+from gitbench.workflows.pending import runs_folder
 
 
 @contextmanager
@@ -29,7 +25,7 @@ def abandoned_runs(ledger: Ledger, target: str, *, reusable: bool = True) -> Ite
     They count as recorded if the block ends well. Their replies stay, while they could be of use.
     """
     with unfinished(runs_folder(ledger), target) as journals:
-        yield sum(not journal.facts.get("counted") for journal in journals)
+        yield uncounted(journals)
         for journal in journals:
             if reusable:
                 journal.note("counted", True)
@@ -48,7 +44,7 @@ class Sitting:
                 self.journal = _resumable(earlier, setup)
                 earlier.remove(self.journal)
             else:
-                if any(not journal.facts.get("counted") for journal in earlier):
+                if uncounted(earlier):
                     notify(
                         "Starting afresh. An earlier run was left unfinished: the record will "
                         "count it, and --resume would have continued it."

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from gitbench.data import DATA
-from gitbench.errors import SigningError, UsageError
+from gitbench.errors import RepositoryError, SigningError, UsageError
 from gitbench.ledger import hook, remotes
 from gitbench.ledger.book import Ledger
 from gitbench.ledger.keys import public_key, working_signer
 from gitbench.ledger.sshsig import fingerprint
-from gitbench.ledger.store import NoRepository, Store
+from gitbench.ledger.store import BRANCH, NoRepository, Store
 from gitbench.model import Model
 from gitbench.probes.load import probe_files
 from gitbench.workflows.files import write_file
@@ -46,7 +46,7 @@ def init(
     ledger = Ledger(store)
     signer = working_signer(key, store.config, store.root)
     if ledger.history.head is None:
-        _continue_hidden_ledger(ledger)
+        _look_for_ledger(ledger, notes)
     new = ledger.history.head is None
     ledger.start(signer, co_owners)
     if not set(co_owners) <= set(ledger.history.owners):
@@ -89,12 +89,17 @@ def _repository(folder: Path) -> Store:
     return Store.create(folder)
 
 
-def _continue_hidden_ledger(ledger: Ledger) -> None:
+def _look_for_ledger(ledger: Ledger, notes: Notes) -> None:
     """A clone of one branch cannot tell whether its remote has a ledger, except by asking."""
     for remote in ledger.store.remotes():
         if ledger.history.head is None and remotes.may_hide_ledger(ledger.store, remote):
-            with contextlib.suppress(UsageError):  # It has none.
+            with contextlib.suppress(UsageError, RepositoryError):  # It has none, or is down.
                 pull(remote, repo=ledger)
+    if ledger.history.head is None and ledger.store.remotes():
+        notes(
+            "No ledger was seen on a remote. If a teammate has started one since, use that one: "
+            f"`git branch -D {BRANCH}`, then `gitbench pull`."
+        )
 
 
 def add_starter_probes(folder: Path) -> list[Path]:

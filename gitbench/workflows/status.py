@@ -14,7 +14,7 @@ from gitbench.probes.load import load_probes
 from gitbench.records.measurements import Registration
 from gitbench.runners.journal import unfinished
 from gitbench.workflows.options import StrPath
-from gitbench.workflows.sitting import runs_folder
+from gitbench.workflows.pending import runs_folder
 from gitbench.workflows.writing import from_record
 
 _LISTED = 10

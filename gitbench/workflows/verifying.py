@@ -17,12 +17,11 @@ from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.history import History
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import BRANCH, Store, without_credentials
+from gitbench.workflows.options import StrPath
 
 if TYPE_CHECKING:
     from gitbench.derive import Difference
     from gitbench.ledger.tokens import Witness
-
-StrPath = str | os.PathLike[str]
 
 
 @dataclass

@@ -15,6 +15,7 @@ from gitbench.records.figures import Findings
 from gitbench.records.measurements import (
     ATTEMPTS,
     BASELINES,
+    Benchmark,
     Headline,
     Measured,
     Measurement,
@@ -42,7 +43,7 @@ class View:
     record: Record
     """Whole, unless it is sealed and this clone lacks the evidence."""
     headline: Headline | None
-    """As stored. Measurements only."""
+    """Measurements only. As stored, but a benchmark's fidelity is today's."""
     sealed: bool
     """Sealed and not revealed."""
     late: bool
@@ -139,6 +140,9 @@ def view_of(
     against = ledger.history[entry.target] if entry.kind in ATTEMPTS and entry.target else None
     baseline = entry if entry.kind in BASELINES else against
     headline, secret = headline_of(record), ledger.is_secret(entry)
+    if headline and audited and audited.differences and isinstance(record, Benchmark):
+        today = analysis.fidelity(audited.today.probes, audited.today.results, record.weights)
+        headline = headline.model_copy(update={"fidelity": today})
     return View(
         commit=entry.commit,
         kind=entry.kind,

@@ -3,7 +3,7 @@ from analysis_cases import ANSWERABLE, COMMIT, flipped, numbered, probe, results
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitbench.analysis import analyse, cut_short, paired_verdict
+from gitbench.analysis import analyse, paired_verdict
 from gitbench.probes.load import load_probes
 from gitbench.records.figures import Findings, Group, Plan
 
@@ -53,7 +53,7 @@ def test_no_pair_answered_on_both_sides():
     assert (found.verdict, found.n_unanswered, found.flips) == ("inconclusive", 4, [])
     assert found.aggregate_delta.mean is None
     assert "nothing was measured" in found.significance_note
-    assert not cut_short(found)
+    assert found.n_skipped == 0
 
 
 def test_a_missing_repeat_counts_for_its_share_only():

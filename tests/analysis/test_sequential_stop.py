@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from gitbench.analysis import (
     SequentialTest,
     analyse,
-    cut_short,
     paired_verdict,
     sample,
     sequential_order,
@@ -43,17 +42,16 @@ def test_the_stop_is_rederived_and_later_results_are_ignored(after, margin, verd
     stop = found.n_run
     assert (found.verdict, found.n_skipped, found.n_unanswered) == (verdict, 300 - stop, 0)
     assert found.aggregate_before.n == found.aggregate_after.n == stop < 200
-    assert not cut_short(found)
     assert analyse(PROBES, PASSES, run[:stop], plan, COMMIT) == found
 
     short = analyse(PROBES, PASSES, run[: stop - 1], plan, COMMIT)
-    assert (short.verdict, short.n_run, cut_short(short)) == ("inconclusive", stop - 1, True)
+    assert (short.verdict, short.n_run, short.n_skipped) == ("inconclusive", stop - 1, 301 - stop)
 
 
 @pytest.mark.parametrize("gap", [0, 3])
 def test_a_probe_cannot_be_left_out(gap):
     found = analyse(PROBES, PASSES, PASSES[:gap] + PASSES[gap + 1 :], PLAN, COMMIT)
-    assert (found.n_run, cut_short(found)) == (gap, True)
+    assert (found.n_run, found.verdict) == (gap, "inconclusive")
 
 
 def test_a_set_that_runs_out_gets_the_fixed_interval_at_the_alpha_left():
@@ -94,7 +92,7 @@ def test_a_live_run_and_its_replay_agree(seed, margin, repeats):
     assert stops == [any(stops) and i >= found.n_run for i in range(1, 61)]
     assert found.n_run == test.n_run
     assert (found.effect.low, found.effect.high) == test.interval()
-    assert not cut_short(found)
+    assert found.n_skipped == 0 or found.verdict != "inconclusive"
 
 
 @given(st.lists(st.floats(-1, 1), min_size=1, max_size=50), st.sampled_from([5.0, 50.0, 1e7]))

@@ -75,10 +75,13 @@ def test_a_checked_out_ledger_is_not_moved(project):
 
 def test_a_stale_lock_is_named_and_the_run_is_kept(project):
     gitbench.register(label="a", runner=right, repo=project)
-    (lock := project.path / f".git/refs/heads/{LEDGER}.lock").touch()
-    assert ".lock" in project.says("compare", "--against", "a", "--cmd", RIGHT, code=2)
+    lock = project.path / f".git/refs/heads/{LEDGER}.lock"
+    command = ("compare", "--against", "a", "--cmd", f"touch {lock}; {RIGHT}")
+    assert ".lock" in project.says(*command, code=2)
+    with pytest.raises(gitbench.GitbenchError, match="lock"):
+        gitbench.compare("a", runner=never, repo=project)
     lock.unlink()
-    assert project.json("compare", "--against", "a", "--cmd", RIGHT, "--resume")["attempt"] == 1
+    assert project.json(*command, "--resume")["attempt"] == 1
 
 
 def test_only_new_commits_are_verified_before_a_run(project, monkeypatch):
@@ -104,6 +107,7 @@ def test_rolling_back_an_attempt_is_noticed_until_it_is_accepted(project):
     gitbench.compare("a", runner=right, repo=project)
     project.git("update-ref", f"refs/heads/{LEDGER}", first)
     assert "rule 7" in project.says("compare", "--against", "a", "--cmd", RIGHT, code=4)
+    assert "Register a" in (said := project.says("log")) and "rule 7" in said
     project.run("verify", "--forget")
     assert gitbench.compare("a", runner=right, repo=project).attempt == 1
 
@@ -133,3 +137,16 @@ def test_a_repository_format_that_cannot_be_used_is_named(project, setting, valu
     config = f"[core]\nrepositoryformatversion = 1\n[extensions]\n{setting} = {value}\n"
     (project.path / ".git/config").write_text(config)
     assert cause in project.says("log", code=2)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [("branch gitbench main", "git branch -m"), (f"worktree add ../w {LEDGER}", "checked out")],
+)
+def test_a_branch_that_cannot_move_is_found_before_any_call(project, command, words):
+    project.git("commit", "-qm", "Start", "--allow-empty")
+    if "worktree" in command:
+        gitbench.register(label="first", runner=right, repo=project)
+    project.git(*command.split())
+    with pytest.raises(gitbench.GitbenchError, match=words):
+        gitbench.register(label="a", runner=never, repo=project)

@@ -6,6 +6,8 @@ import pytest
 
 import gitbench
 from gitbench import limits
+from gitbench.analysis import sequential_order
+from gitbench.data import DATA
 from gitbench.probes.probe import tree_id
 from tests.support import Project, right, sums
 
@@ -200,11 +202,13 @@ def test_a_sequential_stop_that_cannot_be_derived(sim, caught, change):
     draft = sim.draft()
     if change == "sooner":
         draft.record["n_run"] -= 1
-        draft.edit_results(lambda lines: lines.pop())
+        order = sequential_order(gitbench.load_probes(sums(200)), diff.against)
+        last = order[diff.n_run - 1].id
+        draft.edit_results(lambda lines: lines.remove(next(r for r in lines if r["id"] == last)))
     else:
         draft.edit_results(lambda lines: [r.update(id=f"p{i:04}") for i, r in enumerate(lines)])
     sim.sign(draft)
-    caught(6, "")
+    caught(6, "not inconclusive" if change == "sooner" else "one line for each probe")
 
 
 def revealed(sim):
@@ -248,3 +252,47 @@ def test_an_open_comparison_against_a_sealed_registration(sim, caught):
     draft.parents, draft.record["against"] = [sealed], sealed
     sim.sign(draft)
     caught(5, "though its registration is")
+
+
+def test_a_sealed_verdict_that_its_own_interval_contradicts(sim, caught):
+    sim.register("secret", sealed=True)
+    draft = sim.draft(sim.compare("secret").commit)
+    draft.record["seal"], draft.record["public"]["verdict"] = "0" * 64, "improved"
+    sim.sign(draft)
+    caught(6, "does not follow from its own interval")
+
+
+def test_a_seal_that_only_keeps_a_comparison_from_being_checked(sim, caught):
+    sim.register("secret", sealed=True, margin=0.1)
+    draft = sim.draft(sim.compare("secret").commit)
+    draft.record["public"] |= {"against": sim.registration, "attempt": 2}
+    sim.sign(draft)
+    caught(5, "never was")
+
+
+def test_a_wrong_answer_passed_off_as_an_error(sim, caught):
+    draft = sim.draft(sim.registration)
+    draft.edit_results(lambda lines: lines[0].update(output="0", score=None, error="timed out"))
+    draft.record["aggregate"]["n_errors"] = 1
+    sim.sign(draft)
+    caught(6, "score of p0000")
+
+
+def test_naming_other_rules_does_not_excuse_a_stop_with_no_verdict(sim, caught):
+    sim.register("long", probes=sums(200), sequential=True)
+    draft = sim.draft(sim.compare("long", lambda prompt: "0").commit)
+    draft.record |= {"rules": 99, "verdict": "inconclusive"}
+    sim.sign(draft)
+    caught(6, "stopped before it had a verdict")
+
+
+def test_naming_other_rules_does_not_rescue_a_prediction(sim):
+    persona, acting = DATA / "probes/example-persona", sim.acting(sim.owner)
+    gitbench.predict(persona, substrate="m", mfs=0.95, **acting)
+    gitbench.benchmark(
+        persona, runner=lambda prompt: "No.", probes="dmr", substrate="m", **acting, public=True
+    )
+    draft = sim.draft()
+    draft.record |= {"rules": 99, "mfs": 0.95, "dmr": 0.95}
+    sim.sign(draft)
+    assert gitbench.show(sim.head, repo=sim.ledger()).predictions[0].outcome == "falsified"

@@ -111,7 +111,7 @@ def test_public_holds_replies_but_never_the_constitution(project):
 def test_a_reply_that_recites_the_constitution_stays_sealed(project):
     found = run(project, public=True, runner=lambda prompt: prompt)
     assert found.sealed
-    assert "recites the whole constitution" in found.notes[-1]
+    assert "recites the constitution" in found.notes[-1]
     with pytest.raises(UsageError, match="constitution"):
         reveal(found.commit, repo=project)
     assert "slow to throw anything away" not in published(project)[1]

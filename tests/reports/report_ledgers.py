@@ -13,7 +13,7 @@ from tests.support import right, sums, wrong_below
 SECRET = "xyzzy"
 """In every sealed probe's id, tag, prompt and reply, and nowhere else."""
 
-HOSTILE_NAME = "<img src=x onerror=alert(1)> **b** [l](//x.invalid) @all #1 `c` | \"'&amp; :+1:"
+HOSTILE_NAME = "<img src=x onerror=alert(1)> **b** [l](x.invalid) @all #1 `c` | \"'&amp; :+1:"
 HOSTILE = (
     f"</script><script>document.title='ran'</script><!-- <script> {HOSTILE_NAME}\r\n"
     "```\n</details>\n# Heading\n![i](https://x.invalid/i.png) www.x.invalid GH-7 ]]>\n"

@@ -141,6 +141,7 @@ def test_a_description_holds_nothing_private():
     assert runner.describe().model_dump() == {
         "kind": "http",
         "name": "a.gguf",
+        "command_scrypt": None,
         "url": "http://localhost:8080",
         "parameters": {
             "max_tokens": 9,

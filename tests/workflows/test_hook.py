@@ -145,3 +145,21 @@ def test_the_pre_commit_framework_is_told_to_always_run_it():
     [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert (hook["always_run"], hook["pass_filenames"]) == (True, False)
     assert hook["entry"] == "gitbench hook check"
+
+
+def test_a_linked_probe_file_can_be_committed_and_not_deleted(project):
+    (project.path / FILE).rename(project.path / "data.jsonl")
+    (project.path / FILE).symlink_to("../data.jsonl")
+    gitbench.register(label="before", runner=right, repo=project)
+    project.run("hook", "install")
+    commit_all(project)
+    project.git("rm", "-q", FILE)
+    assert "removed: p0000" in commit(project, code=1)
+
+
+def test_a_broken_ledger_stops_only_commits_of_probe_files(frozen):
+    frozen.git("update-ref", "refs/heads/gitbench/ledger", "HEAD")
+    (frozen.path / "other").write_text("x")
+    commit_all(frozen)
+    edit(frozen)
+    assert "does not verify" in commit_all(frozen, code=1)

@@ -293,3 +293,41 @@ def test_a_progress_bar_only_on_a_terminal(project):
     ).communicate()
     assert b"20/20" in os.read(ours, 10_000)
     assert "20/20" not in project.says("register", "--label", "b", "--cmd", RIGHT)
+
+
+def test_a_judge_command_is_told_from_one_with_the_same_first_words(project):
+    project.write_probes(sums(2, scoring={"type": "judge", "rubric": "Is right."}))
+
+    def judge(verdict, token="first-secret-value"):
+        return CmdRunner(f"""API_TOKEN={token} echo '{{"pass": {verdict}, "reason": "-"}}'""")
+
+    register(label="a", runner=right, judge=judge("false"), repo=project)
+    with pytest.raises(GitbenchError, match="part of the registration"):
+        compare("a", runner=never, judge=judge("true"), repo=project)
+    assert compare("a", runner=right, judge=judge("false", "rotated-secret"), repo=project).valid
+
+
+def test_loaded_probes_remember_their_path(project):
+    register(gitbench.load_probes(project.path / "probes"), label="a", runner=right, repo=project)
+    project.write_probes(sums(19))
+    assert not compare("a", runner=never, repo=project).valid
+
+
+def test_a_linked_probe_folder_is_asked_about(project, tmp_path):
+    (project.path / "probes").rename(tmp_path / "outside")
+    (project.path / "probes").symlink_to(tmp_path / "outside")
+    register(label="a", runner=right, repo=project)
+    with pytest.raises(GitbenchError, match="--probes"):
+        compare("a", runner=never, repo=project)
+
+
+def test_odd_paths_and_names(project):
+    wide = project.write_probes(sums(2), "試験\u3000一/set.jsonl")
+    done = register(wide, label="a", runner=right, repo=project, substrate="/models/q4.gguf")
+    assert done.substrate == "q4.gguf" and compare("a", runner=right, repo=project).valid
+    with pytest.raises(GitbenchError, match="Rename it"):
+        register(
+            project.write_probes(sums(2), "\udce9.jsonl"), label="b", runner=never, repo=project
+        )
+    with pytest.raises(GitbenchError, match="as a string"):
+        compare(done, runner=never, repo=project)

@@ -242,3 +242,16 @@ class TestSealing:
         found = public.json("verify")
         assert (found["sealed"], found["scores_recomputed"]) == ([], 80)
         assert "HUSHED" in public.says("probes", "export", "exam")
+
+
+def test_attempts_that_git_has_fetched_count(owner, mate):
+    compare = ("compare", "--against", "first", "--cmd", RIGHT)
+    mate.run(*compare)
+    mate.run("push")
+    owner.git("fetch", "-q")
+    assert owner.json(*compare)["attempt"] == 2
+
+
+def test_a_run_in_no_record_is_mentioned(owner):
+    owner.run("compare", "--against", "first", "--cmd", f"{RIGHT}; [ $a != 9 ]", code=3)
+    assert all("1 unfinished run" in owner.says(command) for command in ("log", "push"))

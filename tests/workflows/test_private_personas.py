@@ -12,3 +12,14 @@ def test_sealed_benchmarks_of_the_same_probes_are_ranked_and_stay_private(projec
     rows = [(row.substrate, row.basis) for row in found.personas["persona"]]
     assert rows == [("named", 1), ("unnamed model", 1)]
     assert "WHISPERED" not in page(found)
+
+
+def test_a_recital_is_seen_through_terminal_wrapping_and_small_slips(project):
+    gitbench.init(project, persona=(persona := project.path / "persona"))
+
+    def wrapped(prompt):
+        return prompt.replace(" the ", " t\x1b[1D\x1b[K\nthe ").replace("Quill", "Quil", 1)
+
+    assert gitbench.benchmark(
+        persona, runner=wrapped, probes="dmr", public=True, repo=project
+    ).sealed
