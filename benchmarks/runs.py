@@ -86,8 +86,8 @@ def against_http_peers(folder: Path, server: Server, rounds: int) -> None:
     compare_row("`--help`", seconds(medians(helps, rounds)), "s")
 
 
-def against_arcaeon(folder: Path, rounds: int) -> None:
-    repository(folder, sums(200))
+def against_arcaeon(folder: Path, probes: int, rounds: int) -> None:
+    repository(folder, sums(probes))
 
     def job(*words: object) -> Callable[[int], Cost]:
         def command(number: int) -> Command:
@@ -99,10 +99,14 @@ def against_arcaeon(folder: Path, rounds: int) -> None:
     (folder / "reply.sh").write_text("read -r _ _ a _ b _; sleep 0.05; echo $((a + b))\n")
     jobs = {f"--jobs {n}": job(GITBENCH, "register", "--jobs", n) for n in (1, 8)}
     costs = seconds(medians({**jobs, "arcaeon": job("arcaeon", "baseline", "register")}, rounds))
-    header("200 probes, `--cmd` at 50 ms", "gitbench", "arcaeon", "arcaeon / gitbench")
     for name in jobs:
         theirs = costs["arcaeon"]
-        row(f"`{name}`", f"{costs[name]:.3g} s", f"{theirs:.3g} s", f"{theirs / costs[name]:.2f}x")
+        row(
+            f"{probes:,} probes, `{name}`",
+            f"{costs[name]:.3g} s",
+            f"{theirs:.3g} s",
+            f"{theirs / costs[name]:.2f}x",
+        )
 
 
 def main(rounds: int) -> None:
@@ -114,8 +118,10 @@ def main(rounds: int) -> None:
     os.environ.update(LOCAL_BASE_URL=server.url, LOCAL_API_KEY="none")
     with scratch() as folder:
         against_http_peers(folder, server, rounds)
-        against_arcaeon(folder / "cmd", rounds)
+        header("`--cmd` at 50 ms", "gitbench", "arcaeon", "arcaeon / gitbench")
+        against_arcaeon(folder / "few", 200, rounds)
+        against_arcaeon(folder / "many", 1000, 1)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5)
+    main(int(sys.argv[1]) if sys.argv[1:] else 3)

@@ -128,6 +128,8 @@ class Run:
                     watched = self._watch(finished, len(tasks), notify)
                     done = list(self._until(stop, tasks, watched) if stop else watched)
             self._check_answered([result for _, result in done], asker, sitting, notify)
+            if cut := sum(result.truncated for task, result in done if not task.control):
+                notify(f"A token limit cut off {count(cut, 'reply', 'replies')}. Try raising it.")
             yield self._outcome(done, sitting)
         except BaseException as error:
             if not sitting.n_replies:
@@ -190,8 +192,6 @@ class Run:
     def _check_answered(
         self, results: list[Result], asker: Asker, sitting: Sitting, notify: Notify
     ) -> None:
-        if cut := sum(result.truncated for result in results):
-            notify(f"A token limit cut off {count(cut, 'reply', 'replies')}. Consider raising it.")
         failed = [result for result in results if result.error is not None]
         if not failed:
             return
