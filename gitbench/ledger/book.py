@@ -1,26 +1,25 @@
 """A repository's own ledger: verified as it is opened, and only ever appended to."""
 
 import os
-import re
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from gitbench.errors import GitbenchError, LedgerError, SigningError, UsageError
+from gitbench.errors import GitbenchError, LedgerError, SigningError
 from gitbench.ledger import authority, commits
 from gitbench.ledger.checker import Checker, Depth
-from gitbench.ledger.contents import Contents
 from gitbench.ledger.faults import refusal
 from gitbench.ledger.history import Entry, History
+from gitbench.ledger.lookup import Lookup
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import LEDGER_REF, SEALED_REFS, RefMoved, Store
-from gitbench.records.base import EVIDENCE, RECORD, RESULTS
+from gitbench.records.base import EVIDENCE, RECORD
 from gitbench.records.codec import Record, headline_of, sha256, with_files
-from gitbench.records.measurements import BASELINES, Measurement, Sealed, sealed_headline
+from gitbench.records.measurements import Measurement, Sealed, sealed_headline
 from gitbench.records.notices import AUTHORITY, Genesis
-from gitbench.records.summary import plan_words, summarise
+from gitbench.records.summary import plan_words
 from gitbench.text import one_line
 from gitbench.version import RULES, __version__
 
@@ -43,14 +42,13 @@ class Appended(NamedTuple):
     """As stored, and whole even where it was sealed."""
 
 
-class Ledger:
+class Ledger(Lookup):
     """Opening it verifies the commits that this clone has not verified before."""
 
-    def __init__(self, store: Store, checked: tuple[History, Checker] | None = None) -> None:
-        self.store = store
-        history = checked[0] if checked else History.cached(store.private_dir / INDEX)
-        self.history, self.checker = checked or (history, Checker(store, history))
-        if not checked:
+    def __init__(self, store: Store, checker: Checker | None = None) -> None:
+        """Given a checker, it is the ledger as far as that checker has seen it."""
+        super().__init__(checker or Checker(store, History.cached(store.private_dir / INDEX)))
+        if checker is None:
             self.refresh()
 
     def refresh(self) -> None:
@@ -70,85 +68,10 @@ class Ledger:
         except Rewound as error:
             assert not isinstance(repo, Ledger)
             warn(str(error))
-            store, history = Store(repo), History()
-            ledger = cls(store, (history, Checker(store, history)))
+            store = Store(repo)
+            ledger = cls(store, Checker(store, History()))
             ledger.refresh()
             return ledger
-
-    # Reading
-
-    def require(self) -> str:
-        """The head's ID, or an error where there is no ledger."""
-        if self.history.head is None:
-            remedy = "Fetch it with `gitbench pull`, or start" if self.store.remotes() else "Start"
-            raise UsageError(f"This repository has no ledger. {remedy} one with `gitbench init`.")
-        return self.history.head
-
-    @property
-    def head(self) -> Entry:
-        return self.history[self.require()]
-
-    def resolve(self, ref: str) -> Entry:
-        """The record that a label or a commit ID prefix names."""
-        self.require()
-        if not isinstance(ref, str):
-            raise UsageError("Name a record by its label or its `.commit`, as a string.")
-        found = self.history.labelled(ref) if ref.isprintable() else []
-        found = [entry for entry in found if not self.is_late(entry)] or found
-        if re.fullmatch("[0-9a-fA-F]{4,40}", ref) and (not found or len(ref) >= 7):
-            by_id = self.history.starting_with(ref.lower())
-            found = by_id if by_id and len(ref) == 40 else list(dict.fromkeys(found + by_id))
-        if not found:
-            raise UsageError(f"No record has the label or ID {ref!r}. `gitbench log` lists them.")
-        if len(found) > 1:
-            ids = "\n".join(f"  {entry.commit}" for entry in found)
-            raise UsageError(f"{ref!r} names {len(found)} records. Use one of their IDs:\n{ids}")
-        if found[0].kind == "merge":
-            raise UsageError(f"{ref} is a merge, which holds no record. `gitbench log` lists them.")
-        return found[0]
-
-    def resolve_baseline(self, ref: str) -> Entry:
-        entry = self.resolve(ref)
-        if entry.kind not in BASELINES:
-            raise UsageError(
-                f"{ref} is a {entry.kind} record. Name a registration or a benchmark; "
-                "`gitbench log` lists them."
-            )
-        return entry
-
-    def record(self, entry: Entry) -> Record:
-        """The record as published."""
-        return self.checker.reader.public(entry).record
-
-    def whole(self, entry: Entry) -> Contents:
-        contents = self.checker.reader.whole(entry)
-        if contents is None:
-            raise UsageError(
-                f"{entry.name} is sealed, and this clone lacks its evidence. Get it with "
-                "`gitbench pull --sealed REMOTE`, or ask its signer to reveal it."
-            )
-        return contents
-
-    def results_location(self, entry: Entry) -> str:
-        """Where a measurement's results are, as `git show` takes it."""
-        if self.is_secret(entry):
-            return f"{SEALED_REFS}{entry.seal}:{RESULTS}"
-        holder = self.history.about(entry.commit, "reveal")[0] if entry.seal else entry
-        return f"{holder.commit}:{RESULTS}"
-
-    def is_late(self, entry: Entry) -> bool:
-        return authority.is_late(self.history, entry)
-
-    def is_secret(self, entry: Entry) -> bool:
-        return entry.seal is not None and not self.history.about(entry.commit, "reveal")
-
-    def is_closed(self, entry: Entry) -> bool:
-        return any(not self.is_late(close) for close in self.history.about(entry.commit, "close"))
-
-    def attempts(self, baseline: Entry) -> int:
-        return sum(self.history.attempts(baseline.commit, self.head))
-
-    # Writing
 
     def signer(self, key: "KeySource | None") -> "Signer":
         """The user's key, once it is known to work and to be admitted."""
@@ -297,12 +220,6 @@ class Ledger:
             self.store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
         self.advance(commit)
         return Appended(entry, whole)
-
-    def summarise(self, record: Record) -> str:
-        """The record in a line, with labels for the commits it refers to."""
-        headline = headline_of(record)
-        other = self.history.get((headline and headline.against) or getattr(record, "of", ""))
-        return summarise(record, {other.commit: other.name} if other else {})
 
     def _summary(self, record: Record) -> str:
         lines = [self.summarise(record)]

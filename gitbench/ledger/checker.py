@@ -30,8 +30,8 @@ class Checker:
     """Adds every commit to the history, valid or not, and lists the `problems`."""
 
     def __init__(self, store: Store, history: History, tsa_roots: Sequence[Path] = ()) -> None:
-        self._store = store
-        self._history = history
+        self.store = store
+        self.history = history
         self._tsa_roots = tsa_roots
         self._plan = lru_cache(maxsize=64)(self._read_plan)
         self.reader = Reader(store, history)
@@ -42,13 +42,13 @@ class Checker:
     def examiner(self) -> "Examiner":
         from gitbench.ledger.examiner import Examiner  # Brings in scoring and analysis.
 
-        return Examiner(self.reader, self._history)
+        return Examiner(self.reader, self.history)
 
     def report(self, commit: str, fault: Fault) -> None:
         self.problems.append(Problem(commit=commit, rule=fault.rule, message=str(fault)))
 
     def extend(self, head: str, depth: Depth = "full") -> None:
-        history = self._history
+        history = self.history
         for commit_id, parent_ids, commit in self._walk(head):
             parents = [entry for entry in map(history.get, parent_ids) if entry]
             entry, contents = history.place(commit_id, parents), None
@@ -77,11 +77,11 @@ class Checker:
             item = stack.pop()
             if not isinstance(item, str):
                 yield item
-            elif item not in seen and not self._history.get(item):
+            elif item not in seen and not self.history.get(item):
                 seen.add(item)
                 raw, commit = b"", None
                 try:
-                    raw = self._store.read_commit(item)
+                    raw = self.store.read_commit(item)
                     commit = commits.parse(raw)
                 except Fault as fault:
                     self.report(item, fault)
@@ -90,8 +90,8 @@ class Checker:
 
     def _check_signer(self, entry: Entry, parents: list[str]) -> None:
         # With no valid genesis, that is the problem to report, not every commit after it.
-        if parents and self._history.owners:
-            objection = authority.objection(self._history, entry.signer, entry)
+        if parents and self.history.owners:
+            objection = authority.objection(self.history, entry.signer, entry)
             if objection:
                 raise Fault(4, objection)
 
@@ -104,7 +104,7 @@ class Checker:
             if commit.tree != EMPTY_TREE or commit.record_sha256:
                 raise Fault(2, "a merge must have an empty tree and no record")
             return entry._replace(kind="merge"), None
-        if not parents and len(self._history):
+        if not parents and len(self.history):
             raise Fault(1, "a second root: this commit starts another ledger")
         if not parents and commit.authority != "genesis":
             raise Fault(1, "the root is not a genesis record")
@@ -138,21 +138,21 @@ class Checker:
             raise Fault(3, "the genesis record is not signed by an owner that it names")
         if any(map(sshsig.is_weak, record.owners)):
             raise Fault(3, "an owner's key has small order, so anyone can sign for it")
-        self._history.owners = record.owners
+        self.history.owners = record.owners
 
     def _check_admission(self, entry: Entry, record: Grant | Removal) -> None:
-        owners = self._history.owners
+        owners = self.history.owners
         if owners and entry.signer not in owners:
             raise Fault(3, f"a {record.kind} must be signed by an owner")
         if record.key in owners:
             raise Fault(3, "that key is an owner's, and owners are named for good")
         if sshsig.is_weak(record.key):
             raise Fault(3, "the key has small order, so anyone can sign for it")
-        if authority.is_removed(self._history, record.key, entry):
+        if authority.is_removed(self.history, record.key, entry):
             raise Fault(4, "that key was removed, and a removal is final")
 
     def _referent(self, entry: Entry, commit: str, kinds: Sequence[str] = ()) -> Entry:
-        other = self._history.get(commit)
+        other = self.history.get(commit)
         if other is None or not entry.follows(other):
             raise Fault(5, f"it refers to {commit[:10]}, which is not among its ancestors")
         if kinds and other.kind not in kinds:
@@ -160,7 +160,7 @@ class Checker:
         return other
 
     def _is_secret(self, other: Entry, at: Entry) -> bool:
-        reveals = self._history.about(other.commit, "reveal") if other.seal else ()
+        reveals = self.history.about(other.commit, "reveal") if other.seal else ()
         return bool(other.seal) and not any(map(at.follows, reveals))
 
     def _check_notice(self, entry: Entry, record: Close | Reveal | Stamp) -> None:
@@ -168,15 +168,15 @@ class Checker:
         if isinstance(record, Reveal):
             if other.seal is None:
                 raise Fault(5, f"it reveals {other.commit[:10]}, which is not sealed")
-            if other.kind in ATTEMPTS and self._is_secret(self._history[other.target or ""], entry):
+            if other.kind in ATTEMPTS and self._is_secret(self.history[other.target or ""], entry):
                 raise Fault(5, "it reveals a comparison whose registration is still sealed")
 
     def _read_plan(self, baseline: str) -> Plan | None:
-        headline = headline_of(self.reader.public(self._history[baseline]).record)
+        headline = headline_of(self.reader.public(self.history[baseline]).record)
         return headline.plan if headline else None
 
     def _describe_measurement(self, entry: Entry, record: Record, headline: Headline) -> Entry:
-        history = self._history
+        history = self.history
         seal = record.seal if isinstance(record, Sealed) else None
         entry = entry._replace(kind=headline.kind, seal=seal)
         if headline.against is None:
@@ -205,12 +205,12 @@ class Checker:
         if isinstance(record, Stamp):
             from gitbench.ledger import tokens  # Brings in X.509.
 
-            token, stamped = self.reader.file(contents, TOKEN), self._store.read_commit(record.of)
+            token, stamped = self.reader.file(contents, TOKEN), self.store.read_commit(record.of)
             self.witnesses.append(tokens.witness(record, token, sha256(stamped), self._tsa_roots))
         elif isinstance(record, Reveal):
             for path in record.files:
                 self.reader.file(contents, path)
-            sealed = self._history[record.of]
+            sealed = self.history[record.of]
             self.examiner.forget()
             self.examiner.examine(sealed, self.reader.unseal(sealed, contents.blobs))
         elif entry.kind in BASELINES + ATTEMPTS:

@@ -75,26 +75,12 @@ def comparison_view(
     assert registered is not None and isinstance(registered.record, Baseline)
     baseline = registered.record
     attempt = _Attempt(ledger, entry, signer_for(ledger, options.get("key"), notes))
-    if isinstance(source, str | os.PathLike):
-        source = locate(ledger, source)
-    elif source is None and baseline.probes_path is not None:
-        source = from_record(ledger, baseline.probes_path)
-        if not source.exists():
-            raise UsageError(
-                f"The registered probes are no longer at {baseline.probes_path}. Give --probes, "
-                f"or get them back with `gitbench probes export {entry.commit[:10]}`."
-            )
     persona = None
     if isinstance(baseline, Benchmark):
         persona = _persona(ledger, baseline, persona_source)
-        probes = persona.probes(source, list(baseline.weights), strict=False)
     elif persona_source:
         raise UsageError(f"{entry.name} is not a persona benchmark. Leave out the persona.")
-    elif source is None:
-        notes("The registration names no path in this repository, so its own probes are used.")
-        probes = registered.stored.probes
-    else:
-        probes = load_probes(source)
+    probes = _todays_probes(ledger, registered, source, persona, notes)
     if probes.digest != baseline.probe_set_digest:
         return attempt.refuse(registered.stored.probes, probes, notes)
 
@@ -119,6 +105,32 @@ def comparison_view(
     assert isinstance(record, Comparison)
     audited = Audited(committed.commit, record, after, after, paired)
     return view_of(ledger, committed, record, audited, notes)
+
+
+def _todays_probes(
+    ledger: Ledger,
+    registered: Audited,
+    source: ProbeSource | None,
+    persona: Persona | None,
+    notes: Notes,
+) -> ProbeSet:
+    baseline = registered.record
+    assert isinstance(baseline, Baseline)
+    if isinstance(source, str | os.PathLike):
+        source = locate(ledger, source)
+    elif source is None and baseline.probes_path is not None:
+        source = from_record(ledger, baseline.probes_path)
+        if not source.exists():
+            raise UsageError(
+                f"The registered probes are no longer at {baseline.probes_path}. Give --probes, "
+                f"or get them back with `gitbench probes export {registered.commit[:10]}`."
+            )
+    if persona and isinstance(baseline, Benchmark):
+        return persona.probes(source, list(baseline.weights), strict=False)
+    if source is None:
+        notes("The registration names no path in this repository, so its own probes are used.")
+        return registered.stored.probes
+    return load_probes(source)
 
 
 def _take_in_fetched(ledger: Ledger, key: StrPath | None, notes: Notes) -> None:

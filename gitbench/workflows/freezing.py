@@ -1,6 +1,5 @@
 """The hook: a commit may not change the probes of an open registration."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -13,7 +12,6 @@ from gitbench.ledger.store import Store
 from gitbench.probes.diff import ProbeChanges, diff_probes
 from gitbench.probes.load import parse_probes
 from gitbench.probes.probe import ProbeSet
-from gitbench.records.measurements import Registration
 from gitbench.workflows.options import Notes, Notify, StrPath
 
 _NAMED = 5
@@ -52,7 +50,7 @@ def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> list[Bloc
         return []
     if not changed:
         return []
-    sealed = list(_sealed_registrations(ledger))
+    sealed = [entry for entry in ledger.sealed_registrations() if _is_open(ledger, entry)]
     paths = dict.fromkeys([*ledger.history.registered_paths(), *(e.path for e in sealed)])
     touched = [path for path in paths if path and any(hook.in_set(file, path) for file in changed)]
     found = (_check(ledger, path, [e for e in sealed if e.path == path]) for path in touched)
@@ -61,14 +59,6 @@ def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> list[Bloc
 
 def _is_open(ledger: Ledger, entry: Entry) -> bool:
     return not ledger.is_closed(entry) and not ledger.is_late(entry)
-
-
-def _sealed_registrations(ledger: Ledger) -> Iterator[Entry]:
-    """With the path and digest that only their evidence holds."""
-    for entry in ledger.history.sealed("registration"):
-        contents = _is_open(ledger, entry) and ledger.checker.reader.whole(entry)
-        if contents and isinstance(record := contents.record, Registration):
-            yield entry._replace(path=record.probes_path, digest=record.probe_set_digest)
 
 
 def _read(ledger: Ledger, path: str, *, staged: bool) -> ProbeSet | ProbeError:

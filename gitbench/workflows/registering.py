@@ -62,6 +62,9 @@ def registration_view(
     path = to_record(ledger, probes.path) if probes.path else None
     run = Run(probes, plan, runner, options)
     signer = signer_for(ledger, options.get("key"), notes)
+    if not sealed and (secret := _sealed_in(ledger, probes.digest)):
+        notes(f"These probes are sealed in {secret}, so this is too. Reveal that to publish them.")
+        sealed = True
     notes(analysis.power_note(len(probes), plan))
     if run.may_sample and plan.repeats == 1:
         notes("With no --temperature, most servers sample, and answers then flip by chance.")
@@ -75,6 +78,15 @@ def registration_view(
         view = commit_baseline(ledger, signer, record, outcome.evidence, sealed, notes)
     stamp_if_configured(ledger, signer, notes)
     return view
+
+
+def _sealed_in(ledger: Ledger, digest: str) -> str | None:
+    """The registration that keeps these probes secret, if no other has published them."""
+    same = [entry for entry in ledger.sealed_registrations() if entry.digest == digest]
+    if not same or not all(map(ledger.is_secret, same)):
+        return None
+    published = any(entry.digest == digest for entry in ledger.history.of_kind("registration"))
+    return None if published else same[0].name
 
 
 def plan_from(options: Mapping[str, Any], allowed: Any = BaselineOptions) -> Plan:

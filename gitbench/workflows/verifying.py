@@ -156,7 +156,7 @@ def examine(
     checker = Checker(store, history, roots)
     if keep:
         checker.examiner.kept = {}
-    ledger = Ledger(store, (history, checker))
+    ledger = Ledger(store, checker)
     found = Verification(quick, head, problems=checker.problems, seen_before=seen is not None)
     if head is None:
         if seen is None:

@@ -223,6 +223,12 @@ class TestSealing:
         assert other.json("verify")["sealed"] == []
         assert "only copy" not in other.says("status")
 
+    def test_forgetting_the_flag_does_not_publish_the_same_probes(self, sealed):
+        again = ("register", "--probes", "HUSHED", "--cmd", RIGHT, "--label")
+        assert sealed.json(*again, "again")["sealed"]
+        sealed.run("reveal", "exam")
+        assert not sealed.json(*again, "after the reveal")["sealed"]
+
     def test_false_evidence_is_not_kept(self, sealed, tmp_path):
         private = Project.create(tmp_path / "private.git", bare=True)
         sealed.run("push", "--sealed", private.path)

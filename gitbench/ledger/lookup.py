@@ -1,0 +1,104 @@
+"""Finding records in a checked ledger, and what the rest of it says about each."""
+
+import re
+from collections.abc import Iterator
+
+from gitbench.errors import UsageError
+from gitbench.ledger import authority
+from gitbench.ledger.checker import Checker
+from gitbench.ledger.contents import Contents
+from gitbench.ledger.history import Entry
+from gitbench.ledger.store import SEALED_REFS
+from gitbench.records.base import RESULTS
+from gitbench.records.codec import Record, headline_of
+from gitbench.records.measurements import BASELINES, Registration
+from gitbench.records.summary import summarise
+
+
+class Lookup:
+    def __init__(self, checker: Checker) -> None:
+        self.checker, self.store, self.history = checker, checker.store, checker.history
+
+    def require(self) -> str:
+        """The head's ID, or an error where there is no ledger."""
+        if self.history.head is None:
+            remedy = "Fetch it with `gitbench pull`, or start" if self.store.remotes() else "Start"
+            raise UsageError(f"This repository has no ledger. {remedy} one with `gitbench init`.")
+        return self.history.head
+
+    @property
+    def head(self) -> Entry:
+        return self.history[self.require()]
+
+    def resolve(self, ref: str) -> Entry:
+        """The record that a label or a commit ID prefix names."""
+        self.require()
+        if not isinstance(ref, str):
+            raise UsageError("Name a record by its label or its `.commit`, as a string.")
+        found = self.history.labelled(ref) if ref.isprintable() else []
+        found = [entry for entry in found if not self.is_late(entry)] or found
+        if re.fullmatch("[0-9a-fA-F]{4,40}", ref) and (not found or len(ref) >= 7):
+            by_id = self.history.starting_with(ref.lower())
+            found = by_id if by_id and len(ref) == 40 else list(dict.fromkeys(found + by_id))
+        if not found:
+            raise UsageError(f"No record has the label or ID {ref!r}. `gitbench log` lists them.")
+        if len(found) > 1:
+            ids = "\n".join(f"  {entry.commit}" for entry in found)
+            raise UsageError(f"{ref!r} names {len(found)} records. Use one of their IDs:\n{ids}")
+        if found[0].kind == "merge":
+            raise UsageError(f"{ref} is a merge, which holds no record. `gitbench log` lists them.")
+        return found[0]
+
+    def resolve_baseline(self, ref: str) -> Entry:
+        entry = self.resolve(ref)
+        if entry.kind not in BASELINES:
+            raise UsageError(
+                f"{ref} is a {entry.kind} record. Name a registration or a benchmark; "
+                "`gitbench log` lists them."
+            )
+        return entry
+
+    def record(self, entry: Entry) -> Record:
+        """The record as published."""
+        return self.checker.reader.public(entry).record
+
+    def whole(self, entry: Entry) -> Contents:
+        contents = self.checker.reader.whole(entry)
+        if contents is None:
+            raise UsageError(
+                f"{entry.name} is sealed, and this clone lacks its evidence. Get it with "
+                "`gitbench pull --sealed REMOTE`, or ask its signer to reveal it."
+            )
+        return contents
+
+    def sealed_registrations(self) -> Iterator[Entry]:
+        """Newest first, with the path and digest that only their evidence holds."""
+        for entry in reversed(self.history.sealed("registration")):
+            contents = self.checker.reader.whole(entry)
+            if contents and isinstance(record := contents.record, Registration):
+                yield entry._replace(path=record.probes_path, digest=record.probe_set_digest)
+
+    def results_location(self, entry: Entry) -> str:
+        """Where a measurement's results are, as `git show` takes it."""
+        if self.is_secret(entry):
+            return f"{SEALED_REFS}{entry.seal}:{RESULTS}"
+        holder = self.history.about(entry.commit, "reveal")[0] if entry.seal else entry
+        return f"{holder.commit}:{RESULTS}"
+
+    def is_late(self, entry: Entry) -> bool:
+        return authority.is_late(self.history, entry)
+
+    def is_secret(self, entry: Entry) -> bool:
+        return entry.seal is not None and not self.history.about(entry.commit, "reveal")
+
+    def is_closed(self, entry: Entry) -> bool:
+        return any(not self.is_late(close) for close in self.history.about(entry.commit, "close"))
+
+    def attempts(self, baseline: Entry) -> int:
+        return sum(self.history.attempts(baseline.commit, self.head))
+
+    def summarise(self, record: Record) -> str:
+        """The record in a line, with labels for the commits it refers to."""
+        headline = headline_of(record)
+        other = self.history.get((headline and headline.against) or getattr(record, "of", ""))
+        return summarise(record, {other.commit: other.name} if other else {})
