@@ -51,10 +51,9 @@ def build(folder: Path, records: int) -> Path:
     )
     (folder / ".git/allowed").write_bytes(allowed)
     identity = "-c user.name=benchmark -c user.email=benchmark@localhost"
-    for words in ("config gpg.ssh.allowedSignersFile .git/allowed", "add probes"):
+    for words in ("config gpg.ssh.allowedSignersFile .git/allowed", "gc -q", "add probes"):
         once(["git", *words.split()], folder)
     once(["git", *identity.split(), "commit", "-qm", "Probes"], folder)
-    once(["git", "gc", "-q"], folder)
     # Staged reformatting makes the hook do its whole job.
     file = folder / "probes/set.jsonl"
     file.write_text("".join(reversed(file.read_text().splitlines(keepends=True))))

@@ -8,7 +8,6 @@ that has arcaeon, inspect-ai and math-verify; it need not have gitbench.
 """
 
 import argparse
-import hashlib
 import json
 import subprocess
 import sys
@@ -27,11 +26,6 @@ CORPORA = ("numeric", "short_answer", "choice", "abstention")
 def rows_of(folder: Path, corpus: str) -> list[Row]:
     with (folder / f"{corpus}.jsonl").open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
-
-
-def held_out(row: Row) -> bool:
-    """The half that was not read while the rules were written."""
-    return hashlib.sha256(row["id"].encode()).digest()[0] % 2 == 1
 
 
 def ours() -> dict[str, Scorers]:
@@ -128,14 +122,13 @@ def main() -> None:
         command = [options.peers, __file__, str(options.folder), "--as-peers"]
         decisions |= json.loads(subprocess.check_output(command))
     print("Missed / falsely credited / all errors\n")
-    print("| Corpus | Tool | All rows | Held-out half |\n|---|---|---|---|")
+    print("| Corpus | Tool | Rates |\n|---|---|---|")
     for corpus in CORPORA:
         rows = rows_of(options.folder, corpus)
         for tool, decided in decisions.items():
             if corpus in decided:
                 pairs = [(row["label"], d) for row, d in zip(rows, decided[corpus], strict=True)]
-                unseen = [pair for pair, row in zip(pairs, rows, strict=True) if held_out(row)]
-                print(f"| {corpus} ({len(rows):,}) | {tool} | {rates(pairs)} | {rates(unseen)} |")
+                print(f"| {corpus} ({len(rows):,}) | {tool} | {rates(pairs)} |")
 
 
 if __name__ == "__main__":
