@@ -71,7 +71,7 @@ class History:
         self.owners: list[str] = []
         self._lanes: list[int] = []
         self._seen: dict[str, Entry] = {}
-        self._db = sqlite3.connect(file or ":memory:", _LOCK_SECONDS, isolation_level=None)
+        self._db = sqlite3.connect(file or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None)
         self._db.executescript("PRAGMA synchronous = NORMAL;" + _SCHEMA)
         self._load()
 

@@ -17,7 +17,7 @@ _ROWS = 30
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#!$]")
 # GitHub finds mentions, references, links and emoji after escapes are undone. A time or a
 # fingerprint is none of these, and must survive being copied.
-_LINKS = re.compile(r"[@#]|:(?=/|(?!\d\d:)[\w+\\-]+:)|(?i:www(?=\.)|gh(?=-\d))")
+_LINKS = re.compile(r"[@#]|(?<!SHA256):(?=/|(?!\d\d:)[\w+\\-]+:)|(?i:www(?=\.)|gh(?=-\d))")
 
 
 def _text(text: str, length: int = 1000) -> str:

@@ -38,7 +38,9 @@ class Journal:
     def __init__(self, file: Path, wait: float) -> None:
         self.file = file
         self._lock = threading.Lock()
-        self._db = sqlite3.connect(file, wait, isolation_level=None, check_same_thread=False)
+        self._db = sqlite3.connect(
+            file, timeout=wait, isolation_level=None, check_same_thread=False
+        )
         try:
             self._db.executescript(_SETUP)
             rows = self._db.execute("SELECT * FROM facts")

@@ -25,7 +25,7 @@ def problems(*lines):
         ('{"id": "a",', "broken JSON at column"),
         ('{"id": "a", "id": "b"}', "appears twice"),
         ("[1]", "must be a JSON object"),
-        ("[" * 5000, "nested more than"),
+        ("[" * 5000 + "]" * 5000, "nested more than"),
         (line(prompt=" "), "prompt: must not be empty"),
         (line(prompt="\ud800"), "surrogate"),
         (line(scoring={"type": "guess"}), "scoring.type: unknown scorer 'guess'"),

@@ -29,7 +29,7 @@ def test_markdown_starts_with_the_verdict_and_its_sentence(book):
 
 
 def test_a_time_and_a_fingerprint_can_be_copied(book):
-    view = book.view("held")
+    view = replace(book.view("held"), signer="SHA256://a+" + "b" * 39)
     assert view.record.timestamp in markdown(view) and view.signer in markdown(view)
 
 
