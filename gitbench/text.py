@@ -12,6 +12,11 @@ def inert(text: str) -> str:
     return _ACTIVE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def with_notes(message: str, error: BaseException) -> str:
+    """An error's message and the notes added on its way up, inert."""
+    return inert("\n".join([message, *getattr(error, "__notes__", ())]))
+
+
 def clip(text: str, length: int) -> str:
     """At most `length` characters, ending in `...` where some were dropped."""
     return text if len(text) <= length else text[: length - 3] + "..."

@@ -8,7 +8,7 @@ import click
 
 from gitbench.cli.output import JSON_WANTED, emit_json, end_progress
 from gitbench.errors import GitbenchError
-from gitbench.text import inert
+from gitbench.text import with_notes
 from gitbench.version import __version__
 
 _SECTIONS = {
@@ -27,7 +27,7 @@ def example(*lines: str) -> str:
 
 
 def _fail(context: click.Context, code: int, message: str, error: BaseException) -> NoReturn:
-    message = inert("\n".join([message, *getattr(error, "__notes__", ())]))
+    message = with_notes(message, error)
     end_progress()
     click.echo(f"gitbench: {message}", err=True)
     if context.meta.get(JSON_WANTED):

@@ -24,15 +24,12 @@ class Examiner:
         self.differences: dict[str, list[Difference]] = {}
 
     def _read_baseline(self, commit: str) -> Audited | None:
+        """None where its evidence is sealed elsewhere."""
         if self._last and self._last.commit == commit:
             return self._last
         entry = self._history[commit]
         contents = self._reader.whole(entry)
         return self.examine(entry, contents) if contents else None
-
-    def baseline(self, commit: str) -> Audited | None:
-        """None where its evidence is sealed elsewhere."""
-        return self._baseline(commit)
 
     def forget(self) -> None:
         """Call when evidence has arrived that was missing before."""
@@ -48,7 +45,7 @@ class Examiner:
             self._last = audited
         elif isinstance(record, Comparison | Refusal):
             try:
-                against = self.baseline(record.against)
+                against = self._baseline(record.against)
             except Fault as fault:
                 raise Fault(6, f"its registration {record.against[:10]} does not verify") from fault
             if against is None:

@@ -1,7 +1,6 @@
 """RFC 3161 timestamp tokens: getting one, and checking one offline."""
 
 import base64
-import hashlib
 import http.client
 import urllib.error
 import urllib.parse
@@ -18,6 +17,8 @@ from cryptography import x509
 from gitbench.errors import RepositoryError, UsageError
 from gitbench.ledger.faults import Fault
 from gitbench.model import Model
+from gitbench.records.base import TIME_FORMAT
+from gitbench.records.codec import sha256
 from gitbench.records.notices import Stamp
 
 _TOKEN_BYTES = 256 * 1024
@@ -55,7 +56,7 @@ def request(url: str, commit: bytes) -> tuple[bytes, str]:
             post.add_unredirected_header("Authorization", f"Basic {basic}")
         with urllib.request.urlopen(post, timeout=_TIMEOUT) as answer:
             token = _sort_certificates(answer.read(_TOKEN_BYTES))
-        if _decode(token, hashlib.sha256(commit).hexdigest()).tst_info.nonce != query.nonce:
+        if _decode(token, sha256(commit)).tst_info.nonce != query.nonce:
             raise Fault(6, "the token answers another request")
     except (OSError, ValueError, http.client.HTTPException, Fault) as error:
         raise RepositoryError(
@@ -78,7 +79,7 @@ def witness(record: Stamp, token: bytes, digest: str, root_files: Sequence[Path]
         raise Fault(6, f"the timestamp token does not verify: {error}") from None
     if root_files and not roots:
         raise Fault(6, "the timestamp token is not from an authority given with --tsa-root")
-    time = response.tst_info.gen_time.strftime("%Y-%m-%dT%H:%M:%SZ")
+    time = response.tst_info.gen_time.strftime(TIME_FORMAT)
     return Witness(commit=record.of, time=time, authority=record.authority, trusted=bool(roots))
 
 

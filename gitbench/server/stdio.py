@@ -18,7 +18,7 @@ from gitbench.server.arguments import TOOLS, Measure
 from gitbench.server.bounds import bounded
 from gitbench.server.measurement import Measurement
 from gitbench.server.sampling import Context, Step
-from gitbench.text import clip, inert
+from gitbench.text import clip, with_notes
 from gitbench.version import __version__
 from gitbench.workflows.options import from_user
 
@@ -140,8 +140,7 @@ class _Router:
 
 
 def _failure(code: int, message: str, error: BaseException) -> types.CallToolResult:
-    notes = getattr(error, "__notes__", ())
-    message = inert("\n".join([clip(message, _ERROR_CHARACTERS), *notes]))
+    message = with_notes(clip(message, _ERROR_CHARACTERS), error)
     result: dict[str, Any] = {"error": message, "exit_code": code}
     content: list[types.ContentBlock] = [types.TextContent(text=message)]
     return types.CallToolResult(content=content, structured_content=result, is_error=True)

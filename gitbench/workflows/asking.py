@@ -1,6 +1,5 @@
 """One probe, from its first turn to its score."""
 
-import threading
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -42,7 +41,6 @@ class Asker:
         self._judge = judge
         self._embedder = embedder
         self._system = system
-        self._embedding = threading.Lock()
         self.stopped: RunnerError | None = None
         """Why no more calls are being made, once the model or judge is out of reach."""
         self.details: dict[str, str] = {}
@@ -89,9 +87,8 @@ class Asker:
             judged = partial(scoring.score_replies, probe, texts, judge=self._ask_judge)
             return self._sitting.verdict(task.key(side), judged)
         if probe.scoring.type == "similarity":
-            with self._embedding:
-                system = self._system or self._model.runner.system
-                return scoring.score_replies(probe, texts, embedder=self._embedder, system=system)
+            system = self._system or self._model.runner.system
+            return scoring.score_replies(probe, texts, embedder=self._embedder, system=system)
         return scoring.score_replies(probe, texts)
 
     def _rejudge(self, task: Task, texts: list[str], score: Score) -> Score | None:

@@ -41,14 +41,14 @@ def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> list[Bloc
     """What stands in the way of the commit being made."""
     store = Store(repo)
     changed = hook.staged_changes(store) if store.ledger_head() else []
+    if not changed:
+        return []
     try:
         ledger = Ledger(store)
     except LedgerError as error:
         if any(name.lower().endswith(".jsonl") for name in changed):
             raise
         Notes(notify)(str(error))  # A broken ledger is no reason to stop an unrelated commit.
-        return []
-    if not changed:
         return []
     sealed = [entry for entry in ledger.sealed_registrations() if _is_open(ledger, entry)]
     paths = dict.fromkeys([*ledger.history.registered_paths(), *(e.path for e in sealed)])

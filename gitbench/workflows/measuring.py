@@ -57,8 +57,7 @@ class Run:
         self._probes, self._plan, self._options, self._system = probes, plan, options, system
         self._runner = as_runner(runner)
         self._jobs = self._runner.default_jobs if (jobs := options.get("jobs")) is None else jobs
-        self._description = self._runner.describe()
-        described = self._description
+        self._description = described = self._runner.describe()
         self.may_sample = described.kind == "http" and "temperature" not in described.parameters
         self.substrate = substrate_name(
             options.get("substrate") or one_line(described.name) or UNNAMED
