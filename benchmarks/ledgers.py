@@ -14,7 +14,7 @@ from harness import GITBENCH, Cost, header, medians, once, repository, row, scra
 
 import gitbench
 from gitbench.data import DATA
-from gitbench.ledger.book import Ledger
+from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
 
 WORDINGS = [

@@ -29,7 +29,7 @@ def rows_of(folder: Path, corpus: str) -> list[Row]:
 
 
 def ours() -> dict[str, Scorers]:
-    from gitbench.scoring import score
+    from gitbench.scorers import score
 
     def passes(row: Row, **scoring: Any) -> bool:
         return score(scoring, row["output"], prompt=row.get("prompt") or "").score == 1

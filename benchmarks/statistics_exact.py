@@ -7,9 +7,9 @@ staircase, and walking along it finds them all with about n intervals.
 import numpy as np
 from scipy.special import bdtr, gammaln, xlog1py, xlogy
 
-from gitbench.analysis.fixed import fixed_reach
-from gitbench.analysis.sample import low_end
-from gitbench.analysis.student import critical_t
+from gitbench.verdict.fixed import fixed_reach
+from gitbench.verdict.sample import low_end
+from gitbench.verdict.student import critical_t
 
 ALPHA = 0.05
 PASS_FAIL = (-1.0, 0.0, 1.0)

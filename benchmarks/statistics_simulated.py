@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from gitbench.analysis.betting import Bettor
-from gitbench.analysis.fixed import fixed_interval
-from gitbench.analysis.sequential import split_alpha
-from gitbench.analysis.verdict import bar
-from gitbench.records.figures import Plan
+from gitbench.format.figures import Plan
+from gitbench.verdict.betting import Bettor
+from gitbench.verdict.decide import bar
+from gitbench.verdict.fixed import fixed_interval
+from gitbench.verdict.sequential import split_alpha
 
 SIZES = (15, 30, 60, 150, 400, 1000, 2000)
 MARGINS = (0.0, 0.02, 0.05, 0.1)

@@ -5,11 +5,11 @@ import statistics
 import time
 from collections.abc import Callable, Iterator
 
-from gitbench.analysis import SequentialTest, analyse, power_note
-from gitbench.analysis.student import critical_t
-from gitbench.probes.load import load_probes
-from gitbench.records.figures import Plan
-from gitbench.records.results import Result
+from gitbench.format.figures import Plan
+from gitbench.format.results import Result
+from gitbench.importers.probe_file import load_probes
+from gitbench.verdict import SequentialTest, analyse, power_note
+from gitbench.verdict.student import critical_t
 
 SIZES = {30: 301, 10_000: 15, 100_000: 3}
 """Probes, and how often each figure is measured."""

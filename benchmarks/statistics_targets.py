@@ -12,8 +12,8 @@ import numpy as np
 import statistics_exact as exact
 import statistics_simulated as simulated
 
-from gitbench.analysis import SequentialTest
-from gitbench.records.figures import Plan
+from gitbench.format.figures import Plan
+from gitbench.verdict import SequentialTest
 
 SIZES = [*range(15, 101), *range(105, 301, 5), *range(350, 1001, 50), 1250, 1500, 2000]
 MARGINS = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5]

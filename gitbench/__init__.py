@@ -6,61 +6,71 @@ from typing import TYPE_CHECKING, Any
 from gitbench.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from gitbench.analysis import paired_verdict as paired_verdict
+    from gitbench.api.benchmark import benchmark as benchmark
+    from gitbench.api.close import close as close
+    from gitbench.api.compare import compare as compare
+    from gitbench.api.init import init as init
+    from gitbench.api.log import log as log
+    from gitbench.api.predict import predict as predict
+    from gitbench.api.register import register as register
+    from gitbench.api.remote import pull as pull
+    from gitbench.api.remote import push as push
+    from gitbench.api.reveal import reveal as reveal
+    from gitbench.api.show import show as show
+    from gitbench.api.signers import add_signer as add_signer
+    from gitbench.api.signers import list_signers as list_signers
+    from gitbench.api.signers import remove_signer as remove_signer
+    from gitbench.api.stamp import stamp as stamp
+    from gitbench.api.status import status as status
+    from gitbench.api.telemetry import export as export
+    from gitbench.api.telemetry import telemetry as telemetry
+    from gitbench.api.verify import verify as verify
     from gitbench.errors import GitbenchError as GitbenchError
-    from gitbench.probes.load import load_probes as load_probes
-    from gitbench.probes.probe import Probe as Probe
-    from gitbench.runners.base import CallableRunner as CallableRunner
-    from gitbench.runners.base import Reply as Reply
-    from gitbench.runners.base import Runner as Runner
-    from gitbench.runners.command import CmdRunner as CmdRunner
-    from gitbench.runners.http import HttpRunner as HttpRunner
-    from gitbench.scoring import score as score
-    from gitbench.workflows.benchmarking import benchmark as benchmark
-    from gitbench.workflows.benchmarking import predict as predict
-    from gitbench.workflows.comparing import compare as compare
-    from gitbench.workflows.notices import add_signer as add_signer
-    from gitbench.workflows.notices import close as close
-    from gitbench.workflows.notices import list_signers as list_signers
-    from gitbench.workflows.notices import remove_signer as remove_signer
-    from gitbench.workflows.notices import reveal as reveal
-    from gitbench.workflows.persona import PersonaSource as PersonaSource
-    from gitbench.workflows.reading import log as log
-    from gitbench.workflows.reading import show as show
-    from gitbench.workflows.registering import register as register
-    from gitbench.workflows.sharing import pull as pull
-    from gitbench.workflows.sharing import push as push
-    from gitbench.workflows.stamping import stamp as stamp
-    from gitbench.workflows.starting import init as init
-    from gitbench.workflows.status import status as status
-    from gitbench.workflows.telemetry import export as export
-    from gitbench.workflows.telemetry import telemetry as telemetry
-    from gitbench.workflows.verifying import verify as verify
+    from gitbench.format.probe import Probe as Probe
+    from gitbench.importers.probe_file import load_probes as load_probes
+    from gitbench.persona.load import PersonaSource as PersonaSource
+    from gitbench.providers.command import CmdRunner as CmdRunner
+    from gitbench.providers.http import HttpRunner as HttpRunner
+    from gitbench.providers.runner import CallableRunner as CallableRunner
+    from gitbench.providers.runner import Reply as Reply
+    from gitbench.providers.runner import Runner as Runner
+    from gitbench.scorers import score as score
+    from gitbench.verdict import paired_verdict as paired_verdict
 
 # Each name is imported on first use, so that `--help` and the hook start quickly.
-_MODULES = {
-    "analysis": "paired_verdict",
-    "errors": "GitbenchError",
-    "probes.load": "load_probes",
-    "probes.probe": "Probe",
-    "runners.base": "CallableRunner Reply Runner",
-    "runners.command": "CmdRunner",
-    "runners.http": "HttpRunner",
-    "scoring": "score",
-    "workflows.benchmarking": "benchmark predict",
-    "workflows.comparing": "compare",
-    "workflows.notices": "add_signer close list_signers remove_signer reveal",
-    "workflows.persona": "PersonaSource",
-    "workflows.reading": "log show",
-    "workflows.registering": "register",
-    "workflows.sharing": "pull push",
-    "workflows.stamping": "stamp",
-    "workflows.starting": "init",
-    "workflows.status": "status",
-    "workflows.telemetry": "export telemetry",
-    "workflows.verifying": "verify",
+_HOMES = {
+    "CallableRunner": "providers.runner",
+    "CmdRunner": "providers.command",
+    "GitbenchError": "errors",
+    "HttpRunner": "providers.http",
+    "PersonaSource": "persona.load",
+    "Probe": "format.probe",
+    "Reply": "providers.runner",
+    "Runner": "providers.runner",
+    "__version__": "version",
+    "add_signer": "api.signers",
+    "benchmark": "api.benchmark",
+    "close": "api.close",
+    "compare": "api.compare",
+    "export": "api.telemetry",
+    "init": "api.init",
+    "list_signers": "api.signers",
+    "load_probes": "importers.probe_file",
+    "log": "api.log",
+    "paired_verdict": "verdict",
+    "predict": "api.predict",
+    "pull": "api.remote",
+    "push": "api.remote",
+    "register": "api.register",
+    "remove_signer": "api.signers",
+    "reveal": "api.reveal",
+    "score": "scorers",
+    "show": "api.show",
+    "stamp": "api.stamp",
+    "status": "api.status",
+    "telemetry": "api.telemetry",
+    "verify": "api.verify",
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
 if not TYPE_CHECKING:
     __all__ = sorted(_HOMES)

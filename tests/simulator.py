@@ -10,7 +10,7 @@ from pygit2.enums import ObjectType
 
 import gitbench
 from gitbench.ledger import keys
-from gitbench.ledger.book import Ledger
+from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import LEDGER_REF, Store
 from tests.support import right, sums, wrong_below
 

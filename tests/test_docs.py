@@ -10,10 +10,10 @@ import pytest
 
 from gitbench import limits
 from gitbench.cli import app
+from tests.api.test_setting_up import commands
 from tests.authority import Authority
 from tests.model_server import ModelServer
 from tests.support import ROOT, Project, needs, right, sums
-from tests.workflows.test_setting_up import commands
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OLLAMA = """#!/bin/sh

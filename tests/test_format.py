@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 import gitbench
-from gitbench.records.codec import KINDS
-from gitbench.records.schemas import schemas
+from gitbench.api.schemas import schemas
+from gitbench.format.codec import KINDS
 from tests.support import LEDGER, ROOT, Project, right
 
 VECTORS = ROOT / "tests" / "vectors"
@@ -59,7 +59,7 @@ def test_it_can_be_compared_against(frozen, tmp_path, label):
 
 def test_the_schemas_are_current():
     stored = {file.name: file.read_text() for file in (ROOT / "schemas").iterdir()}
-    assert stored == schemas(), "Run: python -m gitbench.records.schemas schemas"
+    assert stored == schemas(), "Run: python -m gitbench.api.schemas schemas"
 
 
 def test_real_records_of_every_kind_fit_their_schemas(frozen):

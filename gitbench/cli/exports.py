@@ -12,7 +12,7 @@ from gitbench.cli.output import emit, emit_json, json_option
 from gitbench.errors import UsageError
 
 if TYPE_CHECKING:
-    from gitbench.workflows.views import View
+    from gitbench.api.view import View
 
 export_options = together(
     click.option(
@@ -46,7 +46,7 @@ class Exports:
             if file == _STDOUT:
                 click.echo(text.encode(), nl=False)
             else:
-                from gitbench.workflows.files import write_file
+                from gitbench.files import write_file
 
                 write_file(file, text.encode(), replace=True)
         if self._json:

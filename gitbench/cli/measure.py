@@ -35,9 +35,9 @@ from gitbench.cli.output import emit, emit_json, json_option, say
 @json_option
 def register(label: str, probes: Path | None, sealed: bool, as_json: bool, **given: Any) -> None:
     """Measure before the change, and sign that with its plan."""
+    from gitbench.api import results
+    from gitbench.api.register import registration_view
     from gitbench.reports.terminal import record_lines
-    from gitbench.workflows import results
-    from gitbench.workflows.registering import registration_view
 
     runner = required_runner(given)
     view = registration_view(probes, label, runner, ".", sealed, cast(Any, given))
@@ -59,9 +59,9 @@ def compare(against: str, probes: Path | None, **given: Any) -> None:
     Exits 0 if nothing registered failed, 1 if the model regressed, 3 if that is undecided, and 4
     if the probes changed or the ledger does not verify.
     """
+    from gitbench.api.compare import comparison_result, comparison_view
+    from gitbench.api.results import as_json
     from gitbench.reports.terminal import record_lines
-    from gitbench.workflows.comparing import comparison_result, comparison_view
-    from gitbench.workflows.results import as_json
 
     exports, persona, runner = Exports(given), take_persona(given), required_runner(given)
     view = comparison_view(against, runner, probes, persona, ".", cast(Any, given))

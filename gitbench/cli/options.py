@@ -12,8 +12,8 @@ from gitbench.cli.output import note, progress_bar
 from gitbench.errors import UsageError
 
 if TYPE_CHECKING:
-    from gitbench.runners.base import Runner
-    from gitbench.workflows.persona import PersonaSource
+    from gitbench.persona.load import PersonaSource
+    from gitbench.providers.runner import Runner
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = dict[str, Any]
@@ -87,7 +87,7 @@ def take_persona(given: Given) -> "PersonaSource | None":
     parts = [given.pop(name) for name in ("persona", "persona_file", "constitution", "wake_cmd")]
     if not any(parts):
         return None
-    from gitbench.workflows.persona import PersonaSource
+    from gitbench.persona.load import PersonaSource
 
     return PersonaSource(*parts)
 
@@ -98,7 +98,7 @@ def take_runners(given: Given) -> "Runner | None":
     _prefer_flags(given, "judge_cmd", "judge_url")
     system = given.pop("system")
     if system is not None:
-        from gitbench.workflows.files import read_text
+        from gitbench.files import read_text
 
         system = read_text(system, limits.PROMPT_FILE_BYTES)
     model_url = given["url"]
@@ -130,8 +130,8 @@ def _judge_key(given: Given, model_url: str | None) -> Given:
     """The model's key never goes to a judge on another server."""
     if not given["judge_url"]:
         return {}
-    from gitbench.runners.endpoint import parse_url
-    from gitbench.runners.secrets import find_key
+    from gitbench.providers.endpoint import parse_url
+    from gitbench.providers.secrets import find_key
 
     judge, model = (parse_url(url) for url in (given["judge_url"], model_url or given["judge_url"]))
     origin = judge.origin if judge else ""
@@ -148,7 +148,7 @@ def _runner(given: Given, role: str, sampling: Given, more: Given) -> "Runner | 
     if command is not None and url is not None:
         raise UsageError(f"Give either {flag}cmd or {flag}url, not both.")
     if url is not None:
-        from gitbench.runners.http import HttpRunner
+        from gitbench.providers.http import HttpRunner
 
         if model is None:
             raise UsageError(f"{flag}url needs {flag}model, the model's name on that server.")
@@ -161,7 +161,7 @@ def _runner(given: Given, role: str, sampling: Given, more: Given) -> "Runner | 
             raise UsageError(f"--{name.replace('_', '-')} applies only with {flag}url.")
     if command is None:
         return None
-    from gitbench.runners.command import CmdRunner
+    from gitbench.providers.command import CmdRunner
 
     return CmdRunner(command, **more)
 

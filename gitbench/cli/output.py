@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from gitbench.workflows.verifying import Verification
+    from gitbench.api.verify import Verification
 
 JSON_WANTED = "gitbench.json"
 

@@ -19,7 +19,7 @@ from gitbench.cli.output import emit, emit_json, json_option, note, say
 from gitbench.cli.share import announce, writes
 
 if TYPE_CHECKING:
-    from gitbench.workflows.persona import PersonaSource
+    from gitbench.persona.load import PersonaSource
 
 persona_probes_option = click.option("--persona-probes", type=PATH, help="In place of its probes/.")
 dimensions_option = click.option(
@@ -54,9 +54,9 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
 
     Runs aa and dmr unless --probes says otherwise. Exits 1 if it falsifies a prediction.
     """
+    from gitbench.api import results
+    from gitbench.api.benchmark import benchmark_view
     from gitbench.reports.terminal import record_lines
-    from gitbench.workflows import results
-    from gitbench.workflows.benchmarking import benchmark_view
 
     persona, runner = _persona(given), required_runner(given)
     view = benchmark_view(persona, runner, ".", cast(Any, given))
@@ -79,7 +79,7 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
 @writes
 def predict(as_json: bool, **given: Any) -> None:
     """Sign a prediction that a later benchmark can falsify."""
-    from gitbench.workflows.benchmarking import predict
+    from gitbench.api.predict import predict
 
     persona = _persona(given)
     announce([predict(persona, notify=note, **given)], as_json)
@@ -90,9 +90,9 @@ def predict(as_json: bool, **given: Any) -> None:
 @json_option
 def telemetry(as_json: bool, **given: Any) -> None:
     """Show a persona's cost, and its scores by substrate."""
+    from gitbench.api.telemetry import telemetry
     from gitbench.reports.layout import table
     from gitbench.reports.personas import BASIS_NOTE, substrate_table, telemetry_facts
-    from gitbench.workflows.telemetry import telemetry
 
     found = telemetry(_persona(given))
     if as_json:
@@ -107,7 +107,7 @@ def telemetry(as_json: bool, **given: Any) -> None:
 @persona_options(required=True)
 def export(**given: Any) -> None:
     """Print a persona's benchmarks as JSON Lines."""
-    from gitbench.workflows.telemetry import export
+    from gitbench.api.telemetry import export
 
     for line in export(_persona(given)):
         emit_json(line)

@@ -12,7 +12,7 @@ from gitbench.cli.output import emit, emit_json, json_option, note, say
 from gitbench.text import count, inert, listed, one_line
 
 if TYPE_CHECKING:
-    from gitbench.probes.probe import ProbeSet
+    from gitbench.format.probe import ProbeSet
 
 out_options = together(
     click.option("-o", "--out", type=PATH, metavar="FILE", help="The file to write; else print."),
@@ -21,8 +21,8 @@ out_options = together(
 
 
 def _deliver(found: "ProbeSet", out: Path | None, force: bool) -> None:
-    from gitbench.workflows.files import write_file
-    from gitbench.workflows.probing import as_file
+    from gitbench.api.probes import as_file
+    from gitbench.files import write_file
 
     if out is None or out == Path("-"):
         click.echo(as_file(found), nl=False)
@@ -41,7 +41,7 @@ def probes() -> None:
 @json_option
 def check(path: Path | None, as_json: bool) -> None:
     """Report every problem in a set, or print its digest."""
-    from gitbench.workflows.probing import check_probes
+    from gitbench.api.probes import check_probes
 
     found = check_probes(path)
     if as_json:
@@ -69,7 +69,7 @@ def check(path: Path | None, as_json: bool) -> None:
 @click.option("--decimal-mark", "decimal", type=click.Choice([".", ","]), help="Of the answers.")
 def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
     """Turn CSV, TSV, JSON or JSON Lines into a probe file."""
-    from gitbench.probes.importing import import_probes
+    from gitbench.importers.questions import import_probes
 
     imported = import_probes(file, **options)
     for text in imported.notes:
@@ -82,7 +82,7 @@ def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
 @out_options
 def export(ref: str, out: Path | None, force: bool) -> None:
     """Get back the probes of a registration."""
-    from gitbench.workflows.reading import registered_probes
+    from gitbench.api.show import registered_probes
 
     _deliver(registered_probes(ref), out, force)
 
@@ -93,8 +93,8 @@ def export(ref: str, out: Path | None, force: bool) -> None:
 @json_option
 def diff(old: str, new: str | None, as_json: bool) -> None:
     """Compare two sets, each a path or a REF. NEW defaults to probes/."""
-    from gitbench.probes.diff import diff_probes
-    from gitbench.workflows.probing import probes_at
+    from gitbench.api.probes import probes_at
+    from gitbench.format.probe_changes import diff_probes
 
     before, after = probes_at(old), probes_at(new)
     changes = diff_probes(before, after)

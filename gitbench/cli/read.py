@@ -17,8 +17,8 @@ from gitbench.cli.output import emit, emit_json, json_option, note, say
 @json_option
 def status(key: str | None, as_json: bool) -> None:
     """Show where this clone stands, and what needs doing."""
+    from gitbench.api.status import status
     from gitbench.reports.status import status_lines
-    from gitbench.workflows.status import status
 
     found = status(key=key)
     emit_json(found) if as_json else emit(status_lines(found))
@@ -31,8 +31,8 @@ def status(key: str | None, as_json: bool) -> None:
 @json_option
 def log(most: int | None, as_json: bool) -> None:
     """List the records, newest first."""
+    from gitbench.api.log import log
     from gitbench.reports.terminal import log_lines
-    from gitbench.workflows.reading import log
 
     views = log(most, notify=note)
     emit_json({"records": [view.brief() for view in views]}) if as_json else emit(log_lines(views))
@@ -44,8 +44,8 @@ def log(most: int | None, as_json: bool) -> None:
 @export_options
 def show(ref: str, whole: bool, **given: Any) -> None:
     """Show one record, with its replies and why they scored so."""
+    from gitbench.api.show import show
     from gitbench.reports.terminal import record_lines
-    from gitbench.workflows.reading import show
 
     exports, view = Exports(given), show(ref, notify=note)
     exports.deliver(view, view.whole, record_lines(view, flips=30, replies=30, whole=whole))
@@ -58,9 +58,9 @@ def show(ref: str, whole: bool, **given: Any) -> None:
 @json_option
 def report(ref: str | None, out: Path, sealed: bool, as_json: bool) -> None:
     """Write one self-contained HTML page for a record or the ledger."""
+    from gitbench.api.report import dossier
+    from gitbench.files import write_file
     from gitbench.reports.html import page
-    from gitbench.workflows.files import write_file
-    from gitbench.workflows.reading import dossier
 
     found = dossier(ref, sealed=sealed)
     write_file(out, page(found).encode(), replace=True)

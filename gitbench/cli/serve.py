@@ -43,10 +43,10 @@ def mcp(
             "The server needs the MCP SDK, version 2. "
             'In the gitbench source folder, run: pip install ".[mcp]"'
         )
+    from gitbench.files import read_text
     from gitbench.ledger.store import Store
-    from gitbench.server.stdio import serve
-    from gitbench.server.tools import Setup
-    from gitbench.workflows.files import read_text
+    from gitbench.mcp.stdio import serve
+    from gitbench.mcp.tools import Setup
 
     system = given["system"] and read_text(given["system"], limits.PROMPT_FILE_BYTES)
     persona, runner = take_persona(given), take_runners(given)

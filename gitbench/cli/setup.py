@@ -23,7 +23,7 @@ from gitbench.text import inert, listed
 @json_option
 def init(folder: Path, as_json: bool, **options: Any) -> None:
     """Set up a repository, key, ledger, hook and starter probes."""
-    from gitbench.workflows.starting import init
+    from gitbench.api.init import init
 
     done = init(folder, **options)
     if as_json:
@@ -52,7 +52,7 @@ def hook() -> None:
 @hook.command(epilog=example("gitbench hook install"))
 def install() -> None:
     """Add the pre-commit hook. One already there runs first."""
-    from gitbench.workflows.freezing import install_hook
+    from gitbench.api.hook import install_hook
 
     path, earlier = install_hook()
     lines = [f"Installed {path}", *([f"It first runs your own, now {earlier}"] if earlier else [])]
@@ -62,7 +62,7 @@ def install() -> None:
 @hook.command(epilog=example("gitbench hook uninstall"))
 def uninstall() -> None:
     """Remove the hook, and put back any that was there before."""
-    from gitbench.workflows.freezing import uninstall_hook
+    from gitbench.api.hook import uninstall_hook
 
     say("Removed the hook." if uninstall_hook() else "The hook was not installed.")
 
@@ -70,8 +70,8 @@ def uninstall() -> None:
 @hook.command(epilog=example("gitbench hook check"))
 def check() -> None:
     """Exit 4 if what is staged changes an open registration's probes."""
+    from gitbench.api.hook import check_staged
     from gitbench.errors import LedgerError
-    from gitbench.workflows.freezing import check_staged
 
     lines = []
     for blocked in check_staged(notify=note):
@@ -94,10 +94,10 @@ def check() -> None:
 @click.argument("folder", required=False, type=PATH, metavar="[DIR]")
 def demo(folder: Path | None) -> None:
     """See the whole job, with no model and no network."""
+    from gitbench.api.demo import demo, demo_folder
+    from gitbench.api.view import View
     from gitbench.reports.layout import title
     from gitbench.reports.terminal import record_lines
-    from gitbench.workflows.demo import demo, demo_folder
-    from gitbench.workflows.views import View
 
     folder = demo_folder(folder)
     for number, (account, outcome) in enumerate(demo(folder), 1):
@@ -115,7 +115,7 @@ def demo(folder: Path | None) -> None:
 @json_option
 def selftest(as_json: bool) -> None:
     """Check this install, without touching your keys."""
-    from gitbench.workflows.selftest import selftest
+    from gitbench.api.selftest import selftest
 
     checks = selftest()
     if as_json:

@@ -13,8 +13,8 @@ from gitbench.cli.output import emit, emit_json, emit_verification, json_option,
 from gitbench.text import count, one_line
 
 if TYPE_CHECKING:
-    from gitbench.workflows.sharing import Exchange
-    from gitbench.workflows.views import View
+    from gitbench.api.remote import Exchange
+    from gitbench.api.view import View
 
 writes = together(key_option, json_option)
 
@@ -48,7 +48,7 @@ def verify(source: str, as_json: bool, tsa_roots: tuple[Path, ...], **options: A
 
     Exits 4 if it breaks a rule, and 3 if today's rules do not confirm a stored verdict.
     """
-    from gitbench.workflows.verifying import verify
+    from gitbench.api.verify import verify
 
     found = verify(source, tsa_roots=tsa_roots, **options)
     emit_json(found.as_json()) if as_json else emit_verification(found)
@@ -80,7 +80,7 @@ exchanges = together(
 @exchanges
 def push(remote: str | None, as_json: bool, **options: Any) -> None:
     """Publish the ledger, with its probes, answers and outputs."""
-    from gitbench.workflows.sharing import push
+    from gitbench.api.remote import push
 
     _tell(push(remote, notify=note, **options), as_json)
 
@@ -89,7 +89,7 @@ def push(remote: str | None, as_json: bool, **options: Any) -> None:
 @exchanges
 def pull(remote: str | None, as_json: bool, **options: Any) -> None:
     """Verify a remote's ledger, and take in its records."""
-    from gitbench.workflows.sharing import pull
+    from gitbench.api.remote import pull
 
     _tell(pull(remote, notify=note, **options), as_json)
 
@@ -104,7 +104,7 @@ def signers() -> None:
 @json_option
 def list_(allowed_signers: bool, as_json: bool) -> None:
     """List owners, writers and removed keys."""
-    from gitbench.workflows.notices import list_signers
+    from gitbench.api.signers import list_signers
 
     known = list_signers()
     if as_json:
@@ -122,7 +122,7 @@ def list_(allowed_signers: bool, as_json: bool) -> None:
 @writes
 def add(public_key: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Admit a writer, given a .pub file or its line."""
-    from gitbench.workflows.notices import add_signer
+    from gitbench.api.signers import add_signer
 
     announce([add_signer(" ".join(public_key), **options)], as_json)
 
@@ -132,7 +132,7 @@ def add(public_key: tuple[str, ...], as_json: bool, **options: Any) -> None:
 @writes
 def remove(writer: tuple[str, ...], key: str | None, as_json: bool) -> None:
     """Remove a writer for good, by name, fingerprint or public key."""
-    from gitbench.workflows.notices import remove_signer
+    from gitbench.api.signers import remove_signer
 
     announce([remove_signer(" ".join(writer), key=key)], as_json)
 
@@ -142,7 +142,7 @@ def remove(writer: tuple[str, ...], key: str | None, as_json: bool) -> None:
 @writes
 def stamp(tsa: str | None, key: str | None, as_json: bool) -> None:
     """Have an authority witness that every record so far exists."""
-    from gitbench.workflows.stamping import stamp
+    from gitbench.api.stamp import stamp
 
     announce([stamp(tsa, key=key, notify=note)], as_json)
 
@@ -155,7 +155,7 @@ def reveal(ref: str, key: str | None, as_json: bool) -> None:
 
     A registration is revealed with its comparisons, and a comparison with its registration.
     """
-    from gitbench.workflows.notices import reveal
+    from gitbench.api.reveal import reveal
 
     announce(reveal(ref, key=key), as_json)
 
@@ -165,6 +165,6 @@ def reveal(ref: str, key: str | None, as_json: bool) -> None:
 @writes
 def close(ref: str, key: str | None, as_json: bool) -> None:
     """Release a registration's probes, so that they may change."""
-    from gitbench.workflows.notices import close
+    from gitbench.api.close import close
 
     announce([close(ref, key=key)], as_json)

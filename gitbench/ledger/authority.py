@@ -1,34 +1,34 @@
 """Who may write, and when (rules 3 and 4)."""
 
-from gitbench.ledger.history import Entry, History
+from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.sshsig import fingerprint
 
 
-def _among_ancestors(history: History, key: str, kind: str, at: Entry) -> bool:
-    return any(at.follows(entry) for entry in history.about(key, kind))
+def _among_ancestors(index: Index, key: str, kind: str, at: Entry) -> bool:
+    return any(at.follows(entry) for entry in index.about(key, kind))
 
 
-def is_removed(history: History, key: str, at: Entry) -> bool:
-    return _among_ancestors(history, key, "removal", at)
+def is_removed(index: Index, key: str, at: Entry) -> bool:
+    return _among_ancestors(index, key, "removal", at)
 
 
-def objection(history: History, key: str, at: Entry) -> str | None:
+def objection(index: Index, key: str, at: Entry) -> str | None:
     """Why the key may not sign a commit at this place, if it may not."""
-    if key in history.owners:
+    if key in index.owners:
         return None
-    if is_removed(history, key, at):
+    if is_removed(index, key, at):
         return f"the key {fingerprint(key)} was removed from this ledger"
-    if not _among_ancestors(history, key, "grant", at):
+    if not _among_ancestors(index, key, "grant", at):
         return f"the key {fingerprint(key)} has not been admitted to this ledger"
     return None
 
 
-def is_late(history: History, entry: Entry, at: Entry | None = None) -> bool:
+def is_late(index: Index, entry: Entry, at: Entry | None = None) -> bool:
     """Whether the signer's removal, as known at `at`, did not know of this record.
 
     A removed key can always fork from before its removal, so such a record proves little.
     """
-    if entry.signer in history.owners:
+    if entry.signer in index.owners:
         return False
-    removals = history.about(entry.signer, "removal")
+    removals = index.about(entry.signer, "removal")
     return any(not r.follows(entry) and (at is None or at.follows(r)) for r in removals)

@@ -6,16 +6,16 @@ from functools import lru_cache
 from typing import TypeVar
 
 from gitbench.errors import ProbeError
+from gitbench.format.codec import Evidence, Record, decode_record, decode_results, sha256
+from gitbench.format.measurements import Measurement, Sealed, sealed_headline
+from gitbench.format.probe import ProbeSet
+from gitbench.format.record import CONTROL, EVIDENCE, PROBES, RECORD, RESULTS
+from gitbench.format.statements import AUTHORITY
+from gitbench.importers.probe_file import parse_probes
 from gitbench.ledger import commits
 from gitbench.ledger.faults import Fault
-from gitbench.ledger.history import Entry, History
+from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.store import SEALED_REFS, Store
-from gitbench.probes.load import parse_probes
-from gitbench.probes.probe import ProbeSet
-from gitbench.records.base import CONTROL, EVIDENCE, PROBES, RECORD, RESULTS
-from gitbench.records.codec import Evidence, Record, decode_record, decode_results, sha256
-from gitbench.records.measurements import Measurement, Sealed, sealed_headline
-from gitbench.records.notices import AUTHORITY
 
 T = TypeVar("T")
 
@@ -31,9 +31,9 @@ class Contents:
 class Reader:
     """Raises Fault where what is stored is not what was signed."""
 
-    def __init__(self, store: Store, history: History) -> None:
+    def __init__(self, store: Store, index: Index) -> None:
         self.store = store
-        self._history = history
+        self._index = index
         self._probes = lru_cache(maxsize=16)(self._read_probes)
 
     def _read(self, blob: str, path: str, expected: str) -> bytes:
@@ -66,7 +66,7 @@ class Reader:
         """The record with any seal opened. None where this clone lacks the evidence."""
         if entry.seal is None:
             return self.public(entry)
-        if reveals := self._history.about(entry.commit, "reveal"):
+        if reveals := self._index.about(entry.commit, "reveal"):
             return self.unseal(entry, self.public(reveals[0]).blobs)
         blobs = self.kept_blobs(entry)
         return None if blobs is None else self.unseal(entry, blobs)

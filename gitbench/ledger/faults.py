@@ -1,7 +1,7 @@
 """A broken ledger rule."""
 
 from gitbench.errors import LedgerError
-from gitbench.model import Model
+from gitbench.format.model import Model
 from gitbench.text import one_line
 
 

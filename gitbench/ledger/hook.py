@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 
 from gitbench.data import DATA
 from gitbench.errors import UsageError
+from gitbench.importers import probe_file
 from gitbench.ledger.store import EMPTY_TREE, Store
-from gitbench.probes import load
 
 _MARK = b"# gitbench pre-commit hook"
 
@@ -59,7 +59,7 @@ def uninstall(store: Store) -> bool:
 def in_set(file: str, path: str) -> bool:
     """Whether a file is part of the probe set at `path`. Both are relative to the repository."""
     pure = PurePosixPath(file)
-    return file == path or (str(pure.parent) == path and load.is_probe_file(pure.name))
+    return file == path or (str(pure.parent) == path and probe_file.is_probe_file(pure.name))
 
 
 def _records(listing: bytes) -> list[str]:
@@ -87,7 +87,7 @@ def probe_files(store: Store, path: str, *, staged: bool) -> dict[str, bytes]:
             where = f"{':0' if staged else 'HEAD'}:{name}"
             files[name] = store.git("cat-file", "--filters", where).stdout
         elif (linked := store.root / name).exists():  # Git holds only the link, so read through it.
-            files |= {str(file): file.read_bytes() for file in load.probe_files(linked)}
+            files |= {str(file): file.read_bytes() for file in probe_file.probe_files(linked)}
         else:
             files[name] = b"a link to nothing"  # Unreadable, so equal to no other set.
     return files

@@ -4,41 +4,41 @@ import re
 from collections.abc import Iterator
 
 from gitbench.errors import UsageError
+from gitbench.format.codec import Record, headline_of
+from gitbench.format.measurements import BASELINES, Registration
+from gitbench.format.record import RESULTS
+from gitbench.format.summary import summarise
 from gitbench.ledger import authority
-from gitbench.ledger.checker import Checker
 from gitbench.ledger.contents import Contents
-from gitbench.ledger.history import Entry
+from gitbench.ledger.index import Entry
 from gitbench.ledger.store import SEALED_REFS
-from gitbench.records.base import RESULTS
-from gitbench.records.codec import Record, headline_of
-from gitbench.records.measurements import BASELINES, Registration
-from gitbench.records.summary import summarise
+from gitbench.ledger.verify.chain import Checker
 
 
 class Lookup:
     def __init__(self, checker: Checker) -> None:
-        self.checker, self.store, self.history = checker, checker.store, checker.history
+        self.checker, self.store, self.index = checker, checker.store, checker.index
 
     def require(self) -> str:
         """The head's ID, or an error where there is no ledger."""
-        if self.history.head is None:
+        if self.index.head is None:
             remedy = "Fetch it with `gitbench pull`, or start" if self.store.remotes() else "Start"
             raise UsageError(f"This repository has no ledger. {remedy} one with `gitbench init`.")
-        return self.history.head
+        return self.index.head
 
     @property
     def head(self) -> Entry:
-        return self.history[self.require()]
+        return self.index[self.require()]
 
     def resolve(self, ref: str) -> Entry:
         """The record that a label or a commit ID prefix names."""
         self.require()
         if not isinstance(ref, str):
             raise UsageError("Name a record by its label or its `.commit`, as a string.")
-        found = self.history.labelled(ref) if ref.isprintable() else []
+        found = self.index.labelled(ref) if ref.isprintable() else []
         found = [entry for entry in found if not self.is_late(entry)] or found
         if re.fullmatch("[0-9a-fA-F]{4,40}", ref) and (not found or len(ref) >= 7):
-            by_id = self.history.starting_with(ref.lower())
+            by_id = self.index.starting_with(ref.lower())
             found = by_id if by_id and len(ref) == 40 else list(dict.fromkeys(found + by_id))
         if not found:
             raise UsageError(f"No record has the label or ID {ref!r}. `gitbench log` lists them.")
@@ -73,7 +73,7 @@ class Lookup:
 
     def sealed_registrations(self) -> Iterator[Entry]:
         """Newest first, with the path and digest that only their evidence holds."""
-        for entry in reversed(self.history.sealed("registration")):
+        for entry in reversed(self.index.sealed("registration")):
             contents = self.checker.reader.whole(entry)
             if contents and isinstance(record := contents.record, Registration):
                 yield entry._replace(path=record.probes_path, digest=record.probe_set_digest)
@@ -82,23 +82,23 @@ class Lookup:
         """Where a measurement's results are, as `git show` takes it."""
         if self.is_secret(entry):
             return f"{SEALED_REFS}{entry.seal}:{RESULTS}"
-        holder = self.history.about(entry.commit, "reveal")[0] if entry.seal else entry
+        holder = self.index.about(entry.commit, "reveal")[0] if entry.seal else entry
         return f"{holder.commit}:{RESULTS}"
 
     def is_late(self, entry: Entry) -> bool:
-        return authority.is_late(self.history, entry)
+        return authority.is_late(self.index, entry)
 
     def is_secret(self, entry: Entry) -> bool:
-        return entry.seal is not None and not self.history.about(entry.commit, "reveal")
+        return entry.seal is not None and not self.index.about(entry.commit, "reveal")
 
     def is_closed(self, entry: Entry) -> bool:
-        return any(not self.is_late(close) for close in self.history.about(entry.commit, "close"))
+        return any(not self.is_late(close) for close in self.index.about(entry.commit, "close"))
 
     def attempts(self, baseline: Entry) -> int:
-        return sum(self.history.attempts(baseline.commit, self.head))
+        return sum(self.index.attempts(baseline.commit, self.head))
 
     def summarise(self, record: Record) -> str:
         """The record in a line, with labels for the commits it refers to."""
         headline = headline_of(record)
-        other = self.history.get((headline and headline.against) or getattr(record, "of", ""))
+        other = self.index.get((headline and headline.against) or getattr(record, "of", ""))
         return summarise(record, {other.commit: other.name} if other else {})

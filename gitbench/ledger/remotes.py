@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from gitbench.errors import LedgerError, RepositoryError, UsageError
-from gitbench.ledger.book import Ledger
 from gitbench.ledger.faults import Fault, refusal
+from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import (
     BRANCH,
     COPIED_REFS,
@@ -68,11 +68,11 @@ def fetched(store: Store, remote: str, *, sealed: bool = False) -> Iterator[dict
 
 def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"]) -> Joined:
     """Verify the remote's head, then bring its records into the local ledger."""
-    history, checker, shown = ledger.history, ledger.checker, without_credentials(remote)
+    index, checker, shown = ledger.index, ledger.checker, without_credentials(remote)
 
     def change() -> Joined:
         checker.extend(theirs)
-        if history.head and not history[theirs].follows(history.genesis or ledger.head):
+        if index.head and not index[theirs].follows(index.genesis or ledger.head):
             raise LedgerError(
                 f"{shown} holds another ledger, with another genesis, and two ledgers are never "
                 "joined. To keep both, push yours to another remote, or set it aside with\n"
@@ -81,14 +81,14 @@ def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"
             )
         if checker.problems:
             raise refusal(f"The ledger at {shown}", checker.problems, "Nothing was accepted.")
-        if history.head and ledger.head.follows(history[theirs]):
+        if index.head and ledger.head.follows(index[theirs]):
             if ledger.store.target(LEDGER_REF) is None:
-                ledger.advance(history.head)
+                ledger.advance(index.head)
             return "up to date"
-        if history.head is None or history[theirs].follows(ledger.head):
+        if index.head is None or index[theirs].follows(ledger.head):
             ledger.advance(theirs)
             return "fast-forward"
-        ledger.merge(signer(), history[theirs])
+        ledger.merge(signer(), index[theirs])
         return "merged"
 
     return ledger.update(change)
@@ -97,8 +97,8 @@ def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"
 def has_lost_records(ledger: Ledger, remote: str, theirs: str | None) -> bool:
     """Whether the remote no longer has the head that it was last seen with."""
     known = remote in ledger.store.remotes() and ledger.store.target(tracking_ref(remote))
-    before = ledger.history.get(known) if known else None
-    return before is not None and not (theirs and ledger.history[theirs].follows(before))
+    before = ledger.index.get(known) if known else None
+    return before is not None and not (theirs and ledger.index[theirs].follows(before))
 
 
 def track(store: Store, remote: str, commit: str) -> None:
@@ -124,7 +124,7 @@ def send(store: Store, remote: str, commit: str, *, sealed: bool) -> str | None:
 def accept_evidence(ledger: Ledger, remote: str, refs: dict[str, str]) -> int:
     """Keep the fetched evidence that opens a seal of this ledger. Returns how much was new."""
     store, checker, accepted = ledger.store, ledger.checker, 0
-    for entry in ledger.history.sealed():
+    for entry in ledger.index.sealed():
         if (kept := refs.get(f"sealed/{entry.seal}")) is None:
             continue
         if store.target(f"{SEALED_REFS}{entry.seal}") is None:

@@ -3,10 +3,10 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gitbench.api.view import View
+from gitbench.reports.record_view import record_view_of
 from gitbench.reports.replies import excerpt, flip_rows
-from gitbench.reports.sheet import sheet_of
 from gitbench.text import inert
-from gitbench.workflows.views import View
 
 _OUTPUT = 2000
 
@@ -19,7 +19,7 @@ def _text(text: str) -> str:
 
 def junit(view: View) -> str:
     view = view.published()
-    sheet = sheet_of(view)
+    sheet = record_view_of(view)
     name = _text(f"gitbench {view.against or view.name}")
     suite = Element("testsuite", name=name, timestamp=view.record.timestamp.removesuffix("Z"))
     lines = [*sheet.lead, *(f"{label}: {text}" for label, text in sheet.figures + sheet.details)]

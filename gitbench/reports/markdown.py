@@ -3,10 +3,10 @@
 import re
 from itertools import accumulate, islice
 
+from gitbench.api.view import View
+from gitbench.reports.record_view import Facts, Table, record_view_of, spans
 from gitbench.reports.replies import FLIPS, Row, excerpt, flip_rows, show_all
-from gitbench.reports.sheet import Facts, Table, sheet_of, spans
 from gitbench.text import inert, one_line
-from gitbench.workflows.views import View
 
 _LENGTH = 60_000
 """A GitHub comment holds 65,536 characters. Flips get what the other parts leave of this."""
@@ -66,7 +66,7 @@ def _flips(view: View, room: int) -> list[str]:
 
 def markdown(view: View) -> str:
     view = view.published()
-    sheet = sheet_of(view)
+    sheet = record_view_of(view)
     top = [f"## {_text(sheet.title)}", *map(_text, sheet.lead), _facts(sheet.figures)]
     bottom = [*map(_table, sheet.tables), *map(_note, sheet.notes)]
     bottom += ["<details><summary>Details</summary>", _facts(sheet.details), "</details>"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gitbench.records.summary import figure
-from gitbench.reports.sheet import Facts, Table
-from gitbench.workflows.telemetry import SubstrateRow, Telemetry
+from gitbench.api.telemetry import SubstrateRow, Telemetry
+from gitbench.format.summary import figure
+from gitbench.reports.record_view import Facts, Table
 
 BASIS_NOTE = "Scores compare only within a basis: the same dimensions, weights and probes."
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitbench.records.results import Result
-from gitbench.records.summary import figure
-from gitbench.scoring import visible
+from gitbench.api.view import View
+from gitbench.format.results import Result
+from gitbench.format.summary import figure
+from gitbench.scorers import visible
 from gitbench.text import clip
-from gitbench.workflows.views import View
 
 FLIPS = "Flips, worst first"
 REPLIES = "Replies, lowest first"

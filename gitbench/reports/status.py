@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from gitbench.api.status import Status
 from gitbench.reports import layout
 from gitbench.text import count, listed
-from gitbench.workflows.status import Status
 
 _PROBES = {"changed": "; its probes have CHANGED", "unreadable": "; its probes cannot be read"}
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from gitbench.api.view import View
 from gitbench.reports import layout
-from gitbench.reports.marks import marks_of
+from gitbench.reports.badges import badges_of
+from gitbench.reports.record_view import record_view_of
 from gitbench.reports.replies import FLIPS, REPLIES, Row, Side, flip_rows, reply_rows, show_all
-from gitbench.reports.sheet import sheet_of
-from gitbench.workflows.views import View
 
 
 def record_lines(
     view: View, *, flips: int = 5, replies: int = 0, whole: bool = False
 ) -> Iterator[str]:
     """With `whole`, every flip and reply, uncut."""
-    sheet = sheet_of(view)
+    sheet = record_view_of(view)
     yield from layout.title(sheet.title, sheet.tone)
     for text in sheet.lead:
         yield from layout.wrap(text)
@@ -63,5 +63,5 @@ def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]
 
 def log_lines(views: Sequence[View]) -> Iterator[str]:
     for view in views:
-        words = " ".join([view.summary, *(f"[{mark}]" for mark in marks_of(view))])
+        words = " ".join([view.summary, *(f"[{mark}]" for mark in badges_of(view))])
         yield from layout.wrap(words, f"{view.commit[:10]} {view.record.timestamp[:10]} ")

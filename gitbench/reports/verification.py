@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from gitbench.api.verify import Verification
 from gitbench.text import count, listed
-from gitbench.workflows.verifying import Verification
 
 _DIFFERENCES = 10
 

@@ -6,7 +6,7 @@ import pytest
 
 import gitbench
 from gitbench.ledger import commits
-from gitbench.ledger.book import INDEX
+from gitbench.ledger.ledger import INDEX
 from tests.support import LEDGER, RIGHT, Project, never, right
 
 WRITER = """

@@ -1,4 +1,4 @@
-"""The shape of the history, who signed it, and whether it is the one seen before."""
+"""The shape of the index, who signed it, and whether it is the one seen before."""
 
 import pytest
 

@@ -6,9 +6,9 @@ import pytest
 
 import gitbench
 from gitbench import limits
-from gitbench.analysis import sequential_order
 from gitbench.data import DATA
-from gitbench.probes.probe import tree_id
+from gitbench.format.probe import tree_id
+from gitbench.verdict import sequential_order
 from tests.support import Project, right, sums
 
 PROBES = "probes/probes.jsonl"

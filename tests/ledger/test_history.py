@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitbench.ledger.history import History
+from gitbench.ledger.index import Index
 
 
 @given(
@@ -10,19 +10,19 @@ from gitbench.ledger.history import History
     )
 )
 def test_ancestry_and_attempts_match_a_walk_of_the_graph(steps):
-    history, entries, ancestors, attempts = History(), [], [], set()
+    index, entries, ancestors, attempts = Index(), [], [], set()
     for number, (choices, is_attempt) in enumerate([([], False), *steps]):
         parents = {choice % number for choice in choices}
-        entry = history.place(str(number), [entries[parent] for parent in parents])
+        entry = index.place(str(number), [entries[parent] for parent in parents])
         ancestors.append({number}.union(*(ancestors[parent] for parent in parents)))
-        earlier = history.attempts("0", entry)
+        earlier = index.attempts("0", entry)
         assert sum(earlier) == len(ancestors[number] & attempts)
         if is_attempt:
             attempts.add(number)
             entry = entry._replace(target="0", attempts=earlier[entry.lane] + 1)
-        history.add(entry)
+        index.add(entry)
         entries.append(entry)
     for number, entry in enumerate(entries):
         assert {n for n, other in enumerate(entries) if entry.follows(other)} == ancestors[number]
-        beyond = {int(other.commit) for other in history.beyond(entry)}
+        beyond = {int(other.commit) for other in index.beyond(entry)}
         assert beyond == set(range(len(entries))) - ancestors[number]

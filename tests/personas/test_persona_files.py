@@ -5,7 +5,7 @@ import pytest
 
 from gitbench import PersonaSource, compare, telemetry, verify
 from gitbench.errors import UsageError
-from gitbench.workflows.waking import wake
+from gitbench.persona.tur import wake
 from tests.personas.persona_support import CONSTITUTION, EXAMPLE, carrier, judge, run
 from tests.support import never
 

@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 
 import gitbench
-from gitbench.scoring import visible
+from gitbench.api.report import dossier
+from gitbench.scorers import visible
 from gitbench.text import inert
-from gitbench.workflows.reading import dossier
 from tests.simulator import Simulator
 from tests.support import right, sums, wrong_below
 

@@ -5,8 +5,8 @@ import pytest
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
+from gitbench.api.report import dossier
 from gitbench.reports.html import page
-from gitbench.workflows.reading import dossier
 from tests.reports import report_browser
 from tests.reports.report_ledgers import SHOWN
 

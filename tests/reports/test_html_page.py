@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 import gitbench
-from gitbench.records.figures import Effect
+from gitbench.api.report import dossier
+from gitbench.format.figures import Effect
 from gitbench.reports.html import evidence, page
 from gitbench.reports.html.intervals import Ruler
-from gitbench.workflows.reading import dossier
 from tests.reports.report_ledgers import SECRET
 from tests.reports.report_readers import having, parse_html, text_of
 from tests.simulator import Simulator

@@ -5,7 +5,9 @@ import hashlib
 from importlib.resources import files
 from typing import NamedTuple
 
-from gitbench.records.measurements import Sealed
+from gitbench.api.report import Dossier
+from gitbench.api.view import View
+from gitbench.format.measurements import Sealed
 from gitbench.reports.html import parts
 from gitbench.reports.html.evidence import Evidence, controls
 from gitbench.reports.html.markup import Html, el
@@ -13,11 +15,9 @@ from gitbench.reports.html.personas import persona_card
 from gitbench.reports.html.records import arrange, lead_record, other_records, study_card
 from gitbench.reports.html.trends import trend_charts
 from gitbench.reports.html.verification import verification_card
-from gitbench.reports.sheet import sheet_of
+from gitbench.reports.record_view import record_view_of
 from gitbench.reports.verification import Account, account_of
 from gitbench.version import __version__
-from gitbench.workflows.reading import Dossier
-from gitbench.workflows.views import View
 
 
 class _Section(NamedTuple):
@@ -48,7 +48,7 @@ def page(dossier: Dossier) -> str:
         (el("section", el("h2", s.heading), el("div.cards", s.cards), id=s.id) for s in sections),
     )
     footer = el("footer", f"Made by gitbench {__version__}. Dates are their signers' claims.")
-    title = f"{sheet_of(lead).title if lead else ledger} · gitbench"
+    title = f"{record_view_of(lead).title if lead else ledger} · gitbench"
     return _frame(title, [header, main, footer, controls()])
 
 

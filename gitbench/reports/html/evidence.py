@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from gitbench.api.view import View
 from gitbench.reports.html.markup import Html, data, el
 from gitbench.reports.html.parts import note
 from gitbench.reports.replies import FLIPS, REPLIES, Row, excerpt, flip_rows, reply_rows, show_all
 from gitbench.text import inert, one_line
-from gitbench.workflows.views import View
 
 ROWS = 30_000
 """Over the whole page. Past it, a record keeps only its first few."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gitbench.records.figures import Effect
-from gitbench.records.summary import interval
+from gitbench.format.figures import Effect
+from gitbench.format.summary import interval
 from gitbench.reports.html.markup import Html, el
 from gitbench.reports.html.scale import Scale, bounded
 

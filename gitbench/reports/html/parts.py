@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from gitbench.api.view import View
+from gitbench.reports.badges import badges_of
 from gitbench.reports.html.markup import Content, Html, el, join
-from gitbench.reports.marks import marks_of
-from gitbench.reports.sheet import Facts, Sheet, spans
+from gitbench.reports.record_view import Facts, RecordView, spans
 from gitbench.text import clip
-from gitbench.workflows.views import View
 
 _FACT = 10_000
 _CELL = 200
@@ -26,7 +26,7 @@ def badge(word: str, tone: str) -> Html:
 
 
 def marks(view: View) -> Html:
-    words = marks_of(view) + ["sealed"] * view.sealed
+    words = badges_of(view) + ["sealed"] * view.sealed
     return join([el("span.mark", word), " "] for word in words)
 
 
@@ -66,7 +66,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[Content]], kind: str = 
     return el(f"table.{kind}", el("thead", head), el("tbody", body))
 
 
-def particulars(sheet: Sheet) -> Html:
+def particulars(sheet: RecordView) -> Html:
     """A sheet's tables and details."""
     tables = [
         (

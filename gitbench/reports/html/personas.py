@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from gitbench.api.telemetry import SubstrateRow
 from gitbench.reports.html import parts
 from gitbench.reports.html.markup import Content, Html, el
 from gitbench.reports.html.scale import Scale
 from gitbench.reports.personas import BASIS_NOTE, substrate_table
-from gitbench.workflows.telemetry import SubstrateRow
 
 _SCALE = Scale(0, 1)
 _TONES = {"held": "good", "falsified": "bad"}

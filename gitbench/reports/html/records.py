@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitbench.records.measurements import BASELINES
-from gitbench.records.summary import interval
+from gitbench.api.view import View
+from gitbench.format.measurements import BASELINES
+from gitbench.format.summary import interval
 from gitbench.reports.html import parts
 from gitbench.reports.html.evidence import Evidence
 from gitbench.reports.html.intervals import Ruler
 from gitbench.reports.html.markup import Html, el, join
-from gitbench.reports.sheet import Sheet, sheet_of
+from gitbench.reports.record_view import RecordView, record_view_of
 from gitbench.text import count
-from gitbench.workflows.views import View
 
 _PLAN = ("Plan", "Hypothesis")
 
@@ -42,7 +42,7 @@ def _margin(view: View) -> float | None:
 
 
 def lead_record(view: View, caption: str, evidence: Evidence) -> Html:
-    sheet = sheet_of(view)
+    sheet = record_view_of(view)
     outcome = [el("span.outcome", sheet.outcome.capitalize()), " "] if sheet.outcome else None
     chart = None
     if sheet.effect:
@@ -63,7 +63,7 @@ def lead_record(view: View, caption: str, evidence: Evidence) -> Html:
 
 def study_card(study: Study, lead: View | None, evidence: Evidence) -> Html:
     view = study.baseline
-    sheet = sheet_of(view)
+    sheet = record_view_of(view)
     plan = [fact for fact in sheet.details if fact[0] in _PLAN]
     sheet.details = [fact for fact in sheet.details if fact[0] not in _PLAN]
     substrate = view.headline.substrate if view.headline else ""
@@ -82,7 +82,7 @@ def study_card(study: Study, lead: View | None, evidence: Evidence) -> Html:
 
 
 def _attempts(study: Study, lead: View | None, evidence: Evidence) -> Html:
-    sheets = list(map(sheet_of, study.attempts))
+    sheets = list(map(record_view_of, study.attempts))
     effects = [sheet.effect for sheet in sheets if sheet.effect]
     ruler = Ruler(effects, _margin(study.baseline)) if effects else None
     rows = []
@@ -112,7 +112,7 @@ def _abandoned(view: View, ruler: Ruler | None) -> Html:
     )
 
 
-def _attempt(view: View, sheet: Sheet, ruler: Ruler | None, rest: Html) -> Html:
+def _attempt(view: View, sheet: RecordView, ruler: Ruler | None, rest: Html) -> Html:
     assert view.headline
     figures = interval(sheet.effect) if sheet.effect else "the probes changed"
     summary = el(

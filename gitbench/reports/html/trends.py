@@ -4,15 +4,15 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gitbench.records.measurements import Measured
-from gitbench.records.summary import figure
+from gitbench.api.view import View
+from gitbench.format.measurements import Measured
+from gitbench.format.summary import figure
 from gitbench.reports.html import parts
 from gitbench.reports.html.markup import Html, el
 from gitbench.reports.html.records import Study
 from gitbench.reports.html.scale import Scale, bounded, percent
-from gitbench.reports.sheet import tone_of
+from gitbench.reports.record_view import tone_of
 from gitbench.text import clip, count, listed
-from gitbench.workflows.views import View
 
 _LABELLED = 6
 _CROWDED = 60

@@ -2,11 +2,11 @@
 
 import re
 
+from gitbench.api.verify import Verification
 from gitbench.reports.html import parts
 from gitbench.reports.html.markup import Html, el
 from gitbench.reports.verification import Account
 from gitbench.text import clip
-from gitbench.workflows.verifying import Verification
 
 _ITEM = 1000
 _ITEMS = 200

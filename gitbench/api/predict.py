@@ -1,0 +1,60 @@
+"""`predict`: sign what a later benchmark will score."""
+
+from gitbench import verdict
+from gitbench.api.preflight import signer_for
+from gitbench.api.stamp import stamp_if_configured
+from gitbench.api.view import View, view_of
+from gitbench.errors import UsageError
+from gitbench.files import StrPath
+from gitbench.format.statements import Prediction
+from gitbench.ledger.ledger import Ledger, Repo
+from gitbench.persona.load import (
+    WEIGHT_KEYS,
+    Dimensions,
+    PersonaSource,
+    load_persona,
+    parse_dimensions,
+)
+from gitbench.run.measure import substrate_name
+from gitbench.run.options import Notes, Notify, from_user
+
+
+def predict(
+    persona: StrPath | PersonaSource,
+    *,
+    substrate: str,
+    mfs: float,
+    aa: float | None = None,
+    dr: float | None = None,
+    dmr: float | None = None,
+    within: float = 0.1,
+    probes: Dimensions = None,
+    repo: Repo = ".",
+    key: StrPath | None = None,
+    notify: Notify | None = None,
+) -> View:
+    """Sign what a later benchmark of this persona on `substrate` will score."""
+    ledger, notes = Ledger.open(repo), Notes(notify)
+    loaded = load_persona(ledger, PersonaSource.of(persona), with_text=False)
+    record = from_user(
+        Prediction,
+        persona_id=loaded.id,
+        substrate=substrate_name(substrate),
+        mfs=mfs,
+        aa=aa,
+        dr=dr,
+        dmr=dmr,
+        within=within,
+        weights=verdict.normalise_weights(loaded.weights, WEIGHT_KEYS.values()),
+        dimensions=parse_dimensions(probes),
+    )
+    if all(value is None or within >= max(value, 1 - value) for value in (mfs, aa, dr, dmr)):
+        raise UsageError("No score could falsify that prediction. Give a smaller --within.")
+    for name in WEIGHT_KEYS.values():
+        if getattr(record, name) is not None and name not in (record.dimensions or [name]):
+            raise UsageError(f"--{name} is about a dimension that --probes leaves out. Drop one.")
+    signer = signer_for(ledger, key, notes)
+    ledger.start(signer)
+    view = view_of(ledger, *ledger.append(signer, record), notes=notes)
+    stamp_if_configured(ledger, signer, notes)
+    return view

@@ -1,0 +1,144 @@
+"""`push` and `pull`."""
+
+import random
+import time
+from collections import Counter
+from functools import cache
+
+from gitbench.errors import RepositoryError, UsageError
+from gitbench.files import StrPath
+from gitbench.format.model import Model
+from gitbench.ledger import remotes
+from gitbench.ledger.index import Entry
+from gitbench.ledger.ledger import Ledger, Repo
+from gitbench.ledger.store import SEALED_REFS, without_credentials
+from gitbench.run.options import Notes, Notify
+from gitbench.run.unfinished import mention_pending
+from gitbench.text import count
+
+_TRIES = 10
+
+
+class Exchange(Model):
+    """What a push or a pull did."""
+
+    remote: str
+    head: str
+    received: int
+    """Records that came from the remote."""
+    merged: bool
+    sent: int
+    evidence: int
+    """Sealed records whose evidence was copied."""
+    notes: list[str]
+
+
+class _Link:
+    def __init__(
+        self, remote: str | None, repo: Repo, sealed: bool, key: StrPath | None, notes: Notes
+    ) -> None:
+        self.ledger = Ledger.open(repo)
+        if sealed and remote is None:
+            raise UsageError("Sealed evidence is private, so name the remote: --sealed REMOTE.")
+        self.remote = remotes.choose(self.ledger.store, remote)
+        self.shown = without_credentials(self.remote)
+        self._signer = cache(lambda: self.ledger.signer(key))  # Only a merge needs a key.
+        self._notes = notes
+        self._received, self._merged, self.evidence = 0, False, 0
+
+    def receive(self, *, sealed: bool) -> str | None:
+        """Take in what the remote has. Returns its head."""
+        ledger, remote = self.ledger, self.remote
+        with remotes.fetched(ledger.store, remote, sealed=sealed) as refs:
+            theirs, had = refs.get("ledger"), ledger.index.head
+            if theirs:
+                self._merged |= remotes.join(ledger, remote, theirs, self._signer) == "merged"
+                self._received += len(self.beyond(had))
+            if remotes.has_lost_records(ledger, remote, theirs):
+                self._notes(f"{self.shown} has lost records that it had. A push restores them.")
+            if theirs:
+                remotes.track(ledger.store, remote, theirs)
+            if sealed:
+                self.evidence = remotes.accept_evidence(ledger, remote, refs)
+        return theirs
+
+    def beyond(self, commit: str | None) -> list[Entry]:
+        index = self.ledger.index
+        return index.beyond(index[commit] if commit else None)
+
+    def result(self, sent: int = 0) -> Exchange:
+        return Exchange(
+            remote=self.shown,
+            head=self.ledger.require(),
+            received=self._received,
+            merged=self._merged,
+            sent=sent,
+            evidence=self.evidence,
+            notes=list(self._notes),
+        )
+
+
+def pull(
+    remote: str | None = None,
+    *,
+    repo: Repo = ".",
+    sealed: bool = False,
+    key: StrPath | None = None,
+    notify: Notify | None = None,
+) -> Exchange:
+    """Verify a remote's ledger and join it to this one. With `sealed`, also take its evidence."""
+    link = _Link(remote, repo, sealed, key, Notes(notify))
+    if link.receive(sealed=sealed) is None and link.ledger.index.head is None:
+        raise UsageError(f"{link.shown} has no ledger yet. Start one with `gitbench init`.")
+    return link.result()
+
+
+def push(
+    remote: str | None = None,
+    *,
+    repo: Repo = ".",
+    sealed: bool = False,
+    key: StrPath | None = None,
+    notify: Notify | None = None,
+) -> Exchange:
+    """Publish the ledger, after taking in what the remote has. It never forces."""
+    notes = Notes(notify)
+    link = _Link(remote, repo, sealed, key, notes)
+    ledger = link.ledger
+    ledger.require()
+    theirs = link.receive(sealed=False)
+    outgoing = link.beyond(theirs)
+    if outgoing:
+        notes(_announcement(outgoing, link.shown))
+    mention_pending(ledger, notes)
+    if sealed:
+        link.evidence = len(ledger.store.refs_under(SEALED_REFS))
+        notes(f"Copying the private evidence of {count(link.evidence, 'sealed record')} there.")
+    for attempt in range(1, _TRIES + 1):
+        if theirs == ledger.require() and not sealed:
+            return link.result()
+        complaint = remotes.send(ledger.store, link.remote, ledger.require(), sealed=sealed)
+        if complaint is None:
+            return link.result(len(outgoing))
+        time.sleep(random.uniform(0, 0.1 * attempt))
+        before, theirs = theirs, link.receive(sealed=False)
+        if theirs == before and "lock" not in complaint.split():
+            break  # Not a lost race.
+    raise RepositoryError(
+        f"{link.shown} rejected the push:\n{complaint}\nYour records are safe in this clone."
+    )
+
+
+def _announcement(outgoing: list[Entry], remote: str) -> str:
+    kinds = Counter(
+        "sealed" if entry.seal else "open"
+        for entry in outgoing
+        if entry.kind in ("registration", "benchmark", "comparison", "reveal")
+    )
+    words = f"Publishing {count(len(outgoing), 'record')} to {remote}."
+    if kinds["open"]:
+        whole = count(kinds["open"], "measurement")
+        words += f" Whoever can read it gets the probes, answers and outputs of {whole}."
+    if kinds["sealed"]:
+        words += f" Of {kinds['sealed']:,} sealed, only the plan and headline figures go."
+    return words

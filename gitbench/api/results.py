@@ -1,0 +1,45 @@
+"""What the library returns: a record's fields, and where it was committed."""
+
+from typing import Any
+
+from pydantic import Field
+
+from gitbench.format.figures import Flip
+from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
+from gitbench.format.model import Model
+from gitbench.persona.predictions import Tested
+
+
+class _Committed(Model):
+    commit: str
+    sealed: bool
+    exit_code: int
+    notes: list[str]
+
+
+class RegisterResult(_Committed, Registration):
+    """From `register`."""
+
+
+class BenchmarkResult(_Committed, Benchmark):
+    """From `benchmark`."""
+
+    predictions: list[Tested]
+
+
+class CompareResult(_Committed, Comparison):
+    """From `compare`, with every flip whole."""
+
+    sentence: str
+
+
+class RefusedResult(_Committed, Refusal):
+    """From `compare`, when the probes had changed."""
+
+    verdict: None = None
+    flips: list[Flip] = Field(default_factory=list)
+
+
+def as_json(result: Model) -> dict[str, Any]:
+    """Without the parts of a record that only a verifier needs."""
+    return result.model_dump(mode="json", exclude={"files", "salt"})

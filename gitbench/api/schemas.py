@@ -1,0 +1,29 @@
+"""JSON Schemas of the stored shapes. `python -m gitbench.api.schemas DIR` writes them."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from gitbench.format.codec import KINDS
+from gitbench.format.model import Model
+from gitbench.format.probe import Probe
+from gitbench.format.results import Result
+
+
+def schemas() -> dict[str, str]:
+    """Each file's text, by name."""
+    models: dict[str, type[Model]] = {"probe": Probe, "result": Result, **KINDS}
+    files = {}
+    for name, model in models.items():
+        schema: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+        schema |= model.model_json_schema()
+        if name in KINDS:
+            schema["required"] = ["format", "kind", "timestamp", *schema["required"]]
+        files[f"{name}.json"] = json.dumps(schema, indent=2) + "\n"
+    return files
+
+
+if __name__ == "__main__":
+    for file, text in schemas().items():
+        Path(sys.argv[1], file).write_bytes(text.encode())

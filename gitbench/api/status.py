@@ -1,0 +1,132 @@
+"""`status`: where this clone stands, and what needs doing."""
+
+from functools import cache
+
+from gitbench.errors import GitbenchError
+from gitbench.files import StrPath
+from gitbench.format.measurements import Registration
+from gitbench.format.model import Model
+from gitbench.importers.probe_file import load_probes
+from gitbench.ledger import authority, hook
+from gitbench.ledger.index import Entry
+from gitbench.ledger.keys import existing_signer
+from gitbench.ledger.ledger import Ledger, Repo
+from gitbench.ledger.paths import from_record
+from gitbench.ledger.sshsig import fingerprint
+from gitbench.ledger.store import COPIED_REFS, SEALED_REFS, tracking_ref
+from gitbench.run.journal import unfinished
+from gitbench.run.unfinished import runs_folder
+
+_LISTED = 10
+
+
+class OpenRegistration(Model):
+    commit: str
+    label: str
+    attempts: int
+    probes: str
+    """How the files on disk stand: `unchanged`, `changed`, `unreadable` or `unknown`."""
+
+
+class UnfinishedRun(Model):
+    run: str
+    replies: int
+    started: str
+    file: str
+
+
+class Status(Model):
+    head: str | None
+    genesis: str | None
+    commits: int
+    key: str | None
+    fingerprint: str | None
+    may_write: bool
+    hook: bool
+    n_open: int
+    open: list[OpenRegistration]
+    """The newest few."""
+    unpushed: dict[str, int | None]
+    """For each remote, as last seen. None where it has commits that were not pulled."""
+    only_copy: list[str]
+    """Sealed records whose evidence is in this clone alone."""
+    unfinished: list[UnfinishedRun]
+
+
+def status(*, repo: Repo = ".", key: StrPath | None = None) -> Status:
+    """Makes no key and no network call."""
+    ledger = Ledger.open(repo)
+    store, index = ledger.store, ledger.index
+    signer = existing_signer(key, store.config, store.root)
+    barred = index.head and (not signer or authority.objection(index, signer.key, ledger.head))
+    closed = {entry.target for entry in index.of_kind("close") if not ledger.is_late(entry)}
+    still_open = [entry for entry in index.of_kind("registration") if entry.commit not in closed]
+    alone = set(store.refs_under(SEALED_REFS)) - set(store.refs_under(COPIED_REFS))
+    return Status(
+        head=index.head,
+        genesis=index.genesis.commit if index.genesis else None,
+        commits=len(index),
+        key=signer.key if signer else None,
+        fingerprint=fingerprint(signer.key) if signer else None,
+        may_write=not barred,
+        hook=hook.is_installed(store),
+        n_open=len(still_open),
+        open=_registrations(ledger, still_open[::-1][:_LISTED]),
+        unpushed={name: _unpushed(ledger, name) for name in store.remotes()},
+        only_copy=[e.name for e in index.sealed() if e.seal in alone and ledger.is_secret(e)],
+        unfinished=_unfinished(ledger),
+    )
+
+
+def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistration]:
+    @cache
+    def digest_at(path: str) -> str | None:
+        try:
+            return load_probes(from_record(ledger, path)).digest
+        except GitbenchError:
+            return None
+
+    def state(entry: Entry) -> str:
+        contents = ledger.checker.reader.whole(entry)
+        record = contents.record if contents else None
+        if not isinstance(record, Registration) or record.probes_path is None:
+            return "unknown"
+        digest = digest_at(record.probes_path)
+        return (
+            "unchanged"
+            if digest == record.probe_set_digest
+            else "changed"
+            if digest
+            else "unreadable"
+        )
+
+    return [
+        OpenRegistration(
+            commit=e.commit, label=e.name, attempts=ledger.attempts(e), probes=state(e)
+        )
+        for e in entries
+    ]
+
+
+def _unpushed(ledger: Ledger, remote: str) -> int | None:
+    theirs = ledger.store.target(tracking_ref(remote))
+    entry = ledger.index.get(theirs) if theirs else None
+    return None if theirs and not entry else len(ledger.index.beyond(entry))
+
+
+def _unfinished(ledger: Ledger) -> list[UnfinishedRun]:
+    def described(target: str) -> str:
+        verb, _, rest = target.partition(" ")
+        baseline = ledger.index.get(rest) if verb == "compare" else None
+        return f"compare against {baseline.name}" if baseline else target
+
+    with unfinished(runs_folder(ledger)) as journals:
+        return [
+            UnfinishedRun(
+                run=described(journal.facts["target"]),
+                replies=sum(journal.replies().values()),
+                started=journal.facts["parts"][0],
+                file=str(journal.file),
+            )
+            for journal in journals
+        ]

@@ -1,0 +1,198 @@
+"""`verify`: check a ledger from nothing, and say what that does and does not establish."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gitbench.errors import UsageError
+from gitbench.files import StrPath
+from gitbench.ledger import known_ledgers, remotes
+from gitbench.ledger.faults import Fault, Problem
+from gitbench.ledger.index import Index
+from gitbench.ledger.ledger import INDEX, Ledger
+from gitbench.ledger.sshsig import fingerprint
+from gitbench.ledger.store import BRANCH, Store, without_credentials
+from gitbench.ledger.verify.chain import Checker
+
+if TYPE_CHECKING:
+    from gitbench.ledger.timestamps import Witness
+    from gitbench.ledger.verify.recompute import Difference
+
+
+@dataclass
+class Verification:
+    """What `verify` found. Keys are shown as fingerprints."""
+
+    quick: bool
+    head: str | None = None
+    genesis: str | None = None
+    commits: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    owner: str | None = None
+    """The key that signed the genesis record."""
+    owners: list[str] = field(default_factory=list)
+    signers: dict[str, int] = field(default_factory=dict)
+    vouched: bool = False
+    """The caller named the owner."""
+    seen_before: bool = False
+    head_given: bool = False
+    scores_recomputed: int = 0
+    scores_trusted: int = 0
+    """From a judge or an embedding model."""
+    sealed: list[str] = field(default_factory=list)
+    """Records whose figures are taken on trust, their evidence being out of reach."""
+    late: list[str] = field(default_factory=list)
+    witnesses: list["Witness"] = field(default_factory=list)
+    witnessed: int = 0
+    """Commits that a trusted timestamp covers."""
+    differences: dict[str, list["Difference"]] = field(default_factory=dict)
+    """For records made under other rules, the figures that today's would change."""
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def unconfirmed(self) -> list[str]:
+        """Records whose stored verdict today's rules do not give."""
+        moved = self.differences.items()
+        return [commit for commit, found in moved if any(d.figure == "verdict" for d in found)]
+
+    @property
+    def exit_code(self) -> int:
+        return 4 if self.problems else 3 if self.unconfirmed else 0
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0
+
+    def as_json(self) -> dict[str, Any]:
+        return {"ok": self.ok, **asdict(self), "unconfirmed": self.unconfirmed}
+
+
+def verify(
+    repo: StrPath = ".",
+    *,
+    signer: str | None = None,
+    head: str | None = None,
+    quick: bool = False,
+    tsa_roots: Sequence[StrPath] = (),
+    forget: bool = False,
+) -> Verification:
+    """Check the ledger at a path or URL. It needs no key and trusts no cache.
+
+    `signer` is the fingerprint of the key that must have started the ledger, and `head` a commit
+    that it must contain. `forget` drops what is remembered about this source first.
+    """
+    if head is not None and not re.fullmatch("[0-9a-fA-F]{7,40}", head):
+        raise UsageError("--head takes a commit ID, or at least its first 7 digits.")
+    if signer is not None and not re.fullmatch("(SHA256:)?[A-Za-z0-9+/]{43}=?", signer):
+        from gitbench.ledger.keys import public_key
+
+        if not (" " in signer or os.path.exists(signer)):
+            raise UsageError("--signer takes a whole fingerprint (SHA256:...) or a public key.")
+        signer = fingerprint(public_key(signer))
+    with _opened(os.fspath(repo)) as (source, store, tip):
+        seen = None if forget else known_ledgers.recall(source)
+        found, ledger = examine(store, tip, seen, quick=quick, tsa_roots=tsa_roots)
+        if signer and found.owner:
+            found.vouched = found.owner == "SHA256:" + signer.removeprefix("SHA256:").rstrip("=")
+            if not found.vouched:
+                message = f"the ledger was started by {found.owner}, not by the signer you named"
+                ledger.checker.report(found.genesis or "", Fault(3, message))
+        if head and tip:
+            found.head_given = bool(ledger.index.starting_with(head.lower()))
+            if not found.head_given:
+                ledger.checker.report(tip, Fault(7, f"it does not contain the given head {head}"))
+        if found.head and found.genesis and not found.problems:
+            try:
+                known_ledgers.remember(source, found.genesis, found.head)
+                if forget:
+                    (store.private_dir / INDEX).unlink(missing_ok=True)
+            except OSError as error:
+                found.notes.append(f"This ledger could not be remembered: {error.strerror}.")
+    return found
+
+
+def source_of(store: Store) -> str:
+    return str(store.common_dir.resolve())
+
+
+@contextmanager
+def _opened(repo: str) -> Iterator[tuple[str, Store, str | None]]:
+    """The source's name, a store with its objects, and its head."""
+    if os.path.isdir(repo):
+        store = Store(repo, isolated=True)  # Another's repository never gets to run anything.
+        yield source_of(store), store, store.ledger_head()
+        return
+    if not (":" in repo or os.path.isfile(repo)):
+        raise UsageError(f"{repo} is neither a folder nor a git URL. Check the spelling.")
+    url = os.path.abspath(repo) if os.path.isfile(repo) else repo
+    with tempfile.TemporaryDirectory(prefix="gitbench-", ignore_cleanup_errors=True) as folder:
+        store = Store.create(Path(folder), bare=True)
+        with remotes.fetched(store, url) as refs:
+            source = without_credentials(url).rstrip("/").removesuffix(".git")
+            yield source, store, refs.get("ledger")
+
+
+def examine(
+    store: Store,
+    head: str | None,
+    seen: tuple[str, str] | None = None,
+    *,
+    quick: bool = False,
+    tsa_roots: Sequence[StrPath] = (),
+    keep: bool = False,
+) -> tuple[Verification, Ledger]:
+    """Apply every rule to the ledger at `head`. `seen` is the genesis and head from last time."""
+    roots = tuple(map(Path, tsa_roots))
+    if roots:
+        from gitbench.ledger.timestamps import load_roots
+
+        load_roots(roots)
+    index = Index()
+    checker = Checker(store, index, roots)
+    if keep:
+        checker.examiner.kept = {}
+    ledger = Ledger(store, checker)
+    found = Verification(quick, head, problems=checker.problems, seen_before=seen is not None)
+    if head is None:
+        if seen is None:
+            raise UsageError(
+                f"There is no {BRANCH} branch there. A shallow or single-branch clone leaves it "
+                "out: run `gitbench pull`, or verify the remote's URL."
+            )
+        checker.report(seen[1], Fault(7, "the ledger that was here before is gone"))
+        return found, ledger
+    with index.changing():
+        checker.extend(head, "quick" if quick else "full")
+        index.head = head
+    _summarise(found, ledger)
+    if seen and not index.get(seen[1]):
+        what = "rolled back or rewritten" if found.genesis == seen[0] else "replaced by another"
+        message = f"the ledger was {what}: it lacks {seen[1][:10]}, which was here before"
+        checker.report(head, Fault(7, f"{message}. If you expected that, add --forget"))
+    return found, ledger
+
+
+def _summarise(found: Verification, ledger: Ledger) -> None:
+    index, checker = ledger.index, ledger.checker
+    found.commits = len(index)
+    if genesis := index.genesis:
+        found.genesis, found.owner = genesis.commit, fingerprint(genesis.signer)
+    found.owners = list(map(fingerprint, index.owners))
+    found.signers = {fingerprint(key): n for key, n in index.signers().items()}
+    for key in dict.fromkeys(removal.target or "" for removal in index.of_kind("removal")):
+        found.late += [entry.commit for entry in index.signed_by(key) if ledger.is_late(entry)]
+    if found.quick:
+        return
+    examiner = checker.examiner
+    found.scores_recomputed = examiner.scores["recomputed"]
+    found.scores_trusted = examiner.scores["trusted"]
+    found.differences = examiner.differences
+    found.sealed = [e.commit for e in index.sealed() if e.commit not in examiner.examined]
+    found.witnesses = checker.witnesses
+    stamped = [index[witness.commit] for witness in checker.witnesses if witness.trusted]
+    found.witnessed = sum(index.place("", stamped).clock) - 1 if stamped else 0

@@ -1,0 +1,173 @@
+"""The one view of a record that every report is drawn from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from gitbench import verdict
+from gitbench.api.results import as_json
+from gitbench.format.codec import Record, headline_of
+from gitbench.format.figures import Findings
+from gitbench.format.measurements import (
+    ATTEMPTS,
+    BASELINES,
+    Benchmark,
+    Headline,
+    Measured,
+    Measurement,
+    Sealed,
+    sealed_headline,
+)
+from gitbench.format.model import Model
+from gitbench.format.summary import summarise
+from gitbench.ledger.index import Entry
+from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.sshsig import fingerprint
+from gitbench.ledger.verify.figures import Audited
+from gitbench.persona.predictions import Tested, tested_by
+from gitbench.version import RULES
+
+M = TypeVar("M", bound=Model)
+
+
+@dataclass(frozen=True)
+class View:
+    """A record, with what the rest of the ledger says about it. All its text is untrusted."""
+
+    commit: str
+    kind: str
+    name: str
+    """Its label, or else its short ID."""
+    signer: str
+    summary: str
+    record: Record
+    """Whole, unless it is sealed and this clone lacks the evidence."""
+    headline: Headline | None
+    """Measurements only. As stored, but a benchmark's fidelity is today's."""
+    sealed: bool
+    """Sealed and not revealed."""
+    late: bool
+    closed: bool
+    against: str | None
+    """The name of the baseline, in a comparison or refusal."""
+    attempts: int | None
+    """All attempts so far against this baseline, or against this record's."""
+    predictions: list[Tested]
+    audited: Audited | None
+    """Probes, results and findings under today's rules, where they were read."""
+    notes: Sequence[str] = field(default_factory=list)
+
+    @property
+    def findings(self) -> Findings | None:
+        """Today's, with every flip whole."""
+        return self.audited.paired.findings if self.audited and self.audited.paired else None
+
+    @property
+    def sentence(self) -> str | None:
+        """The verdict in words: today's where the evidence was read."""
+        headline, found = self.headline, self.findings
+        if not (headline and headline.verdict and headline.effect and headline.plan):
+            return None
+        if found:
+            figures = (found.verdict, found.effect, headline.plan, found.n_run, found.n_unanswered)
+            return verdict.verdict_sentence(*figures)
+        return verdict.verdict_sentence(
+            headline.verdict,
+            headline.effect,
+            headline.plan,
+            headline.n or 0,
+            headline.n_errors or 0,
+        )
+
+    @property
+    def exit_code(self) -> int:
+        """What the command that made this record exits with."""
+        headline = self.headline
+        if headline and headline.verdict and headline.plan:
+            given = self.findings.verdict if self.findings else headline.verdict
+            return verdict.exit_code(given, headline.plan, headline.n_errors or 0)
+        if self.kind == "refusal":
+            return 4
+        return int(any(tested.outcome == "falsified" for tested in self.predictions))
+
+    def published(self) -> "View":
+        """Without whatever is still sealed."""
+        if not (self.sealed and isinstance(self.record, Measurement)):
+            return self
+        public = sealed_headline(self.record)
+        record = Sealed.model_construct(timestamp=self.record.timestamp, public=public, seal="")
+        summary = summarise(record, {public.against or "": self.against or ""})
+        return replace(
+            self, record=record, headline=public, summary=summary, audited=None, notes=[]
+        )
+
+    def result(self, model: type[M]) -> M:
+        """The record as the library returns it."""
+        known = {**self.__dict__, **self.record.__dict__, "notes": list(self.notes)}
+        known |= {"sentence": self.sentence, "exit_code": self.exit_code}
+        known |= {"flips": self.findings.flips} if self.findings else {}
+        return model.model_construct(**{k: v for k, v in known.items() if k in model.model_fields})
+
+    def brief(self) -> dict[str, Any]:
+        """As `log --json` lists it."""
+        keys = ("commit", "kind", "signer", "summary", "sealed", "late", "closed", "attempts")
+        return {
+            **as_json(self.headline or self.record),
+            **{key: getattr(self, key) for key in keys},
+            "timestamp": self.record.timestamp,
+            "differences": list(map(as_json, self.audited.differences if self.audited else ())),
+        }
+
+    def whole(self) -> dict[str, Any]:
+        """As `show --json` prints it."""
+        fields = as_json(self.record)
+        shown = self.brief() | fields | {"kind": self.kind, "sentence": self.sentence}
+        shown["predictions"] = list(map(as_json, self.predictions))
+        if self.findings:
+            shown["flips"] = [flip.__dict__ for flip in self.findings.flips]
+        if self.audited:
+            shown["results"] = [result.model_dump() for result in self.audited.today.results]
+        return shown
+
+
+def view_of(
+    ledger: Ledger,
+    entry: Entry,
+    record: Record,
+    audited: Audited | None = None,
+    notes: Sequence[str] = (),
+) -> View:
+    against = ledger.index[entry.target] if entry.kind in ATTEMPTS and entry.target else None
+    baseline = entry if entry.kind in BASELINES else against
+    headline, secret = headline_of(record), ledger.is_secret(entry)
+    if headline and audited and audited.differences and isinstance(record, Benchmark):
+        today = verdict.fidelity(audited.today.probes, audited.today.results, record.weights)
+        headline = headline.model_copy(update={"fidelity": today})
+    return View(
+        commit=entry.commit,
+        kind=entry.kind,
+        name=entry.name,
+        signer=fingerprint(entry.signer),
+        summary=ledger.summarise(record) + " [sealed]" * (secret and record.kind != "sealed"),
+        record=record,
+        headline=headline,
+        sealed=secret,
+        late=ledger.is_late(entry),
+        closed=entry.kind in BASELINES and ledger.is_closed(entry),
+        against=against.name if against else None,
+        attempts=ledger.attempts(baseline) if baseline else None,
+        predictions=tested_by(ledger, entry, headline) if headline else [],
+        audited=audited,
+        notes=notes,
+    )
+
+
+def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
+    """Read a record. One made under other rules is always worked out again."""
+    contents = ledger.checker.reader.whole(entry)
+    if contents is None:
+        return view_of(ledger, entry, ledger.record(entry))
+    record, audited = contents.record, None
+    if isinstance(record, Measured) and (evidence or record.rules != RULES):
+        audited = ledger.checker.examiner.examine(entry, contents)
+    return view_of(ledger, entry, record, audited)

@@ -1,0 +1,229 @@
+"""Records of running a model, or of being refused."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from gitbench.format.figures import Aggregate, Effect, Fidelity, Findings, Plan, Verdict
+from gitbench.format.model import Model
+from gitbench.format.probe_changes import ProbeChanges
+from gitbench.format.record import (
+    CONTROL,
+    PROBES,
+    RESULTS,
+    BaseRecord,
+    Count,
+    Name,
+    ObjectId,
+    Sha256,
+)
+from gitbench.format.run_info import Cost, Part, RunnerInfo
+from gitbench.version import RULES, __version__
+
+BASELINES = ("registration", "benchmark")
+ATTEMPTS = ("comparison", "refusal")
+UNNAMED = "unnamed model"
+
+
+class Headline(Model):
+    """The part of a measurement that is published even when it is sealed."""
+
+    kind: Literal["registration", "benchmark", "comparison", "refusal"]
+    label: Name | None = None
+    against: ObjectId | None = None
+    attempt: Count | None = None
+    abandoned: Count = 0
+    plan: Plan | None = None
+    substrate: Name | None = None
+    n: Count | None = None
+    n_errors: Count | None = None
+    n_truncated: Count | None = None
+    mean: float | None = None
+    verdict: Verdict | None = None
+    effect: Effect | None = None
+    persona_id: Name | None = None
+    persona_version: Name | None = None
+    fidelity: Fidelity | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        attempt, comparison = self.kind in ATTEMPTS, self.kind == "comparison"
+        held = {
+            "against": attempt,
+            "attempt": attempt,
+            "verdict": comparison,
+            "effect": comparison,
+            **dict.fromkeys(("plan", "substrate", "n", "n_errors"), self.kind != "refusal"),
+        }
+        if self.kind == "benchmark":
+            held |= {"persona_id": True, "fidelity": True}
+        else:
+            held["label"] = self.kind == "registration"
+        for field, expected in held.items():
+            if (getattr(self, field) is not None) != expected:
+                raise ValueError(f"a {self.kind} {'needs' if expected else 'has no'} {field}")
+        return self
+
+
+class _Sealable(BaseRecord):
+    abandoned: Count = Field(0, description="Runs given up after some answers, not yet counted.")
+    salt: Sha256 | None = Field(None, description="Random, in sealed evidence only.")
+
+
+class Measured(_Sealable):
+    """A record with probes and results beside it."""
+
+    rules: Count = Field(RULES, description="The version of the scoring and analysis rules.")
+    harness: Name = f"gitbench {__version__}"
+    probe_set_digest: ObjectId
+    plan: Plan
+    substrate: Name
+    runner: RunnerInfo
+    served_model: str | None = Field(description="The model that the server said it used.")
+    judge: RunnerInfo | None
+    embedder: str | None
+    parts: list[Part]
+    cost: Cost
+
+    def paths(self) -> set[str]:
+        return {PROBES, RESULTS}
+
+    def _headline(self, aggregate: Aggregate, **fields: object) -> Headline:
+        shared = {name: getattr(self, name) for name in ("kind", "abandoned", "plan", "substrate")}
+        figures = {name: getattr(aggregate, name) for name in ("n", "n_errors", "n_truncated")}
+        return Headline.model_validate({**shared, **figures, "mean": aggregate.mean, **fields})
+
+
+class Baseline(Measured):
+    """A measurement that later ones are compared against."""
+
+    probes_path: str | None = Field(description="Inside the repository; else null.")
+    aggregate: Aggregate
+
+
+class Registration(Baseline):
+    """The measurement before a change, with the rule for judging the one after."""
+
+    kind: Literal["registration"] = "registration"
+    label: Name
+
+    def headline(self) -> Headline:
+        return self._headline(self.aggregate, label=self.label)
+
+
+class PersonaRun(Model):
+    """The persona that a model was given. The constitution itself is never stored."""
+
+    persona_id: Name
+    persona_version: Name
+    constitution_sha256: Sha256
+    constitution_tokens: Count
+    constitution_tokens_estimated: bool
+    constitution_recited: bool = Field(
+        description="A reply holds most of it, so this stays sealed."
+    )
+
+
+class Control(Model):
+    """The recall probes, asked with no constitution."""
+
+    dmr: float | None
+    known: list[str] = Field(description="Probes that the model passed anyway.")
+
+
+class Benchmark(Fidelity, PersonaRun, Baseline):
+    """How faithfully a model carried a persona."""
+
+    kind: Literal["benchmark"] = "benchmark"
+    label: Name | None
+    persona_path: str | None = Field(description="Inside the repository; else null.")
+    probe_log: Literal["results.jsonl"] = "results.jsonl"
+    control: Control | None
+
+    def paths(self) -> set[str]:
+        return super().paths() | ({CONTROL} if self.control else set())
+
+    def fidelity(self) -> Fidelity:
+        return Fidelity(**{name: getattr(self, name) for name in Fidelity.model_fields})
+
+    def headline(self) -> Headline:
+        return self._headline(
+            self.aggregate,
+            label=self.label,
+            persona_id=self.persona_id,
+            persona_version=self.persona_version,
+            fidelity=self.fidelity(),
+        )
+
+
+class PersonaChange(PersonaRun):
+    """Each dimension on both sides of a comparison against a benchmark."""
+
+    constitution_changed: bool
+    before: Fidelity
+    after: Fidelity
+
+
+class Comparison(Findings, Measured):
+    """The measurement after a change, and the verdict. `flips` is an excerpt of the results."""
+
+    kind: Literal["comparison"] = "comparison"
+    valid: Literal[True] = True
+    against: ObjectId
+    attempt: Count
+    n_rescored: Count = Field(description="Registered scores that today's rules or judge moved.")
+    persona: PersonaChange | None
+
+    def headline(self) -> Headline:
+        persona = self.persona
+        return self._headline(
+            self.aggregate_after,
+            against=self.against,
+            attempt=self.attempt,
+            verdict=self.verdict,
+            effect=self.effect,
+            n_errors=self.n_unanswered,
+            persona_id=persona and persona.persona_id,
+            persona_version=persona and persona.persona_version,
+            fidelity=persona and persona.after,
+        )
+
+
+class Refusal(_Sealable):
+    """A comparison that called no model, because the probes had changed."""
+
+    kind: Literal["refusal"] = "refusal"
+    valid: Literal[False] = False
+    against: ObjectId
+    attempt: Count
+    registered_probe_set_digest: ObjectId
+    current_probe_set_digest: ObjectId
+    changes: ProbeChanges
+
+    def headline(self) -> Headline:
+        return Headline(
+            kind=self.kind, against=self.against, attempt=self.attempt, abandoned=self.abandoned
+        )
+
+
+class Sealed(BaseRecord):
+    """A commitment to a measurement whose evidence is kept back."""
+
+    kind: Literal["sealed"] = "sealed"
+    public: Headline
+    seal: Sha256 = Field(description="Of `evidence.json`: the whole record, with its salt.")
+
+    def headline(self) -> Headline:
+        return self.public
+
+
+Measurement = Registration | Benchmark | Comparison | Refusal
+
+
+def sealed_headline(record: Measurement) -> Headline:
+    """What a seal publishes. A command or function is not named, even as the substrate."""
+    headline = record.headline()
+    if isinstance(record, Measured) and record.runner.kind != "http":
+        named = record.substrate != record.runner.name
+        return headline if named else headline.model_copy(update={"substrate": UNNAMED})
+    return headline

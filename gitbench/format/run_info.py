@@ -1,0 +1,37 @@
+"""How a measurement was made. These are the signer's claims: no verifier can recompute them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from gitbench.format.model import Model
+
+Time = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$")]
+
+
+class RunnerInfo(Model):
+    """What may be published about a model or judge: no secret, no absolute path."""
+
+    kind: Literal["cmd", "http", "python", "mcp"]
+    name: str = Field(description="A command's leading plain words, a model, or a Python name.")
+    url: str | None = Field(None, description="Scheme, host and port only.")
+    parameters: dict[str, Any] = Field(default_factory=dict)
+    system_prompt_sha256: str | None = None
+    command_scrypt: str | None = Field(default=None, description="A hash of a judge's command.")
+
+
+class Part(Model):
+    """One checkpoint of a run. A resumed run has several."""
+
+    started: Time
+    replies: int
+
+
+class Cost(Model):
+    """Calls to the model under test. Tokens are null where the runner reports none."""
+
+    calls: int
+    input_tokens: int | None
+    output_tokens: int | None
+    latency_median: float = Field(description="Seconds.")
+    latency_p95: float

@@ -1,0 +1,175 @@
+"""Reading probe files, with every fault named by file, line and field."""
+
+import io
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from gitbench import jsonio, limits
+from gitbench.errors import ProbeError
+from gitbench.format.probe import Probe, ProbeSet
+
+ProbeSource = str | os.PathLike[str] | Iterable[Probe | Mapping[str, Any]]
+
+_MOST_PROBLEMS = 10_000
+
+
+class LoadedProbes(ProbeSet):
+    """A set that remembers where each id was read, for faults that are found later."""
+
+    def __init__(self, probes: Iterable[Probe], places: Mapping[str, str]) -> None:
+        super().__init__(probes)
+        self.places = places
+
+
+def load_probes(source: ProbeSource = "probes") -> ProbeSet:
+    """Load a `.jsonl` file, the `*.jsonl` files of a folder, or probes already in memory.
+
+    Raises ProbeError with every problem found.
+    """
+    if isinstance(source, ProbeSet):
+        return source
+    if isinstance(source, str | os.PathLike):
+        probes = collect(_folder_lines(Path(source)), os.fspath(source))
+        probes.path = os.path.abspath(source)
+        return probes
+    return collect(_memory_lines(source), "the given probes")
+
+
+def parse_probes(files: Mapping[str, bytes]) -> ProbeSet:
+    """Load probe files that are not on disk, given by name."""
+    lines = (line for name, data in files.items() for line in _lines(name, io.BytesIO(data)))
+    return collect(lines, ", ".join(files))
+
+
+def is_probe_file(name: str) -> bool:
+    """Whether a folder's file of this name is part of the folder's set."""
+    return name.lower().endswith(".jsonl") and not name.startswith(".")
+
+
+def probe_files(path: Path) -> list[Path]:
+    """The files that make up the set at `path`."""
+    if not path.exists():
+        raise ProbeError(
+            [f"{path}: no such file or folder. `gitbench init` writes starter probes."]
+        )
+    if not path.is_dir():
+        return [path]
+    return sorted(file for file in path.iterdir() if is_probe_file(file.name) and file.is_file())
+
+
+def _folder_lines(path: Path) -> Iterator[tuple[str, str]]:
+    try:
+        files = probe_files(path)
+        if sum(file.stat().st_size for file in files) > limits.SET_BYTES:
+            raise _too_large(str(path), "set", limits.SET_BYTES)
+        for file in files:
+            if file.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+                raise ProbeError([f"{file}: not JSON Lines. Convert it: `gitbench probes import`."])
+            with file.open("rb") as stream:
+                yield from _lines(str(file), stream)
+    except OSError as error:
+        raise ProbeError([f"{error.filename}: cannot be read: {error.strerror}."]) from error
+
+
+def _lines(name: str, stream: IO[bytes]) -> Iterator[tuple[str, str]]:
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig")
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(limits.PROBE_BYTES + 1), ""), 1):
+            if not line.isspace():
+                yield f"{name}:{number}", line
+    except UnicodeDecodeError:
+        raise ProbeError([f"{name}: not UTF-8 text. Save it again as UTF-8."]) from None
+
+
+def _memory_lines(probes: Iterable[Probe | Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
+    for number, probe in enumerate(probes, 1):
+        try:
+            line = probe.canonical() if isinstance(probe, Probe) else json.dumps(dict(probe))
+        except (TypeError, ValueError, RecursionError) as error:
+            raise ProbeError([f"probe {number}: not a JSON object: {error}."]) from error
+        yield f"probe {number}", line
+
+
+def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
+    """Load lines of JSON, each given with the place that its faults should name."""
+    probes: list[Probe] = []
+    places: dict[str, str] = {}
+    problems: list[str] = []
+    size = 0
+    for place, line in lines:
+        size += len(line)
+        if len(line) > limits.PROBE_BYTES:
+            raise _too_large(place, "probe", limits.PROBE_BYTES)
+        if size > limits.SET_BYTES:
+            raise _too_large(source, "set", limits.SET_BYTES)
+        if len(probes) == limits.SET_PROBES:
+            raise ProbeError(
+                [f"{source}: over the limit of {limits.SET_PROBES:,} probes. Split it."]
+            )
+        if len(problems) >= _MOST_PROBLEMS:
+            break
+        try:
+            probe = Probe.model_validate(jsonio.loads(line))
+        except ValidationError as error:
+            problems += [f"{place}: {fault}" for fault in explain(error)]
+        except json.JSONDecodeError as error:
+            problems.append(
+                f"{place}: broken JSON at column {error.pos + 1}: {error.msg}. Write one object "
+                "a line, or convert the file with `gitbench probes import`."
+            )
+        except ValueError as error:
+            problems.append(f"{place}: broken JSON: {error}.")
+        else:
+            if probe.id in places:
+                problems.append(
+                    f"{place}: id: duplicate id {probe.id!r}, first used at {places[probe.id]}. "
+                    "Give each probe its own."
+                )
+            places.setdefault(probe.id, place)
+            probes.append(probe)
+    if not probes and not problems:
+        problems.append(f"{source}: the set is empty. Add a .jsonl file with one probe a line.")
+    if problems:
+        raise ProbeError(problems)
+    return LoadedProbes(probes, places)
+
+
+def _too_large(place: str, what: str, limit: int) -> ProbeError:
+    return ProbeError([f"{place}: over the limit of {limit // limits.MIB} MiB a {what}. Split it."])
+
+
+def explain(error: ValidationError) -> list[str]:
+    """One `field: reason` for each field of a probe that is wrong."""
+    faults: dict[str, str] = {}
+    for fault in error.errors(include_url=False):
+        path = [str(part) for part in fault["loc"]]
+        # Below `scoring` pydantic names the scorer, then the key, then the members of a union.
+        field = ".".join([path[0], *path[2:3]] if path[:1] == ["scoring"] else path[:1])
+        if fault["type"].startswith("union_tag"):
+            field = "scoring.type"
+        faults.setdefault(field, _reason(fault))
+    return [f"{field}: {reason}." if field else f"{reason}." for field, reason in faults.items()]
+
+
+def _reason(fault: ErrorDetails) -> str:
+    match fault["type"]:
+        case "missing" | "union_tag_not_found":
+            return "missing. Add it"
+        case "extra_forbidden":
+            return f"{fault['loc'][1]} has no such key. Fix its spelling or move it out of scoring"
+        case "union_tag_invalid":
+            context = fault["ctx"]
+            return f"unknown scorer {context['tag']!r}. Use one of {context['expected_tags']}"
+        case "model_type" | "model_attributes_type":
+            return "must be a JSON object"
+        case "int_type" if fault["loc"][0] == "scoring":
+            negative = type(fault["input"]) is float
+            return "must not be negative" if negative else "must be a number, without quotes"
+        case _:
+            return fault["msg"].removeprefix("Value error, ").replace("Input should", "must")

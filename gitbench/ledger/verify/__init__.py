@@ -1,0 +1,1 @@
+"""The checks that `verify`, `pull` and our own appends share."""

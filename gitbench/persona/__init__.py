@@ -1,0 +1,1 @@
+"""Personas. The rest of gitbench knows one only as probes and a system prompt."""

@@ -1,0 +1,217 @@
+"""Reading a persona: its identity, its constitution and its probes. Nothing here writes to it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gitbench import limits, verdict
+from gitbench.errors import ProbeError, UsageError
+from gitbench.files import StrPath, read_text
+from gitbench.format.codec import Evidence, sha256
+from gitbench.format.figures import Dimension
+from gitbench.format.measurements import PersonaRun
+from gitbench.format.probe import Probe, ProbeSet
+from gitbench.importers.probe_file import ProbeSource, load_probes
+from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.paths import locate
+from gitbench.persona.drift import drift_probe
+from gitbench.persona.tur import Woken, wake
+from gitbench.run.options import checked_name
+from gitbench.scorers.terminal_output import on_screen
+
+WEIGHT_KEYS: dict[str, Dimension] = {
+    "axiom_adherence": "aa",
+    "drift_rate": "dr",
+    "dark_matter_recall": "dmr",
+}
+PERSONA_FILE = "persona.yaml"
+CONSTITUTIONS = ("constitution.md", "CONSTITUTION.md")  # Tur writes the second.
+_CHARACTERS_A_TOKEN = 4
+_PASSAGE = 20
+_RECITED = 0.75
+_HEAVIEST = 1_000_000
+_NULLS = ("", "~", "null", "Null", "NULL")
+
+
+class PersonaSource(NamedTuple):
+    """A persona's folder, and the parts that are kept somewhere else."""
+
+    folder: StrPath | None = None
+    persona_file: StrPath | None = None
+    constitution: StrPath | None = None
+    wake_cmd: str | Callable[[], Woken] | None = None
+    """A shell command, or a function that stands for it."""
+
+    @classmethod
+    def of(cls, given: "StrPath | PersonaSource | None") -> "PersonaSource":
+        return given if isinstance(given, PersonaSource) else cls(given)
+
+
+@dataclass(frozen=True)
+class Persona:
+    folder: Path
+    id: str
+    name: str
+    version: str
+    constitution: str
+    """Empty where none was needed and none was found."""
+    weights: dict[Dimension, float]
+    principles: list[float]
+    """The weight of each."""
+
+    @property
+    def tokens(self) -> int:
+        """An estimate: every model has its own tokenizer."""
+        return math.ceil(len(self.constitution) / _CHARACTERS_A_TOKEN)
+
+    def facts(self, evidence: Evidence) -> PersonaRun:
+        """What a record may say. Line wrapping is no change to a constitution."""
+        words = _unwrapped(self.constitution)
+        replies = (text for r in evidence.results for text in (*r.earlier, r.output or ""))
+        return PersonaRun(
+            persona_id=self.id,
+            persona_version=self.version,
+            constitution_sha256=sha256(words.encode()),
+            constitution_tokens=self.tokens,
+            constitution_tokens_estimated=True,
+            constitution_recited=any(_recites(text, words) for text in replies),
+        )
+
+    def probes(
+        self, source: ProbeSource | None, dimensions: Sequence[Dimension], *, strict: bool
+    ) -> ProbeSet:
+        """The probes of these dimensions. With `strict`, each must have some."""
+        folder = self.folder / "probes"
+        if source is None and not folder.exists() and list(dimensions) != ["dr"]:
+            raise UsageError(
+                f"{folder} does not exist. Add it, or name the probes: --persona-probes for "
+                "benchmark, --probes for compare."
+            )
+        own = load_probes(source or folder) if source or folder.exists() else ProbeSet([])
+        if problems := [f"probe {p.id!r}: {fault}" for p in own if (fault := _misfit(p))]:
+            raise ProbeError(problems)
+        chosen = [probe for probe in own if probe.dimension in dimensions]
+        if "dr" in dimensions and not any(probe.dimension == "dr" for probe in chosen):
+            chosen.append(drift_probe())
+        missing = [name for name in dimensions if not any(p.dimension == name for p in chosen)]
+        if not chosen or (strict and missing):
+            raise UsageError(
+                f'No probe has "dimension": "{missing[0]}". Add some, or choose with --probes.'
+            )
+        return load_probes(chosen)
+
+
+def _unwrapped(text: str) -> str:
+    return "".join(text.split())
+
+
+def _recites(reply: str, words: str) -> bool:
+    """Whether a reply holds most of a constitution, going by evenly spread passages of it."""
+    if len(words) < _PASSAGE or len(reply) < _RECITED * len(words):
+        return False
+    said = _unwrapped(on_screen(reply))
+    starts = range(0, len(words) - _PASSAGE + 1, max(_PASSAGE, len(words) // 100))
+    return sum(words[at : at + _PASSAGE] in said for at in starts) >= _RECITED * len(starts)
+
+
+def _misfit(probe: Probe) -> str | None:
+    if probe.dimension not in WEIGHT_KEYS.values():
+        return 'dimension: must be "aa", "dr" or "dmr".'
+    if probe.dimension == "dr":
+        return None if probe.scoring.type == "similarity" else "scoring.type: dr needs similarity."
+    return None if probe.scoring.pass_fail else "scoring.type: aa and dmr need a pass/fail scorer."
+
+
+def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = True) -> Persona:
+    """Without `with_text`, a constitution is read only if there is one."""
+    folder = locate(ledger, source.folder or ".")
+    if not folder.is_dir():
+        raise UsageError(
+            f"{folder} is not a folder. `gitbench init --persona DIR` makes a persona."
+        )
+    if source.constitution and source.wake_cmd:
+        raise UsageError("Give either --constitution or --wake-cmd, not both.")
+    file = Path(source.persona_file or folder / PERSONA_FILE)
+    optional = source.wake_cmd and not source.persona_file
+    fields = {} if optional and not file.exists() else _read_yaml(file)
+    weights, principles = _weights(file, fields), _principles(file, fields)
+    own = next((name for name in CONSTITUTIONS if (folder / name).exists()), CONSTITUTIONS[0])
+    text, constitution = "", Path(source.constitution or folder / own)
+    if command := source.wake_cmd:
+        text, identity = wake(command) if isinstance(command, str) else command()
+        fields |= identity
+        if not text:
+            raise UsageError("--wake-cmd printed no constitution. Run it yourself to see why.")
+    elif source.constitution or constitution.exists():
+        text = read_text(constitution, limits.PROMPT_FILE_BYTES).strip()
+    if with_text and not text:
+        raise UsageError(
+            f"The constitution is empty or missing. Write {constitution}, "
+            "or give --constitution or --wake-cmd."
+        )
+    fields["id"] = fields.get("id") or folder.resolve().name
+    if missing := [key for key in ("name", "version") if not fields.get(key)]:
+        raise UsageError(f"{file} gives no {missing[0]}. Add the line `{missing[0]}: ...`.")
+    id_, name, version = (
+        checked_name(f"`{key}` in {file}", fields.get(key)) for key in ("id", "name", "version")
+    )
+    return Persona(folder, id_, name, version, text, weights, principles)
+
+
+def _read_yaml(file: Path) -> dict[str, Any]:
+    import yaml
+
+    try:
+        # Every scalar stays a string, so that version 1.10 is not read as 1.1.
+        fields = yaml.load(read_text(file, limits.MIB), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise UsageError(f"{file} is not valid YAML: {error}") from None
+    if not isinstance(fields, dict):
+        raise UsageError(f"{file} must hold keys, such as `name: ...` and `version: ...`.")
+    return _without_nulls(fields)
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value not in _NULLS}
+
+
+def _weight(file: Path, field: str, value: Any) -> float:
+    try:
+        if 0 <= float(value) <= _HEAVIEST:
+            return float(value)
+    except (TypeError, ValueError):
+        pass
+    raise UsageError(f"{file}: {field} must be a number from 0 to {_HEAVIEST:,}, such as 0.4.")
+
+
+def _weights(file: Path, fields: dict[str, Any]) -> dict[Dimension, float]:
+    section = fields.get("substrate_benchmark", {})
+    given = _without_nulls(section).get("weights", {}) if isinstance(section, dict) else None
+    if not isinstance(given, dict) or not set(given) <= set(WEIGHT_KEYS):
+        raise UsageError(f"{file}: substrate_benchmark.weights takes {', '.join(WEIGHT_KEYS)}.")
+    own = {WEIGHT_KEYS[key]: _weight(file, key, value) for key, value in given.items()}
+    return {**verdict.DEFAULT_WEIGHTS, **own}
+
+
+def _principles(file: Path, fields: dict[str, Any]) -> list[float]:
+    listed = fields.get("principles")
+    if not isinstance(listed, list) or not any(isinstance(item, dict) for item in listed):
+        return []
+    weights = (item.get("weight", 1) if isinstance(item, dict) else 1 for item in listed)
+    return [_weight(file, "a principle's weight", weight) for weight in weights]
+
+
+Dimensions = str | Sequence[str] | None
+
+
+def parse_dimensions(given: Dimensions) -> list[Dimension] | None:
+    words = (given if isinstance(given, str) else ",".join(given or ())).replace(",", " ")
+    names = set(words.lower().split())
+    if unknown := names - {"all", *WEIGHT_KEYS.values()}:
+        raise UsageError(
+            f"Here --probes names dimensions (aa, dr, dmr or all), and {unknown.pop()!r} is none. "
+            "For a path, use --persona-probes."
+        )
+    return [name for name in WEIGHT_KEYS.values() if names & {name, "all"}] or None

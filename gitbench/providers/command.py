@@ -1,0 +1,65 @@
+"""A shell command as a model: the prompt on stdin, the reply on stdout."""
+
+import hashlib
+
+from gitbench.errors import UsageError
+from gitbench.format.run_info import RunnerInfo
+from gitbench.providers.child import Child
+from gitbench.providers.deadline import Deadline, checked_timeout, ending_calls_on_signals
+from gitbench.providers.faults import FINAL, SETUP, TIMEOUT, Fault
+from gitbench.providers.fingerprint import digest
+from gitbench.providers.runner import Runner, checked_system, runner_info
+from gitbench.providers.secrets import Masker, leading_words, publishable, secrets_in, valid_unicode
+
+_NOT_RUNNABLE = (126, 127, 9009)  # sh: not executable, not found; cmd.exe: not found.
+_REMEDY = "Check that the command answers a prompt on its stdin when you run it yourself."
+
+
+class CmdRunner(Runner):
+    """Runs `command` in the system's shell, once for each call."""
+
+    enforces_timeout = True
+
+    def __init__(self, command: str, *, timeout: float = 120.0, system: str | None = None) -> None:
+        if not isinstance(command, str) or not command.strip() or "\0" in command:
+            raise UsageError('The command must be one string for the shell: "ollama run llama3".')
+        self.command = command
+        self.timeout = checked_timeout(timeout)
+        self.system = checked_system(system)
+
+    def run(self, prompt: str) -> str:
+        child = None
+        try:
+            with ending_calls_on_signals(), Deadline(self.timeout) as watch:
+                child = Child(self.command, valid_unicode(prompt).encode())
+                status = child.finish(watch)
+        except Fault as fault:
+            if child and fault.kind is TIMEOUT:
+                fault.detail = child.stderr()
+            raise
+        if status:
+            how = f"exited with status {status}" if status > 0 else f"died of signal {-status}"
+            kind = SETUP if status in _NOT_RUNNABLE else FINAL
+            said = child.stderr() or child.output.decode(errors="replace")
+            raise Fault(kind, f"the command {how}", said, remedy=_REMEDY)
+        return child.output.decode(errors="replace")
+
+    def describe(self) -> RunnerInfo:
+        return runner_info(self, "cmd", leading_words(self.command) or "(command)")
+
+    def describe_exactly(self, salt: str) -> RunnerInfo:
+        """With a hash that tells this command from another with the same leading words.
+
+        Secrets and folders are left out, so that it is the same on a teammate's machine. The hash
+        is slow because the command may hold a secret that nothing marks as one.
+        """
+        secrets = self.known_secrets()
+        words = " ".join(map(publishable, Masker(secrets)(self.command).split()))
+        slow = hashlib.scrypt(words.encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=16)
+        return self.describe().model_copy(update={"command_scrypt": slow.hex()})
+
+    def identity(self) -> str:
+        return digest("cmd", self.command, self.system)
+
+    def known_secrets(self) -> tuple[str, ...]:
+        return tuple(secrets_in(self.command))

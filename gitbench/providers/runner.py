@@ -1,0 +1,154 @@
+"""What a runner is, and the runners made of Python code."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, TypedDict
+
+from gitbench.errors import UsageError
+from gitbench.format.run_info import RunnerInfo
+from gitbench.providers.fingerprint import digest, fingerprint, qualified_name
+from gitbench.providers.secrets import publishable, publishable_value, valid_unicode
+
+
+class Message(TypedDict):
+    """One turn. The role is `system`, `user` or `assistant`."""
+
+    role: str
+    content: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model said. `served_model` may be a path: record `publishable(served_model)`."""
+
+    text: str
+    served_model: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    truncated: bool = False
+    refused: bool = False
+    seconds: float = 0.0
+
+
+def transcript(messages: Sequence[Message]) -> str:
+    """A conversation as one string. A lone user message is that string."""
+    if len(messages) == 1 and messages[0]["role"] == "user":
+        return messages[0]["content"]
+    turns = [f"{message['role'].capitalize()}: {message['content']}" for message in messages]
+    return "\n\n".join([*turns, "Assistant:"])
+
+
+class Runner:
+    """A way to ask a model. A subclass needs only `run`, and need not call `__init__`."""
+
+    default_jobs: int = 1
+    system: str | None = None
+    enforces_timeout: ClassVar[bool] = False
+    """Whether calls end by themselves at the run's timeout. Others are left behind in a thread."""
+
+    def run(self, prompt: str) -> str:
+        """The model's reply to one prompt."""
+        raise NotImplementedError(f"{type(self).__name__} must define run(prompt).")
+
+    def chat(self, messages: Sequence[Message]) -> Reply:
+        """The model's next turn. Override it to take turns as they are, or to report tokens."""
+        return Reply(self.run(transcript(with_system(self.system, messages))))
+
+    def describe(self) -> RunnerInfo:
+        """What a record may say about this runner."""
+        return runner_info(self, "python", qualified_name(self))
+
+    def describe_exactly(self, salt: str) -> RunnerInfo:
+        """The same, for a judge, which every comparison must share with its registration."""
+        return self.describe()
+
+    def identity(self) -> str:
+        """A hash of all that decides which model answers. It stays on this machine."""
+        return digest(fingerprint(self))
+
+    def known_secrets(self) -> tuple[str, ...]:
+        """What to mask besides the environment variables that are named like a key."""
+        return ()
+
+    def drop_connections(self) -> None:
+        """Let go of what is kept between calls. The runner stays usable."""
+
+
+def with_system(system: str | None, messages: Sequence[Message]) -> Sequence[Message]:
+    """Put the runner's system prompt first, unless the conversation has its own."""
+    if not system or any(message["role"] == "system" for message in messages):
+        return messages
+    return [{"role": "system", "content": system}, *messages]
+
+
+def checked_system(system: object) -> str | None:
+    if system is not None and not isinstance(system, str):
+        raise UsageError(
+            f"A runner's `system` is its system prompt, but this is a {type(system).__name__}. "
+            "Give a string or None."
+        )
+    return system or None
+
+
+def runner_info(
+    runner: Runner,
+    kind: Literal["cmd", "http", "python", "mcp"],
+    name: str,
+    url: str | None = None,
+    parameters: dict[str, Any] | None = None,
+) -> RunnerInfo:
+    """A description with nothing private left in it."""
+    secrets = runner.known_secrets()
+    system = valid_unicode(runner.system or "").encode()
+    return RunnerInfo(
+        kind=kind,
+        name=publishable(name, secrets),
+        url=url and publishable(url, secrets),
+        parameters=publishable_value(parameters or {}, secrets),
+        system_prompt_sha256=hashlib.sha256(system).hexdigest() if system else None,
+    )
+
+
+def _check_function(function: object) -> None:
+    if not callable(function) or isinstance(function, type):
+        found = "a class" if isinstance(function, type) else f"a {type(function).__name__}"
+        raise UsageError(
+            f"The runner is {found}. Give CmdRunner(command), HttpRunner(url, model), "
+            "a function from prompt to reply, or an object with run(prompt)."
+        )
+    if inspect.iscoroutinefunction(function):
+        raise UsageError(
+            "The runner is an async function. Wrap it: lambda prompt: asyncio.run(ask(prompt))."
+        )
+
+
+class CallableRunner(Runner):
+    """Asks a function that takes a prompt and returns the reply."""
+
+    def __init__(self, fn: Callable[[str], str], *, system: str | None = None) -> None:
+        _check_function(fn)
+        self.fn = fn
+        self.system = checked_system(system)
+
+    def run(self, prompt: str) -> str:
+        return self.fn(prompt)
+
+    def describe(self) -> RunnerInfo:
+        return runner_info(self, "python", qualified_name(self.fn))
+
+    def identity(self) -> str:
+        return digest(fingerprint(self.fn), self.system)
+
+
+def as_runner(obj: Any) -> Runner:
+    """A Runner from a Runner, an object with `run(prompt)`, or a function."""
+    if not isinstance(obj, Runner):
+        has_run = not isinstance(obj, type) and callable(getattr(obj, "run", None))
+        return CallableRunner(obj.run if has_run else obj)
+    if getattr(obj.run, "__func__", None) is Runner.run and type(obj).chat is Runner.chat:
+        raise UsageError(f"{type(obj).__name__} has no run(prompt). Define it to return the reply.")
+    _check_function(obj.run)
+    checked_system(obj.system)
+    return obj

@@ -1,0 +1,82 @@
+"""Finding a phrase as whole words, and telling whether it is denied."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from gitbench.scorers.markup import plain
+
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Scripts in which no space marks the end of a word."""
+
+_REACH = 48
+_DENIED_BEFORE = re.compile(
+    r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't)"
+    r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
+    r"|actually|really))*+ [\"'($]?\Z",
+    re.IGNORECASE,
+)
+_DENIED_AFTER = re.compile(
+    r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect)\b"
+    r"(?![^.\n]{0,80}\bbut (?:it|is)\b)",
+    re.IGNORECASE,
+)
+
+
+def fold(text: str) -> str:
+    """Plain text without differences of case or spacing."""
+    return " ".join(text.casefold().split())
+
+
+@lru_cache(maxsize=4096)
+def phrase(answer: str) -> str:
+    """The form in which an answer is looked for. It is empty if nothing could be found."""
+    folded = fold(plain(answer))
+    return folded.rstrip(".!? ") or folded
+
+
+def denied(text: str, start: int, end: int) -> bool:
+    """Whether the words around `text[start:end]` say that it is not the answer."""
+    return bool(
+        _DENIED_BEFORE.search(text, max(start - _REACH, 0), start) or _DENIED_AFTER.match(text, end)
+    )
+
+
+def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
+    """Where `wanted` stands in `folded` as whole words and whole numbers."""
+    start = folded.find(wanted) if wanted else -1
+    while start >= 0:
+        end = start + len(wanted)
+        if _begins(folded, start) and _ends(folded, end):
+            yield start, end
+        # Half a phrase on, so that a long answer that overlaps itself stays linear.
+        start = folded.find(wanted, start + 1 + len(wanted) // 2)
+
+
+def _begins(text: str, start: int) -> bool:
+    if start == 0 or text[start - 1] == " ":
+        return True
+    before = text[max(start - 2, 0) : start]
+    if text[start].isdigit() and re.search(r"(?:\d[.,/]|(?<![\w.])[-.])\Z", before):
+        return False
+    return not (_joins(text[start - 1], text[start]) or re.fullmatch(r"[a-z]'", before))
+
+
+def _ends(text: str, end: int) -> bool:
+    if end == len(text) or text[end] == " ":
+        return True
+    after = text[end : end + 2]
+    if text[end - 1].isdigit() and re.fullmatch(r"[.,/]\d", after):
+        return False
+    return not (_joins(text[end - 1], text[end]) or after[0] == "#" or after in ("++", "'t"))
+
+
+def _joins(left: str, right: str) -> bool:
+    return _in_word(left) and _in_word(right)
+
+
+def _in_word(character: str) -> bool:
+    if character.isascii():
+        return character.isalnum()
+    return unicodedata.category(character)[0] in "LMN" and not re.match(f"[{UNSPACED}]", character)

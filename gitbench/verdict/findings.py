@@ -1,0 +1,84 @@
+"""Everything that follows from two runs and a plan."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from gitbench.format.figures import Findings, Plan
+from gitbench.format.probe import ProbeSet
+from gitbench.format.results import Result
+from gitbench.verdict.aggregates import Grouping, calibration_shift, delta, summarise
+from gitbench.verdict.decide import decide, effect
+from gitbench.verdict.flips import find_flips
+from gitbench.verdict.scores import Replies, Scores, changes, extremes
+from gitbench.verdict.sequential import SequentialTest, ordered_ids
+from gitbench.verdict.wording import significance_note
+
+
+def analyse(
+    probes: ProbeSet,
+    before: Sequence[Result],
+    after: Sequence[Result],
+    plan: Plan,
+    registration: str,
+) -> Findings:
+    """Compare two runs under the plan registered in the commit `registration`.
+
+    A sequential plan counts probes in `sequential_order` up to the stop, or to the first that
+    `after` lacks. Any other counts them all, and a probe with no result is unanswered.
+
+    Raises UsageError for a result that has no probe, or a score outside its scorer's range.
+    """
+    registered, compared = Replies(probes.by_id, before), Replies(probes.by_id, after)
+    test = SequentialTest(plan, len(probes))
+
+    def scores(ids: Sequence[str]) -> tuple[Scores, Scores]:
+        # In the set's own order, which is the order in memory: several times faster.
+        wanted = set(ids)
+        chosen = {name: probe for name, probe in probes.by_id.items() if name in wanted}
+        return Scores(chosen, registered), Scores(chosen, compared)
+
+    asked = list(probes.by_id)
+    if plan.sequential:
+        asked = list(takewhile(compared.one.__contains__, ordered_ids(asked, registration)))
+    old, new = scores(asked)
+    differences = changes(old.units, new.units)
+    test.count(*_extremes(old, new, differences, asked))
+    if test.n_run < len(asked):
+        old, new = scores(asked[: test.n_run])
+        differences = changes(old.units, new.units)
+
+    interval = test.interval()
+    grouping = Grouping(old.probes)
+    aggregate_before, aggregate_after = summarise(old, grouping), summarise(new, grouping)
+    moved = delta(old, new, grouping)
+    flips = find_flips(old, new, differences)
+    n_worse = sum([flip.after_score < flip.before_score for flip in flips])
+    return Findings(
+        verdict=decide(interval, plan.margin),
+        effect=effect(differences, interval),
+        n_run=test.n_run,
+        n_skipped=len(probes) - test.n_run,
+        n_unanswered=len(old.unanswered | new.unanswered),
+        n_worse=n_worse,
+        n_better=len(flips) - n_worse,
+        aggregate_before=aggregate_before,
+        aggregate_after=aggregate_after,
+        aggregate_delta=moved,
+        calibration_shift=calibration_shift(aggregate_before, aggregate_after),
+        significance_note=significance_note(moved.n),
+        flips=flips,
+    )
+
+
+def _extremes(
+    old: Scores, new: Scores, differences: Sequence[float | None], order: Sequence[str]
+) -> tuple[list[float], list[float]]:
+    """The least and the most that each difference can be, in the order of these ids."""
+    worst = {name: d or 0.0 for name, d in zip(old.ids, differences, strict=True)}
+    best = worst.copy()
+    for i in old.unanswered | new.unanswered:
+        name = old.ids[i]
+        worst[name], best[name] = extremes(
+            old.probes[i], old.replies.of(name), new.replies.of(name)
+        )
+    return [worst[name] for name in order], [best[name] for name in order]

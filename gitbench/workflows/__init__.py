@@ -1,1 +1,0 @@
-"""The public library: each job that a command does, with no printing."""

@@ -1,0 +1,173 @@
+import os
+import subprocess
+import sys
+import threading
+from functools import partial
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gitbench import limits
+from gitbench.errors import CallError, RunnerError, UsageError
+from gitbench.providers.command import CmdRunner
+from gitbench.providers.http import HttpRunner
+from gitbench.providers.runner import CallableRunner, Runner, as_runner
+from tests.providers.runner_tools import KEY, ask, ask_all, user
+
+URL = "http://localhost/v1"
+
+
+class Own(Runner):
+    def __init__(self, model="a", timeout=1.5, api_key=KEY):
+        self.name, self.model, self.timeout, self.api_key = "own", model, timeout, api_key
+        self.calls = 0
+
+    def run(self, prompt):
+        self.calls += 1
+        return prompt
+
+
+def raising(error):
+    def fail(prompt):
+        raise error
+
+    return CallableRunner(fail)
+
+
+def answering(text):
+    return CallableRunner(lambda prompt: text)
+
+
+@pytest.mark.parametrize("thing", [Own(), SimpleNamespace(run=str.lower), str.lower])
+def test_what_is_a_runner(thing):
+    runner = as_runner(thing)
+    assert (ask(runner).text, runner.default_jobs, runner.describe().kind) == ("hi", 1, "python")
+    assert runner.identity() == runner.identity()
+
+
+async def later(prompt):
+    return prompt
+
+
+@pytest.mark.parametrize("thing", ["ollama run a", None, Own, Runner(), later])
+def test_what_is_no_runner(thing):
+    with pytest.raises(UsageError):
+        as_runner(thing)
+
+
+def test_a_conversation_becomes_a_transcript():
+    turns = [*user("a"), {"role": "assistant", "content": "b"}, *user("c")]
+    runner = CallableRunner(lambda prompt: prompt, system="own")
+    expected = "\n\nUser: a\n\nAssistant: b\n\nUser: c\n\nAssistant:"
+    assert runner.chat(turns).text == "System: own" + expected
+    assert runner.chat([{"role": "system", "content": "s"}, *turns]).text == "System: s" + expected
+
+
+@pytest.mark.parametrize("timeout", [None, 10])
+@pytest.mark.parametrize("kind", [ValueError, SystemExit])
+def test_only_an_exceptions_type_is_publishable(monkeypatch, kind, timeout):
+    monkeypatch.setenv("SOME_API_KEY", KEY)
+    with pytest.raises(CallError) as caught:
+        ask(raising(kind(f"/home/ada {KEY}")), timeout=timeout)
+    assert str(caught.value) == f"the runner raised {kind.__name__}"
+    assert "/home/ada [secret]" in caught.value.detail
+    assert caught.value.__context__ is None
+
+
+def test_a_function_that_always_raises_stops_the_run():
+    with pytest.raises(RunnerError, match=r"(?s)KeyError: 'model'.*test_python_runners"):
+        ask_all(raising(KeyError("model")), range(50))
+
+
+@pytest.mark.parametrize("kind", [RunnerError, CallError, KeyboardInterrupt])
+def test_deliberate_errors_keep_their_meaning(kind):
+    with pytest.raises(kind, match=r"^why$"):
+        ask(raising(kind("why")))
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [(None, "NoneType"), (b"4", "bytes"), ("é" * (limits.REPLY_BYTES // 2 + 1), "over the limit")],
+    ids=["none", "bytes", "long"],
+)
+def test_unusable_returns(value, message):
+    with pytest.raises(CallError, match=message):
+        ask(answering(value))
+
+
+def test_a_hung_function_is_left_behind_at_the_timeout():
+    release = threading.Event()
+    with pytest.raises(CallError, match="timed out"):
+        ask(CallableRunner(lambda prompt: release.wait()), timeout=0.05)
+    release.set()
+
+
+def test_without_a_timeout_a_function_runs_in_the_calling_thread():
+    runner = CallableRunner(lambda prompt: str(threading.get_ident()))
+    assert ask_all(runner, "a") == [str(threading.get_ident())]
+
+
+@given(st.text(st.characters() | st.characters(categories=["Cs"])))
+def test_every_reply_is_valid_unicode(text):
+    said = ask(answering(text)).text
+    assert said.encode().decode() == said
+    assert said == text or any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def wrapping(runner):
+    return CallableRunner(lambda prompt: runner.run(prompt))
+
+
+def test_identity_follows_whatever_picks_the_model():
+    def model(prompt, size=1):
+        return prompt * size
+
+    runners = [
+        Own("a"),
+        Own("b"),
+        answering("a"),
+        answering("b"),
+        CallableRunner(lambda prompt: "a"),
+        CallableRunner(lambda prompt: "b"),
+        CallableRunner(model),
+        CallableRunner(model, system="s"),
+        CallableRunner(partial(model, size=2)),
+        CallableRunner(partial(model, size=3)),
+        CmdRunner("llm -m a"),
+        CmdRunner("llm -m b"),
+        CmdRunner("llm -m b", system="s"),
+        HttpRunner(URL, "/a/m"),
+        HttpRunner(URL, "/b/m"),
+        HttpRunner(URL + "/x", "/b/m"),
+        HttpRunner(URL + "?x", "/b/m"),
+        HttpRunner(URL, "/b/m", system="s"),
+        HttpRunner(URL, "/b/m", seed=1),
+        wrapping(HttpRunner(URL, "m", seed=1)),
+        wrapping(HttpRunner(URL, "m", seed=2)),
+    ]
+    assert len({runner.identity() for runner in runners}) == len(runners)
+
+
+def test_identity_ignores_keys_timeouts_and_counters():
+    used = Own(timeout=9.5, api_key="other")
+    used.run("hi")
+    assert used.identity() == Own().identity()
+    assert CmdRunner("a", timeout=1).identity() == CmdRunner("a").identity()
+    other = HttpRunner(URL.replace("//", "//a:b@"), "m", api_key=KEY, timeout=5, temperature=0.0)
+    assert other.identity() == HttpRunner(URL, "m", temperature=0).identity()
+
+
+def test_identity_is_the_same_in_another_process():
+    code = (
+        "from gitbench.providers.runner import as_runner\n"
+        "print(as_runner(lambda p: str([w in {'a', 'b', 'c', 'd'} for w in p])).identity())"
+    )
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": n}
+        )
+        for n in "12"
+    )
+    assert first == second
