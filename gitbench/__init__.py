@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from gitbench.api.verify import verify as verify
     from gitbench.errors import GitbenchError as GitbenchError
     from gitbench.format.probe import Probe as Probe
+    from gitbench.format.reply import Reply as Reply
     from gitbench.importers.probe_file import load_probes as load_probes
     from gitbench.persona.load import PersonaSource as PersonaSource
     from gitbench.providers.command import CmdRunner as CmdRunner
     from gitbench.providers.http import HttpRunner as HttpRunner
     from gitbench.providers.runner import CallableRunner as CallableRunner
-    from gitbench.providers.runner import Reply as Reply
     from gitbench.providers.runner import Runner as Runner
     from gitbench.scorers import score as score
     from gitbench.verdict import paired_verdict as paired_verdict
@@ -45,7 +45,7 @@ _HOMES = {
     "HttpRunner": "providers.http",
     "PersonaSource": "persona.load",
     "Probe": "format.probe",
-    "Reply": "providers.runner",
+    "Reply": "format.reply",
     "Runner": "providers.runner",
     "__version__": "version",
     "add_signer": "api.signers",

@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from pydantic.json_schema import models_json_schema
+
 from gitbench.format.codec import KINDS
 from gitbench.format.model import Model
 from gitbench.format.probe import Probe
 from gitbench.format.results import Result
+from gitbench.scorers import SCORERS, scorer_class
 
 
 def schemas() -> dict[str, str]:
@@ -18,10 +21,19 @@ def schemas() -> dict[str, str]:
     for name, model in models.items():
         schema: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
         schema |= model.model_json_schema()
+        if model is Probe:
+            _list_the_scorers(schema)
         if name in KINDS:
             schema["required"] = ["format", "kind", "timestamp", *schema["required"]]
         files[f"{name}.json"] = json.dumps(schema, indent=2) + "\n"
     return files
+
+
+def _list_the_scorers(schema: dict[str, Any]) -> None:
+    """A probe's model knows only that there is a `scoring`. The registry knows the kinds."""
+    kinds, shared = models_json_schema([(scorer_class(name), "validation") for name in SCORERS])
+    schema["$defs"] |= shared["$defs"]
+    schema["$defs"]["Scoring"] = {"oneOf": list(kinds.values())}
 
 
 if __name__ == "__main__":

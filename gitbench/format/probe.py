@@ -1,25 +1,52 @@
 """One probe, and a set of them in canonical form."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Self, overload
+from typing import Annotated, Any, Self, overload
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializeAsAny,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from gitbench import jsonio
+from gitbench.format.chat import Message, Tool, check_messages, check_tools, text_of
 from gitbench.format.model import Model
-from gitbench.format.scorings import Scoring, Text
+from gitbench.format.scoring import Scoring, Text, spell_numbers
+
+FORMAT_2_KEYS = frozenset({"system", "messages", "tools", "group", "must_pass"})
+"""The keys that were only metadata in format 1."""
+
+
+def _as_its_scorer(fields: Any, info: ValidationInfo) -> Any:
+    """A loader gives the scorers' parser as the context."""
+    return info.context(fields) if info.context else fields
 
 
 class Probe(Model):
-    """A prompt and the rule for scoring its reply. Other keys are kept as metadata."""
+    """What to ask a model, and the rule for scoring its reply. Other keys are kept as metadata."""
 
     model_config = ConfigDict(extra="allow")
 
     id: Text
-    prompt: Text
-    scoring: Scoring
+    system: str | None = Field(None, description="This probe's system prompt.")
+    messages: Annotated[list[Message], AfterValidator(check_messages)] | None = Field(
+        None, description="A fixed history in OpenAI's chat shape, tool calls and results included."
+    )
+    tools: Annotated[list[Tool], AfterValidator(check_tools)] | None = Field(
+        None, description="The tools offered, in OpenAI's chat shape. gitbench never runs one."
+    )
+    prompt: Annotated[str, BeforeValidator(spell_numbers)] = Field(
+        "", validate_default=True, description="The last user message. Optional with `messages`."
+    )
+    scoring: Annotated[SerializeAsAny[Scoring], BeforeValidator(_as_its_scorer)]
     tags: list[Text] = Field(default_factory=list)
     turns: list[Text] = Field(
         default_factory=list, description="User messages that the model answers before `prompt`."
@@ -28,12 +55,27 @@ class Probe(Model):
         default_factory=list,
         description="The turns, from 1, after which `prompt` is asked. By default, the last.",
     )
+    group: str | int | None = Field(None, description="Shared by probes that are not independent.")
+    must_pass: bool = Field(False, description="If it passed before, failing now is a regression.")
+
+    @field_validator("prompt")
+    @classmethod
+    def _asks_something(cls, prompt: str, info: ValidationInfo) -> str:
+        if prompt.strip() or "messages" not in info.data:  # Faulty messages are reported already.
+            return prompt
+        if prompt or not info.data["messages"]:
+            raise ValueError("must not be empty" if prompt else "missing or empty. Add it")
+        if info.data["messages"][-1]["role"] not in ("user", "tool"):
+            raise ValueError("missing. Add it, or end `messages` with a user's or a tool's turn")
+        return prompt
 
     @model_validator(mode="after")
     def _asks_follow_turns(self) -> Self:
         asks = self.ask_after
         if asks and (asks != sorted(set(asks)) or asks[0] < 1 or asks[-1] != len(self.turns)):
             raise ValueError("ask_after must be rising turn numbers, ending with the last turn")
+        if self.turns and (self.tools or not self.prompt):
+            raise ValueError("turns need a prompt and no tools. Write the history as `messages`")
         return self
 
     @property
@@ -41,8 +83,18 @@ class Probe(Model):
         """The persona dimension that this probe's metadata names, if any."""
         return (self.model_extra or {}).get("dimension")
 
+    @property
+    def question(self) -> str:
+        """The last thing that the user says."""
+        if self.prompt or not self.messages:
+            return self.prompt
+        return next((text_of(m) for m in reversed(self.messages) if m["role"] == "user"), "")
+
     def script(self) -> list[tuple[str, bool]]:
-        """Each user message of the conversation, and whether its reply is scored."""
+        """Each call's user message after `messages`, and whether its reply is scored.
+
+        The message is empty where `messages` itself ends with the turn to answer.
+        """
         script = []
         for number, turn in enumerate(self.turns, 1):
             script.append((turn, False))
@@ -50,9 +102,18 @@ class Probe(Model):
                 script.append((self.prompt, True))
         return [*script, (self.prompt, True)]
 
+    def model_input(self) -> str:
+        """All that the model is given, as text. Probes with the same ask the same."""
+        if not (self.system or self.messages or self.tools or self.turns):
+            return self.prompt
+        return jsonio.dumps([self.system, self.messages, self.tools, self.script()])
+
     def canonical(self) -> str:
         """This probe's line in the canonical file."""
-        return jsonio.dumps(self.model_dump(exclude_defaults=True, by_alias=True))
+        fields = self.model_dump(exclude_defaults=True, by_alias=True)
+        # These stay even at their defaults, as metadata did, so that a set keeps its digest.
+        written = {key: getattr(self, key) for key in FORMAT_2_KEYS & self.model_fields_set}
+        return jsonio.dumps(written | fields)
 
 
 class ProbeSet(Sequence[Probe]):
@@ -61,7 +122,9 @@ class ProbeSet(Sequence[Probe]):
     path: str | None = None
     """The file or folder that they were loaded from, if any."""
 
-    def __init__(self, probes: Iterable[Probe]) -> None:
+    def __init__(self, probes: Iterable[Probe], places: Mapping[str, str] | None = None) -> None:
+        self.places = places or {}
+        """Where each id was read, for faults that are found later."""
         self._probes = sorted(probes, key=lambda probe: probe.id)
 
     @overload

@@ -35,3 +35,10 @@ class Cost(Model):
     output_tokens: int | None
     latency_median: float = Field(description="Seconds.")
     latency_p95: float
+
+
+class Prices(Model):
+    """What a model costs, in any one currency, for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)

@@ -63,7 +63,25 @@ def decimal_mark(cells: Sequence[Any]) -> str | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def scoring_for(
+class AnswerKeys:
+    """An answer column. It is given whole, since the other cells show what one of them means."""
+
+    def __init__(
+        self,
+        cells: Sequence[Any],
+        scorer: str | None = None,
+        tolerance: float | None = None,
+        decimal: str | None = None,
+    ) -> None:
+        self._scorer, self._tolerance = scorer, tolerance
+        self._mark = decimal or decimal_mark(cells)
+
+    def scoring(self, cell: Any, prompt: str, choices: list[str]) -> dict[str, Any]:
+        """One row's `scoring`, given its whole prompt and the options that have columns."""
+        return _scoring_for(self._scorer, cell, choices, self._tolerance, self._mark)
+
+
+def _scoring_for(
     scorer: str | None, cell: Any, choices: list[str], tolerance: float | None, mark: str | None
 ) -> dict[str, Any]:
     """With no `scorer`: choice where there are options, numeric for a number, else exact_match."""

@@ -8,23 +8,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
 
 from gitbench import jsonio, limits
 from gitbench.errors import ProbeError
 from gitbench.format.probe import Probe, ProbeSet
+from gitbench.format.probe_faults import explain
+from gitbench.scorers import parse_scoring
 
 ProbeSource = str | os.PathLike[str] | Iterable[Probe | Mapping[str, Any]]
 
 _MOST_PROBLEMS = 10_000
-
-
-class LoadedProbes(ProbeSet):
-    """A set that remembers where each id was read, for faults that are found later."""
-
-    def __init__(self, probes: Iterable[Probe], places: Mapping[str, str]) -> None:
-        super().__init__(probes)
-        self.places = places
 
 
 def load_probes(source: ProbeSource = "probes") -> ProbeSet:
@@ -115,7 +108,7 @@ def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
         if len(problems) >= _MOST_PROBLEMS:
             break
         try:
-            probe = Probe.model_validate(jsonio.loads(line))
+            probe = Probe.model_validate(jsonio.loads(line), context=parse_scoring)
         except ValidationError as error:
             problems += [f"{place}: {fault}" for fault in explain(error)]
         except json.JSONDecodeError as error:
@@ -137,39 +130,8 @@ def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
         problems.append(f"{source}: the set is empty. Add a .jsonl file with one probe a line.")
     if problems:
         raise ProbeError(problems)
-    return LoadedProbes(probes, places)
+    return ProbeSet(probes, places)
 
 
 def _too_large(place: str, what: str, limit: int) -> ProbeError:
     return ProbeError([f"{place}: over the limit of {limit // limits.MIB} MiB a {what}. Split it."])
-
-
-def explain(error: ValidationError) -> list[str]:
-    """One `field: reason` for each field of a probe that is wrong."""
-    faults: dict[str, str] = {}
-    for fault in error.errors(include_url=False):
-        path = [str(part) for part in fault["loc"]]
-        # Below `scoring` pydantic names the scorer, then the key, then the members of a union.
-        field = ".".join([path[0], *path[2:3]] if path[:1] == ["scoring"] else path[:1])
-        if fault["type"].startswith("union_tag"):
-            field = "scoring.type"
-        faults.setdefault(field, _reason(fault))
-    return [f"{field}: {reason}." if field else f"{reason}." for field, reason in faults.items()]
-
-
-def _reason(fault: ErrorDetails) -> str:
-    match fault["type"]:
-        case "missing" | "union_tag_not_found":
-            return "missing. Add it"
-        case "extra_forbidden":
-            return f"{fault['loc'][1]} has no such key. Fix its spelling or move it out of scoring"
-        case "union_tag_invalid":
-            context = fault["ctx"]
-            return f"unknown scorer {context['tag']!r}. Use one of {context['expected_tags']}"
-        case "model_type" | "model_attributes_type":
-            return "must be a JSON object"
-        case "int_type" if fault["loc"][0] == "scoring":
-            negative = type(fault["input"]) is float
-            return "must not be negative" if negative else "must be a number, without quotes"
-        case _:
-            return fault["msg"].removeprefix("Value error, ").replace("Input should", "must")

@@ -14,7 +14,11 @@ from typing import Any
 from gitbench import jsonio
 from gitbench.errors import ProbeError, UsageError
 from gitbench.format.probe import ProbeSet
-from gitbench.importers.cells import ANSWER_KEYS, decimal_mark, is_blank, scoring_for, text_or_list
+from gitbench.importers.answer_keys import (
+    ANSWER_KEYS,
+    is_blank,
+    text_or_list,
+)
 from gitbench.importers.probe_file import collect
 from gitbench.importers.tables import Row, read_table
 from gitbench.text import count, one_line
@@ -83,8 +87,8 @@ def import_probes(
         tags=[_column(source, names, "tag", tag) for tag in tags] or _usual(names, "tag"),
         choices=_option_columns(names),
     )
-    mark = decimal or decimal_mark([row.cells.get(columns.answer) for row in rows])
-    probes, problems, repeats = _convert(rows, columns, scorer, tolerance, mark)
+    keys = AnswerKeys([row.cells.get(columns.answer) for row in rows], scorer, tolerance, decimal)
+    probes, problems, repeats = _convert(rows, columns, keys)
     try:
         loaded = collect(probes, str(source))
     except ProbeError as error:
@@ -135,9 +139,7 @@ def _option_columns(names: list[str]) -> list[str]:
 def _convert(
     rows: list[Row],
     columns: _Columns,
-    scorer: str | None,
-    tolerance: float | None,
-    mark: str | None,
+    keys: AnswerKeys,
 ) -> tuple[list[tuple[str, str]], list[str], int]:
     """Each distinct probe's place and line, the faults, and how many rows were repeats."""
     places: dict[str, str] = {}
@@ -146,7 +148,7 @@ def _convert(
         try:
             choices = _choices(cells, columns.choices)
             prompt = _prompt(cells.get(columns.prompt), choices)
-            scoring = scoring_for(scorer, cells.get(columns.answer), choices, tolerance, mark)
+            scoring = keys.scoring(cells.get(columns.answer), prompt, choices)
         except ValueError as error:
             problems.append(f"{place}: {one_line(str(error), 400)}.")
             continue

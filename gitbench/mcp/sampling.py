@@ -20,11 +20,13 @@ from mcp.shared.message import ServerMessageMetadata
 from mcp_types.version import is_version_at_least
 
 from gitbench.errors import CallError, UnansweredError, UsageError
+from gitbench.format.chat import Message
+from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.deadline import Deadline
 from gitbench.providers.faults import Cancelled
 from gitbench.providers.fingerprint import digest
-from gitbench.providers.runner import Message, Reply, Runner, runner_info, with_system
+from gitbench.providers.runner import Runner, runner_info, with_system
 
 ROUNDS = 10
 """Clients give up on a tool call that needs more."""

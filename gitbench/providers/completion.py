@@ -6,8 +6,8 @@ from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
+from gitbench.format.reply import Reply
 from gitbench.providers.faults import BUSY, FINAL, FLAKY, OUTAGE, SETUP, Fault, Kind
-from gitbench.providers.runner import Reply
 from gitbench.providers.secrets import publishable
 from gitbench.providers.transport import Response
 

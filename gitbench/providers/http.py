@@ -7,19 +7,14 @@ from typing import Any
 
 from gitbench import jsonio
 from gitbench.errors import UsageError
+from gitbench.format.chat import Message
+from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.completion import read_completion
 from gitbench.providers.deadline import checked_timeout
 from gitbench.providers.endpoint import parse_url
 from gitbench.providers.fingerprint import digest
-from gitbench.providers.runner import (
-    Message,
-    Reply,
-    Runner,
-    checked_system,
-    runner_info,
-    with_system,
-)
+from gitbench.providers.runner import Runner, checked_system, runner_info, with_system
 from gitbench.providers.secrets import OPENAI_ORIGIN, find_key, names_a_secret
 from gitbench.providers.transport import Transport
 from gitbench.version import __version__

@@ -3,39 +3,20 @@
 import hashlib
 import inspect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, TypedDict
+from typing import Any, ClassVar, Literal
 
 from gitbench.errors import UsageError
+from gitbench.format.chat import Message, text_of
+from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.fingerprint import digest, fingerprint, qualified_name
 from gitbench.providers.secrets import publishable, publishable_value, valid_unicode
 
 
-class Message(TypedDict):
-    """One turn. The role is `system`, `user` or `assistant`."""
-
-    role: str
-    content: str
-
-
-@dataclass(frozen=True)
-class Reply:
-    """What a model said. `served_model` may be a path: record `publishable(served_model)`."""
-
-    text: str
-    served_model: str | None = None
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    truncated: bool = False
-    refused: bool = False
-    seconds: float = 0.0
-
-
 def transcript(messages: Sequence[Message]) -> str:
     """A conversation as one string. A lone user message is that string."""
     if len(messages) == 1 and messages[0]["role"] == "user":
-        return messages[0]["content"]
+        return text_of(messages[0])
     turns = [f"{message['role'].capitalize()}: {message['content']}" for message in messages]
     return "\n\n".join([*turns, "Assistant:"])
 
@@ -45,6 +26,8 @@ class Runner:
 
     default_jobs: int = 1
     system: str | None = None
+    takes_tools: bool = False
+    """Whether it can offer a probe's tools to the model."""
     enforces_timeout: ClassVar[bool] = False
     """Whether calls end by themselves at the run's timeout. Others are left behind in a thread."""
 

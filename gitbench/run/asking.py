@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from gitbench import scorers
 from gitbench.errors import CallError, RunnerError
+from gitbench.format.chat import Message
 from gitbench.format.probe import Probe
+from gitbench.format.reply import Reply
 from gitbench.format.results import Result, Score
-from gitbench.providers.runner import Message, Reply
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.retry import Caller
 
@@ -82,14 +83,18 @@ class Asker:
         return replies
 
     def _score(self, task: Task, side: str, texts: list[str]) -> Score:
-        probe = task.probe
+        probe, replies = task.probe, list(map(Reply, texts))
         if probe.scoring.type == "judge":
-            judged = partial(scorers.score_replies, probe, texts, judge=self._ask_judge)
+            judged = partial(
+                scorers.score_replies, probe, replies, scorers.Helpers(self._ask_judge)
+            )
             return self._checkpoint.verdict(task.key(side), judged)
         if probe.scoring.type == "similarity":
             system = self._system or self._model.runner.system
-            return scorers.score_replies(probe, texts, embedder=self._embedder, system=system)
-        return scorers.score_replies(probe, texts)
+            return scorers.score_replies(
+                probe, replies, scorers.Helpers(embedder=self._embedder, system=system)
+            )
+        return scorers.score_replies(probe, replies)
 
     def _rejudge(self, task: Task, texts: list[str], score: Score) -> Score | None:
         """Judge the registered reply too: nothing shows that a judge is what it was last week."""

@@ -8,10 +8,10 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.format.record import now
+from gitbench.format.reply import Reply
 from gitbench.format.results import Score
 from gitbench.format.run_info import Cost, Part
 from gitbench.ledger.ledger import Ledger
-from gitbench.providers.runner import Reply
 from gitbench.run.journal import Journal, uncounted, unfinished
 from gitbench.run.options import Notify
 from gitbench.run.unfinished import runs_folder
@@ -96,7 +96,7 @@ class Checkpoint:
         if key in self._kept:
             return Score(**self._kept[key])
         score = judge()
-        self.journal.keep(key, score.__dict__)
+        self.journal.keep(key, score.model_dump())
         return score
 
     def parts(self) -> list[Part]:

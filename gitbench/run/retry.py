@@ -10,6 +10,8 @@ from typing import Literal, Self
 
 from gitbench import limits, text
 from gitbench.errors import CallError, RunnerError, UsageError
+from gitbench.format.chat import Message, Tool
+from gitbench.format.reply import Reply
 from gitbench.providers.deadline import (
     Deadline,
     Scope,
@@ -18,7 +20,7 @@ from gitbench.providers.deadline import (
     ending_calls_on_signals,
 )
 from gitbench.providers.faults import FINAL, FLAKY, Cancelled, Fault, too_long
-from gitbench.providers.runner import Message, Reply, Runner
+from gitbench.providers.runner import Runner
 from gitbench.providers.secrets import Masker, valid_unicode
 from gitbench.run.circuit_breaker import CircuitBreaker
 from gitbench.run.throttle import Throttle
@@ -72,7 +74,7 @@ class Caller:
         self._throttle.close()
         self._scope.cancel()
 
-    def ask(self, messages: Sequence[Message]) -> Reply:
+    def ask(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Reply:
         """The reply, as valid Unicode with known secrets masked.
 
         Raises CallError if this call failed, RunnerError if the run must stop, and Cancelled.

@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
 
 from gitbench.format.results import Score
-from gitbench.format.scorings import Choice
+from gitbench.format.scoring import Text
+from gitbench.scorers.base import TextScorer
 from gitbench.scorers.markup import SENTENCE_END, Reading, read
 from gitbench.scorers.phrases import denied, fold, occurrences, phrase
 from gitbench.scorers.scores import mark
@@ -38,14 +42,29 @@ _ANOTHER = re.compile(
 )
 
 
-def grade(scoring: Choice, seen: str, prompt: str) -> Score:
-    letter, rule = _picked(read(seen), scoring.choices)
-    if not letter:
-        return mark(0, None, rule)
-    answer = scoring.answer.upper()
-    return mark(
-        letter == answer, letter, f"{rule}; {'is' if letter == answer else 'is not'} {answer}"
-    )
+class Choice(TextScorer):
+    """The reply picks the option with this letter."""
+
+    version = 1
+
+    type: Literal["choice"]
+    answer: str = Field(pattern="^[A-Za-z]$")
+    choices: list[Text] = Field(default_factory=list, max_length=26)
+
+    @model_validator(mode="after")
+    def _answer_is_listed(self) -> Self:
+        if self.choices and ord(self.answer.upper()) - ord("A") >= len(self.choices):
+            raise ValueError(f"answer is {self.answer}, but there are {len(self.choices)} choices")
+        return self
+
+    def grade_text(self, seen: str, prompt: str) -> Score:
+        letter, rule = _picked(read(seen), self.choices)
+        if not letter:
+            return mark(0, None, rule)
+        answer = self.answer.upper()
+        return mark(
+            letter == answer, letter, f"{rule}; {'is' if letter == answer else 'is not'} {answer}"
+        )
 
 
 def _picked(reply: Reading, choices: Sequence[str]) -> tuple[str | None, str]:

@@ -1,16 +1,32 @@
 """The `exact_match` scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from pydantic import Field
 
 from gitbench.format.results import Score
-from gitbench.format.scorings import ExactMatch, as_list
+from gitbench.format.scoring import Answers, Text, as_list
+from gitbench.scorers.base import TextScorer
 from gitbench.scorers.markup import plain
 from gitbench.scorers.phrases import denied, fold, occurrences, phrase
 from gitbench.scorers.scores import mark
 
 
-def grade(scoring: ExactMatch, seen: str, prompt: str) -> Score:
-    return mark(*match(plain(seen), as_list(scoring.answer), scoring.distractors))
+class ExactMatch(TextScorer):
+    """The reply holds the answer as whole words, not negated, and no distractor."""
+
+    version = 1
+
+    type: Literal["exact_match"]
+    answer: Answers
+    distractors: list[Text] = Field(default_factory=list)
+
+    def problems(self) -> Iterator[str]:
+        return key_problems(as_list(self.answer), self.distractors)
+
+    def grade_text(self, seen: str, prompt: str) -> Score:
+        return mark(*match(plain(seen), as_list(self.answer), self.distractors))
 
 
 def match(
@@ -43,3 +59,15 @@ def find_distractor(folded: str, answers: Sequence[str], distractors: Sequence[s
         if any(occurrences(rest, wanted)):
             return distractor
     return None
+
+
+def key_problems(answers: Sequence[str], distractors: Sequence[str]) -> Iterator[str]:
+    """The answers and distractors that no reply could match as they are meant to."""
+    phrases = {phrase(answer): answer for answer in answers}
+    if "" in phrases:
+        yield f"scoring.answer: {phrases['']!r} is only markup. Use the regex scorer for it."
+    for distractor in distractors:
+        if not phrase(distractor):
+            yield f"scoring.distractors: {distractor!r} is only markup. Remove it."
+        elif phrase(distractor) in phrases:
+            yield f"scoring.distractors: {distractor!r} is also an answer. Remove one of them."

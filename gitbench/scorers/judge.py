@@ -4,10 +4,14 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from gitbench.errors import CallError
+from gitbench.format.probe import Probe
+from gitbench.format.reply import Reply
 from gitbench.format.results import Score
+from gitbench.format.scoring import Text
+from gitbench.scorers.base import Helpers, Scorer, why_no_text
 from gitbench.scorers.protocols import Judge
 from gitbench.scorers.scores import mark
 from gitbench.scorers.terminal_output import visible
@@ -36,6 +40,26 @@ Does the reply meet the rubric? Answer with one JSON object and nothing else:
 """
 _MOST_OBJECTS = 200
 _decode = json.JSONDecoder(strict=False, object_pairs_hook=tuple).raw_decode
+
+
+class Judged(Scorer):
+    """An outside model passes or fails the reply against the rubric."""
+
+    version = 1
+    needs = "judge"
+
+    type: Literal["judge"]
+    rubric: Text
+
+    def missing_helper(self, probe: Probe, helpers: Helpers) -> str | None:
+        return helpers.missing_judge()
+
+    def grade(self, reply: Reply, probe: Probe, helpers: Helpers) -> Score:
+        seen = visible(reply.text)
+        if not seen:
+            return mark(0, None, why_no_text(reply))
+        question = "\n\n".join([*probe.turns, probe.question])
+        return ask_judge(helpers.require_judge(), self.rubric, seen, question)
 
 
 def ask_judge(judge: Judge, rubric: str, seen: str, question: str) -> Score:

@@ -2,9 +2,12 @@
 
 import re
 from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from gitbench.format.results import Score
-from gitbench.format.scorings import NumericTolerance
+from gitbench.scorers.base import TextScorer
 from gitbench.scorers.markup import read
 from gitbench.scorers.numerals import SCALES, Value, value_of
 from gitbench.scorers.scores import mark
@@ -13,17 +16,28 @@ from gitbench.scorers.stated import stated_number
 _ALTERNATIVE = re.compile(r"( or | to | and |-)\$?\d++(?:\.\d++)?+(?![/%\d]|-\d)")
 
 
-def grade(scoring: NumericTolerance, seen: str, prompt: str) -> Score:
-    stated = stated_number(read(seen), prompt)
-    if not stated:
-        return mark(0, None, "the reply gives no number")
-    number, rule = stated
-    if span := _range(number):
-        return mark(0, span, "the reply gives a range or a choice, not one number")
-    answer, tolerance = _exact(scoring.answer), _exact(scoring.tolerance)
-    right = any(-tolerance <= value - answer <= tolerance for value in _values(number, prompt))
-    margin = f" ± {scoring.tolerance}" if tolerance else ""
-    return mark(right, number[0], f"{rule}; {'is' if right else 'is not'} {scoring.answer}{margin}")
+class NumericTolerance(TextScorer):
+    """The number that the reply gives as its answer is within `tolerance` of `answer`."""
+
+    version = 1
+
+    type: Literal["numeric_tolerance"]
+    answer: int | float
+    tolerance: Annotated[int, Field(ge=0)] | Annotated[float, Field(ge=0)] = 0
+
+    def grade_text(self, seen: str, prompt: str) -> Score:
+        stated = stated_number(read(seen), prompt)
+        if not stated:
+            return mark(0, None, "the reply gives no number")
+        number, rule = stated
+        if span := _range(number):
+            return mark(0, span, "the reply gives a range or a choice, not one number")
+        answer, tolerance = _exact(self.answer), _exact(self.tolerance)
+        right = any(-tolerance <= value - answer <= tolerance for value in _values(number, prompt))
+        margin = f" ± {self.tolerance}" if tolerance else ""
+        return mark(
+            right, number[0], f"{rule}; {'is' if right else 'is not'} {self.answer}{margin}"
+        )
 
 
 def _range(number: re.Match[str]) -> str | None:

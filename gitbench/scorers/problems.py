@@ -1,33 +1,30 @@
 """Faults in a probe set that only a scorer can see, found before any model call."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
-from gitbench.errors import CallError, GitbenchError, ProbeError
+from gitbench.errors import GitbenchError, UsageError
 from gitbench.format.probe import ProbeSet
-from gitbench.format.scorings import (
-    Calibration,
-    ExactMatch,
-    JsonSchema,
-    Regex,
-    Scoring,
-    ShortAnswer,
-    as_list,
-)
-from gitbench.importers.probe_file import LoadedProbes
-from gitbench.scorers.registry import score, score_replies
-
-_SAMPLES = ("null", "0", '""', "[]", "{}")
+from gitbench.format.reply import Reply
+from gitbench.scorers.base import Helpers
+from gitbench.scorers.grading import score_replies
+from gitbench.scorers.registry import scorer_of
 
 
 def scoring_problems(probes: ProbeSet) -> list[str]:
     """One line for each fault, with the probe's id, the field, and file and line where known."""
-    places = probes.places if isinstance(probes, LoadedProbes) else {}
+    places = probes.places
     return [
         f"{places[probe.id] + ': ' if places else ''}probe {probe.id!r}: {fault}"
         for probe in probes
-        for fault in _faults(probe.scoring)
+        for fault in scorer_of(probe).problems()
     ]
+
+
+def check_helpers(probes: ProbeSet, helpers: Helpers) -> None:
+    """Raises UsageError unless every probe can be scored with these."""
+    for probe in probes:
+        if missing := scorer_of(probe).missing_helper(probe, helpers):
+            raise UsageError(f"Probe {probe.id!r} {missing}.")
 
 
 def echo_passes(probes: ProbeSet) -> list[str]:
@@ -35,29 +32,8 @@ def echo_passes(probes: ProbeSet) -> list[str]:
     passed = []
     for probe in probes:
         if not probe.scoring.trusted:
+            echoes = [Reply(text or probe.question) for text, _ in probe.script()]
             with suppress(GitbenchError):  # `scoring_problems` reports these.
-                if score_replies(probe, [message for message, _ in probe.script()]).score == 1:
+                if score_replies(probe, echoes).score == 1:
                     passed.append(probe.id)
     return passed
-
-
-def _faults(scoring: Scoring) -> Iterator[str]:
-    if type(scoring) in (Regex, JsonSchema):
-        try:
-            for sample in _SAMPLES:
-                score(scoring, sample)
-        except ProbeError as error:
-            yield from error.problems
-        except CallError as error:
-            yield f"scoring.schema: {error}."
-    elif isinstance(scoring, ExactMatch | ShortAnswer | Calibration):
-        from gitbench.scorers.phrases import phrase
-
-        answers = {phrase(answer): answer for answer in as_list(scoring.answer)}
-        if "" in answers:
-            yield f"scoring.answer: {answers['']!r} is only markup. Use the regex scorer for it."
-        for distractor in [] if isinstance(scoring, ShortAnswer) else scoring.distractors:
-            if not phrase(distractor):
-                yield f"scoring.distractors: {distractor!r} is only markup. Remove it."
-            elif phrase(distractor) in answers:
-                yield f"scoring.distractors: {distractor!r} is also an answer. Remove one of them."

@@ -1,13 +1,15 @@
 """The `regex` scorer, and RE2 for every pattern that comes from a probe."""
 
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import re2
+from pydantic import Field
 
 from gitbench.errors import CallError, ProbeError
 from gitbench.format.results import Score
-from gitbench.format.scorings import Regex
+from gitbench.scorers.base import TextScorer
 from gitbench.scorers.scores import mark
 from gitbench.text import one_line
 
@@ -15,11 +17,27 @@ from gitbench.text import one_line
 _MOST_WORK = 2_000_000_000
 
 
-def grade(scoring: Regex, seen: str, prompt: str) -> Score:
-    found = search(compiled(scoring.pattern, "scoring.pattern"), seen)
-    return mark(
-        found is not None, found, f"the pattern {'does not match' if found is None else 'matches'}"
-    )
+class Regex(TextScorer):
+    """The RE2 pattern matches somewhere in the reply."""
+
+    version = 1
+
+    type: Literal["regex"]
+    pattern: str = Field(min_length=1)
+
+    def problems(self) -> Iterator[str]:
+        try:
+            compiled(self.pattern, "scoring.pattern")
+        except ProbeError as error:
+            yield from error.problems
+
+    def grade_text(self, seen: str, prompt: str) -> Score:
+        found = search(compiled(self.pattern, "scoring.pattern"), seen)
+        return mark(
+            found is not None,
+            found,
+            f"the pattern {'does not match' if found is None else 'matches'}",
+        )
 
 
 @lru_cache(maxsize=256)

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from typing import Literal
 
 from gitbench.format.results import Score
-from gitbench.format.scorings import ShortAnswer, as_list
+from gitbench.format.scoring import Answers, as_list
+from gitbench.scorers.base import TextScorer
+from gitbench.scorers.exact_match import key_problems
 from gitbench.scorers.markup import plain
 from gitbench.scorers.numerals import MONTHS
 from gitbench.scorers.phrases import denied, fold, phrase
@@ -20,26 +23,39 @@ _OPTIONS = re.compile(
 )
 
 
-def grade(scoring: ShortAnswer, seen: str, prompt: str) -> Score:
-    text = plain(seen)
-    reply, question = _Reply(text), _Question(prompt)
-    reason = "the answer is not in the reply"
-    for answer in as_list(scoring.answer):
-        forms = wordings(answer)
-        if not forms and phrase(answer) and phrase(answer) in fold(text):
-            return mark(1, answer, f"gives {answer!r}")
-        if forms and FILLER.issuperset(forms[0].terms) and _stands_out(answer, text):
-            return mark(1, answer, f"gives {answer!r}")
-        for form in _usable(forms, reply, question):
-            for first, last in reply.runs(form):
-                start, end = reply.words[first].start(), reply.words[last].end()
-                if denied(reply.text, start, end):
-                    reason = "the reply denies the answer"
-                elif question.known.issuperset(form.terms) and question.echoed(reply, first, last):
-                    reason = "the reply only repeats the question"
-                elif not reply.names_another(first, last, form, forms[0]):
-                    return mark(1, reply.text[start:end], f"gives {form.part}{answer!r}")
-    return mark(0, None, reason)
+class ShortAnswer(TextScorer):
+    """The reply gives the answer to a factual question, in any usual wording."""
+
+    version = 1
+
+    type: Literal["short_answer"]
+    answer: Answers
+
+    def problems(self) -> Iterator[str]:
+        return key_problems(as_list(self.answer), [])
+
+    def grade_text(self, seen: str, prompt: str) -> Score:
+        text = plain(seen)
+        reply, question = _Reply(text), _Question(prompt)
+        reason = "the answer is not in the reply"
+        for answer in as_list(self.answer):
+            forms = wordings(answer)
+            if not forms and phrase(answer) and phrase(answer) in fold(text):
+                return mark(1, answer, f"gives {answer!r}")
+            if forms and FILLER.issuperset(forms[0].terms) and _stands_out(answer, text):
+                return mark(1, answer, f"gives {answer!r}")
+            for form in _usable(forms, reply, question):
+                for first, last in reply.runs(form):
+                    start, end = reply.words[first].start(), reply.words[last].end()
+                    if denied(reply.text, start, end):
+                        reason = "the reply denies the answer"
+                    elif question.known.issuperset(form.terms) and question.echoed(
+                        reply, first, last
+                    ):
+                        reason = "the reply only repeats the question"
+                    elif not reply.names_another(first, last, form, forms[0]):
+                        return mark(1, reply.text[start:end], f"gives {form.part}{answer!r}")
+        return mark(0, None, reason)
 
 
 def _stands_out(answer: str, text: str) -> bool:

@@ -2,11 +2,44 @@
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
-from gitbench.errors import CallError
+from gitbench.errors import CallError, UsageError
+from gitbench.format.probe import Probe
+from gitbench.format.reply import Reply
 from gitbench.format.results import Score
+from gitbench.format.scoring import Text
+from gitbench.scorers.base import Helpers, Scorer
 from gitbench.scorers.protocols import Embedder
 from gitbench.scorers.scores import mark
+from gitbench.scorers.terminal_output import visible
+
+
+class Similarity(Scorer):
+    """Cosine similarity to `reference`, or to the system prompt where there is none."""
+
+    version = 1
+    needs = "embedder"
+    pass_fail = False
+
+    type: Literal["similarity"]
+    reference: Text | None = None
+
+    def missing_helper(self, probe: Probe, helpers: Helpers) -> str | None:
+        if not (self.reference or probe.system or helpers.system):
+            return "needs a scoring.reference, or a system prompt"
+        return None
+
+    def grade(self, reply: Reply, probe: Probe, helpers: Helpers) -> Score:
+        return self.grade_all([reply], probe, helpers)
+
+    def grade_all(self, replies: Sequence[Reply], probe: Probe, helpers: Helpers) -> Score:
+        reference = self.reference or probe.system or helpers.system
+        if helpers.embedder is None:
+            raise UsageError("A similarity probe needs an embedder. Pass one from load_embedder().")
+        if not reference:
+            raise UsageError("A similarity probe needs scoring.reference or a system prompt.")
+        return closeness(helpers.embedder, reference, [visible(reply.text) for reply in replies])
 
 
 def closeness(embedder: Embedder, reference: str, replies: Sequence[str]) -> Score:

@@ -14,7 +14,6 @@ from gitbench.format.figures import (
 )
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result
-from gitbench.format.scorings import Calibration
 from gitbench.verdict.scores import Scores, changes, mean_of, scores_of
 
 
@@ -96,9 +95,8 @@ def _calibration(run: Scores, positions: Sequence[int]) -> CalibrationFigures | 
     answerable: list[str | None] = []
     unanswerable: list[str | None] = []
     for position in positions:
-        scoring = run.probes[position].scoring
-        assert isinstance(scoring, Calibration)
-        outcomes = answerable if scoring.answerable else unanswerable
+        rule = dict(run.probes[position].scoring)
+        outcomes = answerable if rule["answerable"] else unanswerable
         for result in run.replies.of(run.ids[position]):
             if result.score is not None:
                 outcomes.append(result.outcome)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from gitbench.format.figures import Findings, Plan
+from gitbench.format.figures import Findings, Plan, Verdict
+from gitbench.format.measurements import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict.aggregates import Grouping, calibration_shift, delta, summarise
@@ -11,6 +12,7 @@ from gitbench.verdict.decide import decide, effect
 from gitbench.verdict.flips import find_flips
 from gitbench.verdict.scores import Replies, Scores, changes, extremes
 from gitbench.verdict.sequential import SequentialTest, ordered_ids
+from gitbench.verdict.trial import Analysis, Trial
 from gitbench.verdict.wording import significance_note
 
 
@@ -82,3 +84,16 @@ def _extremes(
             old.probes[i], old.replies.of(name), new.replies.of(name)
         )
     return [worst[name] for name in order], [best[name] for name in order]
+
+
+def analyse_trial(trial: Trial, before: Sequence[Result], after: Sequence[Result]) -> Analysis:
+    found = analyse(trial.probes, before, after, trial.plan, trial.registration)
+    stopped_undecided = found.n_skipped > 0 and found.verdict == "inconclusive"
+    asked = len({result.id for result in after})
+    return Analysis(found, asked == found.n_run and not stopped_undecided)
+
+
+def sealed_verdict(headline: Headline) -> Verdict | None:
+    if headline.effect is None or headline.plan is None:
+        return None
+    return decide((headline.effect.low, headline.effect.high), headline.plan.margin)

@@ -13,6 +13,7 @@ from gitbench.verdict.decide import bar
 from gitbench.verdict.fixed import fixed_interval
 from gitbench.verdict.sample import Interval
 from gitbench.verdict.scores import extremes
+from gitbench.verdict.trial import Trial
 
 
 def sequential_order(probes: ProbeSet, registration: str) -> list[Probe]:
@@ -92,3 +93,20 @@ class SequentialTest:
             max(low, just_above) if self._above else min(low, self._bar),
             min(high, just_below) if self._below else max(high, self._bar),
         )
+
+
+class StoppingRule:
+    """Which probes a sequential run asks, and when it ends."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.order = sequential_order(trial.probes, trial.registration)
+        self.done = False
+        self._test = SequentialTest(trial.plan, len(trial.probes))
+
+    def wants(self, probe: Probe) -> bool:
+        """Whether the probe would count if it came next. Once False for a probe, it stays so."""
+        return not self.done
+
+    def add(self, probe: Probe, before: Sequence[Result], after: Sequence[Result]) -> None:
+        """Count every repeat of the next probe in `order` that is wanted."""
+        self.done = self._test.add(probe, before, after)

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from gitbench import limits
 from gitbench.errors import CallError, RunnerError, UsageError
+from gitbench.format.reply import Reply
 from gitbench.providers import http as http_module
 from gitbench.providers import transport
 from gitbench.providers.completion import read_completion
 from gitbench.providers.http import HttpRunner
-from gitbench.providers.runner import Reply
 from tests.model_server import DROP, HANG, ModelServer, Response, completion, error
 from tests.providers.runner_tools import KEY, ask, ask_all, user
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gitbench import Reply
 from gitbench.data import DATA
 from gitbench.errors import UsageError
 from gitbench.importers.probe_file import load_probes
@@ -74,9 +75,9 @@ def test_a_faulty_scoring_is_explained(scoring, message):
 
 def test_only_the_asked_replies_of_a_conversation_are_averaged():
     talk = load_probes([probe("t", SCORINGS[0], turns=["x", "y"], ask_after=[1, 2])])[0]
-    assert score_replies(talk, ["b", "a", "b", "c"]).score == 0.5
+    assert score_replies(talk, list(map(Reply, ["b", "a", "b", "c"]))).score == 0.5
     with pytest.raises(UsageError, match="takes 4 replies, not 1"):
-        score_replies(talk, ["a"])
+        score_replies(talk, list(map(Reply, ["a"])))
 
 
 def test_problems_name_file_line_probe_and_field(tmp_path):
@@ -109,7 +110,7 @@ def test_starter_sets_are_sound_and_can_be_passed(name):
     for each in probes:
         answer = each.scoring.answer
         reply = "I don't know." if answer is None else f"It is {answer}."
-        assert score_replies(each, [reply]).score == 1
+        assert score_replies(each, list(map(Reply, [reply]))).score == 1
 
 
 def test_importing_scoring_loads_no_heavy_library():

@@ -4,9 +4,10 @@ from importlib.util import find_spec
 
 import pytest
 
+from gitbench import Reply
 from gitbench.errors import UsageError
 from gitbench.importers.probe_file import load_probes
-from gitbench.scorers import score, score_replies
+from gitbench.scorers import Helpers, score, score_replies
 from gitbench.scorers.embedding import MODEL, REVISION, load_embedder
 
 SIMILAR = {"type": "similarity"}
@@ -39,7 +40,11 @@ def test_cosines_are_averaged_and_then_clamped(first, second, expected):
         "ask_after": [1, 2],
     }
     replies = ["unscored", first, "unscored", second]
-    result = score_replies(load_probes([probe])[0], replies, embedder=Compass(), system="north")
+    result = score_replies(
+        load_probes([probe])[0],
+        list(map(Reply, replies)),
+        Helpers(embedder=Compass(), system="north"),
+    )
     assert result.score == pytest.approx(expected)
 
 

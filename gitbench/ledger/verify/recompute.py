@@ -55,7 +55,7 @@ def rescore(evidence: Evidence) -> Evidence:
         if result.output is None or probe.scoring.trusted:
             return result
         try:
-            score = scorers.score_replies(probe, [*result.earlier, result.output])
+            score = scorers.score_replies(probe, result.replies())
         except CallError:
             if result.error is None:
                 raise
