@@ -16,6 +16,7 @@ from gitbench.errors import ProbeError, UsageError
 from gitbench.format.probe import ProbeSet
 from gitbench.importers.answer_keys import (
     ANSWER_KEYS,
+    AnswerKeys,
     is_blank,
     text_or_list,
 )
