@@ -8,10 +8,21 @@ import io
 import signal
 import sys
 
-from gitbench.cli import measure, persona, probes, read, serve, setup, share
+from gitbench.cli import measure, persona, probes, probes_import, read, serve, setup, share
 from gitbench.cli.app import app
 
-__all__ = ["app", "main", "measure", "persona", "probes", "read", "serve", "setup", "share"]
+__all__ = [
+    "app",
+    "main",
+    "measure",
+    "persona",
+    "probes",
+    "probes_import",
+    "read",
+    "serve",
+    "setup",
+    "share",
+]
 
 
 def main() -> None:

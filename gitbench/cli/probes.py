@@ -1,8 +1,8 @@
-"""`probes check`, `import`, `export` and `diff`."""
+"""`probes check`, `export` and `diff`."""
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,7 +20,7 @@ out_options = together(
 )
 
 
-def _deliver(found: "ProbeSet", out: Path | None, force: bool) -> None:
+def deliver(found: "ProbeSet", out: Path | None, force: bool) -> None:
     from gitbench.api.probes import as_file
     from gitbench.files import write_file
 
@@ -57,26 +57,6 @@ def check(path: Path | None, as_json: bool) -> None:
     sys.exit(0 if found.ok else 2)
 
 
-@probes.command("import", epilog=example("gitbench probes import qa.csv --out probes/qa.jsonl"))
-@click.argument("file", type=PATH)
-@out_options
-@click.option("--prompt-column", "prompt", metavar="NAME", help="If it has no usual name.")
-@click.option("--answer-column", "answer", metavar="NAME", help="If it has no usual name.")
-@click.option("--id-column", "id", metavar="NAME", help="Else ids are made from the prompts.")
-@click.option("--tag-column", "tags", metavar="NAME", multiple=True, help="Repeatable.")
-@click.option("--scorer", metavar="TYPE", help="Else chosen to suit the answers.")
-@click.option("--tolerance", type=float, metavar="X", help="For numeric answers.")
-@click.option("--decimal-mark", "decimal", type=click.Choice([".", ","]), help="Of the answers.")
-def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
-    """Turn CSV, TSV, JSON or JSON Lines into a probe file."""
-    from gitbench.importers.questions import import_probes
-
-    imported = import_probes(file, **options)
-    for text in imported.notes:
-        note(text)
-    _deliver(imported.probes, out, force)
-
-
 @probes.command(epilog=example("gitbench probes export before --out registered.jsonl"))
 @click.argument("ref")
 @out_options
@@ -84,7 +64,7 @@ def export(ref: str, out: Path | None, force: bool) -> None:
     """Get back the probes of a registration."""
     from gitbench.api.show import registered_probes
 
-    _deliver(registered_probes(ref), out, force)
+    deliver(registered_probes(ref), out, force)
 
 
 @probes.command(epilog=example("gitbench probes diff before probes/"))
