@@ -1,24 +1,32 @@
 """The plan, and the figures that follow from results."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from gitbench import limits
 from gitbench.format.model import Model
+from gitbench.format.reply import ToolCall
 
 Verdict = Literal["improved", "held", "regressed", "inconclusive"]
 Dimension = Literal["aa", "dr", "dmr"]
+Margin = Annotated[float, Field(ge=0, lt=1)]
 
 
 class Plan(Model):
     """The rule for judging a comparison, fixed at registration."""
 
     hypothesis: str | None = Field(None, max_length=10_000)
-    margin: float | None = Field(None, gt=0, lt=1, description="The largest acceptable drop.")
+    margin: Margin | None = Field(None, description="The largest acceptable drop. Null is 0.")
     alpha: float = Field(0.05, ge=1e-6, le=0.5, description="Two-sided.")
     repeats: int = Field(1, ge=1, le=limits.REPEATS)
     sequential: bool = False
+    tag_margins: dict[str, Margin] = Field(
+        default_factory=dict, description="Tags that must each be shown to hold, within these."
+    )
+    max_cost: float | None = Field(
+        default=None, gt=0, description="The largest acceptable total cost, after over before."
+    )
 
 
 class Group(Model):
@@ -51,6 +59,9 @@ class Aggregate(Model):
     n: int = Field(description="Probes asked.")
     n_errors: int = Field(description="Probes with an unanswered repeat.")
     n_truncated: int = Field(description="Replies cut off by a token limit.")
+    n_empty: int | None = Field(
+        default=None, description="Replies with no text and no tool call. Null in method 1."
+    )
     mean: float | None
     by_type: dict[str, Group]
     by_tag: dict[str, Group]
@@ -91,6 +102,45 @@ class Flip(Model):
     after_score: float
     before_output: str
     after_output: str
+    before_tool_calls: list[ToolCall] = Field(default_factory=list)
+    after_tool_calls: list[ToolCall] = Field(default_factory=list)
+    failed_checks: list[str] = Field(
+        default_factory=list, description="Checks that passed before and fail now."
+    )
+
+
+class CostRatio(Model):
+    """Total cost after over total cost before, and its interval."""
+
+    unit: Literal["price", "tokens"]
+    ratio: float
+    low: float
+    high: float | None = Field(description="Null if there is no upper limit.")
+
+
+class Gate(Model):
+    """One condition of the plan. `held` and `improved` pass; the verdict is the worst outcome."""
+
+    name: str = Field(description="`mean`, `floor`, `must_pass`, `cost` or `tag:NAME`.")
+    verdict: Verdict
+    reason: str = Field(description="One plain sentence.")
+    effect: Effect | None = None
+    margin: float | None = None
+    n: int | None = Field(default=None, description="The probes that it rests on.")
+    cost: CostRatio | None = None
+    probes: list[str] = Field(
+        default_factory=list, description="The first 100 must-pass probes that kept it from a pass."
+    )
+
+
+class TagEffect(Model):
+    """A tag or persona dimension. Its interval allows for the number of tags."""
+
+    name: str
+    n: int = Field(description="Its probes that were counted.")
+    effect: Effect
+    margin: float
+    verdict: Verdict = Field(description="Of this interval. Only some tags are gates.")
 
 
 class Findings(Model):
@@ -109,6 +159,16 @@ class Findings(Model):
     calibration_shift: CalibrationShift | None
     significance_note: str | None
     flips: list[Flip] = Field(description="Worst first.")
+    gates: list[Gate] = Field(default_factory=list, description="`mean` first. None in method 1.")
+    n_groups: int | None = Field(
+        default=None, description="Independent groups among the counted probes, if some share one."
+    )
+    tags: list[TagEffect] = Field(default_factory=list, description="The worst 200, worst first.")
+    n_tags: int | None = Field(default=None, description="Tags and persona dimensions in the set.")
+    unchecked_tags: list[str] = Field(
+        default_factory=list, description="The first 200 that an early stop left undecided."
+    )
+    n_unchecked_tags: int | None = None
 
 
 class Fidelity(Model):
