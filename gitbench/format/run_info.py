@@ -1,10 +1,13 @@
 """How a measurement was made. These are the signer's claims: no verifier can recompute them."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from gitbench.format.model import Model
+
+CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 
 Time = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$")]
 
@@ -18,6 +21,17 @@ class RunnerInfo(Model):
     parameters: dict[str, Any] = Field(default_factory=dict)
     system_prompt_sha256: str | None = None
     command_scrypt: str | None = Field(default=None, description="A hash of a judge's command.")
+    code_scrypt: str | None = Field(default=None, description="A hash of a Python judge.")
+    api: str | None = Field(
+        default=None,
+        description="`responses`, `anthropic`, or `json` for a command. Null is chat, or text.",
+    )
+    headers: list[str] = Field(default_factory=list, description="Names only, in lower case.")
+
+
+def with_plain_cap(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Parameters with the length cap as `max_tokens`. Format 1 has the name that was sent."""
+    return {("max_tokens" if name in CAP_NAMES else name): v for name, v in parameters.items()}
 
 
 class Part(Model):

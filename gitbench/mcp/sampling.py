@@ -25,7 +25,7 @@ from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.deadline import Deadline
 from gitbench.providers.faults import Cancelled
-from gitbench.providers.fingerprint import digest
+from gitbench.providers.identity import digest
 from gitbench.providers.runner import Runner, runner_info, with_system
 
 ROUNDS = 10

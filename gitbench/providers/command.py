@@ -1,13 +1,11 @@
 """A shell command as a model: the prompt on stdin, the reply on stdout."""
 
-import hashlib
-
 from gitbench.errors import UsageError
 from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.child import Child
 from gitbench.providers.deadline import Deadline, checked_timeout, ending_calls_on_signals
 from gitbench.providers.faults import FINAL, SETUP, TIMEOUT, Fault
-from gitbench.providers.fingerprint import digest
+from gitbench.providers.identity import digest, slow_hash
 from gitbench.providers.runner import Runner, checked_system, runner_info
 from gitbench.providers.secrets import Masker, leading_words, publishable, secrets_in, valid_unicode
 
@@ -50,13 +48,11 @@ class CmdRunner(Runner):
     def describe_exactly(self, salt: str) -> RunnerInfo:
         """With a hash that tells this command from another with the same leading words.
 
-        Secrets and folders are left out, so that it is the same on a teammate's machine. The hash
-        is slow because the command may hold a secret that nothing marks as one.
+        Secrets and folders are left out, so that it is the same on a teammate's machine.
         """
         secrets = self.known_secrets()
         words = " ".join(map(publishable, Masker(secrets)(self.command).split()))
-        slow = hashlib.scrypt(words.encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=16)
-        return self.describe().model_copy(update={"command_scrypt": slow.hex()})
+        return self.describe().model_copy(update={"command_scrypt": slow_hash(words, salt)})
 
     def identity(self) -> str:
         return digest("cmd", self.command, self.system)

@@ -13,7 +13,7 @@ from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.completion import read_completion
 from gitbench.providers.deadline import checked_timeout
 from gitbench.providers.endpoint import parse_url
-from gitbench.providers.fingerprint import digest
+from gitbench.providers.identity import digest
 from gitbench.providers.runner import Runner, checked_system, runner_info, with_system
 from gitbench.providers.secrets import OPENAI_ORIGIN, find_key, names_a_secret
 from gitbench.providers.transport import Transport
@@ -65,7 +65,7 @@ class HttpRunner(Runner):
         limit = "max_completion_tokens" if self.origin == OPENAI_ORIGIN else "max_tokens"
         sampling = {"temperature": temperature, "top_p": top_p, limit: max_tokens, "seed": seed}
         self.parameters = _body_fields(sampling, parameters or {})
-        self._fields = jsonio.dumps(self.parameters)  # As text, a wrapper's fingerprint sees them.
+        self._fields = jsonio.dumps(self.parameters)
         self._key = find_key(self.origin, api_key, api_key_env)
         self._slowest = 0
 

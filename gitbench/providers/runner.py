@@ -8,8 +8,14 @@ from typing import Any, ClassVar, Literal
 from gitbench.errors import UsageError
 from gitbench.format.chat import Message, text_of
 from gitbench.format.reply import Reply
-from gitbench.format.run_info import RunnerInfo
-from gitbench.providers.fingerprint import digest, fingerprint, qualified_name
+from gitbench.format.run_info import RunnerInfo, with_plain_cap
+from gitbench.providers.identity import (
+    digest,
+    given_identity,
+    judge_traits,
+    qualified_name,
+    slow_hash,
+)
 from gitbench.providers.secrets import publishable, publishable_value, valid_unicode
 
 
@@ -45,11 +51,18 @@ class Runner:
 
     def describe_exactly(self, salt: str) -> RunnerInfo:
         """The same, for a judge, which every comparison must share with its registration."""
-        return self.describe()
+        described = self.describe()
+        if described.kind != "python":
+            return described
+        code = slow_hash(ascii(self._judge_traits()), salt)
+        return described.model_copy(update={"code_scrypt": code})
 
-    def identity(self) -> str:
-        """A hash of all that decides which model answers. It stays on this machine."""
-        return digest(fingerprint(self))
+    def _judge_traits(self) -> object:
+        return judge_traits(self)
+
+    def identity(self) -> str | None:
+        """Text that changes whenever another model answers, or None if nothing says so."""
+        return None
 
     def known_secrets(self) -> tuple[str, ...]:
         """What to mask besides the environment variables that are named like a key."""
@@ -94,6 +107,16 @@ def runner_info(
     )
 
 
+def same_judge(registered: RunnerInfo, today: RunnerInfo) -> bool:
+    """Whether two results of `describe_exactly` name one judge."""
+    ignored = {"headers", "parameters"}  # Headers carry each teammate's own way to log in.
+    if registered.code_scrypt is None:  # Format 1 knew a Python judge by its name alone.
+        ignored.add("code_scrypt")
+    if with_plain_cap(registered.parameters) != with_plain_cap(today.parameters):
+        return False
+    return registered.model_dump(exclude=ignored) == today.model_dump(exclude=ignored)
+
+
 def _check_function(function: object) -> None:
     if not callable(function) or isinstance(function, type):
         found = "a class" if isinstance(function, type) else f"a {type(function).__name__}"
@@ -113,6 +136,7 @@ class CallableRunner(Runner):
     def __init__(self, fn: Callable[[str], str], *, system: str | None = None) -> None:
         _check_function(fn)
         self.fn = fn
+        self._owner: object = fn
         self.system = checked_system(system)
 
     def run(self, prompt: str) -> str:
@@ -121,15 +145,21 @@ class CallableRunner(Runner):
     def describe(self) -> RunnerInfo:
         return runner_info(self, "python", qualified_name(self.fn))
 
-    def identity(self) -> str:
-        return digest(fingerprint(self.fn), self.system)
+    def _judge_traits(self) -> object:
+        return self.identity() or judge_traits(self.fn)
+
+    def identity(self) -> str | None:
+        given = given_identity(self._owner)
+        return None if given is None else digest("python", given, self.system)
 
 
 def as_runner(obj: Any) -> Runner:
     """A Runner from a Runner, an object with `run(prompt)`, or a function."""
     if not isinstance(obj, Runner):
         has_run = not isinstance(obj, type) and callable(getattr(obj, "run", None))
-        return CallableRunner(obj.run if has_run else obj)
+        runner = CallableRunner(obj.run if has_run else obj)
+        runner._owner = obj
+        return runner
     if getattr(obj.run, "__func__", None) is Runner.run and type(obj).chat is Runner.chat:
         raise UsageError(f"{type(obj).__name__} has no run(prompt). Define it to return the reply.")
     _check_function(obj.run)

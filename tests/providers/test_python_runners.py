@@ -1,8 +1,4 @@
-import os
-import subprocess
-import sys
 import threading
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -11,8 +7,6 @@ from hypothesis import strategies as st
 
 from gitbench import limits
 from gitbench.errors import CallError, RunnerError, UsageError
-from gitbench.providers.command import CmdRunner
-from gitbench.providers.http import HttpRunner
 from gitbench.providers.runner import CallableRunner, Runner, as_runner
 from tests.providers.runner_tools import KEY, ask, ask_all, user
 
@@ -44,7 +38,7 @@ def answering(text):
 def test_what_is_a_runner(thing):
     runner = as_runner(thing)
     assert (ask(runner).text, runner.default_jobs, runner.describe().kind) == ("hi", 1, "python")
-    assert runner.identity() == runner.identity()
+    assert runner.identity() is None
 
 
 async def later(prompt):
@@ -114,60 +108,3 @@ def test_every_reply_is_valid_unicode(text):
     said = ask(answering(text)).text
     assert said.encode().decode() == said
     assert said == text or any("\ud800" <= character <= "\udfff" for character in text)
-
-
-def wrapping(runner):
-    return CallableRunner(lambda prompt: runner.run(prompt))
-
-
-def test_identity_follows_whatever_picks_the_model():
-    def model(prompt, size=1):
-        return prompt * size
-
-    runners = [
-        Own("a"),
-        Own("b"),
-        answering("a"),
-        answering("b"),
-        CallableRunner(lambda prompt: "a"),
-        CallableRunner(lambda prompt: "b"),
-        CallableRunner(model),
-        CallableRunner(model, system="s"),
-        CallableRunner(partial(model, size=2)),
-        CallableRunner(partial(model, size=3)),
-        CmdRunner("llm -m a"),
-        CmdRunner("llm -m b"),
-        CmdRunner("llm -m b", system="s"),
-        HttpRunner(URL, "/a/m"),
-        HttpRunner(URL, "/b/m"),
-        HttpRunner(URL + "/x", "/b/m"),
-        HttpRunner(URL + "?x", "/b/m"),
-        HttpRunner(URL, "/b/m", system="s"),
-        HttpRunner(URL, "/b/m", seed=1),
-        wrapping(HttpRunner(URL, "m", seed=1)),
-        wrapping(HttpRunner(URL, "m", seed=2)),
-    ]
-    assert len({runner.identity() for runner in runners}) == len(runners)
-
-
-def test_identity_ignores_keys_timeouts_and_counters():
-    used = Own(timeout=9.5, api_key="other")
-    used.run("hi")
-    assert used.identity() == Own().identity()
-    assert CmdRunner("a", timeout=1).identity() == CmdRunner("a").identity()
-    other = HttpRunner(URL.replace("//", "//a:b@"), "m", api_key=KEY, timeout=5, temperature=0.0)
-    assert other.identity() == HttpRunner(URL, "m", temperature=0).identity()
-
-
-def test_identity_is_the_same_in_another_process():
-    code = (
-        "from gitbench.providers.runner import as_runner\n"
-        "print(as_runner(lambda p: str([w in {'a', 'b', 'c', 'd'} for w in p])).identity())"
-    )
-    first, second = (
-        subprocess.check_output(
-            [sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": n}
-        )
-        for n in "12"
-    )
-    assert first == second

@@ -142,6 +142,9 @@ def test_a_description_holds_nothing_private():
         "kind": "http",
         "name": "a.gguf",
         "command_scrypt": None,
+        "code_scrypt": None,
+        "api": None,
+        "headers": [],
         "url": "http://localhost:8080",
         "parameters": {
             "max_tokens": 9,
