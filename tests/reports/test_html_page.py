@@ -1,15 +1,23 @@
 import json
+import re
 import shlex
+import subprocess
+import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
+from hypothesis import example, given, settings, strategies
+from jinja2 import UndefinedError
 
 import gitbench
 from gitbench.api.report import dossier
 from gitbench.format.figures import Effect
 from gitbench.reports.html import evidence, page
-from gitbench.reports.html.intervals import Ruler
-from tests.reports.report_ledgers import SECRET
+from gitbench.reports.html.intervals import axis_for, bar_of
+from gitbench.reports.html.render import environment
+from gitbench.text import inert
+from tests.reports.report_ledgers import HOSTILE, SECRET
 from tests.reports.report_readers import having, parse_html, text_of
 from tests.simulator import Simulator
 from tests.support import Project
@@ -30,6 +38,16 @@ def share(element, attribute):
 
 def entries(found):
     return [json.loads(script.text) for script in found.findall(".//script[@type]")]
+
+
+def chart_of(effect, margin):
+    macros, axis = (
+        environment().get_template("macros/intervals.html").module,
+        axis_for([effect], margin),
+    )
+    return parse_html(
+        str(macros.interval(axis, bar_of(effect, axis, "plain")) + macros.ticks(axis))
+    )
 
 
 def test_the_latest_verdict_leads(book, whole):
@@ -72,7 +90,7 @@ def test_every_record_is_there_once_and_every_link_leads_somewhere(book, whole):
 @pytest.mark.parametrize("low, mean, high", [(-0.3, -0.2, -0.1), (0, 0, 0), (0.5, 0.9, 1)])
 def test_an_interval_is_drawn_to_the_scale_of_zero_and_the_margin(low, mean, high):
     effect = Effect(mean=mean, low=low, high=high)
-    bar = parse_html(Ruler([effect], 0.05).bar(effect, "plain"))
+    bar = chart_of(effect, 0.05)
     zero, margin, line = (having(bar, name)[0] for name in ("zero", "margin", "interval"))
     unit = (share(zero, "x1") - share(margin, "x1")) / 0.05
     places = [share(line, "x1"), share(having(bar, "dot")[0], "cx"), share(line, "x2")]
@@ -83,8 +101,7 @@ def test_an_interval_is_drawn_to_the_scale_of_zero_and_the_margin(low, mean, hig
 
 def test_a_sealed_claim_beyond_any_score_stays_in_the_chart():
     effect = Effect(mean=1e308, low=-1e308, high=1e308)
-    ruler = Ruler([effect], None)
-    line = having(parse_html(ruler.bar(effect, "plain") + ruler.axis()), "interval")[0]
+    line = having(chart_of(effect, None), "interval")[0]
     assert 0 < share(line, "x1") < share(line, "x2") < 100
 
 
@@ -174,3 +191,56 @@ def test_a_ledger_with_no_measurement(book):
     empty = parse_html(page(replace(found, views=found.views[:1], personas={})))
     assert text_of(empty.find(".//h1")) == "No measurement to show"
     assert "Start a ledger" in text_of(empty)
+
+
+@pytest.mark.parametrize("kind", ["gate", "registration", "comparison"])
+def test_a_record_from_a_newer_gitbench_is_listed_and_can_lead(book, kind):
+    found = book.dossier()
+    record = SimpleNamespace(timestamp="2031-02-03T04:05:06Z")
+    newer = replace(found.views[0], commit="f" * 40, kind=kind, summary="Newer <b>", record=record)
+    found = replace(found, views=[*found.views, newer])
+    first_row = by_id(parse_html(page(found)), "others").find(".//tbody/tr")
+    assert text_of(first_row[0]).startswith("Newer <b>")
+    assert [text_of(cell) for cell in first_row[1:]] == ["f" * 10, "2031-02-03"]
+    asked_for = parse_html(page(replace(found, focus=newer.commit)))
+    assert text_of(asked_for.find(".//h1")) == "Newer <b>"
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(strategies.text())
+@example(HOSTILE)
+@example("\ud800")
+def test_a_template_prints_any_text_as_inert_text(text):
+    template = environment().from_string('<p title="{{ text }}">{{ text }}</p>')
+    [paragraph] = parse_html(template.render(text=text))
+    assert len(paragraph) == 0 and paragraph.attrib == {"title": inert(text)}
+    assert (paragraph.text or "") == inert(text)
+
+
+def test_no_control_character_reaches_the_page(hostile):
+    for view in dossier(repo=hostile.path).views:
+        html = page(dossier(view.commit, repo=hostile.path))
+        assert inert(html) == html and "<img" not in html
+    assert "\\x1b[31m" in text_of(by_id(parse_html(html), "registrations"))
+
+
+def test_only_the_style_and_script_are_exempt_from_escaping():
+    jinja = environment()
+    sources = "".join(jinja.loader.get_source(jinja, name)[0] for name in jinja.list_templates())
+    assert re.findall(r"(\S+?)\s*\|\s*safe", sources) == ["style.text", "script.text"]
+    assert "autoescape" not in sources
+
+
+def test_a_misspelt_value_is_an_error_and_not_a_blank():
+    with pytest.raises(UndefinedError):
+        environment().from_string("{{ page.verdcit }}").render(page=SimpleNamespace(verdict="held"))
+
+
+@pytest.mark.parametrize(
+    ("command", "loaded"), [(["log"], False), (["report", "--out", "page.html"], True)]
+)
+def test_only_report_loads_jinja(tmp_path, command, loaded):
+    Simulator(tmp_path)
+    arguments = [sys.executable, "-X", "importtime", "-m", "gitbench", *command]
+    ran = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert ("jinja2" in ran.stderr) == loaded

@@ -13,6 +13,13 @@ def percent(share: float) -> str:
     return f"{round(100 * share, 2):g}%"
 
 
+class Mark(NamedTuple):
+    """A labelled position along a scale."""
+
+    at: str
+    label: str
+
+
 class Scale(NamedTuple):
     start: float
     end: float

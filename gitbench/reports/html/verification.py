@@ -1,42 +1,54 @@
 """What was verified when the page was made, and how a reader repeats it."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from gitbench.api.verify import Verification
-from gitbench.reports.html import parts
-from gitbench.reports.html.markup import Html, el
-from gitbench.reports.verification import Account
+from gitbench.reports.verification import account_of
 from gitbench.text import clip
 
-_ITEM = 1000
-_ITEMS = 200
+_CLAIM_LENGTH = 1000
+_CLAIMS = 200
+_OPTION_OR_KEY = re.compile(r"--[a-z-]+|SHA256:\S+")
 
 
-def _item(text: str) -> Html:
-    return el("li", parts.with_code(re.sub(r"--[a-z-]+|SHA256:\S+", r"`\g<0>`", clip(text, _ITEM))))
+class ClaimList(NamedTuple):
+    heading: str
+    claims: list[str]
+    """Options and fingerprints are in backticks."""
+    left_out: int
 
 
-def verification_card(found: Verification, account: Account) -> Html:
-    lists = (
-        el(
-            "div",
-            el("h3", heading),
-            el("ul", map(_item, items[:_ITEMS])),
-            parts.note(f"And {len(items) - _ITEMS:,} more.") if len(items) > _ITEMS else None,
-        )
-        for heading, items in account.sections
-    )
+class VerificationCard(NamedTuple):
+    ok: bool
+    has_problems: bool
+    status: str
+    title: str
+    outcome: str
+    scope: str
+    tone: str
+    claim_lists: list[ClaimList]
+    command: str
+
+
+def verification_card(found: Verification) -> VerificationCard:
+    account = account_of(found, published=True)
     options = (("--signer", found.owner), ("--head", found.head))
     command = ["gitbench verify", *(f"{name} {value}" for name, value in options if value)]
-    return el(
-        "div.card",
-        el("p.scope", parts.badge(account.outcome, account.tone), " ", account.scope),
-        el("div.claims", lists),
-        el("h3", "Repeat it"),
-        el("p", "This page is not signed; the ledger is. In a clone of the repository, run:"),
-        el("pre", el("code", " ".join(command))),
-        parts.note(
-            "From elsewhere, add the repository's URL. "
-            "Check the fingerprint with its owner, not against this page."
-        ),
+    return VerificationCard(
+        ok=found.ok,
+        has_problems=bool(found.problems),
+        status=account.outcome if found.unconfirmed else f"ledger {account.outcome}",
+        title=account.title,
+        outcome=account.outcome,
+        scope=account.scope,
+        tone=account.tone,
+        claim_lists=[_claim_list(heading, claims) for heading, claims in account.sections],
+        command=" ".join(command),
     )
+
+
+def _claim_list(heading: str, claims: Sequence[str]) -> ClaimList:
+    shown = [_OPTION_OR_KEY.sub(r"`\g<0>`", clip(c, _CLAIM_LENGTH)) for c in claims[:_CLAIMS]]
+    return ClaimList(heading, shown, len(claims) - len(shown))
