@@ -1,14 +1,10 @@
 """RFC 3161 timestamp tokens: getting one, and checking one offline."""
 
-import base64
-import http.client
-import urllib.error
-import urllib.parse
-import urllib.request
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import certifi
 import rfc3161_client as rfc3161
@@ -37,31 +33,31 @@ class Witness(Model):
 
 def request(url: str, commit: bytes) -> tuple[bytes, str]:
     """A token over a commit's bytes, and the host that gave it. Only a hash is sent."""
+    from urllib3.exceptions import HTTPError, LocationValueError  # Checking a token needs neither.
+
+    from gitbench.http_client import Client, cause_of
+
     builder = rfc3161.TimestampRequestBuilder().data(commit).cert_request(cert_request=True)
     query = builder.hash_algorithm(rfc3161.HashAlgorithm.SHA256).nonce(nonce=True).build()
     host = "that address"
     try:
-        parts = urllib.parse.urlsplit(url)
+        parts = urlsplit(url)
         if parts.scheme not in ("http", "https") or not parts.hostname:
             raise UsageError("A timestamp authority's address starts with http:// or https://.")
         host = parts.hostname
-        login, _, address = parts.netloc.rpartition("@")
-        post = urllib.request.Request(
-            parts._replace(netloc=address).geturl(),
-            query.as_bytes(),
-            {"Content-Type": "application/timestamp-query"},
-        )
-        if login:
-            basic = base64.b64encode(urllib.parse.unquote_to_bytes(login)).decode()
-            post.add_unredirected_header("Authorization", f"Basic {basic}")
-        with urllib.request.urlopen(post, timeout=_TIMEOUT) as answer:
-            token = _sort_certificates(answer.read(_TOKEN_BYTES))
+        client = Client(url, {"Content-Type": "application/timestamp-query"})
+        answer = client.post(query.as_bytes(), _TOKEN_BYTES, _TIMEOUT)
+        if answer.status >= 300:
+            raise Fault(6, f"HTTP {answer.status}")
+        token = _sort_certificates(answer.body)
         if _decode(token, sha256(commit)).tst_info.nonce != query.nonce:
             raise Fault(6, "the token answers another request")
-    except (OSError, ValueError, http.client.HTTPException, Fault) as error:
+    except (OSError, ValueError, HTTPError, Fault) as error:
+        # A URL that cannot be parsed is not repeated: it may hold a password.
+        why = "it is no valid URL" if isinstance(error, LocationValueError) else cause_of(error)
         raise RepositoryError(
-            f"No timestamp from {host}: {error}. Check the address, then run `gitbench stamp`."
-        ) from error
+            f"No timestamp from {host}: {why}. Check the address, then run `gitbench stamp`."
+        ) from None
     return token, host
 
 

@@ -7,9 +7,9 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 
 from gitbench.format.reply import Reply
+from gitbench.http_client import Response
 from gitbench.providers.faults import BUSY, FINAL, FLAKY, OUTAGE, SETUP, Fault, Kind
 from gitbench.providers.secrets import publishable
-from gitbench.providers.transport import Response
 
 _DETAIL_BYTES = 16384
 _KEY = "Check the key in GITBENCH_API_KEY, or name another variable with --api-key-env."

@@ -1,12 +1,9 @@
-"""Where requests go: the server's URL and the proxy on the way."""
+"""A server's URL, and the parts of it that are secret."""
 
 import base64
-import ipaddress
 import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
-
-from gitbench.errors import UsageError
 
 _PORTS = {"http": 80, "https": 443}
 
@@ -54,30 +51,3 @@ def parse_url(url: str) -> Endpoint | None:
     login = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
     port = _PORTS[parts.scheme] if port is None else port
     return Endpoint(parts.scheme, host, port, path, query, "" if login == ":" else login)
-
-
-def _is_local(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return address.is_loopback or address.is_unspecified
-
-
-def proxy_for(server: Endpoint) -> Endpoint | None:
-    """The proxy that the environment or system names. This machine is always reached directly."""
-    if _is_local(server.host):
-        return None
-    from urllib.request import getproxies, proxy_bypass  # Slow to import.
-
-    proxies = getproxies()
-    url = proxies.get(server.scheme) or proxies.get("all")
-    if not url or proxy_bypass(f"{server.host}:{server.port}"):
-        return None
-    proxy = parse_url(url if "://" in url else f"http://{url}")
-    if proxy is None or proxy.scheme != "http":
-        raise UsageError(
-            f"The proxy set for {server.origin} is not of the form http://HOST:PORT. "
-            f"Set {server.scheme.upper()}_PROXY to such a proxy, or add {server.host} to NO_PROXY."
-        )
-    return proxy

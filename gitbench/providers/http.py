@@ -17,7 +17,6 @@ from gitbench.providers.identity import digest
 from gitbench.providers.runner import Runner, checked_system, runner_info, with_system
 from gitbench.providers.secrets import OPENAI_ORIGIN, find_key, names_a_secret
 from gitbench.providers.transport import Transport
-from gitbench.version import __version__
 
 FIRST_TIMEOUT = 60.0
 LAST_TIMEOUT = 600.0
@@ -69,14 +68,16 @@ class HttpRunner(Runner):
         self._key = find_key(self.origin, api_key, api_key_env)
         self._slowest = 0
 
-        headers = {"Content-Type": "application/json", "User-Agent": f"gitbench/{__version__}"}
+        headers = {"Content-Type": "application/json"}
         if self._key or server.basic:
             headers["Authorization"] = (
                 f"Bearer {self._key}" if self._key else f"Basic {server.basic}"
             )
         path = server.path.rstrip("/").removesuffix(_ROUTE) + _ROUTE
         self._target = f"{path}?{server.query}" if server.query else path
-        self._transport = Transport(server, self._target, headers)
+        self._transport = Transport(self.origin + self._target, headers)
+        proxy = parse_url(self._transport.proxy or "")
+        self._url_secrets = server.secrets() + (proxy.secrets() if proxy else [])
 
     def run(self, prompt: str) -> str:
         return self.chat([{"role": "user", "content": prompt}]).text
@@ -86,7 +87,7 @@ class HttpRunner(Runner):
         body = json.dumps({"model": self.model, "messages": turns, **self.parameters}).encode()
         timeout = self.timeout or min(max(FIRST_TIMEOUT, _HEADROOM * self._slowest), LAST_TIMEOUT)
         started = time.monotonic()
-        reply = read_completion(self._transport.post(body, timeout))
+        reply = read_completion(self._transport.attempt(body, timeout))
         self._slowest = max(self._slowest, round(time.monotonic() - started))
         return reply
 
@@ -98,10 +99,10 @@ class HttpRunner(Runner):
 
     def known_secrets(self) -> tuple[str, ...]:
         named = (v for k, v in self.parameters.items() if isinstance(v, str) and names_a_secret(k))
-        return (self._key, *self._transport.secrets(), *named)
+        return (self._key, *self._url_secrets, *named)
 
     def drop_connections(self) -> None:
-        self._transport.close()
+        self._transport.drop_connections()
 
 
 def _body_fields(sampling: dict[str, Any], extra: Mapping[str, Any]) -> dict[str, Any]:

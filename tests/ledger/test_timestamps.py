@@ -2,6 +2,7 @@ import pytest
 import rfc3161_client
 
 import gitbench
+from gitbench.ledger import timestamps
 from tests.authority import Authority
 from tests.support import RIGHT, Project, needs
 
@@ -105,3 +106,24 @@ def test_a_replayed_token_is_not_stored(sim, tmp_path):
         replay.answer = lambda query: token
         with pytest.raises(gitbench.GitbenchError, match="another request"):
             stamp(sim, replay)
+
+
+def test_a_request_goes_through_the_proxy(tsa, monkeypatch):
+    """The authority stands in for the proxy, so `tsa.invalid` is never looked up."""
+    monkeypatch.setenv("http_proxy", tsa.url)
+    monkeypatch.setenv("no_proxy", "")
+    token, host = timestamps.request("http://ada:hunter2@tsa.invalid/", b"commit")
+    assert host == "tsa.invalid"
+    assert rfc3161_client.decode_timestamp_response(token).status == 0
+
+
+def test_a_failed_request_gives_its_cause_and_no_password(tmp_path):
+    with Authority(tmp_path / "long") as long:
+        long.answer = lambda query: b"x" * 300_000
+        url = long.url.replace("//", "//ada:hunter2@")
+        with pytest.raises(gitbench.GitbenchError, match="over the limit"):
+            timestamps.request(url, b"commit")
+    for address, cause in [(url, "refused"), ("http://ada:hunter2@127.0.0.1:port/", "no valid")]:
+        with pytest.raises(gitbench.GitbenchError, match=cause) as caught:
+            timestamps.request(address, b"commit")
+        assert "hunter2" not in str(caught.value)

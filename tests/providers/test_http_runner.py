@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gitbench import limits
+from gitbench import http_client, limits
 from gitbench.errors import CallError, RunnerError, UsageError
 from gitbench.format.reply import Reply
 from gitbench.providers import http as http_module
-from gitbench.providers import transport
 from gitbench.providers.completion import read_completion
 from gitbench.providers.http import HttpRunner
 from tests.model_server import DROP, HANG, ModelServer, Response, completion, error
@@ -216,8 +215,8 @@ BODIES = st.recursive(
 @given(st.integers(100, 599), BODIES | st.builds(completion, BODIES, refusal=BODIES), st.text())
 def test_any_response_is_a_reply_or_a_call_error(status, body, retry_after):
     for code in (200, status):
-        response = transport.Response(
-            code, {"retry-after": retry_after}, json.dumps(body).encode(), False
+        response = http_client.Response(
+            code, {"retry-after": retry_after}, json.dumps(body).encode()
         )
         try:
             assert isinstance(read_completion(response).text, str)

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from gitbench.errors import CallError, RunnerError, UsageError
-from gitbench.providers.endpoint import parse_url, proxy_for
+from gitbench.http_client import proxy_for
 from gitbench.providers.http import HttpRunner
 from tests.model_server import HANG, ModelServer
 from tests.providers.runner_tools import KEY, ask
@@ -106,10 +106,10 @@ def test_https_is_tunnelled_and_each_side_sees_only_its_own_secret(secure, monke
 def test_which_hosts_are_proxied(monkeypatch, host, proxied):
     monkeypatch.setenv("ALL_PROXY", "http://127.0.0.1:3128")
     monkeypatch.setenv("NO_PROXY", "direct.invalid")
-    assert bool(proxy_for(parse_url(f"https://{host}/v1"))) == proxied
+    assert bool(proxy_for(f"https://{host}/v1")) == proxied
 
 
 def test_a_socks_proxy_is_refused_rather_than_bypassed(monkeypatch):
     monkeypatch.setenv("HTTPS_PROXY", "socks5://127.0.0.1:1080")
     with pytest.raises(UsageError, match="NO_PROXY"):
-        proxy_for(parse_url("https://model.invalid/v1"))
+        proxy_for("https://model.invalid/v1")
