@@ -34,6 +34,8 @@ def _reason(fault: ErrorDetails) -> str:
             return "missing. Add it"
         case "extra_forbidden":
             return "this scorer has no such key. Fix its spelling or move it out of scoring"
+        case "too_short" if fault["ctx"]["min_length"] == 1 and fault["loc"][0] == "scoring":
+            return "must not be empty"
         case "model_type" | "model_attributes_type":
             return "must be a JSON object"
         case "int_type" if fault["loc"][-1] != "int" and fault["loc"][-1] != "constrained-int":

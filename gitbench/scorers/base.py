@@ -7,10 +7,11 @@ from typing import Any, ClassVar
 
 from pydantic import ConfigDict
 
+from gitbench import jsonio
 from gitbench.errors import UsageError
 from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply
-from gitbench.format.results import Score
+from gitbench.format.results import Check, Score
 from gitbench.format.scoring import Scoring
 from gitbench.scorers.protocols import Embedder, Judge
 from gitbench.scorers.scores import mark
@@ -51,6 +52,15 @@ class Scorer(Scoring):
         """Each fault of the rule that its fields' types do not show, as `field: reason.`"""
         return iter(())
 
+    def problems_in(self, probe: Probe) -> Iterator[str]:
+        """Those faults, and each that shows only beside the rest of the probe."""
+        return self.problems()
+
+    def check_name(self) -> str:
+        """What reports call this rule where it is one check of several. No reply changes it."""
+        keys = self.model_dump(by_alias=True, exclude_defaults=True, exclude={"type"})
+        return " ".join([self.type, *(f"{key}={jsonio.dumps(keys[key])}" for key in keys)])
+
     def missing_helper(self, probe: Probe, helpers: Helpers) -> str | None:
         """What a run with these helpers lacks, as the rest of "Probe 'x' ..."."""
         return None
@@ -66,7 +76,14 @@ class Scorer(Scoring):
         points = [each.score for each in scores]
         listed = ", ".join(f"{point:g}" for point in points)
         reason = f"mean of {listed}; the lowest: {worst.reason}"
-        return mark(math.fsum(points) / len(points), worst.extracted, reason, worst.outcome)
+        mean = mark(math.fsum(points) / len(points), worst.extracted, reason, worst.outcome)
+        asks = zip(*(each.checks for each in scores), strict=True)
+        return mean.model_copy(update={"checks": [_mean_check(checks) for checks in asks]})
+
+
+def _mean_check(checks: Sequence[Check]) -> Check:
+    worst = min(checks, key=lambda check: check.score)
+    return worst.model_copy(update={"score": math.fsum(c.score for c in checks) / len(checks)})
 
 
 class TextScorer(Scorer):
@@ -88,3 +105,21 @@ def why_no_text(reply: Reply) -> str:
     if reply.tool_calls:
         return f"the reply has no text: it only calls the tool {reply.tool_calls[0].name}"
     return "the reply is empty"
+
+
+def why_incomplete(reply: Reply) -> str | None:
+    """Why a reply is no evidence that something is absent, if it is none."""
+    if reply.refused:
+        return "the provider refused to reply"
+    if reply.truncated:
+        return "a token limit cut the reply off, so the rest is unknown"
+    if not reply.tool_calls and not visible(reply.text):
+        return why_no_text(reply)
+    return None
+
+
+def why_malformed(reply: Reply) -> str | None:
+    for call in reply.tool_calls:
+        if isinstance(call.arguments, str):
+            return f"the arguments of {call.name} are not a JSON object: {call.arguments[:200]!r}"
+    return None

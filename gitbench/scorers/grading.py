@@ -1,6 +1,6 @@
 """Scoring replies, for a run and for the library's `score`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -26,11 +26,12 @@ def score(
     judge: Judge | None = None,
     embedder: Embedder | None = None,
     system: str | None = None,
+    scorers: Mapping[str, Callable[..., Any]] | None = None,
 ) -> Score:
     """Score one raw reply by a probe's `scoring` object.
 
-    Raises UsageError for a faulty `scoring` or a missing judge or embedder, and CallError when
-    no score can be given, as for an unreadable verdict.
+    Raises UsageError for a faulty `scoring` or a missing judge, embedder or function in `scorers`,
+    and CallError when no score can be given, as for an unreadable verdict.
     """
     if not isinstance(output, str | Reply) or not isinstance(prompt, str):
         raise UsageError("output and prompt must be strings. Pass the reply's text.")
@@ -43,7 +44,7 @@ def score(
     except ValidationError as error:
         raise ProbeError(explain(error)) from None
     reply = Reply(output) if isinstance(output, str) else output
-    helpers = Helpers(judge, embedder, system=system)
+    helpers = Helpers(judge, embedder, scorers or {}, system)
     return score_replies(probe.model_copy(update={"prompt": prompt}), [reply], helpers)
 
 

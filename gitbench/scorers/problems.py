@@ -16,7 +16,7 @@ def scoring_problems(probes: ProbeSet) -> list[str]:
     return [
         f"{places[probe.id] + ': ' if places else ''}probe {probe.id!r}: {fault}"
         for probe in probes
-        for fault in scorer_of(probe).problems()
+        for fault in scorer_of(probe).problems_in(probe)
     ]
 
 

@@ -19,10 +19,21 @@ SCORERS = {
     "calibration": "Calibration",
     "regex": "Regex",
     "json_schema": "JsonSchema",
+    "json_field": "JsonField",
+    "contains": "Contains",
+    "length": "Length",
+    "tool_calls": "ToolCalls",
+    "all": "All",
+    "not": "Not",
+    "custom": "Custom",
     "judge": "Judged",
+    "preference": "Preference",
     "similarity": "Similarity",
 }
 """Each type's class, which is in the module of the type's name and is imported on first use."""
+
+MOST_LEVELS = 8
+"""How deep one rule may lie inside others."""
 
 
 @cache
@@ -31,13 +42,15 @@ def scorer_class(name: str) -> type[Scorer]:
     return found
 
 
-def parse_scoring(fields: Any) -> Scorer:
+def parse_scoring(fields: Any, level: int = 0) -> Scorer:
     """A `scoring` object as its scorer. Raises ValueError, so it can serve as a validator."""
     if not isinstance(fields, dict):
         raise ValueError("must be a JSON object")
+    if level > MOST_LEVELS:
+        raise ValueError(f"checks are nested more than {MOST_LEVELS} deep. Flatten them")
     name = fields.get("type")
     if isinstance(name, str) and name in SCORERS:
-        return scorer_class(name).model_validate(fields)
+        return scorer_class(name).model_validate(fields, context=level)
     known = ", ".join(map(repr, SCORERS))
     reason = "missing. Add it" if name is None else f"unknown scorer {name!r}. Use one of {known}"
     error = PydanticCustomError("scorer", "{reason}", {"reason": reason})

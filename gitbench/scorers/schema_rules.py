@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import jsonschema
@@ -41,13 +40,8 @@ class Schema(NamedTuple):
     patterns: dict[str, Any]
 
 
-def checked_schema(schema: dict[str, Any]) -> Schema:
-    """Raises ProbeError for a schema that is invalid, or unsafe to run."""
-    return _checked(json.dumps(schema, sort_keys=True))
-
-
-@lru_cache(maxsize=64)
-def _checked(text: str) -> Schema:
+def checked_schema(text: str) -> Schema:
+    """Raises ProbeError if this JSON is a schema that is invalid, or unsafe to run."""
     root = json.loads(text)
     if sum(1 for _ in _values(root)) > MOST_VALUES:
         raise _fault(f"over the limit of {MOST_VALUES:,} JSON values. Shorten it")
