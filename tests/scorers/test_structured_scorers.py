@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
@@ -129,3 +130,39 @@ def test_any_schema_gives_a_score_or_a_clear_error(draft, schema, value):
         assert check({"$schema": name, **schema}, json.dumps(value)).score in (0, 1)
     except GitbenchError as error:
         assert "schema" in str(error)
+
+
+CITY = {"type": "object", "required": ["city"]}
+FOUND = [
+    ('Using the form {city}, here it is: {"city": "Lima"}', 1),
+    ('```json\n{"city": "Lima"}\n```\nIts population:\n```\n10000000\n```', 1),
+    ('As [1] says: {"city": "Lima ]}"} (or {} if unknown) [2]', 1),
+    ('Here: {"city": "Lima", "code": "```[1]```"}', 1),
+    ('```json\n{"city": "Lima"}', 1),
+    ('First {"town": "Lima"}. Corrected: {"city": "Lima"}', 1),
+    ('You asked for {"city": "..."}. Mine: {"town": "Lima"}', 0),
+    ('You asked for {"city": "..."}. Mine: {"city": Lima}', 0),
+    ('[{"city": "Lima"}, {"city": "Cus', 0),
+    ('{"place": {"city": "Lima"},}', 0),
+    ('{place: {"city": "Lima"}}', 0),
+]
+
+
+@pytest.mark.parametrize(("output", "points"), FOUND)
+def test_the_json_is_found_without_the_schemas_help(output, points):
+    assert check(CITY, output).score == points
+
+
+@pytest.mark.parametrize(
+    ("output", "points"), [(" [1]\n", 1), ("null", 1), ("See [1]", 0), ("```\n[1]\n```", 0)]
+)
+def test_whole_allows_nothing_around_the_json(output, points):
+    assert check({}, output).score == 1
+    assert score({"type": "json_schema", "schema": {}, "whole": True}, output).score == points
+
+
+def test_threads_that_share_a_schema_have_a_budget_each():
+    outputs = [json.dumps([{"name": "Bo"}] * 300 + [{"name": name}]) for name in ["Al", "al"] * 8]
+    schema = {"items": {"properties": {"name": {"pattern": "^[A-Z]"}}}}
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda output: check(schema, output).score, outputs)) == [1, 0] * 8
