@@ -2,6 +2,7 @@
 
 from gitbench.scorers.base import Helpers
 from gitbench.scorers.grading import score, score_replies
+from gitbench.scorers.metadata import metadata_notes
 from gitbench.scorers.problems import check_helpers, echo_passes, scoring_problems
 from gitbench.scorers.protocols import Embedder, Judge
 from gitbench.scorers.registry import SCORERS, parse_scoring, scorer_class, versions
@@ -14,6 +15,7 @@ __all__ = [
     "Judge",
     "check_helpers",
     "echo_passes",
+    "metadata_notes",
     "parse_scoring",
     "score",
     "score_replies",
