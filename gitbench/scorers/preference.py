@@ -18,6 +18,9 @@ from gitbench.scorers.scores import mark
 from gitbench.scorers.terminal_output import visible
 from gitbench.text import clip
 
+BY_POSITION = "same position"
+"""A result's `extracted` where the judge could not tell the replies apart but by their order."""
+
 _FORM = Form("The question and the two replies", "better_reply", ("A", "B", "tie"))
 _TASK = (
     "Decide which of two replies by an assistant is better. Their order and their length say "
@@ -90,8 +93,9 @@ class Preference(Scorer):
             return mark(1, "better", f"better than the reference; {reasons}")
         if first + second < 0:
             return mark(0, "worse", f"worse than the reference; {reasons}")
-        tie = "the judge chose the same position twice" if first else "as good as the reference"
-        return mark(0.5, "tie", f"{tie}; {reasons}")
+        if first:
+            return mark(0.5, BY_POSITION, f"the judge chose the same position twice; {reasons}")
+        return mark(0.5, "tie", f"as good as the reference; {reasons}")
 
     def _vote(self, turn: _Turn, place: str, probe: Probe, helpers: Helpers) -> tuple[int, str]:
         """1 for the reply, -1 for the reference or 0, with the reply shown in this place."""

@@ -3,11 +3,13 @@
 from contextlib import suppress
 
 from gitbench.errors import GitbenchError, UsageError
-from gitbench.format.probe import ProbeSet
+from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import Reply
 from gitbench.scorers.base import Helpers
 from gitbench.scorers.grading import score_replies
 from gitbench.scorers.registry import scorer_of
+
+_FORBIDDING = {"not", "length", "tool_calls"}
 
 
 def scoring_problems(probes: ProbeSet) -> list[str]:
@@ -34,6 +36,13 @@ def echo_passes(probes: ProbeSet) -> list[str]:
         if not probe.scoring.trusted:
             echoes = [Reply(text or probe.question) for text, _ in probe.script()]
             with suppress(GitbenchError):  # `scoring_problems` reports these.
-                if score_replies(probe, echoes).score == 1:
+                if score_replies(probe, echoes).score == 1 and not _only_forbids(probe):
                     passed.append(probe.id)
     return passed
+
+
+def _only_forbids(probe: Probe) -> bool:
+    """Any harmless reply is meant to pass such a probe, so its prompt gives nothing away."""
+    if not any(rule.type in _FORBIDDING for rule in probe.scoring.rules()):
+        return False
+    return score_replies(probe, [Reply("Hm.") for _ in probe.script()]).score == 1

@@ -12,7 +12,7 @@ from gitbench import Reply, load_probes, score
 from gitbench.api.schemas import schemas
 from gitbench.errors import CallError, ProbeError
 from gitbench.format.reply import ToolCall
-from gitbench.scorers import score_replies, scoring_problems, versions
+from gitbench.scorers import echo_passes, score_replies, scoring_problems, versions
 
 
 def contains(text, **more):
@@ -192,6 +192,11 @@ def test_a_combination_has_the_needs_and_problems_of_its_checks():
     assert "scoring.checks.0.check.pattern: RE2" in scoring_problems(probes)[0]
     rule = loaded(all_of(not_(KNOWS)))[0].scoring
     assert (rule.trusted, rule.pass_fail, rule.lowest) == (False, False, 0)
+
+
+def test_an_echo_is_flagged_only_where_the_prompt_gives_something_away():
+    assert echo_passes(loaded(all_of(not_(contains("x")), length(max_words=5)))) == []
+    assert echo_passes(loaded(all_of(not_(contains("x")), contains("Q")))) == ["p"]
 
 
 def nested(levels):
