@@ -62,6 +62,13 @@ def completion(content, *, model="served-model", finish_reason="stop", **message
     }
 
 
+def calling(*calls, content=None):
+    """The body of a response that calls tools, each given as a name and its arguments' text."""
+    functions = [{"name": name, "arguments": arguments} for name, arguments in calls]
+    made = [{"id": f"c{n}", "type": "function", "function": f} for n, f in enumerate(functions)]
+    return completion(content, finish_reason="tool_calls", tool_calls=made)
+
+
 def error(status, message="It went wrong.", *, code=None, headers=None):
     return Response(status, {"error": {"message": message, "code": code}}, headers or {})
 

@@ -3,13 +3,15 @@
 They stay the JSON that the user wrote, so that a digest and a request lose none of it.
 """
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 Message = dict[str, Any]
 Tool = dict[str, Any]
 
-ROLES = ("system", "developer", "user", "assistant", "tool")
+SYSTEM_ROLES = ("system", "developer")
+ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool")
 
 
 def text_of(message: Message) -> str:
@@ -18,6 +20,12 @@ def text_of(message: Message) -> str:
     if isinstance(content, list):
         return "\n".join(part["text"] for part in content)
     return content or ""
+
+
+def arguments_text(call: dict[str, Any]) -> str:
+    """The arguments of a call in a history as JSON text, which a probe may give as an object."""
+    arguments = call["function"]["arguments"]
+    return arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
 
 
 def check_messages(messages: list[Message]) -> list[Message]:

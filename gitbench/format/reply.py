@@ -27,9 +27,9 @@ class ToolCall(Model):
 
 @dataclass(frozen=True)
 class Reply:
-    """One turn of a model. Only `text` is required, and it may be empty."""
+    """One turn of a model. Its text may be empty, as when it only calls tools."""
 
-    text: str
+    text: str = ""
     served_model: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None

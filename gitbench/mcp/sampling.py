@@ -11,6 +11,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any
 
 import mcp_types as types
@@ -20,13 +21,15 @@ from mcp.shared.message import ServerMessageMetadata
 from mcp_types.version import is_version_at_least
 
 from gitbench.errors import CallError, UnansweredError, UsageError
-from gitbench.format.chat import Message
+from gitbench.format.chat import SYSTEM_ROLES, Message
 from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo
 from gitbench.providers.deadline import Deadline
+from gitbench.providers.endings import ended
 from gitbench.providers.faults import Cancelled
 from gitbench.providers.identity import digest
 from gitbench.providers.runner import Runner, runner_info, with_system
+from gitbench.providers.transcript import turn_text
 
 ROUNDS = 10
 """Clients give up on a tool call that needs more."""
@@ -63,12 +66,10 @@ class Host(Runner):
 
     def chat(self, messages: Sequence[Message]) -> Reply:
         turns = list(with_system(self.system, messages))
-        system = turns.pop(0)["content"] if turns[0]["role"] == "system" else None
+        leading = list(takewhile(lambda turn: turn["role"] in SYSTEM_ROLES, turns))
+        system = "\n\n".join(map(turn_text, leading)) or None
         fields = {
-            "messages": [
-                {"role": turn["role"], "content": {"type": "text", "text": turn["content"]}}
-                for turn in turns
-            ],
+            "messages": [_text_turn(turn) for turn in turns[len(leading) :]],
             "system_prompt": system,
             "max_tokens": self._max_tokens,
             "include_context": "none",
@@ -89,16 +90,20 @@ class Host(Runner):
         return digest("mcp", self._max_tokens, self.system)
 
 
+def _text_turn(message: Message) -> dict[str, Any]:
+    """Sampling has only two roles, so the others speak as the user, under their own names."""
+    role, text = message["role"], turn_text(message)
+    if role not in ("user", "assistant"):
+        role, text = "user", f"{role.capitalize()}: {text}"
+    return {"role": role, "content": {"type": "text", "text": text}}
+
+
 def _reply(answer: object) -> Reply:
     if isinstance(answer, types.CreateMessageResult | types.CreateMessageResultWithTools):
         blocks = answer.content if isinstance(answer.content, list) else [answer.content]
         if texts := [block.text for block in blocks if isinstance(block, types.TextContent)]:
-            return Reply(
-                "".join(texts),
-                served_model=answer.model,
-                truncated=answer.stop_reason == "maxTokens",
-                refused=answer.stop_reason == "refusal",
-            )
+            ending = answer.stop_reason or None
+            return ended(Reply("".join(texts), served_model=answer.model, ending=ending))
     raise CallError("the host's answer holds no text")
 
 

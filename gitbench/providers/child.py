@@ -35,9 +35,19 @@ class Child:
         self._output_ended = threading.Event()
         self._errors_ended = threading.Event()
         pipe = subprocess.PIPE
+        # Else a Python child reads and writes its pipes in the code page of Windows.
+        environment = os.environ | {"PYTHONUTF8": "1"}
+        environment.pop("PYTHONIOENCODING", None)
         try:
             self._process = process = subprocess.Popen(
-                command, 0, shell=True, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                command,
+                0,
+                shell=True,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=environment,
+                start_new_session=True,
             )
         except OSError as error:
             remedy = "Lower --jobs if the system is short of processes or open files."

@@ -27,6 +27,8 @@ OUTAGE = Kind(attempts=5, first_wait=0.5, general=True)
 SETUP = Kind(attempts=5, first_wait=0.5, general=True)
 """A wrong key, model, URL or command; or an outage, if the runner has answered before."""
 BUSY = Kind(attempts=8, first_wait=0.5, general=True)
+NO_CREDIT = Kind(attempts=1, general=True)
+"""No wait will cure it, so it stops the run."""
 TIMEOUT = Kind(attempts=2, first_wait=0.25, general=True)
 
 LONGEST_BACKOFF = 30.0
@@ -53,9 +55,9 @@ class Fault(CallError):
         """Seconds to let pass after the `attempt`th try, which counts from 1."""
         # Jitter keeps calls that failed together from coming back together.
         jitter = random.uniform(0.75, 1.25)
-        if self.retry_after is not None:
-            return self.retry_after + 0.05 * attempt * jitter
-        return min(self.kind.first_wait * (1 << (attempt - 1)), LONGEST_BACKOFF) * jitter
+        backoff = min(self.kind.first_wait * (1 << (attempt - 1)), LONGEST_BACKOFF)
+        # The server's figure is a minimum: many repeat "1" for as long as their limit lasts.
+        return max(backoff * jitter, (self.retry_after or 0) + 0.05 * attempt * jitter)
 
 
 def timed_out(seconds: float, detail: str = "") -> Fault:

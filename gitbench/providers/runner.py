@@ -1,14 +1,15 @@
 """What a runner is, and the runners made of Python code."""
 
 import hashlib
-import inspect
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from gitbench.errors import UsageError
-from gitbench.format.chat import Message, text_of
+from gitbench.format.chat import Message, Tool
 from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo, with_plain_cap
+from gitbench.providers.function import Function, awaited
 from gitbench.providers.identity import (
     digest,
     given_identity,
@@ -16,15 +17,9 @@ from gitbench.providers.identity import (
     qualified_name,
     slow_hash,
 )
+from gitbench.providers.returned import as_reply
 from gitbench.providers.secrets import publishable, publishable_value, valid_unicode
-
-
-def transcript(messages: Sequence[Message]) -> str:
-    """A conversation as one string. A lone user message is that string."""
-    if len(messages) == 1 and messages[0]["role"] == "user":
-        return text_of(messages[0])
-    turns = [f"{message['role'].capitalize()}: {message['content']}" for message in messages]
-    return "\n\n".join([*turns, "Assistant:"])
+from gitbench.providers.transcript import transcript
 
 
 class Runner:
@@ -32,8 +27,6 @@ class Runner:
 
     default_jobs: int = 1
     system: str | None = None
-    takes_tools: bool = False
-    """Whether it can offer a probe's tools to the model."""
     enforces_timeout: ClassVar[bool] = False
     """Whether calls end by themselves at the run's timeout. Others are left behind in a thread."""
 
@@ -42,8 +35,16 @@ class Runner:
         raise NotImplementedError(f"{type(self).__name__} must define run(prompt).")
 
     def chat(self, messages: Sequence[Message]) -> Reply:
-        """The model's next turn. Override it to take turns as they are, or to report tokens."""
-        return Reply(self.run(transcript(with_system(self.system, messages))))
+        """The model's next turn. Override it to take turns as they are, or to report tokens.
+
+        An override with a parameter named `tools` is offered each probe's tools.
+        """
+        return as_reply(awaited(self.run(transcript(with_system(self.system, messages)))))
+
+    @cached_property
+    def takes_tools(self) -> bool:
+        """Whether it can offer a probe's tools to the model."""
+        return Function(self.chat, first="messages").takes_tools
 
     def describe(self) -> RunnerInfo:
         """What a record may say about this runner."""
@@ -124,23 +125,28 @@ def _check_function(function: object) -> None:
             f"The runner is {found}. Give CmdRunner(command), HttpRunner(url, model), "
             "a function from prompt to reply, or an object with run(prompt)."
         )
-    if inspect.iscoroutinefunction(function):
-        raise UsageError(
-            "The runner is an async function. Wrap it: lambda prompt: asyncio.run(ask(prompt))."
-        )
 
 
 class CallableRunner(Runner):
-    """Asks a function that takes a prompt and returns the reply."""
+    """Asks a function, which may be async. docs/python-runners.md says what it takes and gives."""
 
-    def __init__(self, fn: Callable[[str], str], *, system: str | None = None) -> None:
+    def __init__(self, fn: Callable[..., object], *, system: str | None = None) -> None:
         _check_function(fn)
         self.fn = fn
-        self._owner: object = fn
         self.system = checked_system(system)
+        self._owner: object = fn
+        self._function = Function(fn)
+        self._run_overridden = type(self).run is not CallableRunner.run
+        if self._run_overridden or not self._function.takes_tools:
+            self.takes_tools = False
 
     def run(self, prompt: str) -> str:
-        return self.fn(prompt)
+        return as_reply(self._function([{"role": "user", "content": prompt}])).text
+
+    def chat(self, messages: Sequence[Message], tools: Sequence[Tool] = ()) -> Reply:
+        if self._run_overridden and not tools:
+            return super().chat(messages)
+        return as_reply(self._function(with_system(self.system, messages), tools))
 
     def describe(self) -> RunnerInfo:
         return runner_info(self, "python", qualified_name(self.fn))

@@ -13,6 +13,7 @@ SHORTEST_SECRET = 12
 """Masking anything shorter would change honest replies."""
 TOKEN_LENGTH = 20
 OPENAI_ORIGIN = "https://api.openai.com"
+ANTHROPIC_ORIGIN = "https://api.anthropic.com"
 
 _SECRET_NAME = re.compile(
     r"(?:key|token|secret|passw(?:or)?d|passphrase|credential)s?(?![a-z])"
@@ -26,6 +27,11 @@ _URL = re.compile(r"(?<![\w+.-])([A-Za-z][\w+.-]*://)(?:[^\s/]*@)?([^\s/?#]*)\S*
 _ROOT = r"(?:file:/|~[\w.-]*[/\\]|/|\\\\|[A-Za-z]:[/\\])"
 _WHOLE_PATH = re.compile(_ROOT + r"\S")
 _INNER_PATH = re.compile(rf"""(?<![^\s"'=,(\[@])(?:{_ROOT})\S+|(?<=:)/(?!/)\S+""")
+
+
+def is_openai(origin: str) -> bool:
+    """Whether this is OpenAI's own host, or a regional one such as eu.api.openai.com."""
+    return re.fullmatch(r"https://([a-z]{2}\.)?api\.openai\.com", origin) is not None
 
 
 def find_key(
@@ -48,8 +54,10 @@ def find_key(
             )
     else:
         key = next(filter(None, map(os.environ.get, defaults)), "")
-        if not key and origin == OPENAI_ORIGIN:
+        if not key and is_openai(origin):
             key = os.environ.get("OPENAI_API_KEY", "")
+        elif not key and origin == ANTHROPIC_ORIGIN:
+            key = os.environ.get("ANTHROPIC_API_KEY", "")
     if not isinstance(key, str) or not re.fullmatch(r"\s*[ -~]*\s*", key):
         raise UsageError("The API key is not one line of ASCII text. Copy it again.")
     return key.strip()

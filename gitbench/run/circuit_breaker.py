@@ -8,7 +8,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 
-from gitbench.providers.faults import SETUP, TIMEOUT, Cancelled, Fault, Kind
+from gitbench.providers.faults import NO_CREDIT, SETUP, TIMEOUT, Cancelled, Fault, Kind
 
 FEW = 5
 MANY = 100
@@ -82,6 +82,8 @@ class CircuitBreaker:
     def _looks_broken(self) -> bool:
         general = sum(calls for kind, calls in self._kinds.items() if kind.general)
         if general >= FEW or self._slow >= 2 or self._kinds.total() >= MANY:
+            return True
+        if NO_CREDIT in self._kinds:
             return True
         if self._answered:
             return False

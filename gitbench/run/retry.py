@@ -1,5 +1,6 @@
 """Asks a runner on behalf of a run: retries, limits, masking, and knowing when to stop."""
 
+import json
 import time
 import traceback
 from collections.abc import Iterable, Sequence
@@ -20,8 +21,11 @@ from gitbench.providers.deadline import (
     ending_calls_on_signals,
 )
 from gitbench.providers.faults import FINAL, FLAKY, Cancelled, Fault, too_long
+from gitbench.providers.function import Function, cannot_take_tools
+from gitbench.providers.returned import as_reply
 from gitbench.providers.runner import Runner
 from gitbench.providers.secrets import Masker, valid_unicode
+from gitbench.providers.tool_calls import with_strings
 from gitbench.run.circuit_breaker import CircuitBreaker
 from gitbench.run.throttle import Throttle
 
@@ -53,6 +57,7 @@ class Caller:
             raise UsageError(f"jobs is {jobs!r}. Give a whole number from 1 to {limits.JOBS:,}.")
         self.runner = runner
         self.role = role
+        self._function = Function(runner.chat, first="messages")
         self._mask = Masker([*runner.known_secrets(), *secrets])
         self._scope = Scope(None if timeout is None else checked_timeout(timeout))
         self._throttle = Throttle(jobs)
@@ -79,10 +84,13 @@ class Caller:
 
         Raises CallError if this call failed, RunnerError if the run must stop, and Cancelled.
         """
+        if tools and not self.runner.takes_tools:
+            raise cannot_take_tools()
+        request = json.dumps([list(messages), list(tools)])
         self._breaker.begin()
         started = time.monotonic()
         try:
-            reply = self._retried(messages)
+            reply = self._retried(request)
         except Fault as fault:
             failure = fault
         except BaseException:
@@ -92,16 +100,15 @@ class Caller:
             self._breaker.answered()
             return reply
         # Raised out here, so that no traceback leads back to an unmasked error.
-        prompt = hash(tuple(message["content"] for message in messages))
-        self._breaker.failed(failure, prompt, time.monotonic() - started)
+        self._breaker.failed(failure, hash(request), time.monotonic() - started)
         raise CallError(self._message(failure), self._detail(failure))
 
-    def _retried(self, messages: Sequence[Message]) -> Reply:
+    def _retried(self, request: str) -> Reply:
         waited = 0.0
         for attempt in count(1):
             started = time.monotonic()
             try:
-                return self._attempt(messages)
+                return self._attempt(request)
             except Fault as fault:
                 seconds = time.monotonic() - started
                 if attempt >= fault.kind.attempts or not self._breaker.worth_retrying(
@@ -119,13 +126,13 @@ class Caller:
                 break
         raise Cancelled
 
-    def _attempt(self, messages: Sequence[Message]) -> Reply:
+    def _attempt(self, request: str) -> Reply:
         ticket = self._throttle.enter()
         token = current_scope.set(self._scope)
         strained = False
         try:
             started = time.perf_counter()
-            return self._cleaned(self._chat(messages), time.perf_counter() - started)
+            return self._cleaned(self._chat(request), time.perf_counter() - started)
         except Fault as fault:
             strained = fault.kind.general
             raise
@@ -133,12 +140,13 @@ class Caller:
             current_scope.reset(token)
             self._throttle.leave(ticket, strained=strained)
 
-    def _chat(self, messages: Sequence[Message]) -> object:
+    def _chat(self, request: str) -> Reply:
+        messages, tools = json.loads(request)  # A copy, since an agent appends to its history.
         try:
             if self._scope.timeout is None or self.runner.enforces_timeout:
-                return self.runner.chat(messages)
+                return as_reply(self._function(messages, tools))
             with Deadline(self._scope.timeout) as watch:
-                return watch.detached(lambda: self.runner.chat(messages))
+                return as_reply(watch.detached(lambda: self._function(messages, tools)))
         except (Fault, Cancelled):
             raise
         except RunnerError as error:
@@ -152,20 +160,24 @@ class Caller:
             detail += f"(at {place.filename}, line {place.lineno})"
             raise Fault(FINAL, f"the runner raised {type(error).__name__}", detail) from None
 
-    def _cleaned(self, reply: object, seconds: float) -> Reply:
-        remedy = "run(prompt) must return a string, and chat(messages) a Reply."
-        if not isinstance(reply, Reply):
-            raise Fault(FINAL, f"chat() returned {type(reply).__name__}", remedy=remedy)
-        if not isinstance(reply.text, str):
-            found = type(reply.text).__name__
-            raise Fault(FINAL, f"the runner returned {found}, not a string", remedy=remedy)
+    def _cleaned(self, reply: Reply, seconds: float) -> Reply:
         if len(reply.text) > limits.REPLY_BYTES:
             raise too_long()
         said = self._safe(reply.text)
-        if len(said.encode()) > limits.REPLY_BYTES:
+        calls = tuple(with_strings(call, self._safe) for call in reply.tool_calls)
+        if sum(len(str(part).encode()) for part in (said, *calls)) > limits.REPLY_BYTES:
             raise too_long()
-        served = reply.served_model and self._safe(str(reply.served_model))[-_NAME_LENGTH:]
-        return replace(reply, text=said, served_model=served, seconds=seconds)
+        return replace(
+            reply,
+            text=said,
+            tool_calls=calls,
+            served_model=self._name(reply.served_model),
+            ending=self._name(reply.ending),
+            seconds=seconds,
+        )
+
+    def _name(self, name: str | None) -> str | None:
+        return name and self._safe(name)[-_NAME_LENGTH:]
 
     def _safe(self, words: str) -> str:
         return valid_unicode(self._mask(str.__str__(words)))

@@ -11,9 +11,12 @@ from tests.model_server import ModelServer
 def short_backoff(monkeypatch):
     """Backoff takes a hundredth of its time. Retry-After takes all of its own."""
     wait = Fault.wait
-    monkeypatch.setattr(
-        Fault, "wait", lambda fault, n: wait(fault, n) / (1 if fault.retry_after else 100)
-    )
+
+    def shortened(fault, attempt):
+        return max(wait(fault, attempt) / 100, min(wait(fault, attempt), fault.retry_after or 0))
+
+    monkeypatch.setattr(Fault, "wait", shortened)
+    return wait
 
 
 @pytest.fixture(autouse=True)

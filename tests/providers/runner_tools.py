@@ -42,3 +42,41 @@ def eventually(condition):
     while not condition() and time.monotonic() < give_up:
         time.sleep(0.005)
     return condition()
+
+
+def call(identifier, name, arguments):
+    return {
+        "id": identifier,
+        "type": "function",
+        "function": {"name": name, "arguments": arguments},
+    }
+
+
+SCHEMA = {"type": "object", "properties": {"order": {"type": "string"}}, "required": ["order"]}
+TOOLS = [
+    {
+        "type": "function",
+        "function": {"name": "find", "description": "Finds.", "parameters": SCHEMA},
+    },
+    {"type": "function", "function": {"name": "escalate"}},
+]
+HISTORY = [
+    {"role": "system", "content": "Be brief."},
+    {"role": "developer", "content": "Never guess."},
+    {"role": "user", "content": [{"type": "text", "text": "Find A1"}, {"text": "and B2."}]},
+    {
+        "role": "assistant",
+        "content": None,
+        "tool_calls": [call("a", "find", '{"order": "A1"}'), call("b:1", "find", {"order": "B2"})],
+    },
+    {"role": "tool", "tool_call_id": "a", "content": "shipped"},
+    {"role": "tool", "tool_call_id": "b:1", "content": [{"type": "text", "text": "lost"}]},
+    {"role": "assistant", "content": "Wait.", "tool_calls": [call("a", "escalate", "{}")]},
+    {"role": "tool", "tool_call_id": "a", "content": "done"},
+    {"role": "user", "content": "Refund it.", "name": "ada"},
+]
+
+
+def ask_with_tools(runner, messages=HISTORY, **options):
+    with Caller(runner, 1, **options) as caller:
+        return caller.ask(messages, TOOLS)

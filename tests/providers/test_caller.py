@@ -25,16 +25,28 @@ def test_a_passing_fault_is_retried(server, http, fault):
     assert 0 < reply.seconds < 0.5
 
 
-def test_retry_after_is_honoured(server, http):
+@pytest.mark.parametrize(
+    "header", [{"Retry-After": "0.3"}, {"retry-after-ms": "300", "Retry-After": "999"}]
+)
+def test_retry_after_is_honoured(server, http, header):
     times = []
 
     def handler(request):
         times.append(time.monotonic())
-        return "ok" if request.number else error(429, headers={"Retry-After": "0.3"})
+        return "ok" if request.number else error(429, headers=header)
 
     server.handler = handler
     assert ask(http).text == "ok"
     assert times[1] - times[0] >= 0.3
+
+
+def test_retry_after_never_shortens_the_backoff(server, http, short_backoff):
+    server.handler = lambda _: error(429, headers={"Retry-After": "1"})
+    with pytest.raises(CallError) as caught:
+        http.run("hi")
+    waits = [short_backoff(caught.value, n) for n in range(1, caught.value.kind.attempts)]
+    assert min(waits) >= 1
+    assert sum(waits) > 45
 
 
 @pytest.mark.parametrize("form", [lambda: "3600", lambda: formatdate(time.time() + 3600)])

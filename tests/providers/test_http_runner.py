@@ -13,14 +13,15 @@ from gitbench import http_client, limits
 from gitbench.errors import CallError, RunnerError, UsageError
 from gitbench.format.reply import Reply
 from gitbench.providers import http as http_module
-from gitbench.providers.completion import read_completion
 from gitbench.providers.http import HttpRunner
+from gitbench.providers.protocols import PROTOCOLS
+from gitbench.providers.response import read_reply
 from tests.model_server import DROP, HANG, ModelServer, Response, completion, error
 from tests.providers.runner_tools import KEY, ask, ask_all, user
 
 
 def test_a_request_holds_only_what_was_asked_for(server, http):
-    assert http.chat(user("héllo")) == Reply("héllo", "m", 7, 3)
+    assert http.chat(user("héllo")) == Reply("héllo", "m", 7, 3, ending="stop")
     (request,) = server.requests
     assert request.path == "/v1/chat/completions"
     assert request.body == {"model": "m", "messages": user("héllo")}
@@ -95,7 +96,7 @@ def test_a_prompt_of_several_megabytes(server, http):
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        (completion(""), ("", False, False)),
+        (completion("", finish_reason="length"), ("", True, False)),
         (completion("Par", finish_reason="length"), ("Par", True, False)),
         (completion(None, finish_reason="length"), ("", True, False)),
         (completion(None, refusal="I won't."), ("I won't.", False, True)),
@@ -125,11 +126,13 @@ def test_replies(server, http, body, expected):
         (Response(body="{", headers={"Content-Length": 9}, close=True), "connection broke", 5),
         (error(200), "error under HTTP 200", 4),
         (error(200, code=400), "error under HTTP 200", 1),
-        (completion("half", finish_reason="error"), "error under HTTP 200", 4),
+        (completion("half", finish_reason="error"), "ended with `error`", 4),
         (Response(body="<html>Sign in</html>"), "no chat completion", 4),
         (Response(body="[" * 100_000), "no chat completion", 4),
         ({"choices": []}, "no chat completion", 4),
         (completion(None), "no content", 1),
+        (completion(""), "no content", 1),
+        (error(498), "HTTP 498", 8),
         (Response(body=itertools.repeat(b"x" * 65536)), "over the limit", 1),
         (completion("x" * (limits.REPLY_BYTES + 1)), "over the limit", 1),
     ],
@@ -191,6 +194,16 @@ def test_the_default_timeout_grows_with_the_slowest_reply(server, http, monkeypa
         {"parameters": {"seed": 1}, "seed": 2},
         {"parameters": {"x": object()}},
         {"parameters": ["x"]},
+        {"parameters": {"max_completion_tokens": 1}, "max_tokens": 2},
+        {"api": "gemini"},
+        {"api": "responses", "seed": 1},
+        {"api": "responses", "parameters": {"store": True}},
+        {"api": "anthropic", "parameters": {"system": "s"}},
+        {"headers": ["a"]},
+        {"headers": {"X-Key: hunter2": "a"}},
+        {"headers": {"X-Key": "hunter2\nX-Other: 1"}},
+        {"headers": {"X-Key": "hunter2", "x-key": "b"}},
+        {"headers": {"Content-Length": "1"}},
         {"system": 5},
         {"api_key": "hunter2\nX-Other: 1"},
     ],
@@ -201,9 +214,11 @@ def test_bad_options(options):
     assert "hunter2" not in str(caught.value)
 
 
-NAMES = "choices message content refusal error code finish_reason usage prompt_tokens model type"
+NAMES = """choices message content refusal error code finish_reason usage prompt_tokens model type
+tool_calls function function_call name arguments output status stop_reason input text"""
+WORDS = ["", "text", "length", "error", "message", "function_call", "tool_use", "output_text"]
 BODIES = st.recursive(
-    st.none() | st.integers() | st.floats() | st.sampled_from(["", "text", "length", "error"]),
+    st.none() | st.integers() | st.floats() | st.sampled_from(WORDS),
     lambda inner: (
         st.lists(inner, max_size=2)
         | st.dictionaries(st.sampled_from(NAMES.split()), inner, max_size=4)
@@ -212,14 +227,18 @@ BODIES = st.recursive(
 )
 
 
-@given(st.integers(100, 599), BODIES | st.builds(completion, BODIES, refusal=BODIES), st.text())
+SHAPED = st.builds(completion, BODIES, refusal=BODIES, tool_calls=BODIES) | st.builds(
+    lambda blocks: {"output": blocks, "content": blocks}, st.lists(BODIES, max_size=2)
+)
+
+
+@given(st.integers(100, 599), BODIES | SHAPED, st.text())
 def test_any_response_is_a_reply_or_a_call_error(status, body, retry_after):
-    for code in (200, status):
-        response = http_client.Response(
-            code, {"retry-after": retry_after}, json.dumps(body).encode()
-        )
+    headers = {"retry-after": retry_after, "retry-after-ms": retry_after}
+    for code, protocol in itertools.product((200, status), PROTOCOLS.values()):
+        response = http_client.Response(code, headers, json.dumps(body).encode())
         try:
-            assert isinstance(read_completion(response).text, str)
+            assert isinstance(read_reply(response, protocol).text, str)
         except CallError as fault:
             assert isinstance(fault.detail, str)
             assert fault.wait(1) >= 0

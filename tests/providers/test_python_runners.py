@@ -41,11 +41,9 @@ def test_what_is_a_runner(thing):
     assert runner.identity() is None
 
 
-async def later(prompt):
-    return prompt
-
-
-@pytest.mark.parametrize("thing", ["ollama run a", None, Own, Runner(), later])
+@pytest.mark.parametrize(
+    "thing", ["ollama run a", None, Own, Runner(), lambda: 1, lambda messages, model: 1]
+)
 def test_what_is_no_runner(thing):
     with pytest.raises(UsageError):
         as_runner(thing)
