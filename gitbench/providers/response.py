@@ -56,7 +56,8 @@ def read_reply(response: Response, protocol: Protocol, names_endings: bool = Fal
         raise Fault(FLAKY, "the reply has no ending", _excerpt(response), remedy=_SERVER)
     reply = ended(reply)
     if not (reply.text or reply.tool_calls or reply.truncated or reply.refused):
-        raise Fault(FINAL, "the reply has no content", _excerpt(response), remedy=_SERVER)
+        remedy = "Check the server's own log. Some drop a tool call that they cannot parse."
+        raise Fault(FINAL, "the reply has no content", _excerpt(response), remedy=remedy)
     return reply
 
 

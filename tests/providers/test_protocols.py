@@ -147,6 +147,11 @@ def test_endings_that_are_not(server, api, body):
         ask(HttpRunner(server.url, "m", api=api))
 
 
+def test_null_content_as_ollama_sends_it(server):
+    server.handler = lambda _: {"type": "message", "content": None, "stop_reason": "max_tokens"}
+    assert ask(HttpRunner(server.url, "m", api="anthropic")).truncated
+
+
 def test_responses_stores_nothing_and_keeps_tools_lenient(server):
     body = sent(server, "responses", max_tokens=9).body
     assert (body["store"], body["instructions"], body["max_output_tokens"]) == (

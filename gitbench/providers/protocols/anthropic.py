@@ -9,7 +9,7 @@ from gitbench.format.chat import SYSTEM_ROLES, Message, Tool, arguments_text, te
 from gitbench.format.reply import Reply
 from gitbench.providers.endpoint import Endpoint
 from gitbench.providers.faults import FINAL, Fault
-from gitbench.providers.loose_json import at, count_at, joined, of_type, parse, string_at
+from gitbench.providers.loose_json import at, count_at, joined, list_at, of_type, parse, string_at
 from gitbench.providers.protocols.base import NO_PARAMETERS, Json, Protocol
 from gitbench.providers.tool_calls import tool_call
 from gitbench.providers.transcript import speaker
@@ -49,12 +49,13 @@ class AnthropicMessages(Protocol):
         return fields | {"input_schema": {"type": "object", **schema}}
 
     def reply(self, body: Any) -> Reply | None:
-        if not isinstance(blocks := at(body, "content"), list):
+        blocks, ending = list_at(body, "content"), at(body, "stop_reason")
+        if not blocks and not ending:  # Ollama sends null for no blocks.
             return None
         tokens = count_at(body, "usage", "input_tokens")
         if tokens is not None:
             tokens += sum(count_at(body, "usage", name) or 0 for name in _CACHED)
-        calls, ending = of_type(blocks, "tool_use"), at(body, "stop_reason")
+        calls = of_type(blocks, "tool_use")
         return Reply(
             joined(blocks, "text") or string_at(body, "stop_details", "explanation"),
             served_model=string_at(body, "model") or None,
