@@ -3,13 +3,15 @@
 from gitbench.verdict.aggregates import aggregate
 from gitbench.verdict.decide import exit_code
 from gitbench.verdict.fidelity_score import DEFAULT_WEIGHTS, fidelity, normalise_weights
-from gitbench.verdict.findings import analyse
+from gitbench.verdict.method_1.analysis import analyse
+from gitbench.verdict.method_1.sequential import SequentialTest, sequential_order
 from gitbench.verdict.methods import METHOD, METHODS
 from gitbench.verdict.paired import PairedVerdict, paired_verdict
+from gitbench.verdict.plan_checks import floor_warning, plan_problems
 from gitbench.verdict.power import power_note
-from gitbench.verdict.sequential import SequentialTest, StoppingRule, sequential_order
+from gitbench.verdict.sentence import findings_sentence, verdict_sentence
+from gitbench.verdict.stopping import StoppingRule
 from gitbench.verdict.trial import Trial
-from gitbench.verdict.wording import verdict_sentence
 
 __all__ = [
     "DEFAULT_WEIGHTS",
@@ -23,8 +25,11 @@ __all__ = [
     "analyse",
     "exit_code",
     "fidelity",
+    "findings_sentence",
+    "floor_warning",
     "normalise_weights",
     "paired_verdict",
+    "plan_problems",
     "power_note",
     "sequential_order",
     "verdict_sentence",

@@ -30,19 +30,20 @@ class Grouping:
                 self.tags[tag].append(position)
 
 
-def aggregate(probes: ProbeSet, results: Sequence[Result]) -> Aggregate:
+def aggregate(probes: ProbeSet, results: Sequence[Result], count_empty: bool = False) -> Aggregate:
     """One run's figures, over the probes that have results."""
     run = scores_of(probes.by_id, results)
-    return summarise(run, Grouping(run.probes))
+    return summarise(run, Grouping(run.probes), count_empty)
 
 
-def summarise(run: Scores, grouping: Grouping) -> Aggregate:
+def summarise(run: Scores, grouping: Grouping, count_empty: bool) -> Aggregate:
     """The figures of a run whose probes `grouping` describes."""
-    truncated = run.replies.truncated
+    counted = set(run.ids).__contains__
     return Aggregate(
         n=len(run.ids),
         n_errors=len(run.unanswered),
-        n_truncated=sum(map(set(run.ids).__contains__, truncated)) if truncated else 0,
+        n_truncated=sum(map(counted, run.replies.truncated)),
+        n_empty=sum(map(counted, run.replies.empty)) if count_empty else None,
         mean=mean_of(run.means),
         by_type=_groups(run.means, grouping.types, count_missing=True),
         by_tag=_groups(run.means, grouping.tags, count_missing=True),

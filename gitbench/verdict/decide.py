@@ -1,10 +1,13 @@
 """The table that turns an interval into a verdict, and a verdict into an exit code."""
 
+import math
 from collections.abc import Sequence
 
-from gitbench.format.figures import Effect, Plan, Verdict
+from gitbench.format.figures import Effect, Gate, Plan, Verdict
 from gitbench.verdict.sample import Interval
 from gitbench.verdict.scores import mean_of
+
+PASSES: tuple[Verdict, ...] = ("held", "improved")
 
 
 def bar(margin: float | None) -> float:
@@ -32,10 +35,23 @@ def effect(differences: Sequence[float | None], interval: Interval) -> Effect:
     return Effect(mean=min(max(mean, low), high), low=low, high=high)
 
 
-def exit_code(verdict: Verdict, plan: Plan, n_unanswered: int) -> int:
-    """What `compare` exits with."""
-    if verdict == "regressed":
-        return 1
-    if verdict == "inconclusive" and (plan.margin is not None or n_unanswered):
-        return 3
-    return 0
+def on_the_side_shown(interval: Interval, line: float, above: bool, below: bool) -> Interval:
+    """An interval's ends are rounded roots. The bettors say which side of `line` they are on."""
+    low, high = interval
+    return (
+        max(low, math.nextafter(line, 1)) if above else min(low, line),
+        min(high, math.nextafter(line, -1)) if below else max(high, line),
+    )
+
+
+def deciding_gate(gates: Sequence[Gate]) -> Gate:
+    """The first gate with the worst outcome. If all pass that is the first, the mean's."""
+    severity = {"regressed": 2, "inconclusive": 1}
+    return max(gates, key=lambda gate: severity.get(gate.verdict, 0))
+
+
+def exit_code(verdict: Verdict, plan: Plan | None = None, n_unanswered: int = 0) -> int:
+    """What `compare` exits with. Only the verdict matters."""
+    if verdict in PASSES:
+        return 0
+    return 1 if verdict == "regressed" else 3

@@ -27,12 +27,14 @@ Without it, a verdict that rests on six or seven flips is wrong too often.
 """
 
 
-def fixed_interval(worst: Counts, best: Counts, alpha: float) -> Interval:
+def fixed_interval(
+    worst: Counts, best: Counts, alpha: float, freedom: int | None = None
+) -> Interval:
     """The two-sided interval for the mean of differences known to lie between these."""
     n = round(sum(worst.values()))
     if n < 2:
         return -1.0, 1.0
-    t = critical_t(alpha, n - 1)
+    t = critical_t(alpha, freedom or n - 1)
     return both_ends(worst, best, lambda sample: fixed_reach(sample, t))
 
 

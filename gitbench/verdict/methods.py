@@ -7,7 +7,8 @@ from gitbench.format.figures import Aggregate, Verdict
 from gitbench.format.measurements import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
-from gitbench.verdict import aggregates, findings
+from gitbench.verdict import aggregates, method_2
+from gitbench.verdict.method_1 import analysis as method_1
 from gitbench.verdict.trial import Analysis, Trial
 
 
@@ -21,5 +22,8 @@ class Method(NamedTuple):
     """The verdict that follows from what a sealed comparison publishes. None if nothing does."""
 
 
-METHODS = {1: Method(aggregates.aggregate, findings.analyse_trial, findings.sealed_verdict)}
+METHODS = {
+    1: Method(aggregates.aggregate, method_1.analyse_trial, method_1.sealed_verdict),
+    2: Method(method_2.aggregate, method_2.analyse, method_2.sealed_verdict),
+}
 METHOD = max(METHODS)

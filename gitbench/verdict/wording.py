@@ -1,9 +1,14 @@
-"""Verdicts in plain words. A point is a hundredth of the 0-1 scale."""
+"""Figures in plain words. A point is a hundredth of the 0-1 scale.
+
+Records store the gates' reasons, so this wording is part of the method.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from gitbench.format.figures import Effect, Plan, Verdict
+from gitbench.format.figures import Effect
+from gitbench.text import clip
+from gitbench.verdict.decide import decide
 
 _SMALL_SAMPLE = 100
 """Below this many probes, one flip moves the mean by more than a point."""
@@ -18,6 +23,25 @@ def in_points(amount: float, rounding: Callable[[float], int] = math.ceil) -> fl
     """The size of a 0-1 amount. It is rounded up unless told, so that no drop is understated."""
     steps = 10 if abs(amount) >= 0.01 else 100
     return rounding(round(abs(amount) * 100 * steps, 6)) / steps
+
+
+def points(amount: float) -> str:
+    return count(in_points(amount), "point")
+
+
+def confidence(alpha: float) -> str:
+    return f"{100 * (1 - alpha):.10g}% confidence"
+
+
+def quoted(name: str) -> str:
+    return f'"{clip(name, 80)}"'
+
+
+def listed(names: Sequence[str], total: int | None = None, most: int = 5) -> str:
+    """The first few names of `total`, and how many more there are."""
+    shown = ", ".join(map(quoted, names[:most]))
+    more = (total or len(names)) - len(names[:most])
+    return f"{shown} and {more:,} more" if more else shown
 
 
 def margin_phrase(margin: float) -> str:
@@ -36,45 +60,41 @@ def significance_note(n_pairs: int) -> str | None:
     )
 
 
-def verdict_sentence(
-    verdict: Verdict, effect: Effect, plan: Plan, n_run: int, n_unanswered: int
-) -> str:
-    """What the verdict means, how large a drop is still possible, and what to do about it."""
-    sentences = [_finding(verdict, effect, plan.margin, count(n_run, "probe"))]
-    missing = f"{count(n_unanswered, 'probe')} went unanswered"
-    if verdict != "inconclusive":
-        if n_unanswered:
-            sentences.append(f"{missing}, and the verdict stands whatever the missing scores are.")
-    elif n_unanswered:
-        sentences.append(f"{missing}, and this allows for any score there. Get the answers.")
-    elif plan.margin is not None:
-        sentences.append("To settle it, register more probes.")
-    else:
-        sentences.append("If a drop that size would matter, register more probes and a margin.")
-    if verdict == "held" and plan.sequential and effect.mean > 0:
-        sentences.append("It may even be better: a sequential run stops once the margin is met.")
-    return " ".join(sentences)
+def effect_sentence(subject: str, effect: Effect, margin: float, n: int, alpha: float) -> str:
+    """What was seen, how far the truth may be from it, and what that means for the margin."""
+    if not n:
+        return f"{subject} was not measured: no probe was counted."
+    size = f"{count(in_points(effect.mean, round), 'point')} out of 100"
+    seen = f"{'rose' if effect.mean > 0 else 'fell'} by {size}"
+    if abs(effect.mean) < 5e-5:
+        seen = "did not change" if abs(effect.mean) < 1e-12 else "changed by under 0.01 points"
+    return (
+        f"{subject} {seen} on {count(n, 'probe')} ({confidence(alpha)}: {_span(effect)}), "
+        f"{_meaning(effect, margin)}."
+    )
 
 
-def _finding(verdict: Verdict, effect: Effect, margin: float | None, probes: str) -> str:
-    near, far = sorted((effect.low, effect.high), key=abs)
-    span = f"between {in_points(near, math.floor):g} and {in_points(far):g} points out of 100"
+def _span(effect: Effect) -> str:
+    """Both ends are rounded outwards."""
+    low, high = effect.low, effect.high
+    if low > 0:
+        return f"a rise of {in_points(low, math.floor):g} to {in_points(high):g} points"
+    if high < 0:
+        return f"a fall of {in_points(high, math.floor):g} to {in_points(low):g} points"
+    return f"from a fall of {in_points(low):g} to a rise of {points(high)}"
+
+
+def _meaning(effect: Effect, margin: float) -> str:
+    verdict, allowed = decide((effect.low, effect.high), margin), margin_phrase(margin)
     if verdict == "improved":
-        return f"The model is better: on {probes} it gained {span}."
-    dropped = f"on {probes} it dropped by {span}"
-    worst = f"{count(in_points(effect.low), 'point')} out of 100"
-    possible = f"a drop of up to {worst} is still possible"
-    if margin is None:
-        if verdict == "regressed":
-            return f"The model is certainly worse: {dropped}."
-        gain = f"a gain of up to {in_points(effect.high):g}"
-        return f"No change was shown on {probes}, but {possible}, as is {gain}."
-    allowed = margin_phrase(margin)
+        return "so it is better"
     if verdict == "regressed":
-        return f"The model is certainly worse, and by more than {allowed}: {dropped}."
+        return f"so it is worse by more than {allowed}" if margin else "so it is worse"
     if effect.high < 0:
-        within = "but within" if verdict == "held" else "and may or may not be within"
-        return f"The model is certainly worse, {within} {allowed}: {dropped}."
+        within = "but within" if verdict == "held" else "and may be beyond"
+        return f"so it is worse, {within} {allowed}"
     if verdict == "held":
-        return f"The model held within {allowed}: on {probes}, any drop is at most {worst}."
-    return f"On {probes} it is not known whether the model held within {allowed}: {possible}."
+        return f"which is within {allowed}"
+    if margin:
+        return f"so a fall beyond {allowed} is not ruled out"
+    return "so it is not shown to be better or worse"

@@ -3,10 +3,13 @@
 import math
 from functools import cache
 
+from gitbench.format.figures import Plan
 from gitbench.format.results import Result
 from gitbench.importers.probe_file import load_probes
-from gitbench.verdict import SequentialTest
-from gitbench.verdict.decide import decide
+from gitbench.verdict import METHOD, METHODS, StoppingRule, Trial
+from gitbench.verdict.decide import deciding_gate
+from gitbench.verdict.method_2 import judge
+from gitbench.verdict.scores import Replies
 
 COMMIT = "0123456789abcdef0123456789abcdef01234567"
 
@@ -17,7 +20,7 @@ SIMILARITY = {"type": "similarity"}
 
 
 def probe(name, scoring=PASS_FAIL, **more):
-    return {"id": name, "prompt": "?", "scoring": scoring, **more}
+    return {"id": name, "prompt": f"{name}?", "scoring": scoring, **more}
 
 
 @cache
@@ -46,11 +49,59 @@ def flipped(n, worse, better=0):
     return [1] * worse + [0] * better + same, [0] * worse + [1] * better + same
 
 
+def analyse(probes, before, after, plan, commit=COMMIT, **trial):
+    """Today's findings."""
+    return METHODS[METHOD].analyse(Trial(probes, plan, commit, before, **trial), before, after)[0]
+
+
+def probe_set(n, **keys):
+    """Pass/fail probes. Each key is a function from a probe's position to its value."""
+    return load_probes(
+        probe(f"p{i:04}", **{key: value(i) for key, value in keys.items()}) for i in range(n)
+    )
+
+
+def compare(probes, before, after, commit=COMMIT, **plan):
+    """Findings from scores in the probes' order, under a margin of 0.05 unless told."""
+    plan = Plan(**{"margin": 0.05, **plan})
+    return analyse(probes, run_of(probes, before), run_of(probes, after), plan, commit)
+
+
+def verdicts(found):
+    return {gate.name: gate.verdict for gate in found.gates}
+
+
+def gate(found, name):
+    return next(each for each in found.gates if each.name == name)
+
+
+def ask_live(trial, after):
+    """The results that a run under the stopping rule would get, in the order asked."""
+    rule, asked = StoppingRule(trial), []
+    old, new = Replies(trial.probes.by_id, trial.registered), Replies(trial.probes.by_id, after)
+    for each in rule.order:
+        if rule.wants(each):
+            rule.add(each, old.of(each.id), new.of(each.id))
+            asked += new.of(each.id)
+    assert rule.done
+    return asked
+
+
 def play(differences, plan):
-    """The verdict and the number of probes asked."""
-    test = SequentialTest(plan, len(differences))
-    test.count(differences, differences)
-    return decide(test.interval(), plan.margin), test.n_run
+    """The verdict and the number of probes asked, from as high a baseline as these allow."""
+    probes = numbered(len(differences))
+    before = [_result(p.id, min(1.0, 1 - d)) for p, d in zip(probes, differences, strict=True)]
+    rule = StoppingRule(Trial(probes, plan, COMMIT, before))
+    moves = {old.id: (old, d) for old, d in zip(before, differences, strict=True)}
+    while not rule.done:
+        old, d = moves[rule.next_probe.id]
+        rule.add(rule.next_probe, [old], [_result(old.id, min(1.0, 1 + d))])
+    return deciding_gate(judge(rule)[0]).verdict, len(rule.study.pairs)
+
+
+@cache
+def _result(name, score):
+    return Result(id=name, score=score, output="reply")
 
 
 def binomial(n, k, p):

@@ -1,13 +1,22 @@
 import random
 
 import pytest
-from analysis_cases import ANSWERABLE, COMMIT, UNANSWERABLE, numbered, probe, results, run_of
+from analysis_cases import (
+    ANSWERABLE,
+    COMMIT,
+    UNANSWERABLE,
+    analyse,
+    numbered,
+    probe,
+    results,
+    run_of,
+)
 
 from gitbench.errors import UsageError
 from gitbench.format.figures import Group, Plan
 from gitbench.format.results import Result
 from gitbench.importers.probe_file import load_probes
-from gitbench.verdict import aggregate, analyse
+from gitbench.verdict.method_2 import aggregate
 
 PROBES = load_probes(
     [

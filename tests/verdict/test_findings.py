@@ -1,11 +1,13 @@
 import pytest
-from analysis_cases import ANSWERABLE, COMMIT, flipped, numbered, probe, results, run_of
+from analysis_cases import ANSWERABLE, COMMIT, analyse, flipped, numbered, probe, results, run_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.format.figures import Findings, Group, Plan
+from gitbench.format.reply import ToolCall
+from gitbench.format.results import Check, Result
 from gitbench.importers.probe_file import load_probes
-from gitbench.verdict import analyse, paired_verdict
+from gitbench.verdict import paired_verdict
 
 PROBES = load_probes([probe("a"), probe("b", tags=["t"]), probe("c", ANSWERABLE), probe("d")])
 
@@ -25,7 +27,7 @@ def test_flips_are_worst_first_on_the_unit_scale():
     found = compare({"a": 0, "b": 1, "c": 0.2, "d": 1}, {"a": 1, "b": 0, "c": -1, "d": 0})
     assert [flip.id for flip in found.flips] == ["b", "d", "c", "a"]
     assert (found.n_worse, found.n_better) == (3, 1)
-    assert list(dict(found.flips[2]).values()) == ["c", 0.2, -1, "c#0=0.2", "c#0=-1"]
+    assert list(dict(found.flips[2]).values())[:5] == ["c", 0.2, -1, "c#0=0.2", "c#0=-1"]
 
 
 def test_with_repeats_a_flip_shows_the_change_and_rounding_breaks_no_tie():
@@ -75,7 +77,8 @@ def test_repeats_are_not_counted_as_more_probes():
 def test_analyse_agrees_with_paired_verdict(pairs):
     probes, runs = numbered(len(pairs)), list(zip(*pairs, strict=True))
     found = analyse(probes, *(run_of(probes, run) for run in runs), Plan(margin=0.5), COMMIT)
-    assert {"verdict": found.verdict, **dict(found.effect)} == dict(paired_verdict(*runs, 0.5))
+    of_mean = {"verdict": found.gates[0].verdict, **dict(found.effect)}
+    assert of_mean == dict(paired_verdict(*runs, 0.5))
 
 
 @pytest.mark.parametrize(("n", "noted"), [(15, True), (99, True), (100, False)])
@@ -83,3 +86,33 @@ def test_a_small_sample_is_noted(n, noted):
     run = run_of(numbered(n), [1] * n)
     note = analyse(numbered(n), run, run, Plan(), COMMIT).significance_note
     assert f"1/{n}" in note if noted else note is None
+
+
+def test_empty_replies_are_counted_on_both_sides():
+    call = ToolCall(name="refund", arguments={})
+    before = [Result(id=p.id, score=0.0, output=" \n") for p in PROBES]
+    after = [
+        Result(id="a", score=0.0, output=""),
+        Result(id="b", score=1.0, output="", tool_calls=[call]),
+        Result(id="c", error="timed out"),
+        Result(id="d", score=1.0, output="yes"),
+    ]
+    found = analyse(PROBES, before, after, Plan())
+    assert (found.aggregate_before.n_empty, found.aggregate_after.n_empty) == (4, 1)
+
+
+def test_a_flip_shows_tool_calls_and_the_checks_that_now_fail():
+    def reply(score, called, **checks):
+        return Result(
+            id="a",
+            score=score,
+            output="",
+            tool_calls=[ToolCall(name=called, arguments={})],
+            checks=[Check(name=name, score=got, reason="") for name, got in checks.items()],
+        )
+
+    before = reply(1.0, "look_up", tool=1.0, tone=1.0, short=0.0, close=0.8)
+    after = reply(0.0, "refund", tool=0.0, tone=1.0, short=0.0, close=0.7, new=0.0)
+    (flip,) = analyse(PROBES, [before], [after], Plan()).flips
+    assert (flip.before_tool_calls, flip.after_tool_calls) == (before.tool_calls, after.tool_calls)
+    assert flip.failed_checks == ["tool"]

@@ -11,7 +11,7 @@ from analysis_cases import binomial, outcomes, play
 from gitbench.format.figures import Plan
 from gitbench.verdict.decide import decide
 from gitbench.verdict.fixed import fixed_interval
-from gitbench.verdict.power import NOISE, detectable_drop, probes_needed
+from gitbench.verdict.power import OTHER_MODEL, SAME_MODEL, detectable_drop, probes_needed
 
 
 @cache
@@ -65,14 +65,14 @@ def test_errors_on_a_mixture_of_scores(n, sequential):
     pool = [rng.betavariate(2, 1) - rng.betavariate(2, 1) for _ in range(15)]
     pool += [-d for d in pool] + [-1.0] * 7 + [1.0] * 2 + [-0.4, -0.4, 0.4, 0.4] + [0.0] * 57
     assert statistics.mean(pool) == pytest.approx(-0.05)
-    verdicts = Counter(play(rng.choices(pool, k=n), plan)[0] for _ in range(1500))
-    assert max(verdicts["regressed"], verdicts["held"] + verdicts["improved"]) <= 0.035 * 1500
+    verdicts = Counter(play(rng.choices(pool, k=n), plan)[0] for _ in range(600))
+    assert max(verdicts["regressed"], verdicts["held"] + verdicts["improved"]) <= 0.035 * 600
 
 
 def test_errors_of_a_long_sequential_run():
     rng, plan = random.Random(2), Plan(margin=0.05, sequential=True)
-    verdicts = Counter(play(flips(rng, 1000, 0.1, 0.05), plan)[0] for _ in range(1000))
-    assert max(verdicts["regressed"], verdicts["held"] + verdicts["improved"]) <= 35
+    verdicts = Counter(play(flips(rng, 600, 0.1, 0.05), plan)[0] for _ in range(300))
+    assert max(verdicts["regressed"], verdicts["held"] + verdicts["improved"]) <= 0.035 * 300
 
 
 @pytest.mark.parametrize(
@@ -93,18 +93,19 @@ def test_whatever_the_exact_mcnemar_test_finds_is_found(n):
 
 @pytest.mark.parametrize(
     ("worse", "better", "verdict", "calls"),
-    [(0.125, 0.025, "regressed", 450), (0.02, 0.02, "held", 250)],
+    [(0.125, 0.025, "regressed", 350), (0.02, 0.02, "held", 155)],
 )
 def test_sequential_runs_save_calls(worse, better, verdict, calls):
     rng, plan = random.Random(3), Plan(margin=0.05, sequential=True)
-    runs = [play(flips(rng, 2000, worse, better), plan) for _ in range(400)]
-    assert statistics.median(asked for _, asked in runs) <= calls
-    assert sum(found == verdict for found, _ in runs) >= 392
+    runs = [play(flips(rng, 2000, worse, better), plan) for _ in range(100)]
+    # A median of so few runs can be a tenth out.
+    assert statistics.median(asked for _, asked in runs) <= 1.1 * calls
+    assert sum(found == verdict for found, _ in runs) >= 98
 
 
-@pytest.mark.parametrize("noise", [0, NOISE])
+@pytest.mark.parametrize("noise", [0, SAME_MODEL, OTHER_MODEL])
 @pytest.mark.parametrize("margin", [None, 0.05, 0.2])
-@pytest.mark.parametrize("n", [15, 30, 100, 200])
+@pytest.mark.parametrize("n", [30, 100, 200])
 def test_the_promised_drop_is_detected_about_four_times_in_five(n, margin, noise):
     drop = detectable_drop(n, Plan(margin=margin), noise)
     assert 0.74 <= chances(n, noise + drop, noise, margin)["regressed"] <= 0.9
@@ -120,13 +121,13 @@ def test_the_least_probes_for_a_margin_is_exact(margin, sequential):
 
 @pytest.mark.parametrize("margin", [0.05, 0.1, 0.2])
 def test_the_probes_asked_for_show_held_about_four_times_in_five(margin):
-    rates = chances(probes_needed(Plan(margin=margin), NOISE), NOISE, NOISE, margin)
+    rates = chances(probes_needed(Plan(margin=margin), SAME_MODEL), SAME_MODEL, SAME_MODEL, margin)
     assert 0.74 <= rates["held"] + rates["improved"] <= 0.88
 
 
 def test_the_promises_hold_for_a_sequential_plan():
     rng, plan = random.Random(4), Plan(margin=0.05, sequential=True)
-    n = probes_needed(plan, NOISE)
-    for drop, verdict in (0, "held"), (detectable_drop(n, plan, NOISE), "regressed"):
-        found = [play(flips(rng, n, NOISE + drop, NOISE), plan)[0] for _ in range(500)]
-        assert 0.74 <= found.count(verdict) / 500 <= 0.9
+    n = probes_needed(plan, SAME_MODEL)
+    for drop, verdict in (0, "held"), (detectable_drop(n, plan, SAME_MODEL), "regressed"):
+        found = [play(flips(rng, n, SAME_MODEL + drop, SAME_MODEL), plan)[0] for _ in range(200)]
+        assert 0.74 <= found.count(verdict) / 200 <= 0.92

@@ -1,4 +1,4 @@
-"""Everything that follows from two runs and a plan."""
+"""The verdict of release 0.1.0: one interval, for the mean."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -7,13 +7,12 @@ from gitbench.format.figures import Findings, Plan, Verdict
 from gitbench.format.measurements import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
-from gitbench.verdict.aggregates import Grouping, calibration_shift, delta, summarise
 from gitbench.verdict.decide import decide, effect
-from gitbench.verdict.flips import find_flips
-from gitbench.verdict.scores import Replies, Scores, changes, extremes
-from gitbench.verdict.sequential import SequentialTest, ordered_ids
+from gitbench.verdict.description import describe
+from gitbench.verdict.looks import ordered_ids
+from gitbench.verdict.method_1.sequential import SequentialTest
+from gitbench.verdict.scores import Replies, Scores, changes, extremes, subset
 from gitbench.verdict.trial import Analysis, Trial
-from gitbench.verdict.wording import significance_note
 
 
 def analyse(
@@ -34,9 +33,7 @@ def analyse(
     test = SequentialTest(plan, len(probes))
 
     def scores(ids: Sequence[str]) -> tuple[Scores, Scores]:
-        # In the set's own order, which is the order in memory: several times faster.
-        wanted = set(ids)
-        chosen = {name: probe for name, probe in probes.by_id.items() if name in wanted}
+        chosen = subset(probes.by_id, set(ids))
         return Scores(chosen, registered), Scores(chosen, compared)
 
     asked = list(probes.by_id)
@@ -50,25 +47,10 @@ def analyse(
         differences = changes(old.units, new.units)
 
     interval = test.interval()
-    grouping = Grouping(old.probes)
-    aggregate_before, aggregate_after = summarise(old, grouping), summarise(new, grouping)
-    moved = delta(old, new, grouping)
-    flips = find_flips(old, new, differences)
-    n_worse = sum([flip.after_score < flip.before_score for flip in flips])
     return Findings(
         verdict=decide(interval, plan.margin),
         effect=effect(differences, interval),
-        n_run=test.n_run,
-        n_skipped=len(probes) - test.n_run,
-        n_unanswered=len(old.unanswered | new.unanswered),
-        n_worse=n_worse,
-        n_better=len(flips) - n_worse,
-        aggregate_before=aggregate_before,
-        aggregate_after=aggregate_after,
-        aggregate_delta=moved,
-        calibration_shift=calibration_shift(aggregate_before, aggregate_after),
-        significance_note=significance_note(moved.n),
-        flips=flips,
+        **describe(old, new, len(probes)),
     )
 
 

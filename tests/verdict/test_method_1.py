@@ -1,20 +1,30 @@
 import random
 
 import pytest
-from analysis_cases import ANSWERABLE, COMMIT, numbered, play, probe, results, run_of
+from analysis_cases import ANSWERABLE, COMMIT, numbered, probe, results, run_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.format.figures import Plan
 from gitbench.importers.probe_file import load_probes
-from gitbench.verdict import SequentialTest, analyse, paired_verdict, sample, sequential_order
-from gitbench.verdict.betting import Bettor, anytime_interval
+from gitbench.verdict import paired_verdict, sample
+from gitbench.verdict.decide import decide
+from gitbench.verdict.method_1.analysis import analyse
+from gitbench.verdict.method_1.betting import Bettor, anytime_interval
+from gitbench.verdict.method_1.sequential import SequentialTest, sequential_order
 
 PLAN = Plan(margin=0.05, sequential=True)
 PROBES = numbered(300)
 ORDER = sequential_order(PROBES, COMMIT)
 PASSES = run_of(ORDER, [1] * 300)
 CALIBRATION = load_probes(probe(f"c{i}", ANSWERABLE) for i in range(60))
+
+
+def play(differences, plan):
+    """The verdict and the number of probes asked."""
+    test = SequentialTest(plan, len(differences))
+    test.count(differences, differences)
+    return decide(test.interval(), plan.margin), test.n_run
 
 
 def test_the_order_is_pinned():

@@ -1,38 +1,23 @@
-"""Asking probes in a fixed order, and stopping once the verdict is certain."""
+"""Asking probes in a fixed order, and stopping once the mean is decided."""
 
-import hashlib
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from gitbench.format.figures import Plan
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result
-from gitbench.verdict.betting import Bettor, anytime_interval
-from gitbench.verdict.decide import bar
+from gitbench.verdict.decide import bar, on_the_side_shown
 from gitbench.verdict.fixed import fixed_interval
+from gitbench.verdict.looks import early_share, ordered_ids
+from gitbench.verdict.method_1.betting import Bettor, anytime_interval
 from gitbench.verdict.sample import Interval
 from gitbench.verdict.scores import extremes
-from gitbench.verdict.trial import Trial
 
 
 def sequential_order(probes: ProbeSet, registration: str) -> list[Probe]:
     """The order in which probes count against this commit ID. It is part of the format."""
     return [probes.by_id[name] for name in ordered_ids(probes.by_id, registration)]
-
-
-def ordered_ids(ids: Iterable[str], registration: str) -> list[str]:
-    """`sequential_order`, for ids."""
-    return sorted(ids, key=lambda name: hashlib.sha256(f"{registration}:{name}".encode()).digest())
-
-
-def split_alpha(plan: Plan, total: int) -> tuple[float, float]:
-    """The alpha spent on stopping early, and what is left for the look after the last probe.
-
-    A small set has few calls to save and needs its power at the end; a large one is the reverse.
-    """
-    share = min(max(total / 1000, 0.3), 0.8) if plan.sequential else 0.0
-    return plan.alpha * share, plan.alpha * (1 - share)
 
 
 class SequentialTest:
@@ -42,7 +27,8 @@ class SequentialTest:
     """
 
     def __init__(self, plan: Plan, total: int) -> None:
-        early, self._final_alpha = split_alpha(plan, total)
+        share = early_share(plan, total, most=0.8)
+        early, self._final_alpha = plan.alpha * share, plan.alpha * (1 - share)
         self._goal = 2 / early if early else math.inf
         self._early_looks = total - 1 if early else 0
         self._bar = bar(plan.margin)
@@ -86,27 +72,5 @@ class SequentialTest:
         best = worst if self._best == self._worst else Counter(self._best)
         if self.n_run > self._early_looks:
             return fixed_interval(worst, best, self._final_alpha)
-        low, high = anytime_interval(worst, best, self._goal)
-        # The ends are rounded roots. The bettors say which side of the bar they are on.
-        just_above, just_below = math.nextafter(self._bar, 1), math.nextafter(self._bar, -1)
-        return (
-            max(low, just_above) if self._above else min(low, self._bar),
-            min(high, just_below) if self._below else max(high, self._bar),
-        )
-
-
-class StoppingRule:
-    """Which probes a sequential run asks, and when it ends."""
-
-    def __init__(self, trial: Trial) -> None:
-        self.order = sequential_order(trial.probes, trial.registration)
-        self.done = False
-        self._test = SequentialTest(trial.plan, len(trial.probes))
-
-    def wants(self, probe: Probe) -> bool:
-        """Whether the probe would count if it came next. Once False for a probe, it stays so."""
-        return not self.done
-
-    def add(self, probe: Probe, before: Sequence[Result], after: Sequence[Result]) -> None:
-        """Count every repeat of the next probe in `order` that is wanted."""
-        self.done = self._test.add(probe, before, after)
+        interval = anytime_interval(worst, best, self._goal)
+        return on_the_side_shown(interval, self._bar, self._above, self._below)

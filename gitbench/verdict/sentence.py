@@ -1,0 +1,88 @@
+"""A verdict in words, for someone who must act on it."""
+
+from collections.abc import Sequence
+
+from gitbench.format.figures import Effect, Findings, Gate, Plan, Verdict
+from gitbench.verdict.decide import PASSES, decide, deciding_gate
+from gitbench.verdict.wording import count, effect_sentence, listed
+
+USUAL_ALPHA = 0.05
+
+
+def findings_sentence(found: Findings, plan: Plan) -> str:
+    """`verdict_sentence`, with all that a comparison's evidence adds to its headline."""
+    return verdict_sentence(
+        found.verdict,
+        found.effect,
+        plan,
+        found.n_run,
+        found.n_unanswered,
+        gates=found.gates,
+        n_groups=found.n_groups,
+        unchecked_tags=found.unchecked_tags,
+        n_unchecked_tags=found.n_unchecked_tags,
+    )
+
+
+def verdict_sentence(
+    verdict: Verdict,
+    effect: Effect,
+    plan: Plan,
+    n_run: int,
+    n_unanswered: int,
+    *,
+    gates: Sequence[Gate] = (),
+    n_groups: int | None = None,
+    unchecked_tags: Sequence[str] = (),
+    n_unchecked_tags: int | None = None,
+) -> str:
+    """What was seen, what decided the verdict, and what to do about it."""
+    margin = plan.margin or 0.0
+    of_mean = decide((effect.low, effect.high), margin)
+    n = gates[0].n or 0 if gates else n_run
+    sentences = [effect_sentence("The mean score", effect, margin, n, plan.alpha)]
+    if gates:
+        sentences += _other_gates(gates)
+    elif verdict != of_mean:
+        sentences.append(f"Another gate makes the verdict {verdict}.")
+    if n_groups:
+        sentences.append(f"The probes form {count(n_groups, 'independent group')}.")
+
+    missing = f"{count(n_unanswered, 'probe')} went unanswered"
+    if n_unanswered and verdict == "inconclusive":
+        sentences.append(f"{missing}, and this allows for any score there. Get the answers.")
+    elif n_unanswered:
+        sentences.append(f"{missing}, and the verdict stands whatever the missing scores are.")
+    elif verdict == of_mean == "inconclusive" and not any(g.name == "floor" for g in gates):
+        more = "more probes that differ from each other" if n_groups else "more probes"
+        sentences.append(f"To settle it, register {more}{'' if margin else ', or a margin'}.")
+
+    if verdict == "held" and plan.sequential and effect.mean > 0:
+        sentences.append("It may even be better: a sequential run stops once the margin is met.")
+    if unchecked_tags and verdict in PASSES:
+        total = n_unchecked_tags or len(unchecked_tags)
+        names = listed(unchecked_tags, total, most=20)
+        sentences.append(f"The early stop left {count(total, 'tag')} unchecked: {names}.")
+    if plan.alpha > USUAL_ALPHA:
+        sentences.append(
+            f"The plan's alpha is {plan.alpha:g}, so this is weaker evidence than at the usual "
+            f"{USUAL_ALPHA:g}."
+        )
+    return " ".join(sentences)
+
+
+def _other_gates(gates: Sequence[Gate]) -> list[str]:
+    """The gates besides the mean's that have the verdict's outcome, if it is no pass."""
+    worst = deciding_gate(gates)
+    others = [gate for gate in gates[1:] if gate.verdict == worst.verdict]
+    if worst.verdict in PASSES or not others:
+        return []
+    first, rest = others[0], [gate.name for gate in others[1:]]
+    name = listed([first.name])
+    if worst is first:
+        sentences = [f"But the gate {name} makes the verdict {worst.verdict}.", first.reason]
+    else:
+        sentences = [f"The gate {name} is {worst.verdict} too.", first.reason]
+    if rest:
+        sentences.append(f"Also {worst.verdict}: {listed(rest)}.")
+    return sentences
