@@ -47,7 +47,6 @@ _HOMES = {
     "Probe": "format.probe",
     "Reply": "format.reply",
     "Runner": "providers.runner",
-    "__version__": "version",
     "add_signer": "api.signers",
     "benchmark": "api.benchmark",
     "close": "api.close",

@@ -57,6 +57,15 @@ class UnansweredError(GitbenchError):
     exit_code = 3
 
 
+class UpgradeNeeded(GitbenchError):
+    """A newer gitbench wrote the record, and this one cannot confirm it."""
+
+    exit_code = 3
+
+    def __init__(self, what: str, reason: str) -> None:
+        super().__init__(f"{what} comes from a newer gitbench: {reason}. Upgrade gitbench.")
+
+
 class LedgerError(GitbenchError):
     """The ledger does not verify."""
 

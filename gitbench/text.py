@@ -36,3 +36,8 @@ def listed(names: Sequence[str], most: int = 20) -> str:
     """`a, b and 3 more`."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(one_line(name, 60) for name in names[:most]) + rest
+
+
+def without_spaces(text: str) -> str:
+    """The same for a text however its lines are wrapped."""
+    return "".join(text.split())

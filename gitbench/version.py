@@ -1,11 +1,8 @@
-"""The three version numbers."""
+"""The versions of this release, and of the ledger format that it writes."""
 
 from typing import Final
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
-FORMAT: Final = 1
-"""The layout of a ledger. Every later release opens every earlier format."""
-
-RULES = 1
-"""Scoring and analysis. Raise it whenever the same outputs could give another figure."""
+FORMAT: Final = 2
+"""Every later release opens every earlier format."""

@@ -1,5 +1,6 @@
 """Builds a valid ledger, then lets a test break one thing in it."""
 
+import gzip
 import hashlib
 import json
 import re
@@ -14,6 +15,7 @@ from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import LEDGER_REF, Store
 from tests.support import right, sums, wrong_below
 
+USAGE = "usage.jsonl.gz"
 WHEN = "2027-01-01T00:00:00Z"
 
 
@@ -34,6 +36,8 @@ class Draft:
     def edit_results(self, change, path="results.jsonl"):
         lines = [json.loads(line) for line in self.files[path].splitlines()]
         change(lines)
+        if path == "results.jsonl" and USAGE in self.files:
+            self.files[USAGE] = gzip.compress(b"null\n" * len(lines))
         self.files[path] = "".join(json.dumps(line) + "\n" for line in lines).encode()
 
 
@@ -96,7 +100,7 @@ class Simulator:
         return Draft(record, files, list(map(str, found.parent_ids)))
 
     def notice(self, kind, parent=None, files=None, **fields):
-        record = {"format": 1, "kind": kind, "timestamp": WHEN, **fields}
+        record = {"format": 2, "kind": kind, "timestamp": WHEN, **fields}
         return Draft(record, files or {}, [parent or self.head])
 
     def sign(self, draft, by=None, *, rehash=True, trailer=True):

@@ -1,102 +1,64 @@
 """`benchmark`: how faithfully a model carries a persona."""
 
 import os
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 from gitbench import verdict
-from gitbench.api.preflight import check_label, signer_for
-from gitbench.api.register import commit_baseline, plan_from
+from gitbench.api.models import config_for, with_runners
+from gitbench.api.preflight import check_label, check_plan, plan_from, signer_for
 from gitbench.api.results import BenchmarkResult
 from gitbench.api.stamp import stamp_if_configured
-from gitbench.api.view import View
+from gitbench.api.view import View, view_of
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
-from gitbench.format.measurements import Benchmark
-from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import locate, to_record
-from gitbench.ledger.verify import recompute
-from gitbench.persona.load import (
-    Dimensions,
-    PersonaSource,
-    load_persona,
-    parse_dimensions,
-)
-from gitbench.providers.runner import as_runner
-from gitbench.run.checkpoint import abandoned_runs
-from gitbench.run.measure import Run
-from gitbench.run.options import BaselineOptions, Notes
-
-
-class BenchmarkOptions(BaselineOptions, total=False):
-    label: str | None
-    probes: Dimensions
-    """`aa`, `dr`, `dmr` or `all`; several as a list or with commas. By default aa and dmr."""
-    persona_probes: ProbeSource | None
-    """In place of the persona's own `probes/`."""
-    control: bool
-    public: bool
+from gitbench.notes import Notes
+from gitbench.options import BenchmarkOptions, check_keywords
+from gitbench.persona.load import PersonaSource, load_persona, parse_dimensions
+from gitbench.run.job import Job, NewBaseline
+from gitbench.run.measure import measure
+from gitbench.run.setup import check_setup
 
 
 def benchmark(
-    persona: StrPath | PersonaSource,
-    *,
-    runner: Any,
-    repo: Repo = ".",
-    **options: Unpack[BenchmarkOptions],
+    persona: StrPath | PersonaSource, *, repo: Repo = ".", **options: Unpack[BenchmarkOptions]
 ) -> BenchmarkResult:
     """Score a persona on a model, and commit the result, sealed unless `public`."""
-    return benchmark_view(persona, runner, repo, options).result(BenchmarkResult)
+    return benchmark_view(persona, repo, options).result(BenchmarkResult)
 
 
-def benchmark_view(
-    source: StrPath | PersonaSource, runner: Any, repo: Repo, options: BenchmarkOptions
-) -> View:
-    plan, notes = plan_from(options, BenchmarkOptions), Notes(options.get("notify"))
-    if plan.sequential:
+def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping[str, Any]) -> View:
+    if options.get("sequential"):
         raise UsageError("A persona's score needs every probe, so it cannot be sequential.")
-    if as_runner(runner).system:
-        raise UsageError("The constitution is the system prompt here. Leave out --system.")
+    check_keywords({k: v for k, v in options.items() if k != "sequential"}, BenchmarkOptions)
+    plan, notes = plan_from(options), Notes(options.get("notify"))
     chosen, label = parse_dimensions(options.get("probes")), options.get("label")
     ledger = Ledger.open(repo)
     if label is not None:
         check_label(ledger, label)
     signer = signer_for(ledger, options.get("key"), notes)
+
     persona = load_persona(ledger, PersonaSource.of(source))
-    persona_path = to_record(ledger, persona.folder)
     elsewhere, path = options.get("persona_probes"), None
     if isinstance(elsewhere, str | os.PathLike):
-        elsewhere = locate(ledger, elsewhere)
+        elsewhere = locate(ledger.store, elsewhere)
         path = to_record(ledger, elsewhere)
     probes = persona.probes(elsewhere, chosen or ["aa", "dmr"], strict=bool(chosen))
     weights = verdict.normalise_weights(persona.weights, (probe.dimension for probe in probes))
-    run = Run(probes, plan, runner, options, persona.constitution)
-    tasks = run.tasks(probes)
-    if options.get("control"):
-        if "dmr" not in weights:
-            raise UsageError("--control asks the recall probes again. Add dmr to --probes.")
-        tasks += run.tasks((probe for probe in probes if probe.dimension == "dmr"), control=True)
-    if plan.margin is not None:
-        notes(verdict.power_note(len(probes), plan))
-    sealed = not options.get("public")
-    target = f"benchmark {persona.id} on {run.substrate}"
-    with (
-        run.measure(ledger, target, tasks, sealed, notes) as outcome,
-        abandoned_runs(ledger, target) as abandoned,
-    ):
-        facts = persona.facts(outcome.evidence)
-        if facts.constitution_recited and not sealed:
-            notes("A reply recites the constitution, so this record is sealed after all.")
-            sealed = True
-        record = Benchmark(
-            label=label,
-            probes_path=path,
-            persona_path=persona_path,
-            abandoned=abandoned,
-            **dict(facts),
-            **outcome.fields,
-            **recompute.baseline_fields(outcome.evidence, weights),
-        )
-        view = commit_baseline(ledger, signer, record, outcome.evidence, sealed, notes)
+    control = bool(options.get("control"))
+    if control and "dmr" not in weights:
+        raise UsageError("--control asks the recall probes again. Add dmr to --probes.")
+    goal = NewBaseline(label, path, to_record(ledger, persona.folder), weights, control)
+    check_plan(probes, plan)
+    runners = with_runners(options, config_for(ledger.store, options), probes)
+    setup = check_setup(probes, runners, persona.constitution)
+    job = Job(ledger, signer, goal, setup, plan, not options.get("public"), notes, persona.facts())
+    if options.get("margin") is not None:
+        notes(verdict.power_note(len(probes), plan, probes=probes))
+
+    entry, audited = measure(job)
+    view = view_of(ledger, entry, audited.record, audited, notes)
     stamp_if_configured(ledger, signer, notes)
     return view

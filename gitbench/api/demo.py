@@ -18,7 +18,6 @@ from gitbench.ledger.keys import generate
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
 from gitbench.providers.runner import Runner
-from gitbench.run.options import BaselineOptions, RunOptions
 
 Step = tuple[str, View | Verification]
 
@@ -71,21 +70,21 @@ def demo(folder: Path) -> Iterator[Step]:
     ledger, file, probes = Ledger(store), folder / "probes" / "demo.jsonl", _probes()
     write_file(file, probes, replace=False)
 
-    plan: BaselineOptions = {"key": key, "substrate": "stand-in, exact", "margin": 0.05}
+    plan = {"key": key, "runner": StandIn(9, bluffs=False), "substrate": "stand-in, exact"}
     yield (
         "Register a built-in stand-in (not a real model), accepting a drop of up to 5 points.",
-        registration_view(None, "before", StandIn(9, bluffs=False), ledger, False, plan),
+        registration_view(None, "before", ledger, plan),
     )
     changed = StandIn(3, bluffs=True)
-    options: RunOptions = {"key": key, "substrate": "stand-in, 3 digits"}
+    options = {"key": key, "runner": changed, "substrate": "stand-in, 3 digits"}
     yield (
         "Change the stand-in to keep three digits and bluff a little, and compare.",
-        comparison_view("before", changed, None, None, ledger, options),
+        comparison_view("before", None, None, ledger, options),
     )
     write_file(file, probes.replace(b"locker 7?", b"locker seven?"), replace=True)
     yield (
         "Reword a probe that it failed, and compare again.",
-        comparison_view("before", changed, None, None, ledger, options),
+        comparison_view("before", None, None, ledger, options),
     )
     write_file(file, probes, replace=True)
     yield "Verify the ledger, as a stranger would.", examine(store, store.ledger_head())[0]

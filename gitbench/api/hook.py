@@ -8,12 +8,12 @@ from gitbench.errors import LedgerError, ProbeError
 from gitbench.files import StrPath
 from gitbench.format.probe import ProbeSet
 from gitbench.format.probe_changes import ProbeChanges, diff_probes
-from gitbench.importers.probe_file import parse_probes
+from gitbench.importers.probe_file import of_any_format, parse_probes
 from gitbench.ledger import hook
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
-from gitbench.run.options import Notes, Notify
+from gitbench.notes import Notes, Notify
 
 _NAMED = 5
 
@@ -65,7 +65,9 @@ def _is_open(ledger: Ledger, entry: Entry) -> bool:
 def _read(ledger: Ledger, path: str, *, staged: bool) -> ProbeSet | ProbeError:
     files = hook.probe_files(ledger.store, path, staged=staged)
     try:
-        return parse_probes(files) if any(data.strip() for data in files.values()) else ProbeSet([])
+        if not any(data.strip() for data in files.values()):
+            return ProbeSet([])
+        return of_any_format(lambda format: parse_probes(files, format))
     except ProbeError as error:
         return error
 

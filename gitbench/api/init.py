@@ -15,7 +15,7 @@ from gitbench.ledger.keys import public_key, working_signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import BRANCH, NoRepository, Store
-from gitbench.run.options import Notes, Notify
+from gitbench.notes import Notes, Notify
 
 EXAMPLE_PERSONA = DATA / "probes" / "example-persona"
 

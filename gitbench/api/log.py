@@ -2,7 +2,7 @@
 
 from gitbench.api.view import View, read_view
 from gitbench.ledger.ledger import Ledger, Repo
-from gitbench.run.options import Notes, Notify
+from gitbench.notes import Notes, Notify
 from gitbench.run.unfinished import mention_pending
 
 

@@ -7,7 +7,9 @@ from gitbench.api.view import View, view_of
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.format.statements import Prediction
+from gitbench.format.user_values import from_user
 from gitbench.ledger.ledger import Ledger, Repo
+from gitbench.notes import Notes, Notify
 from gitbench.persona.load import (
     WEIGHT_KEYS,
     Dimensions,
@@ -15,8 +17,7 @@ from gitbench.persona.load import (
     load_persona,
     parse_dimensions,
 )
-from gitbench.run.measure import substrate_name
-from gitbench.run.options import Notes, Notify, from_user
+from gitbench.run.setup import substrate_name
 
 
 def predict(

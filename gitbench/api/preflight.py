@@ -1,10 +1,24 @@
-"""What every workflow does before it writes: find the key, the ledger and the user's files."""
+"""What commands check before they call a model or write: the key, label, plan and probes."""
 
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gitbench import verdict
+from gitbench.api.config import FILE, Config, read_config
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
+from gitbench.format.figures import Plan
+from gitbench.format.probe import ProbeSet
+from gitbench.format.user_values import checked_name, from_user
+from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
-from gitbench.run.options import Notify, checked_name
+from gitbench.ledger.paths import locate, nearest
+from gitbench.ledger.store import Store
+from gitbench.notes import Notify
+from gitbench.options import DEFAULT_MARGIN
 
 
 def signer_for(ledger: Ledger, key: StrPath | None, notify: Notify) -> Signer:
@@ -26,3 +40,29 @@ def check_label(ledger: Ledger, label: str) -> None:
         raise UsageError(
             f"The label {label!r} is already used, by {used[0].commit[:10]}. Choose another."
         )
+
+
+def plan_from(options: Mapping[str, Any]) -> Plan:
+    given = {name: options[name] for name in Plan.model_fields if options.get(name) is not None}
+    if isinstance(given.get("tag_margins"), Mapping):
+        given["tag_margins"] = dict(given["tag_margins"])
+    return from_user(Plan, **{"margin": DEFAULT_MARGIN} | given)
+
+
+def check_plan(probes: ProbeSet, plan: Plan) -> None:
+    if problems := verdict.plan_problems(probes, plan):
+        raise UsageError("\n".join(problems))
+
+
+def default_probes(store: Store, config: Config | None = None) -> Path:
+    """Those that `gitbench.toml` names, or else the nearest `probes/`."""
+    config = config or read_config(nearest(store, FILE))
+    return config.probes or nearest(store, "probes") or store.root / "probes"
+
+
+def probes_from(store: Store, source: ProbeSource | None, config: Config) -> ProbeSet:
+    if source is None:
+        source = default_probes(store, config)
+    elif isinstance(source, str | os.PathLike):
+        source = locate(store, source)
+    return load_probes(source)

@@ -1,105 +1,93 @@
 """`register`: measure before the change, and sign the measurement with its plan."""
 
-import os
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from gitbench import verdict
-from gitbench.api.preflight import check_label, signer_for
+from gitbench import scorers, verdict
+from gitbench.api.models import config_for, with_runners
+from gitbench.api.preflight import check_label, check_plan, plan_from, probes_from, signer_for
 from gitbench.api.results import RegisterResult
 from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View, view_of
-from gitbench.format.codec import Evidence
 from gitbench.format.figures import Plan
-from gitbench.format.measurements import Benchmark, Registration
-from gitbench.importers.probe_file import ProbeSource, load_probes
-from gitbench.ledger.keys import Signer
+from gitbench.format.probe import ProbeSet
+from gitbench.importers.probe_file import ProbeSource
+from gitbench.ledger import sealing
 from gitbench.ledger.ledger import Ledger, Repo
-from gitbench.ledger.paths import locate, to_record
-from gitbench.ledger.verify import recompute
-from gitbench.ledger.verify.figures import Audited
-from gitbench.run.checkpoint import abandoned_runs
-from gitbench.run.measure import Run
-from gitbench.run.options import BaselineOptions, Notes, PlanOptions, check_keywords, from_user
+from gitbench.ledger.paths import to_record
+from gitbench.ledger.verify.audit import Audited
+from gitbench.notes import Notes
+from gitbench.options import RegisterOptions, check_keywords
+from gitbench.run.job import Job, NewBaseline
+from gitbench.run.measure import measure
+from gitbench.run.setup import check_setup
+from gitbench.text import count
 
 
 def register(
     probes: ProbeSource | None = None,
     *,
     label: str,
-    runner: Any,
     repo: Repo = ".",
-    sealed: bool = False,
-    **options: Unpack[BaselineOptions],
+    **options: Unpack[RegisterOptions],
 ) -> RegisterResult:
     """Ask the model every probe, and commit the results and the plan under `label`.
 
-    `probes` is a file, a folder (by default the repository's `probes/`), or loaded probes.
+    `probes` is a file, a folder (by default the nearest `probes/`), or loaded probes.
     Raises a GitbenchError, before any model call where the fault can be seen without one.
     """
-    return registration_view(probes, label, runner, repo, sealed, options).result(RegisterResult)
+    return registration_view(probes, label, repo, options).result(RegisterResult)
 
 
 def registration_view(
-    source: ProbeSource | None,
-    label: str,
-    runner: Any,
-    repo: Repo,
-    sealed: bool,
-    options: BaselineOptions,
+    source: ProbeSource | None, label: str, repo: Repo, options: Mapping[str, Any]
 ) -> View:
+    check_keywords(options, RegisterOptions)
     plan, notes = plan_from(options), Notes(options.get("notify"))
     ledger = Ledger.open(repo)
+    config = config_for(ledger.store, options)
     check_label(ledger, label)
-    source = ledger.store.root / "probes" if source is None else source
-    probes = load_probes(
-        locate(ledger, source) if isinstance(source, str | os.PathLike) else source
-    )
+    probes = probes_from(ledger.store, source, config)
     path = to_record(ledger, probes.path) if probes.path else None
-    run = Run(probes, plan, runner, options)
+    check_plan(probes, plan)
+    setup = check_setup(probes, with_runners(options, config, probes))
     signer = signer_for(ledger, options.get("key"), notes)
-    if not sealed and (secret := _sealed_in(ledger, probes.digest)):
+
+    sealed = bool(options.get("sealed"))
+    if not sealed and (secret := sealing.sealed_in(ledger, probes.digest)):
         notes(f"These probes are sealed in {secret}, so this is too. Reveal that to publish them.")
         sealed = True
-    notes(verdict.power_note(len(probes), plan))
-    if run.may_sample and plan.repeats == 1:
+    job = Job(ledger, signer, NewBaseline(label, path), setup, plan, sealed, notes)
+    _say_what_is_asked(probes, path, plan, notes)
+    model = setup.model_info
+    if model.kind == "http" and "temperature" not in model.parameters and plan.repeats == 1:
         notes("With no --temperature, most servers sample, and answers then flip by chance.")
-    target = f"register {label}"
-    with (
-        run.measure(ledger, target, run.tasks(probes), sealed, notes) as outcome,
-        abandoned_runs(ledger, target, reusable=False) as abandoned,
-    ):
-        fields = outcome.fields | recompute.baseline_fields(outcome.evidence)
-        record = Registration(label=label, probes_path=path, abandoned=abandoned, **fields)
-        view = commit_baseline(ledger, signer, record, outcome.evidence, sealed, notes)
+
+    entry, audited = measure(job)
+    warn_of_a_useless_baseline(audited, sealed, notes)
+    view = view_of(ledger, entry, audited.record, audited, notes)
     stamp_if_configured(ledger, signer, notes)
     return view
 
 
-def _sealed_in(ledger: Ledger, digest: str) -> str | None:
-    """The registration that keeps these probes secret, if no other has published them."""
-    same = [entry for entry in ledger.sealed_registrations() if entry.digest == digest]
-    if not same or not all(map(ledger.is_secret, same)):
-        return None
-    published = any(entry.digest == digest for entry in ledger.index.of_kind("registration"))
-    return None if published else same[0].name
+def _say_what_is_asked(probes: ProbeSet, path: str | None, plan: Plan, notes: Notes) -> None:
+    if probes.path:
+        notes(f"Asking {count(len(probes), 'probe')} from {path or probes.path}.")
+    for note in scorers.metadata_notes(probes):
+        notes(note)
+    notes(verdict.power_note(len(probes), plan, probes=probes))
 
 
-def plan_from(options: Mapping[str, Any], allowed: Any = BaselineOptions) -> Plan:
-    check_keywords(options, allowed)
-    return from_user(
-        Plan, **{k: v for k, v in options.items() if k in PlanOptions.__optional_keys__}
-    )
-
-
-def commit_baseline(
-    ledger: Ledger,
-    signer: Signer,
-    record: Registration | Benchmark,
-    evidence: Evidence,
-    sealed: bool,
-    notes: Notes,
-) -> View:
-    ledger.start(signer)
-    entry, stored = ledger.append(signer, record, evidence.files(), sealed=sealed)
-    return view_of(ledger, entry, stored, Audited(entry.commit, record, evidence, evidence), notes)
+def warn_of_a_useless_baseline(audited: Audited, sealed: bool, notes: Notes) -> None:
+    """Say now what would keep every later comparison from passing."""
+    evidence, record = audited.signed, audited.record
+    if warning := verdict.floor_warning(evidence.probes, evidence.results, record.plan):
+        if sealed:  # Indented lines quote replies.
+            warning = "\n".join(line for line in warning.splitlines() if line[0] != " ")
+        notes(warning)
+    tokens = (record.cost.input_tokens, record.cost.output_tokens)
+    if record.plan.max_cost and tokens == (None, None):
+        notes(
+            "The runner reported no tokens, so no comparison can be shown to meet --max-cost. "
+            "Register anew without it, or with a runner that reports usage."
+        )

@@ -12,7 +12,7 @@ from gitbench.ledger import remotes
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.store import SEALED_REFS, without_credentials
-from gitbench.run.options import Notes, Notify
+from gitbench.notes import Notes, Notify
 from gitbench.run.unfinished import mention_pending
 from gitbench.text import count
 

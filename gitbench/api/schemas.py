@@ -8,6 +8,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from gitbench.format.codec import KINDS
+from gitbench.format.measurements import Measured
 from gitbench.format.model import Model
 from gitbench.format.probe import Probe
 from gitbench.format.results import Result
@@ -25,6 +26,7 @@ def schemas() -> dict[str, str]:
             _list_the_scorers(schema)
         if name in KINDS:
             schema["required"] = ["format", "kind", "timestamp", *schema["required"]]
+        _allow_format_1(model, schema)
         files[f"{name}.json"] = json.dumps(schema, indent=2) + "\n"
     return files
 
@@ -34,6 +36,19 @@ def _list_the_scorers(schema: dict[str, Any]) -> None:
     kinds, shared = models_json_schema([(scorer_class(name), "validation") for name in SCORERS])
     schema["$defs"] |= shared["$defs"]
     schema["$defs"]["Scoring"] = {"oneOf": list(kinds.values())}
+
+
+def _allow_format_1(model: type[Model], schema: dict[str, Any]) -> None:
+    """Its records are stored as they were signed, and `format/format_1.py` reads them."""
+    properties = schema["properties"]
+    if model is Result:
+        properties["rejudged"] = properties["rescored"] | {"description": "Format 1's `rescored`."}
+    if issubclass(model, Measured):
+        versions = ["method", "scorers"]
+        properties["rules"] = {"type": "integer", "description": "Format 1's scorer version."}
+        schema["required"] = [key for key in schema["required"] if key not in versions]
+        schema["if"] = {"properties": {"format": {"const": 2}}}
+        schema["then"] = {"required": versions}
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from gitbench.api.view import View, read_view
 from gitbench.format.measurements import ATTEMPTS
 from gitbench.format.probe import ProbeSet
 from gitbench.ledger.ledger import Ledger, Repo
-from gitbench.run.options import Notes, Notify
+from gitbench.notes import Notes, Notify
 
 
 def show(ref: str, *, repo: Repo = ".", notify: Notify | None = None) -> View:

@@ -5,10 +5,10 @@ from gitbench.errors import SigningError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.model import Model
 from gitbench.format.statements import Grant, Removal
+from gitbench.format.user_values import checked_name
 from gitbench.ledger.keys import Signer, public_key
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.sshsig import fingerprint
-from gitbench.run.options import checked_name
 
 
 class SignerInfo(Model):

@@ -8,7 +8,7 @@ from gitbench.format.record import TOKEN
 from gitbench.format.statements import Stamp
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger, Repo
-from gitbench.run.options import Notes, Notify
+from gitbench.notes import Notes, Notify
 
 _SETTING = "gitbench.tsa"
 

@@ -80,9 +80,9 @@ def status(*, repo: Repo = ".", key: StrPath | None = None) -> Status:
 
 def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistration]:
     @cache
-    def digest_at(path: str) -> str | None:
+    def digest_at(path: str, format: int) -> str | None:
         try:
-            return load_probes(from_record(ledger, path)).digest
+            return load_probes(from_record(ledger, path), format=format).digest
         except GitbenchError:
             return None
 
@@ -91,7 +91,7 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
         record = contents.record if contents else None
         if not isinstance(record, Registration) or record.probes_path is None:
             return "unknown"
-        digest = digest_at(record.probes_path)
+        digest = digest_at(record.probes_path, record.format)
         return (
             "unchanged"
             if digest == record.probe_set_digest

@@ -65,7 +65,8 @@ def telemetry(persona: StrPath | PersonaSource, *, repo: Repo = ".") -> Telemetr
 
 def _benchmarks(ledger: Ledger, persona_id: str) -> list[View]:
     entries = ledger.index.about(persona_id, "benchmark")
-    return [read_view(ledger, e, evidence=False) for e in entries if not ledger.is_late(e)]
+    views = (read_view(ledger, e, evidence=False) for e in entries if not ledger.is_late(e))
+    return [view for view in views if view.headline]  # One from a newer release has none.
 
 
 def substrate_rows(

@@ -20,8 +20,8 @@ from gitbench.ledger.store import BRANCH, Store, without_credentials
 from gitbench.ledger.verify.chain import Checker
 
 if TYPE_CHECKING:
+    from gitbench.format.differences import Difference
     from gitbench.ledger.timestamps import Witness
-    from gitbench.ledger.verify.recompute import Difference
 
 
 @dataclass
@@ -51,25 +51,25 @@ class Verification:
     witnessed: int = 0
     """Commits that a trusted timestamp covers."""
     differences: dict[str, list["Difference"]] = field(default_factory=dict)
-    """For records made under other rules, the figures that today's would change."""
+    """For records made with older scorers, the figures and scores that today's would change."""
+    unconfirmed: list[str] = field(default_factory=list)
+    """Passes against an open registration that today's scores do not support."""
+    newer: dict[str, str] = field(default_factory=dict)
+    """Records from a newer gitbench, each with what this one does not know of it."""
     notes: list[str] = field(default_factory=list)
 
     @property
-    def unconfirmed(self) -> list[str]:
-        """Records whose stored verdict today's rules do not give."""
-        moved = self.differences.items()
-        return [commit for commit, found in moved if any(d.figure == "verdict" for d in found)]
-
-    @property
     def exit_code(self) -> int:
-        return 4 if self.problems else 3 if self.unconfirmed else 0
+        if self.problems:
+            return 4
+        return 3 if self.unconfirmed or self.newer else 0
 
     @property
     def ok(self) -> bool:
         return self.exit_code == 0
 
     def as_json(self) -> dict[str, Any]:
-        return {"ok": self.ok, **asdict(self), "unconfirmed": self.unconfirmed}
+        return {"ok": self.ok, **asdict(self)}
 
 
 def verify(
@@ -186,13 +186,27 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
     found.signers = {fingerprint(key): n for key, n in index.signers().items()}
     for key in dict.fromkeys(removal.target or "" for removal in index.of_kind("removal")):
         found.late += [entry.commit for entry in index.signed_by(key) if ledger.is_late(entry)]
+    found.newer = checker.newer
     if found.quick:
         return
     examiner = checker.examiner
     found.scores_recomputed = examiner.scores["recomputed"]
     found.scores_trusted = examiner.scores["trusted"]
     found.differences = examiner.differences
-    found.sealed = [e.commit for e in index.sealed() if e.commit not in examiner.examined]
+    found.unconfirmed = [
+        commit
+        for commit, moved in found.differences.items()
+        if _loses_its_pass(moved) and not ledger.is_closed(index[index[commit].target or ""])
+    ]
+    read = examiner.examined | found.newer.keys()
+    found.sealed = [entry.commit for entry in index.sealed() if entry.commit not in read]
     found.witnesses = checker.witnesses
     stamped = [index[witness.commit] for witness in checker.witnesses if witness.trusted]
     found.witnessed = sum(index.place("", stamped).clock) - 1 if stamped else 0
+
+
+def _loses_its_pass(moved: Sequence["Difference"]) -> bool:
+    passes = ("held", "improved")
+    return any(
+        d.figure == "verdict" and d.stored in passes and d.today not in passes for d in moved
+    )

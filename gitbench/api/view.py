@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 from gitbench import verdict
 from gitbench.api.results import as_json
+from gitbench.errors import UpgradeNeeded
 from gitbench.format.codec import Record, headline_of
 from gitbench.format.figures import Findings
 from gitbench.format.measurements import (
     ATTEMPTS,
     BASELINES,
-    Benchmark,
+    Comparison,
     Headline,
     Measured,
     Measurement,
@@ -19,13 +20,13 @@ from gitbench.format.measurements import (
     sealed_headline,
 )
 from gitbench.format.model import Model
+from gitbench.format.newer import NewerRecord
 from gitbench.format.summary import summarise
-from gitbench.ledger.index import Entry
+from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sshsig import fingerprint
-from gitbench.ledger.verify.figures import Audited
+from gitbench.ledger.verify.audit import Audited
 from gitbench.persona.predictions import Tested, tested_by
-from gitbench.version import RULES
 
 M = TypeVar("M", bound=Model)
 
@@ -43,7 +44,7 @@ class View:
     record: Record
     """Whole, unless it is sealed and this clone lacks the evidence."""
     headline: Headline | None
-    """Measurements only. As stored, but a benchmark's fidelity is today's."""
+    """Measurements only."""
     sealed: bool
     """Sealed and not revealed."""
     late: bool
@@ -54,27 +55,26 @@ class View:
     """All attempts so far against this baseline, or against this record's."""
     predictions: list[Tested]
     audited: Audited | None
-    """Probes, results and findings under today's rules, where they were read."""
+    """Probes, results and findings, where they were read."""
     notes: Sequence[str] = field(default_factory=list)
 
     @property
     def findings(self) -> Findings | None:
-        """Today's, with every flip whole."""
+        """As signed, with every flip whole."""
         return self.audited.paired.findings if self.audited and self.audited.paired else None
 
     @property
     def sentence(self) -> str | None:
-        """The verdict in words: today's where the evidence was read."""
-        headline, found = self.headline, self.findings
+        """The verdict in words."""
+        headline = self.headline
         if not (headline and headline.verdict and headline.effect and headline.plan):
             return None
-        if found:
-            figures = (found.verdict, found.effect, headline.plan, found.n_run, found.n_unanswered)
-            return verdict.verdict_sentence(*figures)
+        if found := self.findings or (isinstance(self.record, Comparison) and self.record):
+            return verdict.findings_sentence(found, headline.judged_by)
         return verdict.verdict_sentence(
             headline.verdict,
             headline.effect,
-            headline.plan,
+            headline.judged_by,
             headline.n or 0,
             headline.n_errors or 0,
         )
@@ -84,8 +84,9 @@ class View:
         """What the command that made this record exits with."""
         headline = self.headline
         if headline and headline.verdict and headline.plan:
-            given = self.findings.verdict if self.findings else headline.verdict
-            return verdict.exit_code(given, headline.plan, headline.n_errors or 0)
+            return verdict.exit_code(headline.verdict)
+        if self.kind == NEWER:
+            return UpgradeNeeded.exit_code
         if self.kind == "refusal":
             return 4
         return int(any(tested.outcome == "falsified" for tested in self.predictions))
@@ -126,7 +127,7 @@ class View:
         if self.findings:
             shown["flips"] = [flip.__dict__ for flip in self.findings.flips]
         if self.audited:
-            shown["results"] = [result.model_dump() for result in self.audited.today.results]
+            shown["results"] = [result.model_dump() for result in self.audited.signed.results]
         return shown
 
 
@@ -140,9 +141,6 @@ def view_of(
     against = ledger.index[entry.target] if entry.kind in ATTEMPTS and entry.target else None
     baseline = entry if entry.kind in BASELINES else against
     headline, secret = headline_of(record), ledger.is_secret(entry)
-    if headline and audited and audited.differences and isinstance(record, Benchmark):
-        today = verdict.fidelity(audited.today.probes, audited.today.results, record.weights)
-        headline = headline.model_copy(update={"fidelity": today})
     return View(
         commit=entry.commit,
         kind=entry.kind,
@@ -163,11 +161,25 @@ def view_of(
 
 
 def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
-    """Read a record. One made under other rules is always worked out again."""
-    contents = ledger.checker.reader.whole(entry)
-    if contents is None:
-        return view_of(ledger, entry, ledger.record(entry))
-    record, audited = contents.record, None
-    if isinstance(record, Measured) and (evidence or record.rules != RULES):
+    """Read a record, and with `evidence` its results too, where this clone has them."""
+    contents = ledger.checker.reader.whole(entry) or ledger.checker.reader.public(entry)
+    record, newer, audited = contents.record, contents.newer, None
+    if evidence and not newer and isinstance(record, Measured) and entry.kind != NEWER:
         audited = ledger.checker.examiner.examine(entry, contents)
+    newer = newer or ledger.checker.newer.get(entry.commit)
+    if entry.kind == NEWER or newer:
+        return _newer_view(ledger, entry, record, newer or "it cannot be read here")
     return view_of(ledger, entry, record, audited)
+
+
+def _newer_view(ledger: Ledger, entry: Entry, record: Record, reason: str) -> View:
+    """Only that it exists: nothing that it claims is shown, since none of that was confirmed."""
+    record = NewerRecord(
+        format=record.format,
+        kind=record.kind if entry.kind == NEWER else entry.kind,
+        timestamp=record.timestamp,
+        label=entry.label,
+        against=entry.target if entry.kind in ATTEMPTS else None,
+        reason=reason,
+    )
+    return view_of(ledger, entry._replace(kind=NEWER), record)

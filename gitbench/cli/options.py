@@ -1,24 +1,131 @@
-"""Options that several commands share, and the runners that they describe."""
+"""Flags and environment variables, made from the options that `gitbench/options.py` declares."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
-from click.core import ParameterSource
 
-from gitbench import limits
 from gitbench.cli.output import note, progress_bar
 from gitbench.errors import UsageError
+from gitbench.options import (
+    SERVER_ONLY,
+    JudgeOptions,
+    ModelOptions,
+    Option,
+    declared,
+    flag_of,
+    overlay,
+)
 
 if TYPE_CHECKING:
     from gitbench.persona.load import PersonaSource
-    from gitbench.providers.runner import Runner
 
 F = TypeVar("F", bound=Callable[..., Any])
 Given = dict[str, Any]
 
 PATH = click.Path(path_type=Path)
+_TYPES: dict[str, click.ParamType[Any]] = {"whole": click.INT, "number": click.FLOAT, "path": PATH}
+_REPEATABLE = ("list", "pairs", "margins")
+
+key_option = click.option("--key", metavar="FILE", help="An Ed25519 SSH key to sign with.")
+
+
+def flags(group: Any, *, leave_out: Sequence[str] = ()) -> Callable[[F], F]:
+    """A flag for each option of a group. Read them with `keywords`."""
+    options = {name: o for name, o in declared(group).items() if name not in leave_out}
+    return together(*(_flag(name, o) for name, o in options.items() if o.kind != "margins"))
+
+
+def _flag(name: str, option: Option) -> Callable[[F], F]:
+    names = (flag_of(option.flag or name), name)
+    if option.kind == "switch":
+        return click.option(*names, is_flag=True, default=None, help=option.help)
+    metavar, text = option.metavar, option.help
+    if name == "margin":
+        metavar, text = "X|TAG=X", f"{text} With a tag, that tag must hold too; repeatable."
+    elif option.kind in _REPEATABLE:
+        text = f"{text.removesuffix('.')}; repeatable."
+    # Every flag collects its repeats, so that giving one twice can be refused.
+    return click.option(*names, metavar=metavar, help=text, multiple=True)
+
+
+def keywords(group: Any, given: Given) -> Given:
+    """The library's keywords for the flags in `given`, and for the environment's choices."""
+    options = declared(group)
+    if margins := given.get("margin"):
+        given["margin"] = [text for text in margins if "=" not in text]
+        given["tag_margins"] = [text for text in margins if "=" in text]
+    typed = {
+        name: _value(name, option, flag_of(option.flag or name), given[name])
+        for name, option in options.items()
+        if given.get(name)
+    }
+    chosen = overlay(_from_environment(options, "use" in typed), typed)
+    for role in ("", "judge_"):
+        if role + "url" not in chosen and "use" not in chosen:
+            for name in (role + name for name in SERVER_ONLY):
+                if name not in typed:  # Such a variable may be set for another command's server.
+                    chosen.pop(name, None)
+    return chosen | {"notify": note, "progress": progress_bar()}
+
+
+def _from_environment(options: dict[str, Option], model_is_named: bool) -> Given:
+    """A model of `gitbench.toml` is described there, so only the judge's variables then count."""
+    names = [*declared(JudgeOptions), *([] if model_is_named else declared(ModelOptions))]
+    found = {}
+    for name in names:
+        variable = f"GITBENCH_{name.upper()}"
+        if name in options and (text := os.environ.get(variable)):
+            option = options[name]
+            texts = text.split() if option.kind == "pairs" else [text]
+            if option.kind != "switch":
+                found[name] = _value(name, option, variable, texts)
+    return found
+
+
+def _value(name: str, option: Option, source: str, texts: Any) -> Any:
+    if option.kind == "switch":
+        return True
+    if option.kind == "list":
+        return list(texts)
+    if option.kind in _REPEATABLE:
+        pairs = [_pair(name, option, source, text) for text in texts]
+        if len(dict(pairs)) < len(pairs):
+            raise UsageError(f"{source} sets one name twice. Give each once.")
+        return dict(pairs)
+    if len(texts) > 1:
+        hint = " To compare several models, name them in gitbench.toml and repeat --use."
+        raise UsageError(
+            f"{source} is given {len(texts)} times. Give it once."
+            + (hint if name in ("cmd", "url", "model", "python") else "")
+        )
+    return _converted(_TYPES.get(option.kind, click.STRING), source, texts[0])
+
+
+def _converted(kind: click.ParamType[Any], source: str, text: str) -> Any:
+    try:
+        return kind.convert(text, None, None)
+    except click.BadParameter as error:
+        raise UsageError(f"{source}: {error.message}") from None
+
+
+def _pair(name: str, option: Option, source: str, text: str) -> tuple[str, Any]:
+    if option.kind == "margins":
+        tag, _, margin = text.rpartition("=")
+        return tag, _converted(click.FLOAT, source, margin)
+    key, equals, value = text.partition("=")
+    if not (key and equals):  # The text is not repeated: it may be a secret.
+        raise UsageError(f"{source} is written {option.metavar}.")
+    if not name.endswith("param"):
+        return key, value
+    from gitbench import jsonio
+
+    try:
+        return key, jsonio.loads(value)
+    except ValueError:
+        return key, value
 
 
 def together(*options: Callable[[F], F]) -> Callable[[F], F]:
@@ -28,50 +135,6 @@ def together(*options: Callable[[F], F]) -> Callable[[F], F]:
         return function
 
     return decorate
-
-
-def _from_env(name: str, metavar: str, text: str, **more: Any) -> Callable[[F], F]:
-    variable = "GITBENCH_" + name.upper().replace("-", "_")
-    return click.option(f"--{name}", metavar=metavar, help=text, envvar=variable, **more)
-
-
-key_option = click.option("--key", metavar="FILE", help="An Ed25519 SSH key to sign with.")
-
-runner_options = together(
-    _from_env("cmd", "COMMAND", "A shell command: prompt on stdin, answer on stdout."),
-    _from_env("url", "BASE", "An OpenAI-compatible server, ending in /v1."),
-    _from_env("model", "NAME", "The model to ask at --url."),
-    _from_env("api-key-env", "NAME", "The variable with the key, if not GITBENCH_API_KEY."),
-    _from_env("system", "FILE", "A file with the system prompt.", type=PATH),
-    _from_env("temperature", "X", "For --url.", type=float),
-    _from_env("top-p", "X", "For --url.", type=float),
-    _from_env("max-tokens", "N", "For --url.", type=int),
-    _from_env("seed", "N", "For --url.", type=int),
-    _from_env("param", "NAME=VALUE", "Another field of the request; repeatable.", multiple=True),
-    _from_env("judge-cmd", "COMMAND", "A command that judges `judge` probes."),
-    _from_env("judge-url", "BASE", "A server that judges them."),
-    _from_env("judge-model", "NAME", "The model to ask at --judge-url."),
-    _from_env("judge-api-key-env", "NAME", "The variable with the judge's key."),
-    _from_env("judge-param", "NAME=VALUE", "A field of the judge's request.", multiple=True),
-    _from_env("embedding-model", "DIR", "A local model for `similarity` probes.", type=PATH),
-    _from_env("jobs", "N", "Calls at once: 8 for --url, 1 for --cmd.", type=int),
-    _from_env("timeout", "SECONDS", "The longest that one call may take.", type=float),
-    key_option,
-)
-
-run_options = together(
-    runner_options,
-    _from_env("substrate", "NAME", "What to call the model in the record."),
-    click.option("--resume", is_flag=True, help="Continue an unfinished run."),
-    click.option("--allow-errors", is_flag=True, help="Commit even with probes unanswered."),
-)
-
-plan_options = together(
-    click.option("--hypothesis", metavar="TEXT", help="What you expect of the change."),
-    click.option("--margin", type=float, metavar="X", help="The largest acceptable drop, 0-1."),
-    click.option("--alpha", type=float, default=0.05, metavar="A", help="Two-sided; default 0.05."),
-    click.option("--repeats", type=int, default=1, metavar="K", help="Ask each probe K times."),
-)
 
 
 def persona_options(*, required: bool) -> Callable[[F], F]:
@@ -90,89 +153,3 @@ def take_persona(given: Given) -> "PersonaSource | None":
     from gitbench.persona.load import PersonaSource
 
     return PersonaSource(*parts)
-
-
-def take_runners(given: Given) -> "Runner | None":
-    """Turn the runner options in `given` into the library's keywords. Returns the model."""
-    _prefer_flags(given, "cmd", "url")
-    _prefer_flags(given, "judge_cmd", "judge_url")
-    system = given.pop("system")
-    if system is not None:
-        from gitbench.files import read_text
-
-        system = read_text(system, limits.PROMPT_FILE_BYTES)
-    model_url = given["url"]
-    sampling = {name: given.pop(name) for name in ("temperature", "top_p", "max_tokens", "seed")}
-    runner = _runner(given, "", sampling, {"system": system})
-    given["judge"] = _runner(given, "judge_", {}, _judge_key(given, model_url))
-    given |= {"notify": note, "progress": progress_bar()}
-    return runner
-
-
-def required_runner(given: Given) -> "Runner":
-    runner = take_runners(given)
-    if runner is None:
-        raise UsageError('Say how to reach the model: --cmd "COMMAND", or --url BASE --model NAME.')
-    return runner
-
-
-def _typed(name: str) -> bool:
-    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
-
-
-def _prefer_flags(given: Given, one: str, other: str) -> None:
-    """A flag overrides the environment's choice of the other kind of runner."""
-    if _typed(one) != _typed(other):
-        given[other if _typed(one) else one] = None
-
-
-def _judge_key(given: Given, model_url: str | None) -> Given:
-    """The model's key never goes to a judge on another server."""
-    if not given["judge_url"]:
-        return {}
-    from gitbench.providers.endpoint import parse_url
-    from gitbench.providers.secrets import find_key
-
-    judge, model = (parse_url(url) for url in (given["judge_url"], model_url or given["judge_url"]))
-    origin = judge.origin if judge else ""
-    names = ["GITBENCH_JUDGE_API_KEY"] + ["GITBENCH_API_KEY"] * bool(
-        model and model.origin == origin
-    )
-    return {"api_key": find_key(origin, None, given["judge_api_key_env"], names)}
-
-
-def _runner(given: Given, role: str, sampling: Given, more: Given) -> "Runner | None":
-    names = ("cmd", "url", "model", "api_key_env", "param")
-    command, url, model, key_variable, fields = (given.pop(role + name) for name in names)
-    flag = "--" + role.replace("_", "-")
-    if command is not None and url is not None:
-        raise UsageError(f"Give either {flag}cmd or {flag}url, not both.")
-    if url is not None:
-        from gitbench.providers.http import HttpRunner
-
-        if model is None:
-            raise UsageError(f"{flag}url needs {flag}model, the model's name on that server.")
-        parameters = dict(map(_field, fields))
-        return HttpRunner(
-            url, model, api_key_env=key_variable, parameters=parameters, **sampling, **more
-        )
-    for name in (*(role + name for name in names[2:]), *sampling):
-        if _typed(name):
-            raise UsageError(f"--{name.replace('_', '-')} applies only with {flag}url.")
-    if command is None:
-        return None
-    from gitbench.providers.command import CmdRunner
-
-    return CmdRunner(command, **more)
-
-
-def _field(text: str) -> tuple[str, Any]:
-    from gitbench import jsonio
-
-    name, equals, value = text.partition("=")
-    if not (name and equals):
-        raise UsageError("A request field is written NAME=VALUE, such as reasoning_effort=low.")
-    try:
-        return name, jsonio.loads(value)
-    except ValueError:
-        return name, value

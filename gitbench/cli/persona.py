@@ -1,27 +1,25 @@
 """`benchmark`, `predict`, `telemetry` and `export`."""
 
 import sys
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from gitbench.cli.app import app, example
 from gitbench.cli.options import (
-    PATH,
     Given,
+    flags,
+    keywords,
     persona_options,
-    plan_options,
-    required_runner,
-    run_options,
     take_persona,
 )
 from gitbench.cli.output import emit, emit_json, json_option, note, say
 from gitbench.cli.share import announce, writes
+from gitbench.options import BenchmarkOptions
 
 if TYPE_CHECKING:
     from gitbench.persona.load import PersonaSource
 
-persona_probes_option = click.option("--persona-probes", type=PATH, help="In place of its probes/.")
 dimensions_option = click.option(
     "--probes", metavar="aa|dr|dmr|all", multiple=True, help="Dimensions; repeatable."
 )
@@ -40,13 +38,7 @@ def _persona(given: Given) -> "PersonaSource":
     )
 )
 @persona_options(required=True)
-@persona_probes_option
-@dimensions_option
-@click.option("--label", help="A name to compare against later.")
-@click.option("--control", is_flag=True, help="Also ask the recall probes with no constitution.")
-@click.option("--public", is_flag=True, help="Do not seal the probes and replies.")
-@plan_options
-@run_options
+@flags(BenchmarkOptions)
 @click.option("--output", type=click.Choice(["table", "json"]), default="table", help="The form.")
 @json_option
 def benchmark(output: str, as_json: bool, **given: Any) -> None:
@@ -58,8 +50,7 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
     from gitbench.api.benchmark import benchmark_view
     from gitbench.reports.terminal import record_lines
 
-    persona, runner = _persona(given), required_runner(given)
-    view = benchmark_view(persona, runner, ".", cast(Any, given))
+    view = benchmark_view(_persona(given), ".", keywords(BenchmarkOptions, given))
     if as_json or output == "json":
         emit_json(results.as_json(view.result(results.BenchmarkResult)))
     else:

@@ -51,6 +51,8 @@ def check(path: Path | None, as_json: bool) -> None:
         note(f"{count(len(found.problems), 'problem')}.")
     else:
         say(f"{count(found.n, 'probe')}, no problems.", f"Digest: {found.digest}")
+    for text in found.notes:
+        note(text)
     if found.echo_passes:
         ids = listed(found.echo_passes, 100)
         note(f"Warning: an echo of its own prompt would pass {ids}. Reword, or add distractors.")

@@ -6,11 +6,10 @@ from typing import Any
 
 import click
 
-from gitbench import limits
 from gitbench.cli.app import app, example
-from gitbench.cli.options import persona_options, runner_options, take_persona, take_runners
-from gitbench.cli.persona import persona_probes_option
+from gitbench.cli.options import PATH, flags, keywords, persona_options, take_persona
 from gitbench.errors import UsageError
+from gitbench.options import RunOptions
 
 
 @app.command(
@@ -19,9 +18,9 @@ from gitbench.errors import UsageError
         "gitbench mcp --url http://localhost:11434/v1 --model llama3 --persona persona",
     )
 )
-@runner_options
+@flags(RunOptions, leave_out=("substrate", "resume", "allow_errors"))
 @persona_options(required=False)
-@persona_probes_option
+@click.option("--persona-probes", type=PATH, help="In place of the persona's probes/.")
 @click.option("--remote-ledger", metavar="PATH|URL", help="Another ledger that `verify` may check.")
 @click.option(
     "--host-max-tokens",
@@ -43,16 +42,12 @@ def mcp(
             "The server needs the MCP SDK, version 2. "
             'In the gitbench source folder, run: pip install ".[mcp]"'
         )
-    from gitbench.files import read_text
     from gitbench.ledger.store import Store
     from gitbench.mcp.stdio import serve
     from gitbench.mcp.tools import Setup
 
-    system = given["system"] and read_text(given["system"], limits.PROMPT_FILE_BYTES)
-    persona, runner = take_persona(given), take_runners(given)
+    persona = take_persona(given)
     if persona_probes and not persona:
         raise UsageError("--persona-probes belongs to a persona. Give --persona as well.")
-    root = Store(".").root.resolve()
-    serve(
-        Setup(root, runner, given, system, host_max_tokens, persona, persona_probes, remote_ledger)
-    )
+    options = keywords(RunOptions, given)
+    serve(Setup.of(Store("."), options, host_max_tokens, persona, persona_probes, remote_ledger))

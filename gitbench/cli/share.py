@@ -46,7 +46,7 @@ def announce(views: Sequence["View"], as_json: bool) -> None:
 def verify(source: str, as_json: bool, tsa_roots: tuple[Path, ...], **options: Any) -> None:
     """Check a ledger, yours or anyone's.
 
-    Exits 4 if it breaks a rule, and 3 if today's rules do not confirm a stored verdict.
+    Exits 4 if it breaks a rule, and 3 if it holds something that this release cannot confirm.
     """
     from gitbench.api.verify import verify
 

@@ -1,41 +1,26 @@
-"""Records and results, to and from their stored bytes. Readers raise ValueError."""
+"""Every kind of record, and reading one from its stored bytes."""
 
 import hashlib
-import io
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeVar, get_args
+from collections.abc import Mapping
+from typing import Any, TypeVar, get_args
 
-from pydantic import ValidationError
-
-from gitbench import jsonio, limits
+from gitbench import jsonio
+from gitbench.format import format_1
 from gitbench.format.measurements import Headline, Measurement, Sealed
-from gitbench.format.model import first_fault
-from gitbench.format.probe import ProbeSet
-from gitbench.format.record import CONTROL, PROBES, RESULTS, BaseRecord
-from gitbench.format.results import Result
+from gitbench.format.model import read_known
+from gitbench.format.newer import NewerRecord
+from gitbench.format.record import BaseRecord
 from gitbench.format.statements import Close, Genesis, Grant, Prediction, Removal, Reveal, Stamp
+from gitbench.text import listed, one_line
 from gitbench.version import FORMAT
 
-Record = Measurement | Sealed | Genesis | Grant | Removal | Close | Reveal | Stamp | Prediction
-KINDS: dict[str, type[Record]] = {
-    model.model_fields["kind"].default: model for model in get_args(Record)
+Known = Measurement | Sealed | Genesis | Grant | Removal | Close | Reveal | Stamp | Prediction
+KINDS: dict[str, type[Known]] = {
+    model.model_fields["kind"].default: model for model in get_args(Known)
 }
+Record = Known | NewerRecord
 
 R = TypeVar("R", bound=BaseRecord)
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What a measurement's figures follow from."""
-
-    probes: ProbeSet
-    results: Sequence[Result]
-    control: Sequence[Result] = ()
-
-    def files(self) -> dict[str, bytes]:
-        files = {PROBES: self.probes.canonical, RESULTS: encode_results(self.results)}
-        return files | ({CONTROL: encode_results(self.control)} if self.control else {})
 
 
 def sha256(data: bytes) -> str:
@@ -52,36 +37,34 @@ def headline_of(record: Record) -> Headline | None:
     return record.headline() if isinstance(record, Measurement | Sealed) else None
 
 
-def decode_record(data: bytes) -> Record:
+def decode_record(data: bytes, newest_method: int) -> tuple[Record, str | None]:
+    """The record, and what this release does not know of it, if anything. Raises ValueError.
+
+    One that only has keys added is read without them, so that its figures can still be checked.
+    """
     fields = jsonio.loads(data.decode())
     if not isinstance(fields, dict):
         raise ValueError("not a JSON object")
-    if fields.get("format") != FORMAT:
-        raise ValueError(f"not format {FORMAT}; if a newer gitbench wrote it, upgrade")
-    kind = fields.get("kind")
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise ValueError("its kind is unknown")
-    if "timestamp" not in fields:
-        raise ValueError("timestamp: missing")
-    try:
-        return KINDS[kind].model_validate(fields)
-    except ValidationError as error:
-        raise ValueError(first_fault(error)) from None
+    for key, kind in (("format", int), ("kind", str), ("timestamp", str)):
+        if type(fields.get(key)) is not kind:
+            raise ValueError(f"{key}: missing")
+    if fields["format"] == 1:
+        fields = format_1.record_fields(fields)
+    if reason := _why_unreadable(fields, newest_method):
+        return read_known(NewerRecord, fields | {"reason": reason})[0], reason
+    record, unknown = read_known(KINDS[fields["kind"]], fields)
+    return record, unknown and f"it has the key {one_line(unknown, 60)}"
 
 
-def encode_results(results: Iterable[Result]) -> bytes:
-    ordered = sorted(results, key=lambda result: (result.id, result.repeat))
-    return "".join([r.model_dump_json(exclude_defaults=True) + "\n" for r in ordered]).encode()
-
-
-def decode_results(data: bytes) -> list[Result]:
-    if data.count(b"\n") > limits.RUN_REPLIES:
-        raise ValueError(f"over the limit of {limits.RUN_REPLIES:,} lines")
-    results: list[Result] = []
-    try:
-        for line in io.BytesIO(data):
-            results.append(Result.model_validate(jsonio.loads(line.decode())))
-    except ValueError as error:
-        reason = first_fault(error) if isinstance(error, ValidationError) else error
-        raise ValueError(f"line {len(results) + 1}: {reason}") from None
-    return results
+def _why_unreadable(fields: dict[str, Any], newest_method: int) -> str | None:
+    public = fields.get("public")
+    method = (public if isinstance(public, dict) else fields).get("method")
+    if fields["format"] > FORMAT:
+        return f"it is in format {one_line(str(fields['format']), 20)}"
+    if (features := fields.get("features")) and isinstance(features, list):
+        return f"it uses {listed(list(map(str, features)), 3)}"
+    if fields["kind"] not in KINDS:
+        return f"it is of the kind {one_line(fields['kind'], 60)}"
+    if isinstance(method, int) and method > newest_method:
+        return f"it names method {one_line(str(method), 20)}"
+    return None

@@ -1,9 +1,10 @@
 """Records of running a model, or of being refused."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from gitbench import limits
 from gitbench.format.figures import Aggregate, Effect, Fidelity, Findings, Plan, Verdict
 from gitbench.format.model import Model
 from gitbench.format.probe_changes import ProbeChanges
@@ -11,18 +12,30 @@ from gitbench.format.record import (
     CONTROL,
     PROBES,
     RESULTS,
+    USAGE,
     BaseRecord,
     Count,
     Name,
     ObjectId,
     Sha256,
 )
-from gitbench.format.run_info import Cost, Part, RunnerInfo
-from gitbench.version import RULES, __version__
+from gitbench.format.run_info import Cost, Part, Prices, RunnerInfo
+from gitbench.format.settings import Change
+from gitbench.version import __version__
 
 BASELINES = ("registration", "benchmark")
 ATTEMPTS = ("comparison", "refusal")
 UNNAMED = "unnamed model"
+
+
+Candidates = Annotated[
+    int, Field(ge=1, le=limits.CANDIDATES, description="Models tried together, which share alpha.")
+]
+
+
+def share_of(plan: Plan, candidates: int) -> Plan:
+    """The plan that each of so many candidates is judged by."""
+    return plan if candidates == 1 else plan.model_copy(update={"alpha": plan.alpha / candidates})
 
 
 class Headline(Model):
@@ -34,6 +47,11 @@ class Headline(Model):
     attempt: Count | None = None
     abandoned: Count = 0
     plan: Plan | None = None
+    method: int | None = Field(
+        default=None, ge=1, description="Null in format 1, which had method 1."
+    )
+    candidates: Candidates = 1
+    changed: list[str] = Field(default_factory=list, description="The settings that differ.")
     substrate: Name | None = None
     n: Count | None = None
     n_errors: Count | None = None
@@ -44,6 +62,11 @@ class Headline(Model):
     persona_id: Name | None = None
     persona_version: Name | None = None
     fidelity: Fidelity | None = None
+
+    @property
+    def judged_by(self) -> Plan:
+        assert self.plan is not None
+        return share_of(self.plan, self.candidates)
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -73,7 +96,8 @@ class _Sealable(BaseRecord):
 class Measured(_Sealable):
     """A record with probes and results beside it."""
 
-    rules: Count = Field(RULES, description="The version of the scoring and analysis rules.")
+    method: int = Field(ge=1, description="The method of analysis that gave its figures.")
+    scorers: dict[Name, Count] = Field(description="The version of each scorer that it used.")
     harness: Name = f"gitbench {__version__}"
     probe_set_digest: ObjectId
     plan: Plan
@@ -82,15 +106,20 @@ class Measured(_Sealable):
     served_model: str | None = Field(description="The model that the server said it used.")
     judge: RunnerInfo | None
     embedder: str | None
+    functions: dict[Name, Sha256] = Field(
+        default_factory=dict, description="The hash of each custom scorer's source file."
+    )
+    prices: Prices | None = None
     parts: list[Part]
     cost: Cost
 
     def paths(self) -> set[str]:
-        return {PROBES, RESULTS}
+        return {PROBES, RESULTS} if self.format == 1 else {PROBES, RESULTS, USAGE}
 
     def _headline(self, aggregate: Aggregate, **fields: object) -> Headline:
         shared = {name: getattr(self, name) for name in ("kind", "abandoned", "plan", "substrate")}
         figures = {name: getattr(aggregate, name) for name in ("n", "n_errors", "n_truncated")}
+        shared["method"] = None if self.format == 1 else self.method
         return Headline.model_validate({**shared, **figures, "mean": aggregate.mean, **fields})
 
 
@@ -171,7 +200,10 @@ class Comparison(Findings, Measured):
     valid: Literal[True] = True
     against: ObjectId
     attempt: Count
-    n_rescored: Count = Field(description="Registered scores that today's rules or judge moved.")
+    order: Count = Field(1, description="Its attempt number when it started, which sets its order.")
+    candidates: Candidates = 1
+    changed: dict[str, Change] = Field(default_factory=dict, description="Settings that differ.")
+    n_rescored: Count = Field(description="Registered scores that its scorers or judge moved.")
     persona: PersonaChange | None
 
     def headline(self) -> Headline:
@@ -180,6 +212,8 @@ class Comparison(Findings, Measured):
             self.aggregate_after,
             against=self.against,
             attempt=self.attempt,
+            candidates=self.candidates,
+            changed=list(self.changed),
             verdict=self.verdict,
             effect=self.effect,
             n_errors=self.n_unanswered,

@@ -13,6 +13,7 @@ RECORD = "record.json"
 PROBES = "probes/probes.jsonl"
 RESULTS = "results.jsonl"
 CONTROL = "control.jsonl"
+USAGE = "usage.jsonl.gz"
 EVIDENCE = "evidence.json"
 TOKEN = "token.tsr"
 
@@ -35,13 +36,17 @@ def now() -> str:
 class BaseRecord(Model):
     """`record.json`."""
 
-    format: Literal[1] = FORMAT
+    format: Literal[1, 2] = FORMAT
     kind: str
     timestamp: Time = Field(default_factory=now, description="The signer's claim.")
+    features: list[Name] = Field(
+        default_factory=list,
+        description="Additions that a reader must know to read this record. None exists yet.",
+    )
     files: dict[str, Sha256] = Field(default_factory=dict, description="Each other file's hash.")
 
     def paths(self) -> set[str] | None:
-        """The files that belong beside this record; None where its evidence decides."""
+        """The first part of each file beside this record; None where its evidence decides."""
         return set()
 
     def encode(self) -> bytes:

@@ -1,5 +1,6 @@
 """The lines of `results.jsonl`."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -7,6 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from gitbench.format.model import Model
 from gitbench.format.reply import Reply, ToolCall
+from gitbench.text import one_line
 
 Outcome = Literal["right", "wrong", "abstained", "empty"]
 
@@ -37,6 +39,20 @@ class Usage(Model):
     seconds: float = Field(ge=0)
     ending: str | None = Field(None, description="The provider's word for how the last ended.")
 
+    @classmethod
+    def of(cls, replies: Sequence[Reply]) -> "Usage":
+        def total(counts: list[int | None]) -> int | None:
+            known = [n for n in counts if type(n) is int and n >= 0]
+            return sum(known) if known else None
+
+        ending = replies[-1].ending
+        return cls(
+            input_tokens=total([reply.input_tokens for reply in replies]),
+            output_tokens=total([reply.output_tokens for reply in replies]),
+            seconds=round(sum(reply.seconds for reply in replies), 4),
+            ending=one_line(str(ending), 100) if ending else None,
+        )
+
 
 class Result(Model):
     """One reply to one probe: its raw output, and a score or an error, never both."""
@@ -59,8 +75,10 @@ class Result(Model):
     recorded: bool = Field(False, description="The reply was read from a recording.")
     usage: SkipJsonSchema[Usage | None] = None
     """Stored apart from the rest, since it differs in every run."""
-    rejudged: Score | None = Field(
-        None, description="In a comparison, this run's judge on the registered reply."
+    rescored: Score | None = Field(
+        None,
+        description="In a comparison, this run's score for the registered reply. It is left out "
+        "where a verifier would work out the score that the registration stores.",
     )
 
     @model_validator(mode="after")
@@ -79,3 +97,25 @@ class Result(Model):
             self.output, truncated=self.truncated, refused=self.refused, tool_calls=self.tool_calls
         )
         return [*map(Reply, self.earlier), last]
+
+    def with_score(self, score: Score) -> "Result":
+        return self.model_copy(update={**score.__dict__, "error": None})
+
+    def as_score(self) -> Score | None:
+        if self.score is None:
+            return None
+        fields = {name: getattr(self, name) for name in Score.model_fields}
+        return Score.model_validate(fields | {"reason": self.reason or ""})
+
+
+def as_rescored(registered: Sequence[Result], compared: Sequence[Result]) -> Sequence[Result]:
+    """The registered results, with the scores that a comparison counted them at."""
+    scores = {(r.id, r.repeat): r.rescored for r in compared if r.rescored}
+    if not scores:
+        return registered
+    return [
+        result.with_score(score)
+        if result.output is not None and (score := scores.get((result.id, result.repeat)))
+        else result
+        for result in registered
+    ]

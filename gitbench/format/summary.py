@@ -3,6 +3,7 @@
 from gitbench.format.codec import Record
 from gitbench.format.figures import Effect, Fidelity, Plan
 from gitbench.format.measurements import Headline, Sealed
+from gitbench.format.newer import NewerRecord
 from gitbench.format.statements import Close, Genesis, Grant, Prediction, Removal, Reveal, Stamp
 from gitbench.text import count, one_line
 
@@ -36,6 +37,12 @@ def summarise(record: Record, names: dict[str, str] | None = None) -> str:
         return (names or {}).get(commit or "") or (commit or "")[:SHORT]
 
     match record:
+        case NewerRecord():
+            standing = record.public or record
+            words = f"Upgrade gitbench to read this {standing.kind}"
+            words += f" ({standing.label})" if standing.label else ""
+            words += f" against {name(standing.against)}" if standing.against else ""
+            words += f": {record.reason}"
         case Genesis():
             words = f"Start a ledger with {count(len(record.owners), 'owner')}"
         case Grant():

@@ -3,7 +3,8 @@
 import io
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,33 +12,36 @@ from pydantic import ValidationError
 
 from gitbench import jsonio, limits
 from gitbench.errors import ProbeError
+from gitbench.format import format_1
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.probe_faults import explain
 from gitbench.scorers import parse_scoring
+from gitbench.version import FORMAT
 
 ProbeSource = str | os.PathLike[str] | Iterable[Probe | Mapping[str, Any]]
 
 _MOST_PROBLEMS = 10_000
 
 
-def load_probes(source: ProbeSource = "probes") -> ProbeSet:
+def load_probes(source: ProbeSource = "probes", *, format: int = FORMAT) -> ProbeSet:
     """Load a `.jsonl` file, the `*.jsonl` files of a folder, or probes already in memory.
 
-    Raises ProbeError with every problem found.
+    `format` is the ledger format whose meaning the keys have. Raises ProbeError with every
+    problem found.
     """
     if isinstance(source, ProbeSet):
         return source
     if isinstance(source, str | os.PathLike):
-        probes = collect(_folder_lines(Path(source)), os.fspath(source))
+        probes = collect(_folder_lines(Path(source)), os.fspath(source), format)
         probes.path = os.path.abspath(source)
         return probes
-    return collect(_memory_lines(source), "the given probes")
+    return collect(_memory_lines(source), "the given probes", format)
 
 
-def parse_probes(files: Mapping[str, bytes]) -> ProbeSet:
+def parse_probes(files: Mapping[str, bytes], format: int = FORMAT) -> ProbeSet:
     """Load probe files that are not on disk, given by name."""
     lines = (line for name, data in files.items() for line in _lines(name, io.BytesIO(data)))
-    return collect(lines, ", ".join(files))
+    return collect(lines, ", ".join(files), format)
 
 
 def is_probe_file(name: str) -> bool:
@@ -89,12 +93,13 @@ def _memory_lines(probes: Iterable[Probe | Mapping[str, Any]]) -> Iterator[tuple
         yield f"probe {number}", line
 
 
-def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
+def collect(lines: Iterable[tuple[str, str]], source: str, format: int = FORMAT) -> ProbeSet:
     """Load lines of JSON, each given with the place that its faults should name."""
     probes: list[Probe] = []
     places: dict[str, str] = {}
     problems: list[str] = []
     size = 0
+    read = format_1.read_probe if format == 1 else Probe.model_validate
     for place, line in lines:
         size += len(line)
         if len(line) > limits.PROBE_BYTES:
@@ -108,7 +113,7 @@ def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
         if len(problems) >= _MOST_PROBLEMS:
             break
         try:
-            probe = Probe.model_validate(jsonio.loads(line), context=parse_scoring)
+            probe = read(jsonio.loads(line), context=parse_scoring)
         except ValidationError as error:
             problems += [f"{place}: {fault}" for fault in explain(error)]
         except json.JSONDecodeError as error:
@@ -135,3 +140,13 @@ def collect(lines: Iterable[tuple[str, str]], source: str) -> ProbeSet:
 
 def _too_large(place: str, what: str, limit: int) -> ProbeError:
     return ProbeError([f"{place}: over the limit of {limit // limits.MIB} MiB a {what}. Split it."])
+
+
+def of_any_format(read: Callable[[int], ProbeSet]) -> ProbeSet:
+    """A set that is only to be compared with another, so that format 1's metadata is no fault."""
+    try:
+        return read(FORMAT)
+    except ProbeError:
+        with suppress(ProbeError):
+            return read(1)
+        raise

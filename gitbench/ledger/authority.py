@@ -1,7 +1,15 @@
 """Who may write, and when (rules 3 and 4)."""
 
-from gitbench.ledger.index import Entry, Index
+from gitbench.ledger.index import NEWER, Entry, Index
 from gitbench.ledger.sshsig import fingerprint
+
+UNKNOWN = "unknown authority"
+"""The target of an entry that changes who may sign in a way that this release cannot read."""
+
+
+def is_unknown(index: Index, at: Entry) -> bool:
+    """Whether only a newer release can tell who may sign at this place."""
+    return any(map(at.follows, index.about(UNKNOWN, "genesis", NEWER)))
 
 
 def _among_ancestors(index: Index, key: str, kind: str, at: Entry) -> bool:

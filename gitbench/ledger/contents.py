@@ -1,23 +1,28 @@
 """A commit's record and files, each checked against its hash before it is parsed."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TypeVar
 
+from gitbench import limits
 from gitbench.errors import ProbeError
-from gitbench.format.codec import Evidence, Record, decode_record, decode_results, sha256
-from gitbench.format.measurements import Measurement, Sealed, sealed_headline
+from gitbench.format.codec import KINDS, Record, decode_record, sha256
+from gitbench.format.evidence import Evidence, decode_results
+from gitbench.format.measurements import Measured, Measurement, Sealed, sealed_headline
+from gitbench.format.newer import NewerRecord
+from gitbench.format.parts import parts_of
 from gitbench.format.probe import ProbeSet
-from gitbench.format.record import CONTROL, EVIDENCE, PROBES, RECORD, RESULTS
+from gitbench.format.record import CONTROL, EVIDENCE, PROBES, RECORD, RESULTS, USAGE
 from gitbench.format.statements import AUTHORITY
 from gitbench.importers.probe_file import parse_probes
 from gitbench.ledger import commits
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.store import SEALED_REFS, Store
-
-T = TypeVar("T")
+from gitbench.scorers import SCORERS, scorer_class
+from gitbench.text import one_line
+from gitbench.verdict import METHOD
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,8 @@ class Contents:
 
     record: Record
     blobs: Mapping[str, str]
+    newer: str | None
+    """What this release does not know of the record, if a newer one wrote it."""
 
 
 class Reader:
@@ -34,7 +41,7 @@ class Reader:
     def __init__(self, store: Store, index: Index) -> None:
         self.store = store
         self._index = index
-        self._probes = lru_cache(maxsize=16)(self._read_probes)
+        self._probes = lru_cache(maxsize=16)(_parse_probes)
 
     def _read(self, blob: str, path: str, expected: str) -> bytes:
         data = self.store.read_file(blob, path)
@@ -54,7 +61,8 @@ class Reader:
         data = self._read(blobs.pop(RECORD), RECORD, commit.record_sha256)
         contents = _contents(RECORD, data, blobs)
         kind = contents.record.kind
-        if commit.authority != (kind if kind in AUTHORITY else None):
+        fits = commit.authority == (kind if kind in AUTHORITY else None)
+        if not fits and (kind in KINDS or commit.authority not in (kind, None)):
             raise Fault(2, f"the Authority trailer does not fit a {kind} record")
         return contents
 
@@ -81,50 +89,90 @@ class Reader:
 
     def unseal(self, entry: Entry, blobs: Mapping[str, str]) -> Contents:
         """Open the sealed record at `entry` with the evidence in `blobs`."""
-        sealed = self.public(entry).record
-        assert isinstance(sealed, Sealed)
+        public = self.public(entry)
+        sealed = public.record
+        assert isinstance(sealed, Sealed | NewerRecord)
         data = self.store.read_file(blobs[EVIDENCE], EVIDENCE) if EVIDENCE in blobs else b""
         if sha256(data) != sealed.seal:
             raise Fault(6, "the evidence does not match its seal")
         contents = _contents(EVIDENCE, data, {p: b for p, b in blobs.items() if p != EVIDENCE})
         record = contents.record
+        if isinstance(sealed, NewerRecord):
+            return public
+        if isinstance(record, NewerRecord):
+            return contents
         if not isinstance(record, Measurement) or sealed_headline(record) != sealed.public:
             raise Fault(6, "the evidence does not match the figures published with its seal")
-        return contents
+        return replace(contents, newer=contents.newer or public.newer)
 
-    def _read_probes(self, blob: str, expected: str) -> ProbeSet:
-        data = self._read(blob, PROBES, expected)
-        try:
-            probes = parse_probes({PROBES: data})
-        except ProbeError as error:
-            raise Fault(6, error.problems[0]) from None
-        if probes.canonical != data:
-            raise Fault(6, f"{PROBES} is not in canonical form")
-        return probes
+    def check_hashes(self, contents: Contents) -> None:
+        for path in contents.record.files:
+            self.file(contents, path)
+
+    def _parts(self, contents: Contents, path: str) -> Iterator[bytes]:
+        return (self.file(contents, part) for part in parts_of(path, contents.blobs))
+
+    def probe_bytes(self, contents: Contents) -> bytes:
+        data = bytearray()
+        for part in self._parts(contents, PROBES):
+            data += part
+            if len(data) > limits.OBJECT_BYTES:
+                raise Fault(2, f"{PROBES} is over the limit of {limits.OBJECT_BYTES:,} bytes")
+        return bytes(data)
 
     def probes(self, contents: Contents) -> ProbeSet:
-        return self._probes(contents.blobs[PROBES], contents.record.files[PROBES])
+        """A baseline's probes, with the meaning that its format gave their keys."""
+        return self._probes(self.probe_bytes(contents), contents.record.format)
 
-    def evidence(self, contents: Contents) -> Evidence:
-        results, control = (
-            _decode(decode_results, path, self.file(contents, path))
-            if path in contents.blobs
-            else []
-            for path in (RESULTS, CONTROL)
-        )
-        return Evidence(self.probes(contents), results, control)
+    def evidence(self, contents: Contents, probes: ProbeSet) -> tuple[Evidence, str | None]:
+        """A measurement's results, and what this release does not know of them, if anything."""
+        format = contents.record.format
+        usage = b"".join(self._parts(contents, USAGE)) if format > 1 else None
+        with _malformed(RESULTS):
+            results, key = decode_results(self._parts(contents, RESULTS), usage, format)
+        with _malformed(CONTROL):
+            control, other = decode_results(self._parts(contents, CONTROL), None, format)
+        unknown = key or other
+        newer = unknown and f"its results have the key {one_line(unknown, 60)}"
+        return Evidence(probes, results, control), newer
 
 
-def _decode(decoder: Callable[[bytes], T], path: str, data: bytes) -> T:
+def _parse_probes(data: bytes, format: int) -> ProbeSet:
     try:
-        return decoder(data)
+        probes = parse_probes({PROBES: data}, format)
+    except ProbeError as error:
+        raise Fault(6, error.problems[0]) from None
+    if probes.canonical != data:
+        raise Fault(6, f"{PROBES} is not in canonical form")
+    return probes
+
+
+@contextmanager
+def _malformed(path: str) -> Iterator[None]:
+    try:
+        yield
     except ValueError as error:
         raise Fault(2, f"{path} is malformed: {error}") from None
 
 
 def _contents(path: str, data: bytes, blobs: Mapping[str, str]) -> Contents:
-    record = _decode(decode_record, path, data)
-    for expected in (set(record.files), record.paths()):
-        if expected is not None and (odd := expected ^ set(blobs)):
-            raise Fault(2, f"the tree and its record disagree about {', '.join(sorted(odd))}")
-    return Contents(record, blobs)
+    with _malformed(path):
+        record, newer = decode_record(data, METHOD)
+    expected = record.paths()
+    if odd := (set(record.files) ^ set(blobs)) | ((expected or set()) - set(blobs)):
+        raise Fault(2, f"the tree and its record disagree about {', '.join(sorted(odd))}")
+    if expected is not None:
+        known = {part for first in expected for part in parts_of(first, blobs)}
+        if added := sorted(set(blobs) - known):
+            newer = newer or f"it has the file {added[0]}"
+    if isinstance(record, Measured):
+        newer = newer or _newer_scorer(record.scorers)
+    return Contents(record, blobs, newer)
+
+
+def _newer_scorer(versions: Mapping[str, int]) -> str | None:
+    for name, version in versions.items():
+        # Every scorer has had a version 1, which spares importing it.
+        if name not in SCORERS or (version > 1 and version > scorer_class(name).version):
+            return f"it uses version {version} of the scorer {one_line(name, 60)}"
+    return None

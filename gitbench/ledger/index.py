@@ -30,6 +30,9 @@ CREATE INDEX IF NOT EXISTS by_seal ON entries (kind) WHERE seal IS NOT NULL;
 _COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest"
 _LOCK_SECONDS = 600
 
+NEWER = "newer"
+"""The kind of an entry whose record this release cannot read."""
+
 
 class Entry(NamedTuple):
     """A commit's place in the graph, and the few facts that other commits depend on."""

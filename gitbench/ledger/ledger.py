@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from gitbench.errors import GitbenchError, LedgerError, SigningError
-from gitbench.format.codec import Record, headline_of, sha256, with_files
+from gitbench.errors import GitbenchError, LedgerError, SigningError, UpgradeNeeded
+from gitbench.format.codec import Known, Record, headline_of, sha256, with_files
 from gitbench.format.measurements import Measurement, Sealed, sealed_headline
 from gitbench.format.record import EVIDENCE, RECORD
 from gitbench.format.statements import AUTHORITY, Genesis
@@ -21,14 +21,14 @@ from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import LEDGER_REF, SEALED_REFS, RefMoved, Store
 from gitbench.ledger.verify.chain import Checker, Depth
 from gitbench.text import one_line
-from gitbench.version import RULES, __version__
+from gitbench.version import __version__
 
 if TYPE_CHECKING:
     from gitbench.ledger.keys import KeySource, Signer
 
 T = TypeVar("T")
 
-INDEX = f"index-{__version__}-{RULES}.sqlite"
+INDEX = f"index-{__version__}.sqlite"
 _TRIES = 12
 
 
@@ -38,7 +38,7 @@ class Rewound(LedgerError):
 
 class Appended(NamedTuple):
     entry: Entry
-    record: Record
+    record: Known
     """As stored, and whole even where it was sealed."""
 
 
@@ -83,6 +83,8 @@ class Ledger(Lookup):
         return signer
 
     def authorise(self, signer: "Signer", at: Entry) -> None:
+        if authority.is_unknown(self.index, at):
+            raise UpgradeNeeded("This ledger's list of signers", "it cannot be read here")
         if objection := authority.objection(self.index, signer.key, at):
             owners = ", ".join(map(fingerprint, self.index.owners))
             remedy = (
@@ -108,7 +110,7 @@ class Ledger(Lookup):
     def append(
         self,
         signer: "Signer",
-        record: Record | Callable[[], Record],
+        record: Known | Callable[[], Known],
         files: Mapping[str, bytes] | None = None,
         *,
         sealed: bool = False,
@@ -194,7 +196,7 @@ class Ledger(Lookup):
             raise GitbenchError(f"Nothing was committed: {self.checker.problems[0].message}.")
 
     def _write(
-        self, signer: "Signer", record: Record, files: Mapping[str, bytes], sealed: bool
+        self, signer: "Signer", record: Known, files: Mapping[str, bytes], sealed: bool
     ) -> Appended:
         whole = record = with_files(record, files)
         kept = None

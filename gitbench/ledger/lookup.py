@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from gitbench.errors import UsageError
+from gitbench.errors import UpgradeNeeded, UsageError
 from gitbench.format.codec import Record, headline_of
 from gitbench.format.measurements import BASELINES, Registration
 from gitbench.format.record import RESULTS
 from gitbench.format.summary import summarise
 from gitbench.ledger import authority
 from gitbench.ledger.contents import Contents
-from gitbench.ledger.index import Entry
+from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.store import SEALED_REFS
 from gitbench.ledger.verify.chain import Checker
 
@@ -51,6 +51,8 @@ class Lookup:
 
     def resolve_baseline(self, ref: str) -> Entry:
         entry = self.resolve(ref)
+        if entry.kind == NEWER:
+            raise UpgradeNeeded(entry.name, "it cannot be read here")
         if entry.kind not in BASELINES:
             raise UsageError(
                 f"{ref} is a {entry.kind} record. Name a registration or a benchmark; "
@@ -69,6 +71,8 @@ class Lookup:
                 f"{entry.name} is sealed, and this clone lacks its evidence. Get it with "
                 "`gitbench pull --sealed REMOTE`, or ask its signer to reveal it."
             )
+        if contents.newer:
+            raise UpgradeNeeded(entry.name, contents.newer)
         return contents
 
     def sealed_registrations(self) -> Iterator[Entry]:
@@ -100,5 +104,6 @@ class Lookup:
     def summarise(self, record: Record) -> str:
         """The record in a line, with labels for the commits it refers to."""
         headline = headline_of(record)
-        other = self.index.get((headline and headline.against) or getattr(record, "of", ""))
+        about = getattr(headline or record, "against", None) or getattr(record, "of", "")
+        other = self.index.get(about)
         return summarise(record, {other.commit: other.name} if other else {})

@@ -6,12 +6,13 @@ from pathlib import Path
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.store import Store
 from gitbench.text import inert
 
 
-def locate(ledger: Ledger, path: StrPath) -> Path:
+def locate(store: Store, path: StrPath) -> Path:
     """A path as the user gave it: from here, or else from the top of the repository."""
-    from_top = ledger.store.root / path
+    from_top = store.root / path
     return from_top if not Path(path).exists() and from_top.exists() else Path(path)
 
 
@@ -37,3 +38,10 @@ def from_record(ledger: Ledger, stored: str) -> Path:
             "Give the path yourself, with --probes or --persona."
         )
     return root / stored
+
+
+def nearest(store: Store, name: str) -> Path | None:
+    """The file or folder of this name that is closest above where the repository was opened."""
+    start, root = store.opened_at.resolve(), store.root.resolve()
+    folders = [folder for folder in (start, *start.parents) if folder.is_relative_to(root)]
+    return next((f / name for f in folders or [root] if (f / name).exists()), None)

@@ -11,7 +11,7 @@ import pygit2
 from pygit2.enums import ObjectType
 
 from gitbench import limits
-from gitbench.errors import RepositoryError, UsageError
+from gitbench.errors import RepositoryError
 from gitbench.ledger.faults import Fault
 from gitbench.text import one_line
 
@@ -21,8 +21,8 @@ SEALED_REFS = "refs/gitbench/sealed/"
 COPIED_REFS = "refs/gitbench/copied/"
 EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
-_TREE_BYTES = 1024
-_ENTRY = re.compile(rb"(100644|40000) ([a-z.]+)\0(.{20})", re.DOTALL)
+_TREE_BYTES = limits.COMMIT_BYTES
+_ENTRY = re.compile(rb"(100644|40000) ([a-z][a-z0-9.-]*)\0(.{20})", re.DOTALL)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 pygit2.settings.enable_fsync_gitdir(True)
@@ -55,6 +55,7 @@ class Store:
             self._odb = self._repository.odb
         except (pygit2.GitError, OSError, ValueError, KeyError) as error:
             raise RepositoryError(_why_unopened(path, str(error))) from error
+        self.opened_at = Path(os.path.abspath(path))
         self.isolated = isolated
         self.hides_sealed = False
         """Act as a public clone would, with no sealed evidence."""
@@ -175,15 +176,13 @@ class Store:
 
     def write_tree(self, files: Mapping[str, bytes]) -> str:
         entries = []
-        for path, data in sorted(files.items()):
-            if len(data) > limits.OBJECT_BYTES:
-                raise UsageError(
-                    f"{path} would be over the limit of {limits.OBJECT_BYTES // limits.MIB} MiB. "
-                    "Split the probe set."
-                )
-            name, _, below = path.partition("/")
-            child = self.write_tree({below: data}) if below else self.write(ObjectType.BLOB, data)
-            mode = b"40000" if below else b"100644"
+        for name in sorted({path.partition("/")[0] for path in files}):
+            if name in files:
+                mode, child = b"100644", self.write(ObjectType.BLOB, files[name])
+            else:
+                inside = [path for path in files if path.startswith(f"{name}/")]
+                below = {path.partition("/")[2]: files[path] for path in inside}
+                mode, child = b"40000", self.write_tree(below)
             entries.append(b"%s %s\0%s" % (mode, name.encode(), bytes.fromhex(child)))
         return self.write(ObjectType.TREE, b"".join(entries))
 

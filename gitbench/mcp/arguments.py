@@ -1,8 +1,20 @@
 """What an agent may say to each tool. No argument is a command, a URL or a key."""
 
-from pydantic import Field
+from typing import Any
+
+from pydantic import Field, create_model
 
 from gitbench.format.model import Model
+from gitbench.options import BenchmarkOptions, CompareOptions, RegisterOptions, declared
+
+_TYPES: dict[str, Any] = {
+    "switch": bool,
+    "text": str,
+    "whole": int,
+    "number": float,
+    "list": str | list[str],
+    "margins": dict[str, float],
+}
 
 
 class Measure(Model):
@@ -13,47 +25,46 @@ class Measure(Model):
         description="Measure your own model, through Sampling, in place of the one that the "
         "server was started with. Implied if it was started with none.",
     )
-    substrate: str | None = Field(None, description="What to call the model in the record.")
-    resume: bool = Field(False, description="Continue an unfinished run.")
-    allow_errors: bool = Field(False, description="Commit even with probes unanswered.")
+
+    def keywords(self, group: Any) -> dict[str, Any]:
+        """The library's keywords among the arguments, but for those that the server acts on."""
+        names = set(declared(group)) - {"use", "resume", "allow_errors"}
+        return self.model_dump(include=names, exclude_none=True)
 
 
-class Planned(Measure):
-    """Arguments of the tools that register a plan."""
+def _with_options(tool: type[Measure], group: Any) -> type[Measure]:
+    """A tool's own arguments, and each option of its group that an agent may give."""
+    fields: dict[str, Any] = {
+        name: (_TYPES[option.kind] | None, Field(None, description=option.help))
+        for name, option in declared(group).items()
+        if option.agent
+    }
+    return create_model(tool.__name__, __base__=tool, __doc__=tool.__doc__, **fields)
 
-    hypothesis: str | None = Field(None, description="What you expect of the change.")
-    margin: float | None = Field(None, description="The largest acceptable drop, from 0 to 1.")
-    alpha: float = Field(0.05, description="Two-sided.")
-    repeats: int = Field(1, description="How often to ask each probe.")
 
-
-class Register(Planned):
+class Register(Measure):
     """Measure a model before a change, and sign the results and the plan into the ledger."""
 
     label: str = Field(description="A name for this registration, used once.")
-    probes: str = Field("probes", description="A .jsonl file or a folder in the repository.")
-    sequential: bool = Field(False, description="Let compare stop once the verdict is certain.")
-    sealed: bool = Field(False, description="Publish a commitment, and keep the evidence back.")
+    probes: str | None = Field(None, description="A .jsonl file or a folder in the repository.")
 
 
 class Compare(Measure):
     """Measure after the change, and sign the verdict. Every attempt is recorded."""
 
-    against: str = Field(description="The label or commit of a registration or a benchmark.")
+    against: str | None = Field(
+        None, description="The label or commit of a registration or a benchmark."
+    )
     probes: str | None = Field(None, description="By default, where they were registered from.")
     persona: str | None = Field(None, description="By default, the benchmark's own folder.")
 
 
-class Benchmark(Planned):
+class Benchmark(Measure):
     """Score how faithfully a model carries a persona, and sign that into the ledger."""
 
     persona: str | None = Field(
         None, description="A folder in the repository. By default, the server's own persona."
     )
-    probes: str | None = Field(None, description="aa, dr, dmr or all; by default `aa,dmr`.")
-    label: str | None = Field(None, description="A name to compare against later.")
-    control: bool = Field(False, description="Also ask the recall probes with no constitution.")
-    public: bool = Field(False, description="Do not seal the probes and replies.")
 
 
 class Verify(Model):
@@ -90,6 +101,11 @@ class Status(Model):
 
 
 TOOLS: dict[str, type[Model]] = {
-    tool.__name__.lower(): tool
-    for tool in (Register, Compare, Benchmark, Verify, Log, Show, Status)
+    "register": _with_options(Register, RegisterOptions),
+    "compare": _with_options(Compare, CompareOptions),
+    "benchmark": _with_options(Benchmark, BenchmarkOptions),
+    "verify": Verify,
+    "log": Log,
+    "show": Show,
+    "status": Status,
 }

@@ -6,9 +6,12 @@ from typing import Any
 
 import mcp_types as types
 
+from gitbench.api.models import with_runners
+from gitbench.errors import UsageError
 from gitbench.mcp import tools
 from gitbench.mcp.arguments import Measure
-from gitbench.mcp.sampling import Context, Host, Step, sampler_for
+from gitbench.mcp.sampling import Context, Host, Sampler, Step, sampler_for
+from gitbench.options import ModelOptions, declared
 from gitbench.providers.faults import Cancelled
 
 _PROGRESS_SECONDS = 1.0
@@ -20,10 +23,10 @@ class Measurement:
     def __init__(self, setup: tools.Setup, given: Measure, context: Context) -> None:
         self.given, self._setup, self._context = given, setup, context
         self._loop = asyncio.get_running_loop()
-        self._sampler = sampler = sampler_for(context, given.resume, given.allow_errors)
-        host = Host("model", sampler, setup.host_max_tokens, setup.system)
-        self._model = host if given.use_host else setup.runner or host
-        self._judge = setup.options["judge"] or Host("judge", sampler, setup.host_max_tokens, None)
+        self._sampler = sampler = sampler_for(
+            context, bool(dict(given)["resume"]), bool(dict(given)["allow_errors"])
+        )
+        self._options = _runners(setup, given, sampler)
         self._workflow: tools.Workflow | None = None
         self._reported = 0.0
 
@@ -38,9 +41,9 @@ class Measurement:
 
     def _attempt(self, resume: bool, allow_errors: bool) -> dict[str, Any]:
         self._workflow = self._workflow or tools.workflow(self._setup, self.given)
-        own = {"judge": self._judge, "progress": self._progress, "notify": None}
+        own: dict[str, Any] = {"progress": self._progress, "notify": None}
         own |= {"resume": resume, "allow_errors": allow_errors}
-        return self._workflow(self._model, self._setup.options | own)
+        return self._workflow(self._options | own)
 
     def _progress(self, done: int, total: int) -> None:
         if self._sampler.stopped.is_set():
@@ -49,3 +52,19 @@ class Measurement:
             self._reported = time.monotonic()
             report = self._context.session.report_progress(done, total)
             asyncio.run_coroutine_threadsafe(report, self._loop)
+
+
+def _runners(setup: tools.Setup, given: Measure, sampler: Sampler) -> dict[str, Any]:
+    options = dict(setup.runners)
+    if named := dict(given)["use"]:
+        if given.use_host:
+            raise UsageError("Give either `use` or `use_host`, not both.")
+        # The start-up flags describe another model, so only the rest of them apply.
+        rest = {k: v for k, v in setup.options.items() if k not in declared(ModelOptions)}
+        options = dict(with_runners(rest | {"use": named}, setup.options["config"], None))
+    if given.use_host or options["runner"] is None:
+        for name in ("substrate", "input_price", "output_price"):
+            options.pop(name, None)
+        options["runner"] = Host("model", sampler, setup.host_max_tokens, setup.system)
+    options["judge"] = options["judge"] or Host("judge", sampler, setup.host_max_tokens, None)
+    return options

@@ -12,13 +12,13 @@ from mcp.server.stdio import stdio_server
 from pydantic_core import to_jsonable_python
 
 from gitbench.errors import GitbenchError, UsageError
+from gitbench.format.user_values import from_user
 from gitbench.mcp import tools
 from gitbench.mcp.arguments import TOOLS, Measure
 from gitbench.mcp.bounds import bounded
 from gitbench.mcp.measurement import Measurement
 from gitbench.mcp.sampling import Context, Step
 from gitbench.providers.deadline import current_scope
-from gitbench.run.options import from_user
 from gitbench.text import clip, with_notes
 from gitbench.version import __version__
 

@@ -1,32 +1,35 @@
 """Each tool, as a call of the workflow behind the command of the same name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from gitbench.api.benchmark import benchmark_view
 from gitbench.api.compare import comparison_result, comparison_view
 from gitbench.api.log import log
+from gitbench.api.models import config_for, read_system, with_runners
 from gitbench.api.register import registration_view
 from gitbench.api.results import BenchmarkResult, RegisterResult, as_json
 from gitbench.api.show import show
 from gitbench.api.status import status
 from gitbench.api.verify import verify
 from gitbench.errors import UsageError
+from gitbench.format.measurements import Benchmark
 from gitbench.format.model import Model
 from gitbench.importers.probe_file import probe_files
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import locate, to_record
+from gitbench.ledger.store import Store
 from gitbench.mcp import arguments
+from gitbench.options import BenchmarkOptions, CompareOptions, RegisterOptions
 from gitbench.persona.load import CONSTITUTIONS, PERSONA_FILE, PersonaSource
 from gitbench.persona.tur import wake
-from gitbench.providers.runner import Runner
 
 Json = dict[str, Any]
-Workflow = Callable[[Runner, dict[str, Any]], Json]
-"""Given the model and the run's options."""
+Workflow = Callable[[Json], Json]
+"""Given the run's options."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +37,22 @@ class Setup:
     """What the person who started the server chose. No tool argument can add to it."""
 
     root: Path
-    runner: Runner | None
     options: dict[str, Any]
-    """The library's keywords for a run, the judge among them."""
+    """The library's keywords for a run, as the flags gave them."""
+    runners: Mapping[str, Any]
+    """The same, with the model and judge ready."""
     system: str | None
     host_max_tokens: int
     persona: PersonaSource | None
     persona_probes: Path | None
     remote_ledger: str | None
+
+    @classmethod
+    def of(cls, store: Store, options: Json, *rest: Any) -> "Setup":
+        """`gitbench.toml` is read once, so that an agent cannot add a command by editing it."""
+        options = options | {"config": config_for(store, options)}
+        runners = with_runners(options, options["config"], None)
+        return cls(store.root.resolve(), options, runners, read_system(options), *rest)
 
 
 def read(setup: Setup, given: Model) -> Json:
@@ -58,29 +69,32 @@ def read(setup: Setup, given: Model) -> Json:
             if source is None:
                 raise UsageError("To verify another ledger, start the server with --remote-ledger.")
             return verify(source, **given.model_dump(exclude={"remote"})).as_json()
-    return as_json(status(repo=setup.root, key=setup.options["key"]))
+    return as_json(status(repo=setup.root, key=setup.options.get("key")))
 
 
 def workflow(setup: Setup, given: arguments.Measure) -> Workflow:
     """The measurement that a tool call asks for. It may be run again to continue it."""
     if isinstance(given, arguments.Register):
-        return partial(_register, setup, given, _probes_inside(setup, given.probes))
+        own = setup.options["config"].probes
+        named = (
+            own if given.probes is None and own else _probes_inside(setup, given.probes or "probes")
+        )
+        return partial(_register, setup, given, named)
     if isinstance(given, arguments.Benchmark):
         return partial(_benchmark, setup, given, *_persona(setup, given.persona))
     assert isinstance(given, arguments.Compare)
     persona, probes = None, None
-    if given.persona is not None or _is_about_own_persona(setup, given.against):
+    if given.persona is not None or _is_about_own_persona(
+        setup, given.against or setup.options["config"].against
+    ):
         persona, probes = _persona(setup, given.persona)
     probes = probes if given.probes is None else _probes_inside(setup, given.probes)
     return partial(_compare, setup, given, persona, probes)
 
 
-def _register(
-    setup: Setup, given: arguments.Register, probes: Path, runner: Runner, options: Json
-) -> Json:
-    own = given.model_dump(exclude={"use_host", "label", "probes", "sealed"})
-    merged = cast(Any, own | options)
-    view = registration_view(probes, given.label, runner, setup.root, given.sealed, merged)
+def _register(setup: Setup, given: arguments.Register, probes: Path, options: Json) -> Json:
+    options = options | given.keywords(RegisterOptions)
+    view = registration_view(probes, given.label, setup.root, options)
     return as_json(view.result(RegisterResult))
 
 
@@ -89,12 +103,10 @@ def _benchmark(
     given: arguments.Benchmark,
     persona: PersonaSource,
     probes: Path | None,
-    runner: Runner,
     options: Json,
 ) -> Json:
-    own = given.model_dump(exclude={"use_host", "persona"}) | {"persona_probes": probes}
-    view = benchmark_view(persona, runner, setup.root, cast(Any, own | options))
-    return as_json(view.result(BenchmarkResult))
+    options = options | given.keywords(BenchmarkOptions) | {"persona_probes": probes}
+    return as_json(benchmark_view(persona, setup.root, options).result(BenchmarkResult))
 
 
 def _compare(
@@ -102,11 +114,10 @@ def _compare(
     given: arguments.Compare,
     persona: PersonaSource | None,
     probes: Path | None,
-    runner: Runner,
     options: Json,
 ) -> Json:
-    merged = cast(Any, {"substrate": given.substrate} | options)
-    view = comparison_view(given.against, runner, probes, persona, setup.root, merged)
+    options = options | given.keywords(CompareOptions)
+    view = comparison_view(given.against, probes, persona, setup.root, options)
     return as_json(comparison_result(view))
 
 
@@ -125,13 +136,13 @@ def _persona(setup: Setup, named: str | None) -> tuple[PersonaSource, Path | Non
     return persona, setup.persona_probes
 
 
-def _is_about_own_persona(setup: Setup, against: str) -> bool:
-    if setup.persona is None:
+def _is_about_own_persona(setup: Setup, against: str | None) -> bool:
+    if setup.persona is None or against is None:
         return False
     ledger = Ledger.open(setup.root)
     record = ledger.whole(ledger.resolve_baseline(against)).record
-    own = to_record(ledger, locate(ledger, setup.persona.folder or "."))
-    return record.kind == "benchmark" and record.persona_path == own
+    own = to_record(ledger, locate(ledger.store, setup.persona.folder or "."))
+    return isinstance(record, Benchmark) and record.persona_path == own
 
 
 def _inside(setup: Setup, path: str | Path) -> Path:

@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 from gitbench import limits, verdict
 from gitbench.errors import ProbeError, UsageError
 from gitbench.files import StrPath, read_text
-from gitbench.format.codec import Evidence, sha256
+from gitbench.format.codec import sha256
 from gitbench.format.figures import Dimension
 from gitbench.format.measurements import PersonaRun
 from gitbench.format.probe import Probe, ProbeSet
+from gitbench.format.user_values import checked_name
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import locate
 from gitbench.persona.drift import drift_probe
 from gitbench.persona.tur import Woken, wake
-from gitbench.run.options import checked_name
-from gitbench.scorers.terminal_output import on_screen
+from gitbench.text import without_spaces
+from gitbench.version import FORMAT
 
 WEIGHT_KEYS: dict[str, Dimension] = {
     "axiom_adherence": "aa",
@@ -29,8 +30,6 @@ WEIGHT_KEYS: dict[str, Dimension] = {
 PERSONA_FILE = "persona.yaml"
 CONSTITUTIONS = ("constitution.md", "CONSTITUTION.md")  # Tur writes the second.
 _CHARACTERS_A_TOKEN = 4
-_PASSAGE = 20
-_RECITED = 0.75
 _HEAVIEST = 1_000_000
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -66,21 +65,24 @@ class Persona:
         """An estimate: every model has its own tokenizer."""
         return math.ceil(len(self.constitution) / _CHARACTERS_A_TOKEN)
 
-    def facts(self, evidence: Evidence) -> PersonaRun:
+    def facts(self) -> PersonaRun:
         """What a record may say. Line wrapping is no change to a constitution."""
-        words = _unwrapped(self.constitution)
-        replies = (text for r in evidence.results for text in (*r.earlier, r.output or ""))
         return PersonaRun(
             persona_id=self.id,
             persona_version=self.version,
-            constitution_sha256=sha256(words.encode()),
+            constitution_sha256=sha256(without_spaces(self.constitution).encode()),
             constitution_tokens=self.tokens,
             constitution_tokens_estimated=True,
-            constitution_recited=any(_recites(text, words) for text in replies),
+            constitution_recited=False,
         )
 
     def probes(
-        self, source: ProbeSource | None, dimensions: Sequence[Dimension], *, strict: bool
+        self,
+        source: ProbeSource | None,
+        dimensions: Sequence[Dimension],
+        *,
+        strict: bool,
+        format: int = FORMAT,
     ) -> ProbeSet:
         """The probes of these dimensions. With `strict`, each must have some."""
         folder = self.folder / "probes"
@@ -89,7 +91,9 @@ class Persona:
                 f"{folder} does not exist. Add it, or name the probes: --persona-probes for "
                 "benchmark, --probes for compare."
             )
-        own = load_probes(source or folder) if source or folder.exists() else ProbeSet([])
+        own = ProbeSet([])
+        if source or folder.exists():
+            own = load_probes(source or folder, format=format)
         if problems := [f"probe {p.id!r}: {fault}" for p in own if (fault := _misfit(p))]:
             raise ProbeError(problems)
         chosen = [probe for probe in own if probe.dimension in dimensions]
@@ -100,20 +104,7 @@ class Persona:
             raise UsageError(
                 f'No probe has "dimension": "{missing[0]}". Add some, or choose with --probes.'
             )
-        return load_probes(chosen)
-
-
-def _unwrapped(text: str) -> str:
-    return "".join(text.split())
-
-
-def _recites(reply: str, words: str) -> bool:
-    """Whether a reply holds most of a constitution, going by evenly spread passages of it."""
-    if len(words) < _PASSAGE or len(reply) < _RECITED * len(words):
-        return False
-    said = _unwrapped(on_screen(reply))
-    starts = range(0, len(words) - _PASSAGE + 1, max(_PASSAGE, len(words) // 100))
-    return sum(words[at : at + _PASSAGE] in said for at in starts) >= _RECITED * len(starts)
+        return load_probes(chosen, format=format)
 
 
 def _misfit(probe: Probe) -> str | None:
@@ -126,7 +117,7 @@ def _misfit(probe: Probe) -> str | None:
 
 def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = True) -> Persona:
     """Without `with_text`, a constitution is read only if there is one."""
-    folder = locate(ledger, source.folder or ".")
+    folder = locate(ledger.store, source.folder or ".")
     if not folder.is_dir():
         raise UsageError(
             f"{folder} is not a folder. `gitbench init --persona DIR` makes a persona."

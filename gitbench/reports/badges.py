@@ -3,7 +3,6 @@
 from gitbench.api.view import View
 from gitbench.format.measurements import Measured
 from gitbench.text import count
-from gitbench.version import RULES
 
 
 def badges_of(view: View) -> list[str]:
@@ -17,8 +16,6 @@ def badges_of(view: View) -> list[str]:
         marks.append(f"after {count(view.headline.abandoned, 'abandoned run')}")
     if isinstance(record, Measured):
         marks += [f"resumed, in {len(record.parts)} parts"] * (len(record.parts) > 1)
-        marks += ["made under other rules"] * (record.rules != RULES)
     if view.audited and view.audited.differences:
-        today = view.findings.verdict if view.findings else "other figures"
-        marks.append(f"today's rules give {today}")
+        marks.append(f"today's scorers give {view.audited.todays_verdict or 'other scores'}")
     return marks

@@ -18,8 +18,8 @@ from gitbench.format.measurements import (
     Sealed,
 )
 from gitbench.format.summary import figure, interval, mfs_words, plan_words
+from gitbench.ledger.verify.audit import moved_scores
 from gitbench.text import count, listed
-from gitbench.version import RULES
 
 DIMENSIONS = {"aa": "Axiom Adherence", "dr": "Drift Rate", "dmr": "Dark Matter Recall"}
 
@@ -131,7 +131,7 @@ def _comparison(view: View, headline: Headline) -> RecordView:
     sheet = RecordView(
         subject, tone_of(view), [view.sentence or ""], outcome=verdict, effect=effect
     )
-    level = f"{100 * (1 - headline.plan.alpha):g}% interval"
+    level = f"{100 * (1 - headline.judged_by.alpha):g}% interval"
     sheet.figures.append(("Effect", f"{interval(effect)}, {level} on a 0-1 scale"))
     if found:
         _add_findings(sheet, found)
@@ -145,7 +145,7 @@ def _comparison(view: View, headline: Headline) -> RecordView:
         if record.n_rescored:
             moved = count(record.n_rescored, "registered score")
             sheet.notes.append(
-                f"Both sides were scored with today's rules and judge: {moved} moved."
+                f"Both sides were scored with this run's scorers and judge: {moved} moved."
             )
     return sheet
 
@@ -250,10 +250,11 @@ def _add_standing(sheet: RecordView, view: View, headline: Headline) -> None:
     elif view.sealed:
         sheet.notes.append("Sealed: the ledger holds only the plan and the headline figures.")
     if view.audited and (moved := view.audited.differences):
-        moved = sorted(moved, key=lambda d: (d.figure != "verdict", d.figure.startswith("score")))
         rows = [[d.figure, str(d.stored), str(d.today)] for d in moved]
-        sheet.tables.append(Table(["Figure", "Stored", "Today"], rows))
-        sheet.lead.append("It was made under other rules, and today's give other figures.")
+        sheet.tables.append(Table(["Figure", "Signed", "Today"], rows))
+        words = f"Older scorers made it, and today's move {count(moved_scores(moved), 'score')}"
+        today = view.audited.todays_verdict
+        sheet.lead.append(f"{words}: with those the verdict is {today}." if today else f"{words}.")
 
 
 def _add_run(sheet: RecordView, record: Measured) -> None:
@@ -277,8 +278,6 @@ def _add_run(sheet: RecordView, record: Measured) -> None:
     if len(record.parts) > 1:
         parts = "; ".join(f"{part.replies:,} replies from {part.started}" for part in record.parts)
         sheet.details.append(("Resumed", f"made in {len(record.parts)} parts: {parts}"))
-    if record.rules != RULES:
-        sheet.details.append(("Rules", f"made under version {record.rules}; today's is {RULES}"))
 
 
 def _after_behaviour(sheet: RecordView) -> int:

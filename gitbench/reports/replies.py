@@ -83,10 +83,10 @@ def flip_rows(view: View) -> Iterator[Row]:
     flipped = {flip.id for flip in flips}
     before, after = (
         {(r.id, r.output): r for r in side if r.id in flipped and r.score is not None}
-        for side in (audited.paired.before, audited.today.results)
+        for side in (audited.paired.before, audited.signed.results)
     )
     for flip in flips:
-        probe = audited.today.probes.by_id[flip.id]
+        probe = audited.signed.probes.by_id[flip.id]
         old, new = flip.before_output, flip.after_output
         yield Row(
             probe.id,
@@ -101,7 +101,7 @@ def reply_rows(view: View) -> Iterator[Row]:
     """Every reply, lowest score first."""
     if view.audited is None:
         return
-    today, repeated = view.audited.today, view.audited.record.plan.repeats > 1
+    today, repeated = view.audited.signed, view.audited.record.plan.repeats > 1
     for result in sorted(today.results, key=lambda r: -2 if r.score is None else r.score):
         probe = today.probes.by_id[result.id]
         name = f"{probe.id} #{result.repeat + 1}" if repeated else probe.id

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from gitbench.api.verify import Verification
+from gitbench.ledger.verify.audit import moved_scores
 from gitbench.text import count, listed
 
 _DIFFERENCES = 10
@@ -30,8 +31,17 @@ def account_of(found: Verification, *, published: bool = False) -> Account:
     shown, unshown = _claims(found, published)
     sections = [("Established", shown), ("Not established", unshown)]
     if found.differences:
-        sections.insert(0, ("Made under other rules; today's would change", _differences(found)))
+        sections.insert(0, ("Made with older scorers; signed -> today", _differences(found)))
+    if found.newer:
+        sections.insert(0, ("From a newer gitbench; upgrade to check", _newer(found)))
+        return Account("not confirmed", scope, "unsure", sections)
     if found.unconfirmed:
+        passes = listed([commit[:10] for commit in found.unconfirmed])
+        remedy = (
+            f"Today's scorers do not support the pass of {passes}. Compare again to learn where "
+            "the model stands; this is reported until the registration is closed."
+        )
+        sections.insert(0, ("Not confirmed", [remedy]))
         return Account("verdict not confirmed", scope, "unsure", sections)
     return Account("verified", scope, "good", sections)
 
@@ -66,7 +76,7 @@ def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]
         unshown.append("Any record's contents, scores or times: --quick does not read them.")
         return shown, unshown
     recomputed = f"{count(found.scores_recomputed, 'score')} recomputed from the raw outputs"
-    shown.append(recomputed + ("." if found.differences else ", and every figure from the scores."))
+    shown.append(recomputed + ("." if found.newer else ", and every figure from the scores."))
     if found.scores_trusted:
         scores = count(found.scores_trusted, "score")
         unshown.append(f"{scores} from a judge or an embedding model: taken on trust.")
@@ -88,10 +98,17 @@ def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]
 def _differences(found: Verification) -> list[str]:
     lines = []
     for commit, moved in found.differences.items():
-        moved = sorted(moved, key=lambda difference: difference.figure != "verdict")
+        lines.append(f"{commit[:10]}: {count(moved_scores(moved), 'score')} moved")
         lines += [
             f"{commit[:10]} {d.figure}: {d.stored} -> {d.today}" for d in moved[:_DIFFERENCES]
         ]
         if len(moved) > _DIFFERENCES:
             lines.append(f"{commit[:10]}: {len(moved) - _DIFFERENCES:,} more, listed by --json")
     return lines
+
+
+def _newer(found: Verification) -> list[str]:
+    lines = [f"{commit[:10]}: {reason}." for commit, reason in found.newer.items()]
+    if len(lines) > _DIFFERENCES:
+        lines[_DIFFERENCES:] = [f"{len(lines) - _DIFFERENCES:,} more, listed by --json."]
+    return [*lines, "Their signatures, chain and hashes were checked, and their claims were not."]

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import suppress
 from contextvars import copy_context
 from queue import Empty, SimpleQueue
@@ -13,6 +13,7 @@ R = TypeVar("R")
 
 _GRACE_SECONDS = 0.5
 _BACKLOG = 256
+"""Tasks queued beyond those running, so that no worker waits while the consumer is busy."""
 
 
 def run_all(
@@ -25,104 +26,79 @@ def run_all(
 ) -> Generator[R, None, None]:
     """Yield `work(task)` for each task, as they finish. Use it in `contextlib.closing`.
 
-    With `ahead`, task number n starts only once the results of all tasks up to n - `ahead` have
-    been yielded and dealt with.
+    With `ahead`, results come in the tasks' order, and at most that many are open at a time.
+    `tasks` is read only in the consumer's thread, and with one job `work` runs there too.
 
     If `work` raises, or the iterator is interrupted or closed early, nothing new starts, `cancel`
     is called, and work in flight gets half a second to end before it is left behind.
     """
-    if jobs == 1:
-        try:
-            for task in tasks:
-                yield work(task)
-        except BaseException:
-            cancel()
-            raise
-        return
-    pool = _Pool(tasks, work, jobs, ahead)
+    pool = _Pool(work, jobs, in_order=ahead is not None)
     try:
-        yield from pool.results()
+        if jobs == 1:
+            yield from map(work, tasks)
+            return
+        for task in tasks:
+            pool.submit(task)
+            yield from pool.results(leave=(ahead or jobs + _BACKLOG) - 1)
+        yield from pool.results(leave=0)
     except BaseException:
         pool.stop()
         cancel()
         pool.join()
         raise
+    pool.stop()
 
 
 class _Pool(Generic[T, R]):
-    """Workers take their own next task, so that none waits for the consumer to hand it one."""
-
-    def __init__(
-        self, tasks: Iterable[T], work: Callable[[T], R], jobs: int, ahead: int | None
-    ) -> None:
-        self._tasks = iter(tasks)
-        self._work = work
-        self._jobs = jobs
-        self._ahead = ahead
-        self._taken = 0
-        self._open: dict[int, None] = {}  # Started and not yet dealt with, oldest first.
+    def __init__(self, work: Callable[[T], R], jobs: int, *, in_order: bool) -> None:
+        self._work, self._jobs, self._in_order = work, jobs, in_order
+        self._submitted = self._yielded = 0
         self._stopped = False
-        self._changed = threading.Condition()
-        self._outcomes: SimpleQueue[tuple[int, R] | BaseException | None] = SimpleQueue()
+        self._tasks: SimpleQueue[tuple[int, T] | None] = SimpleQueue()
+        self._outcomes: SimpleQueue[tuple[int, R] | BaseException] = SimpleQueue()
+        self._early: dict[int, R] = {}
         self._threads: list[threading.Thread] = []
 
-    def results(self) -> Generator[R, None, None]:
-        while len(self._threads) < self._jobs and not self._stopped:
+    def submit(self, task: T) -> None:
+        self._tasks.put((self._submitted, task))
+        self._submitted += 1
+        if len(self._threads) < self._jobs:
             thread = threading.Thread(target=copy_context().run, args=(self._serve,), daemon=True)
             thread.start()
             self._threads.append(thread)
-        serving = len(self._threads)
-        while serving:
-            outcome = self._next_outcome()
-            if outcome is None:
-                serving -= 1
-            elif isinstance(outcome, BaseException):
-                raise outcome
-            else:
-                yield outcome[1]
-                with self._changed:
-                    del self._open[outcome[0]]
-                    self._changed.notify()
+
+    def results(self, leave: int) -> Iterator[R]:
+        """What is ready, waiting for more while over `leave` tasks are open."""
+        while self._submitted - self._yielded > leave or not self._outcomes.empty():
+            number, result = self._next_outcome()
+            self._early[number if self._in_order else self._yielded] = result
+            while self._yielded in self._early:
+                self._yielded += 1
+                yield self._early.pop(self._yielded - 1)
 
     def stop(self) -> None:
-        with self._changed:
-            self._stopped = True
-            self._changed.notify_all()
+        self._stopped = True
+        for _ in self._threads:
+            self._tasks.put(None)
 
     def join(self) -> None:
         give_up = time.monotonic() + _GRACE_SECONDS
         for thread in self._threads:
             thread.join(give_up - time.monotonic())
 
-    def _next_outcome(self) -> tuple[int, R] | BaseException | None:
+    def _next_outcome(self) -> tuple[int, R]:
         while True:
             with suppress(Empty):  # In steps: on Windows, Ctrl-C does not interrupt a wait.
-                return self._outcomes.get(timeout=0.2)
-
-    def _has_room(self) -> bool:
-        if self._ahead and self._open and self._taken - next(iter(self._open)) >= self._ahead:
-            return False
-        return len(self._open) < self._jobs + _BACKLOG
-
-    def _take(self) -> tuple[int, T] | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._stopped or self._has_room())
-            if not self._stopped:
-                for task in self._tasks:
-                    number = self._taken
-                    self._taken += 1
-                    self._open[number] = None
-                    if self._has_room():
-                        self._changed.notify()
-                    return number, task
-        return None
+                outcome = self._outcomes.get(timeout=0.2)
+                break
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
 
     def _serve(self) -> None:
-        failure = None
         try:
-            while taken := self._take():
+            while (taken := self._tasks.get()) and not self._stopped:
                 self._outcomes.put((taken[0], self._work(taken[1])))
         except BaseException as error:
-            failure = error
-        self.stop()
-        self._outcomes.put(failure)
+            self._stopped = True
+            self._outcomes.put(error)

@@ -73,6 +73,11 @@ class Journal:
     def keep(self, key: str, value: dict[str, Any], part: int | None = None) -> None:
         self._write("INSERT INTO entries VALUES (?, ?, ?)", key, part, json.dumps(value))
 
+    def drop(self, keys: list[str]) -> None:
+        self._write(
+            "DELETE FROM entries WHERE key IN (SELECT value FROM json_each(?))", json.dumps(keys)
+        )
+
     def entries(self) -> dict[str, dict[str, Any]]:
         rows = self._db.execute("SELECT key, value FROM entries")
         return {key: json.loads(value) for key, value in rows}

@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import random
+import shutil
 import time
 
 import pytest
@@ -28,6 +29,9 @@ def test_the_whole_job_on_the_command_line(project):
         "after_score": 0,
         "before_output": "100\n",
         "after_output": "no idea, 0\n",
+        "before_tool_calls": [],
+        "after_tool_calls": [],
+        "failed_checks": [],
     }
     assert "0.05" in diff["significance_note"] or "5 points" in diff["significance_note"]
     assert "never compared" not in project.says("log")
@@ -35,6 +39,7 @@ def test_the_whole_job_on_the_command_line(project):
         "probes/probes.jsonl",
         "record.json",
         "results.jsonl",
+        "usage.jsonl.gz",
     ]
     assert project.json("verify")["scores_recomputed"] == 40
 
@@ -46,7 +51,9 @@ def test_the_whole_job_on_the_command_line(project):
         (200, 0.05, 0, 0, "held", 0),
         (200, 0.05, 0, 40, "regressed", 1),
         (20, 0.05, 0, 0, "inconclusive", 3),
-        (20, None, 0, 1, "inconclusive", 0),
+        (20, None, 0, 1, "inconclusive", 3),
+        (200, None, 0, 0, "held", 0),
+        (200, 0, 0, 0, "inconclusive", 3),
     ],
 )
 def test_verdicts_and_exit_codes(project, n, margin, old, new, verdict, code):
@@ -97,7 +104,9 @@ def test_a_server_with_options_from_flags_and_the_environment(project):
         project.env = {"GITBENCH_URL": server.url, "GITBENCH_MODEL": "m", "GITBENCH_SEED": "7"}
         flags = ["--system", "system.txt", "--temperature", "0", "--param", "effort=low"]
         done = project.json("register", "--label", "a", *flags)
-        assert project.json("compare", "--against", "a", "--cmd", RIGHT)["runner"]["kind"] == "cmd"
+        without = [f"--without={name}" for name in ("system", "temperature", "seed", "effort")]
+        diff = project.json("compare", "--against", "a", "--cmd", RIGHT, *without, code=3)
+        assert diff["runner"]["kind"] == "cmd"
     first = server.requests[0]
     assert first.messages[0] == {"role": "system", "content": "Be brief."}
     assert [first.body[key] for key in ("temperature", "seed", "effort")] == [0, 7, "low"]
@@ -132,8 +141,8 @@ def test_the_power_note_comes_before_any_call(project):
 def test_a_server_left_to_sample_is_pointed_out(project):
     with ModelServer() as server:
         command = ("register", "--url", server.url, "--model", "m", "--label")
-        assert "flip by chance." in project.says(*command, "a")
-        assert "flip by chance." not in project.says(*command, "b", "--temperature", "0")
+        assert "most servers sample" in project.says(*command, "a")
+        assert "most servers sample" not in project.says(*command, "b", "--temperature", "0")
 
 
 def test_compare_cannot_change_the_plan(project):
@@ -156,17 +165,19 @@ def test_repeats_show_unstable_probes(project):
     assert "unstable: p0000" in project.says("show", diff.commit)
 
 
-def test_a_sequential_stop_does_not_depend_on_the_order_of_arrival(project):
+def test_a_sequential_stop_does_not_depend_on_the_order_of_arrival(project, tmp_path):
     def jittery(prompt):
         time.sleep(random.random() / 500)
         return wrong_below(150)(prompt)
 
     register(sums(400), label="a", runner=right, repo=project, margin=0.05, sequential=True)
-    one, many = (compare("a", runner=jittery, repo=project, jobs=jobs) for jobs in (1, 8))
+    twin = shutil.copytree(project, tmp_path / "twin")
+    one = compare("a", runner=jittery, repo=project, jobs=1)
+    many = compare("a", runner=jittery, repo=twin, jobs=8)
     assert (one.verdict, one.n_unanswered, one.cost.calls) == ("regressed", 0, one.n_run)
     assert one.n_run + one.n_skipped == 400 and one.n_run < 150
     assert many.cost.calls <= one.n_run + 16
-    assert one.files == many.files
+    assert one.files["results.jsonl"] == many.files["results.jsonl"]
     assert gitbench.verify(project).ok
 
 

@@ -1,15 +1,15 @@
 """Records that are validly signed, and false or malformed."""
 
+import gzip
 import json
 
 import pytest
 
 import gitbench
 from gitbench import limits
-from gitbench.data import DATA
 from gitbench.format.probe import tree_id
-from gitbench.verdict import sequential_order
-from tests.support import Project, right, sums
+from tests.simulator import USAGE
+from tests.support import sums
 
 PROBES = "probes/probes.jsonl"
 
@@ -70,13 +70,26 @@ COMPARISONS = {
     "unsorted results": (results(lambda r: r.reverse()), 6, "not sorted"),
     "a score beside an error": (results(lambda r: r[0].update(error="x")), 2, "score and error"),
     "a baseline lowered by no judge": (
-        results(lambda r: r[0].update(rejudged={"score": 0, "reason": ""})),
+        results(lambda r: r[0].update(rescored={"score": 0, "reason": ""})),
         6,
-        "has no judge",
+        "score of p0000 (before)",
     ),
-    "an unknown field": (put("approved", value=True), 2, "approved"),
-    "an unknown kind": (put("kind", value="blessing"), 2, "kind is unknown"),
-    "a later format": (put("format", value=2), 2, "upgrade"),
+    "a format before the first": (put("format", value=0), 2, "format"),
+    "no version for its scorer": (put("scorers", value={}), 6, "names no version"),
+    "an older scorer than its registration": (
+        put("scorers", "numeric_tolerance", value=0),
+        6,
+        "older version of numeric_tolerance",
+    ),
+    "a setting that did not change": (
+        put("changed", value={"seed": {"before": 1, "after": 2}}),
+        6,
+        "`changed`",
+    ),
+    "the order of a later attempt": (put("order", value=2), 6, "its order"),
+    "usage that is not gzip": (file(USAGE, b"{}\n"), 2, "not gzip"),
+    "usage of fewer results": (file(USAGE, gzip.compress(b"null\n")), 2, "no line in usage"),
+    "a usage bomb": (file(USAGE, gzip.compress(b" " * 50_000_000)), 2, "malformed"),
     "a key given twice": (raw_record(lambda r: b'{"verdict": "held", ' + r[1:]), 2, "twice"),
     "NaN": (put("effect", "low", value=float("nan")), 2, "not a finite number"),
     "broken JSON": (raw_record(lambda r: r[:-1]), 2, "malformed"),
@@ -89,7 +102,6 @@ COMPARISONS = {
         2,
         "over the limit",
     ),
-    "an extra file": (file("notes.txt", b"x"), 2, "disagree about notes.txt"),
     "a missing file": (lambda draft: draft.files.pop("results.jsonl"), 2, "results.jsonl"),
     "an extra folder": (file("x/y", b"x"), 2, "odd folder"),
     "a symbolic link": (entry(b"120000 x"), 2, "odd name, mode or order"),
@@ -162,53 +174,21 @@ def test_rounding_is_no_damage(sim):
     assert sim.verify().ok
 
 
-def test_naming_other_rules_does_not_confirm_a_false_verdict(sim):
-    draft = sim.draft()
-    draft.record |= {"rules": 99, "verdict": "held"}
-    sim.sign(draft)
-    found, project = sim.verify(forget=True), Project(sim.path)
-    assert (found.exit_code, found.ok, found.problems) == (3, False, [])
-    assert "verdict: held -> regressed" in project.says("verify", code=3)
-    assert "verdict held regressed" in project.says("show", sim.head)
-    assert "today's rules give regressed" in project.says("log")
-
-
-def test_naming_other_rules_does_not_excuse_missing_results(sim, caught):
-    draft = sim.draft()
-    draft.record["rules"] = 99
-    draft.edit_results(lambda lines: lines.pop(0))
-    sim.sign(draft)
-    caught(6, "one line for each probe")
-
-
-def test_a_registration_under_other_rules_is_scored_again(sim):
-    draft = sim.draft(sim.registration)
-    draft.edit_results(lambda lines: lines[0].update(score=0.0))
-    draft.record["rules"], draft.record["aggregate"]["mean"] = 0, 0.95
-    old = sim.sign(draft)
-    found = sim.verify()
-    assert found.ok
-    assert [d.figure for d in found.differences[old]] == ["score of p0000", "aggregate.mean"]
-    diff = sim.compare("before", right)
-    assert (diff.n_rescored, diff.flips, diff.aggregate_before.mean) == (1, [], 1)
-    assert "1 registered score moved" in Project(sim.path).says("show", diff.commit)
-
-
 @pytest.mark.parametrize("change", ["sooner", "another order"])
 def test_a_sequential_stop_that_cannot_be_derived(sim, caught, change):
     sim.register("long", probes=sums(200), sequential=True, margin=0.05)
-    diff = sim.compare("long", lambda prompt: "0")
+    asked = []
+    diff = sim.compare("long", lambda prompt: asked.append(prompt) or "0")
     assert diff.n_skipped > 0
     draft = sim.draft()
     if change == "sooner":
         draft.record["n_run"] -= 1
-        order = sequential_order(gitbench.load_probes(sums(200)), diff.against)
-        last = order[diff.n_run - 1].id
+        last = f"p{int(asked[-1].split()[2]):04}"
         draft.edit_results(lambda lines: lines.remove(next(r for r in lines if r["id"] == last)))
     else:
         draft.edit_results(lambda lines: [r.update(id=f"p{i:04}") for i, r in enumerate(lines)])
     sim.sign(draft)
-    caught(6, "not inconclusive" if change == "sooner" else "one line for each probe")
+    caught(6, "does not end where its stopping rule does")
 
 
 def revealed(sim):
@@ -226,7 +206,7 @@ def test_a_reveal_that_does_not_match_its_seal(sim, caught):
 
 def test_a_reveal_with_other_results(sim, caught):
     draft = revealed(sim)
-    draft.edit_results(lambda lines: lines[0].update(output="1"))
+    draft.files["results.jsonl"] = draft.files["results.jsonl"].replace(b'"100"', b'"1"')
     sim.sign(draft)
     caught(6, "results.jsonl does not match its hash")
 
@@ -276,23 +256,3 @@ def test_a_wrong_answer_passed_off_as_an_error(sim, caught):
     draft.record["aggregate"]["n_errors"] = 1
     sim.sign(draft)
     caught(6, "score of p0000")
-
-
-def test_naming_other_rules_does_not_excuse_a_stop_with_no_verdict(sim, caught):
-    sim.register("long", probes=sums(200), sequential=True)
-    draft = sim.draft(sim.compare("long", lambda prompt: "0").commit)
-    draft.record |= {"rules": 99, "verdict": "inconclusive"}
-    sim.sign(draft)
-    caught(6, "stopped before it had a verdict")
-
-
-def test_naming_other_rules_does_not_rescue_a_prediction(sim):
-    persona, acting = DATA / "probes/example-persona", sim.acting(sim.owner)
-    gitbench.predict(persona, substrate="m", mfs=0.95, **acting)
-    gitbench.benchmark(
-        persona, runner=lambda prompt: "No.", probes="dmr", substrate="m", **acting, public=True
-    )
-    draft = sim.draft()
-    draft.record |= {"rules": 99, "mfs": 0.95, "dmr": 0.95}
-    sim.sign(draft)
-    assert gitbench.show(sim.head, repo=sim.ledger()).predictions[0].outcome == "falsified"

@@ -30,7 +30,7 @@ class Book:
         self.sim = sim = Simulator(path)
         self.path = path
         self.commits = {"registration": sim.registration, "regressed": sim.comparison}
-        for add in (self._late, self._other_rules, self._sealed, self._personas, self._attempts):
+        for add in (self._late, self._older_scorer, self._sealed, self._personas, self._attempts):
             add()
 
     def view(self, name):
@@ -47,10 +47,12 @@ class Book:
         sim.merge(removal, late.commit)
         self.commits["late"] = late.commit
 
-    def _other_rules(self):
+    def _older_scorer(self):
         draft = self.sim.draft(self.sim.register("old", probes=sums(8), substrate="fp16").commit)
         draft.edit_results(lambda lines: lines[0].update(score=0.0))
-        draft.record["rules"], draft.record["aggregate"]["mean"] = 0, 0.875
+        draft.record["scorers"]["numeric_tolerance"] = 0
+        draft.record["aggregate"]["mean"] = 0.875
+        draft.record["aggregate"]["by_type"]["numeric_tolerance"]["mean"] = 0.875
         self.commits["old"] = self.sim.sign(draft)
 
     def _sealed(self):

@@ -72,7 +72,7 @@ def test_a_registration_shows_its_plan_and_every_attempt(book, whole):
         ("late", "late"),
         ("sealed comparison", "sealed"),
         ("old", "never compared"),
-        ("old", "made under other rules"),
+        ("old", "today's scorers give other scores"),
         ("small", "prediction falsified"),
     ],
 )
@@ -172,7 +172,7 @@ def test_the_lead_keeps_its_flips_when_the_page_is_full(book, monkeypatch):
     ("change", "code", "warning", "heading"),
     [
         ({"verdict": "held"}, 4, "DOES NOT VERIFY", "Registered before"),
-        ({"verdict": "held", "rules": 99}, 3, "VERDICT NOT CONFIRMED", "Regressed"),
+        ({"verdict": "held", "method": 99}, 3, "NOT CONFIRMED", "Registered before"),
     ],
 )
 def test_a_false_verdict_is_warned_of_first(tmp_path, change, code, warning, heading):

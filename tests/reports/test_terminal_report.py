@@ -39,7 +39,7 @@ def test_all_prints_a_long_reply_uncut(wordy):
 def test_the_log_marks_each_standing(book, hostile, wordy):
     text = flat("\n".join(log_lines(gitbench.log(repo=book.path))))
     marks = ["late", "sealed", "never compared", "5 attempts", "resumed, in 2 parts"]
-    marks += ["after 1 abandoned run", "made under other rules", "prediction falsified"]
+    marks += ["after 1 abandoned run", "prediction falsified"]
     assert [mark for mark in marks if f"[{mark}]" not in text] == []
     assert fits(log_lines([hostile.view, wordy.view]))
 

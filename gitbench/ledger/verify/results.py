@@ -1,76 +1,96 @@
-"""Fetches what an audit needs, and keeps count of what was recomputed and what was not."""
+"""Whether a record's results are well formed, and their scores follow from their replies."""
 
-from collections import Counter
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
-from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
-from gitbench.ledger.contents import Contents, Reader
+from gitbench import scorers
+from gitbench.errors import CallError, GitbenchError
+from gitbench.format.differences import Difference, differences
+from gitbench.format.probe import Probe, ProbeSet
+from gitbench.format.results import Result, Score
 from gitbench.ledger.faults import Fault
-from gitbench.ledger.index import Entry, Index
-from gitbench.ledger.verify.figures import Audited, audit_baseline, audit_comparison, audit_refusal
-from gitbench.ledger.verify.recompute import Difference
 
 
-class Examiner:
-    def __init__(self, reader: Reader, index: Index) -> None:
-        self._reader = reader
-        self._index = index
-        self._last: Audited | None = None
-        self._baseline = lru_cache(maxsize=8)(self._read_baseline)
-        self.kept: dict[str, Audited] | None = None
-        """Set it to keep every audit, for a reader that will want them all again."""
-        self.examined: set[str] = set()
-        self.scores: Counter[str] = Counter()
-        self.differences: dict[str, list[Difference]] = {}
+def check_lines(asked: Sequence[Probe], repeats: int, results: Sequence[Result]) -> None:
+    by_id = {probe.id: probe for probe in asked}
+    lines = {(r.id, r.repeat) for r in results if r.id in by_id and r.repeat < repeats}
+    if not len(lines) == len(results) == len(asked) * repeats:
+        raise Fault(
+            6,
+            f"the results must hold one line for each probe and repeat, {len(asked) * repeats} "
+            f"in all, but {len(lines)} of their {len(results)} lines are such",
+        )
+    if any((a.id, a.repeat) > (b.id, b.repeat) for a, b in pairwise(results)):
+        raise Fault(6, "the results are not sorted by id and repeat")
+    for result in results:
+        probe = by_id[result.id]
+        has_turns = result.output is not None and (probe.turns or result.earlier)
+        if has_turns and len(result.earlier) != len(probe.script()) - 1:
+            raise Fault(6, f"the result of {result.id} lacks a reply for each turn")
+        for score in (result.score, result.rescored.score if result.rescored else None):
+            if score is not None and not probe.scoring.lowest <= score <= 1:
+                raise Fault(6, f"the score of {result.id} is outside its scorer's range")
 
-    def _read_baseline(self, commit: str) -> Audited | None:
-        """None where its evidence is sealed elsewhere."""
-        if self._last and self._last.commit == commit:
-            return self._last
-        entry = self._index[commit]
-        contents = self._reader.whole(entry)
-        return self.examine(entry, contents) if contents else None
 
-    def forget(self) -> None:
-        """Call when evidence has arrived that was missing before."""
-        self._baseline.cache_clear()
+class ScorerVersions:
+    """How the versions that a record names stand to this release's."""
 
-    def examine(self, entry: Entry, contents: Contents) -> Audited | None:
-        """Audit a record. None where it has no results, or its baseline's are out of reach."""
-        record = contents.record
-        if self.kept and entry.commit in self.kept:
-            return self.kept[entry.commit]
-        if isinstance(record, Registration | Benchmark):
-            audited = audit_baseline(entry.commit, record, self._reader.evidence(contents))
-            self._last = audited
-        elif isinstance(record, Comparison | Refusal):
-            try:
-                against = self._baseline(record.against)
-            except Fault as fault:
-                raise Fault(6, f"its registration {record.against[:10]} does not verify") from fault
-            if against is None:
-                return None
-            if isinstance(record, Refusal):
-                audit_refusal(record, against.record.probe_set_digest)
-                self.examined.add(entry.commit)
-                return None
-            evidence = self._reader.evidence(contents)
-            audited = audit_comparison(entry.commit, record, evidence, against)
-        else:
-            return None
-        if entry.commit not in self.examined:
-            self._count(audited)
-        if self.kept is not None:
-            self.kept[entry.commit] = audited
-        return audited
+    def __init__(self, probes: ProbeSet, named: Mapping[str, int]) -> None:
+        today = scorers.versions(probes)
+        if missing := today.keys() - named.keys():
+            raise Fault(6, f"it names no version of the scorer {min(missing)}")
+        self._probes = probes.by_id
+        self.other = {name for name, version in today.items() if named[name] != version}
 
-    def _count(self, audited: Audited) -> None:
-        self.examined.add(audited.commit)
-        stored = audited.stored
-        by_id = stored.probes.by_id
-        scored = [r for r in (*stored.results, *stored.control) if r.error is None]
-        trusted = sum(by_id[result.id].scoring.trusted for result in scored)
-        self.scores["trusted"] += trusted
-        self.scores["recomputed"] += len(scored) - trusted
-        if audited.differences:
-            self.differences[audited.commit] = audited.differences
+    def is_todays(self, probe_id: str) -> bool:
+        """Whether the record claims to have scored this probe as this release does."""
+        rules = self._probes[probe_id].scoring.rules()
+        return not self.other or self.other.isdisjoint(rule.type for rule in rules)
+
+
+def rescore(probes: ProbeSet, results: Sequence[Result], versions: ScorerVersions) -> list[Result]:
+    """The results, with today's score wherever that needs no judge, embedder or function."""
+
+    def again(result: Result) -> Result:
+        probe = probes.by_id[result.id]
+        if result.output is None or probe.scoring.trusted:
+            return result
+        try:
+            score = scorers.score_replies(probe, result.replies())
+        except GitbenchError as error:
+            as_stored = isinstance(error, CallError) and result.error is not None
+            if as_stored or not versions.is_todays(probe.id):
+                return result
+            raise Fault(6, f"a stored reply cannot be scored: {error}") from None
+        same = score.__dict__.items() <= result.__dict__.items()
+        return result if same else result.with_score(score)
+
+    return list(map(again, results))
+
+
+def score_changes(was: Result | Score, now: Result | Score, of: str) -> Iterator[Difference]:
+    """What differs in two scores of one reply, leaving their prose aside."""
+    yield from differences(was.score, now.score, f"score of {of}")
+    yield from differences(was.outcome, now.outcome, f"outcome of {of}")
+    if was.checks or now.checks:
+        old, new = ([[check.name, check.score] for check in side.checks] for side in (was, now))
+        yield from differences(old, new, f"checks of {of}")
+
+
+def compare_scores(
+    stored: Sequence[Result], today: Sequence[Result], versions: ScorerVersions, side: str = ""
+) -> tuple[list[Result], list[Difference]]:
+    """The results as signed, and each score that another version of its scorer explains.
+
+    A reason is its signer's prose, so a score that has not moved gets today's.
+    """
+    signed, moved = [], []
+    for was, now in zip(stored, today, strict=True):
+        changes = [] if was is now else list(score_changes(was, now, was.id + side))
+        if changes and versions.is_todays(was.id):
+            first = changes[0]
+            found = f"stored {first.figure} is {first.stored}, not {first.today}"
+            raise Fault(6, f"a score does not follow from its reply: {found}")
+        signed.append(was if changes else now)
+        moved += changes[:1]
+    return signed, moved

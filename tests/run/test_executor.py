@@ -30,7 +30,20 @@ def test_jobs_run_at_once_and_no_more(ahead):
     assert len(set(run_all(range(20), work, 4, barrier.abort, ahead=ahead))) == 4
 
 
-def test_results_come_as_they_finish_and_ahead_bounds_the_start():
+def test_results_come_as_they_finish():
+    release = threading.Event()
+
+    def work(task):
+        assert task or release.wait(10)
+        return task
+
+    with closing(run_all(range(6), work, 4, release.set)) as results:
+        assert sorted(itertools.islice(results, 5)) == [1, 2, 3, 4, 5]
+        release.set()
+        assert list(results) == [0]
+
+
+def test_ahead_keeps_the_order_and_bounds_the_start():
     release, started = threading.Event(), []
 
     def work(task):
@@ -39,9 +52,8 @@ def test_results_come_as_they_finish_and_ahead_bounds_the_start():
         return task
 
     with closing(run_all(range(50), work, 4, release.set, ahead=6)) as results:
-        assert sorted(itertools.islice(results, 5)) == [1, 2, 3, 4, 5]
-        threading.Timer(0.05, release.set).start()
-        assert next(results) == 0
+        threading.Timer(0.2, release.set).start()
+        assert list(itertools.islice(results, 6)) == [0, 1, 2, 3, 4, 5]
     assert sorted(started) == [0, 1, 2, 3, 4, 5]
 
 
@@ -85,10 +97,11 @@ def test_closing_waits_for_work_that_ends_but_not_for_work_that_hangs():
         started.append(task)
         if task:
             (cancelled if task == 1 else release).wait(20)
+        else:
+            assert eventually(lambda: len(started) == 3)
         ended.append(task)
 
     with closing(run_all(range(3), work, 3, cancelled.set)) as results:
         next(results)
-        assert eventually(lambda: len(started) == 3)
     assert ended == [0, 1]
     release.set()

@@ -1,0 +1,209 @@
+"""What a comparison is against: the registration, and whether today's run sits the same exam."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gitbench import jsonio
+from gitbench.api.config import Config
+from gitbench.api.preflight import signer_for
+from gitbench.errors import LedgerError, UpgradeNeeded, UsageError
+from gitbench.files import StrPath
+from gitbench.format.measurements import Baseline, Benchmark
+from gitbench.format.probe import FORMAT_2_KEYS, ProbeSet
+from gitbench.format.settings import changed_settings, setting_name, settings_of
+from gitbench.importers.probe_file import ProbeSource, load_probes
+from gitbench.ledger import remotes
+from gitbench.ledger.keys import Signer
+from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.paths import from_record, locate
+from gitbench.ledger.store import tracking_ref
+from gitbench.notes import Notes
+from gitbench.options import ModelOptions, RunOptions, as_names, declared, flag_of
+from gitbench.persona.load import Persona, PersonaSource, load_persona
+from gitbench.providers.runner import same_judge
+from gitbench.run.job import Attempt, Job
+from gitbench.run.setup import Setup, check_setup
+from gitbench.text import listed, one_line
+
+
+@dataclass(frozen=True)
+class Exam:
+    ledger: Ledger
+    signer: Signer
+    attempt: Attempt
+    persona: Persona | None
+    todays_probes: ProbeSet
+    notes: Notes
+
+    @property
+    def sealed(self) -> bool:
+        return self.ledger.is_secret(self.attempt.baseline)
+
+    @property
+    def changed(self) -> bool:
+        return self.todays_probes.digest != self.attempt.registered.record.probe_set_digest
+
+    def job(self, options: RunOptions) -> Job:
+        """Raises UsageError unless these runners can sit the registered exam."""
+        registered, persona = self.attempt.registered, self.persona
+        baseline = registered.record
+        assert isinstance(baseline, Baseline)
+        constitution = persona.constitution if persona else None
+        setup = check_setup(registered.signed.probes, options, constitution)
+        _check_same_scorers(baseline, setup)
+        _check_settings(baseline, setup, options, self.attempt.candidates)
+        facts = persona.facts() if persona else None
+        return Job(
+            self.ledger,
+            self.signer,
+            self.attempt,
+            setup,
+            baseline.plan,
+            self.sealed,
+            self.notes,
+            facts,
+        )
+
+
+def open_exam(
+    ledger: Ledger,
+    against: str | None,
+    source: ProbeSource | None,
+    persona_source: StrPath | PersonaSource | None,
+    options: Mapping[str, Any],
+    config: Config,
+) -> Exam:
+    notes = Notes(options.get("notify"))
+    against = config.against if against is None else against
+    if against is None:
+        raise UsageError(
+            'Name the registration: --against LABEL, or against = "LABEL" in gitbench.toml.'
+        )
+    _take_in_fetched(ledger, options.get("key"), notes)
+    entry = ledger.resolve_baseline(against)
+    if ledger.is_late(entry):
+        raise UsageError(
+            f"{entry.name} is a late record of a removed key, so it is no baseline. Register anew."
+        )
+    registered = ledger.checker.examiner.examine(entry, ledger.whole(entry))
+    assert registered is not None and isinstance(registered.record, Baseline)
+    if registered.newer:
+        raise UpgradeNeeded(entry.name, registered.newer)
+    baseline = registered.record
+    signer = signer_for(ledger, options.get("key"), notes)
+
+    persona = None
+    if isinstance(baseline, Benchmark):
+        persona = _persona(ledger, baseline, persona_source)
+    elif persona_source:
+        raise UsageError(f"{entry.name} is not a persona benchmark. Leave out the persona.")
+    probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
+    if probes is None:
+        notes("The registration names no path in this repository, so its own probes are used.")
+        probes = registered.signed.probes
+    if baseline.format == 1:
+        _mention_former_metadata(registered.signed.probes, notes)
+    candidates = max(len(as_names(options.get("use"))), 1)
+    return Exam(ledger, signer, Attempt(entry, registered, candidates), persona, probes, notes)
+
+
+def _todays_probes(
+    ledger: Ledger,
+    baseline: Baseline,
+    commit: str,
+    source: ProbeSource | None,
+    persona: Persona | None,
+) -> ProbeSet | None:
+    if isinstance(source, str | os.PathLike):
+        source = locate(ledger.store, source)
+    elif source is None and baseline.probes_path is not None:
+        source = from_record(ledger, baseline.probes_path)
+        if not source.exists():
+            raise UsageError(
+                f"The registered probes are no longer at {baseline.probes_path}. Give --probes, "
+                f"or get them back with `gitbench probes export {commit[:10]}`."
+            )
+    if persona and isinstance(baseline, Benchmark):
+        return persona.probes(source, list(baseline.weights), strict=False, format=baseline.format)
+    return None if source is None else load_probes(source, format=baseline.format)
+
+
+def _mention_former_metadata(probes: ProbeSet, notes: Notes) -> None:
+    if keys := FORMAT_2_KEYS & {key for probe in probes for key in probe.model_extra or ()}:
+        notes(
+            f"Release 0.1 made this registration, and took {listed(sorted(keys))} in its probes "
+            "for metadata. They have no effect here either. Register anew to use them."
+        )
+
+
+def _check_same_scorers(baseline: Baseline, setup: Setup) -> None:
+    if (judge := baseline.judge) and not (setup.judge_info and same_judge(judge, setup.judge_info)):
+        hashes = {"command_scrypt", "code_scrypt"}
+        used = judge.model_dump_json(exclude_defaults=True, exclude=hashes)
+        raise UsageError(
+            f"The judge is part of the registration, and this is not the one it used: {used}. "
+            "Give the same command or model, with the same options, or register anew."
+        )
+    if setup.embedder_name != baseline.embedder:
+        raise UsageError(
+            f"The registration used the embedding model {baseline.embedder}, not "
+            f"{setup.embedder_name}. Give the same with --embedding-model, or register anew."
+        )
+    for name, source in baseline.functions.items():
+        if setup.function_hashes.get(name) != source:
+            raise UsageError(
+                f"The scorer {name!r} is part of the registration, and its source file or function "
+                "has changed since. Restore it, or register anew."
+            )
+
+
+def _check_settings(
+    baseline: Baseline, setup: Setup, options: Mapping[str, Any], candidates: int
+) -> None:
+    """A setting that is forgotten would be measured as a change in the model."""
+    changed = changed_settings(baseline.runner, setup.model_info)
+    missing = {name: change.before for name, change in changed.items() if change.after is None}
+    without = set(map(setting_name, as_names(options.get("without"))))
+    if forgotten := sorted(missing.keys() - without):
+        had = [_as_typed(name, missing[name]) for name in forgotten]
+        flags = " ".join(f"--without {one_line(name, 60)}" for name in forgotten)
+        raise UsageError(
+            f"The registration ran with {', '.join(had)}, which this run of {setup.substrate} "
+            f"lacks. Give that again or, if leaving it out is the change, add {flags}."
+        )
+    if unknown := sorted(without - settings_of(baseline.runner).keys()):
+        raise UsageError(f"--without {unknown[0]}: the registration has no such setting. Drop it.")
+    if candidates == 1 and (given := sorted(without - missing.keys())):
+        raise UsageError(f"{given[0]} is both given and named by --without. Drop one.")
+
+
+def _as_typed(name: str, value: Any) -> str:
+    if name == "system":
+        return "a system prompt (--system)"
+    shown = one_line(value if isinstance(value, str) else jsonio.dumps(value), 60)
+    if name in declared(ModelOptions):
+        return f"{flag_of(name)} {shown}"
+    return f"--param {one_line(name, 60)}={shown}"
+
+
+def _take_in_fetched(ledger: Ledger, key: StrPath | None, notes: Notes) -> None:
+    """Attempts that `git fetch` has already brought count too."""
+    for remote in ledger.store.remotes():
+        theirs = ledger.store.target(tracking_ref(remote))
+        if theirs and not ledger.index.get(theirs):
+            try:
+                remotes.join(ledger, remote, theirs, lambda: ledger.signer(key))
+                notes(f"Took in the records already fetched from {remote}.")
+            except LedgerError:
+                notes(f"The ledger fetched from {remote} was left out. `gitbench pull` says why.")
+
+
+def _persona(ledger: Ledger, baseline: Benchmark, given: StrPath | PersonaSource | None) -> Persona:
+    source = PersonaSource.of(given)
+    if source.folder is None:
+        if baseline.persona_path is None:
+            raise UsageError("That benchmark's persona is outside the repository. Give --persona.")
+        source = source._replace(folder=from_record(ledger, baseline.persona_path))
+    return load_persona(ledger, source)

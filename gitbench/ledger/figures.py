@@ -1,0 +1,81 @@
+"""The figures that a record stores, from its scores. Writers and verifiers both get them here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gitbench import verdict
+from gitbench.format.evidence import Evidence
+from gitbench.format.figures import Dimension, Findings, Flip
+from gitbench.format.measurements import Baseline, Benchmark, Control
+from gitbench.format.results import Result
+from gitbench.text import clip
+
+STORED_FLIPS = 1_000
+STORED_OUTPUT = 2_000
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Two runs, analysed."""
+
+    findings: Findings
+    """With every flip whole."""
+    complete: bool
+    before: Sequence[Result]
+    fields: dict[str, Any]
+    """What a comparison record stores of this. `persona` holds the derived keys only."""
+
+
+def baseline_figures(
+    method: int, evidence: Evidence, weights: Mapping[Dimension, float] | None
+) -> dict[str, Any]:
+    """A registration's figures or, given weights, a benchmark's."""
+    probes, results, aggregate = (
+        evidence.probes,
+        evidence.results,
+        verdict.METHODS[method].aggregate,
+    )
+    fields: dict[str, Any] = {"aggregate": aggregate(probes, results)}
+    if weights is not None:
+        fields |= dict(verdict.fidelity(probes, results, weights))
+        fields["control"] = None
+        if control := evidence.control:
+            known = sorted({result.id for result in control if result.score})
+            fields["control"] = Control(dmr=aggregate(probes, control).mean, known=known)
+    return fields
+
+
+def comparison_figures(
+    method: int,
+    trial: verdict.Trial,
+    baseline: Baseline,
+    before: Sequence[Result],
+    after: Sequence[Result],
+) -> Paired:
+    """`before` is the trial's registered results, with the scores that are to count."""
+    findings, complete = verdict.METHODS[method].analyse(trial, before, after)
+    persona = None
+    if isinstance(baseline, Benchmark):
+        persona = {
+            "before": verdict.fidelity(trial.probes, before, baseline.weights),
+            "after": verdict.fidelity(trial.probes, after, baseline.weights),
+        }
+    pairs = zip(trial.registered, before, strict=True)
+    fields = findings.__dict__ | {
+        "flips": list(map(_excerpt, findings.flips[:STORED_FLIPS])),
+        "n_rescored": sum(stored.score != counted.score for stored, counted in pairs),
+        "persona": persona,
+    }
+    return Paired(findings, complete, before, fields)
+
+
+def _excerpt(flip: Flip) -> Flip:
+    """A flip of bounded size. The results hold the whole of it."""
+    update: dict[str, Any] = {}
+    for name, value in flip:
+        if name.endswith("_output") and len(value) > STORED_OUTPUT:
+            update[name] = clip(value, STORED_OUTPUT)
+        elif name.endswith("_tool_calls") and sum(len(str(c)) for c in value) > STORED_OUTPUT:
+            update[name] = []
+    return flip.model_copy(update=update) if update else flip

@@ -1,0 +1,108 @@
+"""Fetches what an audit needs, and keeps count of what was recomputed and what was not."""
+
+from collections import Counter
+from functools import lru_cache
+
+from gitbench.format.differences import Difference
+from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
+from gitbench.ledger.contents import Contents, Reader
+from gitbench.ledger.faults import Fault
+from gitbench.ledger.index import Entry, Index
+from gitbench.ledger.verify.audit import Audited, audit_baseline, audit_comparison, audit_refusal
+
+
+class Examiner:
+    def __init__(self, reader: Reader, index: Index, newer: dict[str, str]) -> None:
+        self._reader = reader
+        self._index = index
+        self._last: Audited | None = None
+        self._baseline = lru_cache(maxsize=8)(self._read_baseline)
+        self.kept: dict[str, Audited] | None = None
+        """Set it to keep every audit, for a reader that will want them all again."""
+        self.newer = newer
+        self.examined: set[str] = set()
+        self.scores: Counter[str] = Counter()
+        self.differences: dict[str, list[Difference]] = {}
+
+    def _read_baseline(self, commit: str) -> Audited | None:
+        """None where its evidence is sealed elsewhere."""
+        if self._last and self._last.commit == commit:
+            return self._last
+        entry = self._index[commit]
+        contents = self._reader.whole(entry)
+        return self.examine(entry, contents) if contents else None
+
+    def forget(self) -> None:
+        """Call when evidence has arrived that was missing before."""
+        self._baseline.cache_clear()
+
+    def examine(self, entry: Entry, contents: Contents) -> Audited | None:
+        """Audit a record. None where it has no results, or they cannot be read here.
+
+        What a newer release wrote is audited as far as it can be, and listed in `newer`.
+        """
+        if self.kept and entry.commit in self.kept:
+            return self.kept[entry.commit]
+        record = contents.record
+        if contents.newer:
+            self.newer[entry.commit] = contents.newer
+        if isinstance(record, Registration | Benchmark):
+            audited = self._last = self._audit_baseline(entry, contents, record)
+        elif isinstance(record, Comparison | Refusal):
+            audited = self._audit_attempt(entry, contents, record)
+        else:
+            return None
+        if audited is None:
+            return None
+        if audited.newer:
+            self.newer[entry.commit] = audited.newer
+        elif entry.commit not in self.examined:
+            self._count(audited)
+        if self.kept is not None:
+            self.kept[entry.commit] = audited
+        return audited
+
+    def _audit_baseline(
+        self, entry: Entry, contents: Contents, record: Registration | Benchmark
+    ) -> Audited | None:
+        try:
+            probes = self._reader.probes(contents)
+        except Fault:
+            if contents.newer:  # A newer scorer has keys that this release refuses.
+                return None
+            raise
+        evidence, newer = self._reader.evidence(contents, probes)
+        return audit_baseline(entry.commit, record, evidence, contents.newer or newer)
+
+    def _audit_attempt(
+        self, entry: Entry, contents: Contents, record: Comparison | Refusal
+    ) -> Audited | None:
+        try:
+            against = self._baseline(record.against)
+        except Fault as fault:
+            raise Fault(6, f"its registration {record.against[:10]} does not verify") from fault
+        if record.against in self.newer:
+            self.newer.setdefault(entry.commit, "so does its registration")
+        if against is None:
+            return None
+        if isinstance(record, Refusal):
+            audit_refusal(record, against.record.probe_set_digest)
+            self.examined.add(entry.commit)
+            return None
+        probes = against.signed.probes
+        if self._reader.probe_bytes(contents) != probes.canonical:
+            raise Fault(6, "the comparison's probes are not its registration's")
+        evidence, newer = self._reader.evidence(contents, probes)
+        newer = self.newer.get(entry.commit) or newer
+        return audit_comparison(entry.commit, record, evidence, against, newer)
+
+    def _count(self, audited: Audited) -> None:
+        self.examined.add(audited.commit)
+        stored = audited.signed
+        by_id = stored.probes.by_id
+        scored = [r for r in (*stored.results, *stored.control) if r.error is None]
+        trusted = sum(by_id[result.id].scoring.trusted for result in scored)
+        self.scores["trusted"] += trusted
+        self.scores["recomputed"] += len(scored) - trusted
+        if audited.differences:
+            self.differences[audited.commit] = audited.differences

@@ -1,0 +1,78 @@
+"""A run's way to its model and judge. Once either is out of reach, no more calls are made."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any, Self
+
+from gitbench.errors import CallError, RunnerError
+from gitbench.format.chat import Message, Tool
+from gitbench.format.reply import Reply
+from gitbench.run.checkpoint import Checkpoint
+from gitbench.run.retry import Caller
+from gitbench.run.setup import Setup
+
+
+class Calls:
+    """Safe to use from many threads. Leaving it ends the calls that are still in flight."""
+
+    def __init__(self, setup: Setup, checkpoint: Checkpoint) -> None:
+        self.setup, self.checkpoint = setup, checkpoint
+        runners = [runner for runner in (setup.model, setup.judge) if runner]
+        shared: dict[str, Any] = {
+            "timeout": setup.options.get("timeout"),
+            "secrets": [secret for runner in runners for secret in runner.known_secrets()],
+            "patient": checkpoint.resumed or setup.options.get("allow_errors", False),
+        }
+        self._model = Caller(setup.model, setup.jobs(setup.model), **shared)
+        self._judge = None
+        if setup.judge:
+            self._judge = Caller(setup.judge, setup.jobs(setup.judge), role="judge", **shared)
+        self._callers = [caller for caller in (self._model, self._judge) if caller]
+        self._exits = ExitStack()
+        self.stopped: RunnerError | None = None
+        """Why no more calls are being made."""
+        self.details: dict[str, str] = {}
+        """For each kind of error, what only the user may see."""
+
+    def __enter__(self) -> Self:
+        for caller in self._callers:
+            self._exits.enter_context(caller)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._exits.close()
+
+    def cancel(self) -> None:
+        for caller in self._callers:
+            caller.cancel()
+
+    def ask_model(self, key: str, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
+        """The reply that the checkpoint has under `key`, or else a new one, which it then keeps."""
+        reply = self.checkpoint.reply(key)
+        if reply is None:
+            reply = self._ask(self._model, messages, tools)
+            self.checkpoint.keep_reply(key, reply)
+        return reply
+
+    def ask_judge(self, prompt: str) -> str:
+        assert self._judge is not None
+        try:
+            reply = self._ask(self._judge, [{"role": "user", "content": prompt}], ())
+        except CallError as error:
+            raise CallError(f"judge: {error}", error.detail) from None
+        self.checkpoint.check_served("judge", reply)
+        return reply.text
+
+    def failed(self, error: CallError) -> str:
+        """Keep an error's private detail. Returns what may be published."""
+        self.details.setdefault(str(error), error.detail)
+        return str(error)
+
+    def _ask(self, caller: Caller, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
+        # After a stop the remaining tasks still run, to collect what the checkpoint has for them.
+        if self.stopped is None:
+            try:
+                return caller.ask(messages, tools)
+            except RunnerError as error:
+                self.stopped = self.stopped or error
+        raise CallError("the run stopped before this was answered")

@@ -1,0 +1,74 @@
+"""The first step: ask the model. Nothing after it cares where a reply came from."""
+
+from collections.abc import Generator, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from gitbench import scorers
+from gitbench.errors import CallError
+from gitbench.format.chat import Message, text_of
+from gitbench.format.probe import Probe
+from gitbench.format.reply import Reply
+from gitbench.format.results import Result
+from gitbench.run.calls import Calls
+from gitbench.run.executor import run_all
+
+
+class Task(NamedTuple):
+    """One repeat of one probe."""
+
+    probe: Probe
+    repeat: int = 0
+    control: bool = False
+    """Asked without the persona's constitution."""
+    registered: Result | None = None
+    """In a comparison, the registration's result as it is stored."""
+    registered_today: Result | None = None
+    """The same, as today's scorers score it."""
+
+    def key(self, step: object) -> str:
+        """What the checkpoint knows a step of this task by."""
+        return f"{int(self.control)} {self.repeat} {step} {self.probe.id}"
+
+
+class Collected(NamedTuple):
+    """The reply to each turn of a task, or why there is none."""
+
+    task: Task
+    replies: list[Reply]
+    error: str | None = None
+
+
+def collect(
+    tasks: Iterable[Task], calls: Calls, ahead: int | None = None
+) -> Generator[Collected, None, None]:
+    """As they arrive or, with `ahead`, in the tasks' order and at most that many early."""
+    jobs = calls.setup.jobs(calls.setup.model)
+    return run_all(tasks, partial(_converse, calls), jobs, calls.cancel, ahead=ahead)
+
+
+def _converse(calls: Calls, task: Task) -> Collected:
+    probe = task.probe
+    messages = _opening(probe, calls.setup.model.system if task.control else calls.setup.system)
+    replies: list[Reply] = []
+    for step, (text, _) in enumerate(probe.script()):
+        if replies:
+            messages.append({"role": "assistant", "content": scorers.visible(replies[-1].text)})
+        if text:
+            messages.append({"role": "user", "content": text})
+        try:
+            replies.append(calls.ask_model(task.key(step), [*messages], probe.tools or ()))
+        except CallError as error:
+            return Collected(task, [], calls.failed(error))
+    return Collected(task, replies)
+
+
+def _opening(probe: Probe, run_system: str | None) -> list[Message]:
+    """The run's system prompt, then the probe's, as one message; then the probe's history."""
+    history = list(probe.messages or ())
+    prompts = [text for text in (run_system, probe.system) if text]
+    if not prompts:
+        return history
+    if history and history[0]["role"] == "system":
+        prompts.append(text_of(history.pop(0)))
+    return [{"role": "system", "content": "\n\n".join(prompts)}, *history]

@@ -1,0 +1,135 @@
+"""The last step: make the record, and sign it into the ledger."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from gitbench import scorers, verdict
+from gitbench.format.codec import Known
+from gitbench.format.measurements import (
+    Benchmark,
+    Comparison,
+    PersonaChange,
+    PersonaRun,
+    Refusal,
+    Registration,
+)
+from gitbench.format.settings import changed_settings
+from gitbench.ledger import sealing
+from gitbench.ledger.index import Entry
+from gitbench.ledger.keys import Signer
+from gitbench.ledger.ledger import Appended, Ledger
+from gitbench.ledger.verify.audit import Audited
+from gitbench.providers.secrets import publishable
+from gitbench.run.checkpoint import Checkpoint
+from gitbench.run.decide import Decision
+from gitbench.run.job import Attempt, Job, NewBaseline
+from gitbench.run.unfinished import abandoned_runs
+
+
+class Committed(NamedTuple):
+    entry: Entry
+    audited: Audited
+
+
+def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
+    evidence, sealed, persona = decision.evidence, job.sealed, job.persona
+    if persona and sealing.recites(job.setup.constitution or "", evidence):
+        persona = persona.model_copy(update={"constitution_recited": True})
+        if not sealed:
+            job.notes("A reply recites the constitution, so this record is sealed after all.")
+        sealed = True
+    fields = _how_it_was_run(job, checkpoint) | decision.figures
+    if isinstance(job.goal, Attempt):
+        fields |= _comparison_fields(job, job.goal, persona, decision, checkpoint)
+        entry, record = commit_attempt(
+            job.ledger, job.signer, job.goal, Comparison, fields, evidence.files(), sealed
+        )
+    else:
+        entry, record = _commit_baseline(job, job.goal, persona, fields, evidence.files(), sealed)
+    assert isinstance(record, Registration | Benchmark | Comparison)
+    return Committed(entry, Audited(entry.commit, record, evidence, evidence, decision.paired))
+
+
+def _how_it_was_run(job: Job, checkpoint: Checkpoint) -> dict[str, Any]:
+    setup, served = job.setup, checkpoint.served("model")
+    return {
+        "method": verdict.METHOD,
+        "scorers": scorers.versions(setup.probes),
+        "probe_set_digest": setup.probes.digest,
+        "plan": job.plan,
+        "substrate": setup.substrate,
+        "runner": setup.model_info,
+        "served_model": served and publishable(served),
+        "judge": setup.judge_info,
+        "embedder": setup.embedder_name,
+        "functions": setup.function_hashes,
+        "prices": setup.prices,
+        "parts": checkpoint.parts(),
+        "cost": checkpoint.cost(),
+    }
+
+
+def _comparison_fields(
+    job: Job,
+    attempt: Attempt,
+    persona: PersonaRun | None,
+    decision: Decision,
+    checkpoint: Checkpoint,
+) -> dict[str, Any]:
+    baseline = attempt.registered.record
+    fields = {
+        "judge": baseline.judge,  # The same judge, as the registration describes it.
+        "order": checkpoint.journal.facts["order"],
+        "candidates": attempt.candidates,
+        "changed": changed_settings(baseline.runner, job.setup.model_info),
+    }
+    if persona and isinstance(baseline, Benchmark):
+        changed = persona.constitution_sha256 != baseline.constitution_sha256
+        fields["persona"] = PersonaChange(
+            **dict(persona), **decision.figures["persona"], constitution_changed=changed
+        )
+    return fields
+
+
+def _commit_baseline(
+    job: Job,
+    goal: NewBaseline,
+    persona: PersonaRun | None,
+    fields: dict[str, Any],
+    files: Mapping[str, bytes],
+    sealed: bool,
+) -> Appended:
+    fields = fields | {"label": goal.label, "probes_path": goal.probes_path}
+    # A label is used once, so the replies of a registration's abandoned runs are of no more use.
+    with abandoned_runs(job.ledger, job.target, reusable=persona is not None) as abandoned:
+        record: Known
+        if persona:
+            fields |= dict(persona)
+            record = Benchmark(persona_path=goal.persona_path, abandoned=abandoned, **fields)
+        else:
+            record = Registration(abandoned=abandoned, **fields)
+        job.ledger.start(job.signer)
+        return job.ledger.append(job.signer, record, files, sealed=sealed)
+
+
+def commit_attempt(
+    ledger: Ledger,
+    signer: Signer,
+    attempt: Attempt,
+    kind: type[Comparison | Refusal],
+    fields: Mapping[str, Any],
+    files: Mapping[str, bytes],
+    sealed: bool,
+) -> Appended:
+    """One more try against a baseline, numbered under the ledger's lock."""
+    baseline = attempt.baseline
+    with abandoned_runs(ledger, attempt.target) as abandoned:
+
+        def numbered() -> Known:
+            earlier = ledger.attempts(baseline)
+            # An unfinished run that was there when this one started counts, even if it is gone.
+            number = max(earlier + abandoned + 1, fields.get("order", 1))
+            given_up = number - earlier - 1
+            return kind(against=baseline.commit, attempt=number, abandoned=given_up, **fields)
+
+        return ledger.append(signer, numbered, files, sealed=sealed)
