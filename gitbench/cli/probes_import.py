@@ -15,17 +15,28 @@ from gitbench.cli.probes import deliver, out_options, probes
 @click.argument("file", type=PATH)
 @out_options
 @click.option("--prompt-column", "prompt", metavar="NAME", help="If it has no usual name.")
+@click.option(
+    "--prompt-template", "template", metavar="TEXT", help=r"Such as '{passage}\n\n{question}'."
+)
 @click.option("--answer-column", "answer", metavar="NAME", help="If it has no usual name.")
+@click.option("--option-column", "options", metavar="NAME", multiple=True, help="Repeatable.")
+@click.option(
+    "--answer-as", metavar="FORM", help="How answers name options: letter, text, from-0 or from-1."
+)
 @click.option("--id-column", "id", metavar="NAME", help="Else ids are made from the prompts.")
 @click.option("--tag-column", "tags", metavar="NAME", multiple=True, help="Repeatable.")
+@click.option("--group-column", "group", metavar="NAME", help="Else rows with one passage group.")
 @click.option("--scorer", metavar="TYPE", help="Else chosen to suit the answers.")
 @click.option("--tolerance", type=float, metavar="X", help="For numeric answers.")
 @click.option("--decimal-mark", "decimal", type=click.Choice([".", ","]), help="Of the answers.")
+@click.option("--sheet", metavar="NAME", help="Of a workbook, or a list in a JSON file.")
+@click.option("--no-header", is_flag=True, help="The columns are then 1, 2, 3 and so on.")
+@click.option("--skip-faulty", is_flag=True, help="Leave out rows that cannot be probes.")
 def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
-    """Turn CSV, TSV, JSON or JSON Lines into a probe file."""
+    """Turn CSV, Excel, JSON, YAML or Parquet into a probe file."""
     from gitbench.importers.questions import import_probes
 
     imported = import_probes(file, **options)
-    for text in imported.notes:
+    for text in [*imported.notes, "", imported.example, "", *imported.checks]:
         note(text)
     deliver(imported.probes, out, force)

@@ -7,21 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.errors import UsageError
-from gitbench.importers.questions import import_probes
 
 ROWS = [{"question": 'Who, "really"?', "answer": "Zoë"}, {"question": "Half of 5?", "answer": 2.5}]
 CSV = 'question,answer\n"Who, ""really""?",Zoë\nHalf of 5?,2.5\n'
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tables")
-
-    def run(content, name="set.csv", **options):
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_probes(folder / name, **options)
-
-    return run
 
 
 def scorings(imported):
@@ -109,7 +97,7 @@ def test_options_make_a_choice_probe_and_join_the_prompt(run):
     assert scorings(run("question,A,B,C,answer\nQ,ash,oak,,b\n")) == expected
     row = {"question": "Q", "choices": ["ash", "oak"], "answer": "oak"}
     assert scorings(run(json.dumps(row), "a.jsonl")) == expected
-    with pytest.raises(UsageError, match="Write its letter"):
+    with pytest.raises(UsageError, match="--answer-as from-0 if it means 'oak'"):
         run(json.dumps(row | {"answer": 1}), "a.jsonl")
 
 
@@ -122,8 +110,11 @@ def test_an_array_of_probes_is_taken_as_it_is(run):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.xlsx", "PK", {}, "Save it as CSV"),
-        ("a.csv", CSV.encode("cp1252"), {}, "not UTF-8"),
+        ("a.xlsx", "PK", {}, "not a workbook.*as CSV"),
+        ("a.parquet", "PAR1", {}, "broken Parquet"),
+        ("a.yaml", "- a: [", {}, "broken YAML.*line"),
+        ("a.docx", "PK", {}, "Save it as one of .csv"),
+        ("a.csv", "question,answer\nСтолица России?,Москва".encode("cp1251"), {}, "as UTF-8"),
         ("a.csv", "", {}, "no rows"),
         ("a.csv", "x,y\n1,2", {}, "no prompt column among 'x', 'y'.*--prompt-column"),
         ("a.csv", CSV, {"id": "key"}, "no column 'key'"),
@@ -131,7 +122,7 @@ def test_an_array_of_probes_is_taken_as_it_is(run):
         ("a.csv", "prompt,answer\nWell, who?,me", {}, ":2: 3 cells under 2 columns"),
         ("a.csv", 'prompt,answer\n"Q,1\nR,2', {}, ":2: broken quoting"),
         ("a.csv", "prompt,answer\nQ,\n,1\nR,#N/A", {}, "(?s):2: the answer.*:3: the prompt.*:4: "),
-        ("a.csv", "prompt,answer\nQ,1\nQ,2", {}, ":3: id: duplicate"),
+        ("a.csv", "prompt,answer\nQ,1\nQ,2", {}, ":3: asks the same as .*:2, with another answer"),
         ("a.csv", CSV, {"scorer": "numeric_tolerance"}, "'Zoë' is not a number"),
         ("a.csv", CSV, {"scorer": "fuzzy"}, "Unknown scorer"),
         ("a.csv", CSV, {"tolerance": float("nan")}, "0 or more"),
@@ -139,7 +130,8 @@ def test_an_array_of_probes_is_taken_as_it_is(run):
         ("a.json", "[{]", {}, "broken JSON.*line 1"),
         ("a.json", "[1]", {}, "item 1: not a JSON object"),
         ("a.jsonl", json.dumps(ROWS[0]) + "\n{", {}, ":2: broken JSON"),
-        ("a.jsonl", '{"input": [{"role": "user"}], "ideal": "x"}', {}, "prompt is not text"),
+        ("a.jsonl", '{"input": [{"role": "user"}], "ideal": "x"}', {}, "prompt is empty"),
+        ("a.jsonl", '{"prompt": ["a", "b"], "ideal": "x"}\n' * 2, {}, "prompt is not text"),
     ],
 )
 def test_bad_input_names_cause_and_place(run, name, content, options, message):

@@ -1,0 +1,160 @@
+"""What a column's name says that it holds."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Role = Literal[
+    "prompt", "instruction", "passage", "system", "messages", "tools", "media",
+    "answer", "accepted", "wrong", "options", "option", "checks", "rubric", "pattern",
+    "id", "tag", "group", "must_pass", "dimension", "tolerance", "answerable", "unanswerable",
+    "aside", "unknown",
+]  # fmt: skip
+
+# Names without case, spaces or punctuation. Of two columns with one role, the earlier name wins.
+_NAMES: dict[Role, str] = {
+    "prompt": """prompt question input query problem inputs stem q goal utterance request
+        frage pregunta pergunta domanda vraag pytanie fråga soru вопрос 问题 题目 問題 質問 질문""",
+    "instruction": "instruction instructions directions task taskprefix taskdescription",
+    "passage": """context passage contexts passages paragraph paragraphs article story body text
+        ctx content document documents docs narrative scenario background premise hypothesis
+        sentence definition claim statement evidence table excerpt snippet chunks dialogue dialog
+        transcript review tweet email message ticket abstract code referencetext sourcetext pretext
+        posttext kontext contexto contexte texte texto""",
+    "system": "system systemprompt systemmessage systeminstruction systeminstructions",
+    "messages": "messages conversation conversations chat history chathistory contents",
+    "tools": "tools functions function",
+    "media": "image images img picture photo figure audio video imageurl imagepath imagefile",
+    "answer": """groundtruth finalanswer finaldecision answer answers target expected expectedanswer
+        expectedoutput correctanswer ideal gold reference label output answerkey bestanswer
+        correctanswers correct correctoption correctchoice answerindex answeridx answernumber
+        correctindex answerchoice ans cop key targets references groundtruths labels outputs
+        expectedresult toolcalls expectedtoolcalls response completion solution result class
+        sentiment intent
+        antwort lösung réponse respuesta resposta risposta antwoord odpowiedź svar cevap ответ
+        答案 回答 正解 정답""",
+    "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
+        acceptedanswers acceptableanswers alsoaccept""",
+    "wrong": "distractors distractor incorrect wrong",
+    "options": """choices options endings candidates answerchoices answeroptions targetscores
+        multiplechoicetargets mc1targets optionen opciones opções 选项""",
+    "checks": "assert asserts assertions",
+    "rubric": "rubric criteria",
+    "pattern": "pattern regex",
+    "id": "id questionid uid uuid",
+    "tag": "tags tag category subject topic",
+    "group": "group groupid",
+    "must_pass": "mustpass",
+    "dimension": "dimension",
+    "tolerance": "tolerance",
+    "answerable": "answerable isanswerable",
+    "unanswerable": "unanswerable isimpossible",
+}
+_EXACT = {
+    name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
+}
+_LOOSE_RANK = 1000
+_PASSAGES = ("context", "passage")
+_BY_LAST_WORD = ("prompt", "instruction", "passage", "answer", "options", "rubric", "media")
+
+# One of these words marks a column that is about a row, and is no part of its question.
+_ASIDE_WORDS = """id ids idx url urls link source sources title note notes comment comments remark
+    remarks explanation explanations exp rationale reason reasoning justification cot steps hint
+    feedback support supporting equation formula derivation decomposition author reviewer owner
+    writer validator status type level difficulty date time created updated version split license
+    canary concept domain subdomain subcategory metadata meta actual predicted prediction generated
+    plausible rejected revision score scores count length erklärung kommentar notiz"""
+_ASIDE = frozenset(_ASIDE_WORDS.split())
+_FILLER = frozenset({"text", "string", "str", "content", "value", "list", "s", "letter", "num"})
+_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
+_REMARK = re.compile(r"\s*(?:\(.*|\[.*| - .*)", re.DOTALL)
+_OPTION = re.compile(
+    r"(?P<stem>(?:mc|answer)?(?:option|choice|answer|ans|opt|op|ending|sol|solution|alternative"
+    r"|candidate|antwort|opción|opcion|选项)s?|)(?P<label>[a-z]|\d\d?)(?:text)?"
+)
+
+
+class Meaning(NamedTuple):
+    role: Role
+    rank: int = _LOOSE_RANK
+    exact: bool = False
+    """The whole name is a usual one, and not only a word of it."""
+
+
+def bare(name: str) -> str:
+    """A name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name.casefold()) or name
+
+
+def steps(name: str) -> list[str]:
+    """The parts of a nested field's name, such as `question.stem`."""
+    return re.split(r"(?<=\w)\.(?=[^\W\d])", name)
+
+
+def words(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(_REMARK.sub("", steps(name)[-1]))]
+
+
+def option_label(name: str) -> tuple[str, str] | None:
+    """`("choice", "b")` for `Choice B`, if the name could be that of one option."""
+    parts = words(name)
+    if len(parts) > 1 and len(parts[-1]) == 1 and parts[-2] in _NAMES["answer"].split():
+        return "".join(parts[:-1]), parts[-1]
+    found = _OPTION.fullmatch("".join(parts))
+    return (found["stem"], found["label"]) if found else None
+
+
+@lru_cache(maxsize=4096)
+def meaning(name: str) -> Meaning:
+    if len(name) > 200:
+        return Meaning("unknown")
+    *outer, last = steps(name)
+    own = _own_meaning(last)
+    if "metadata" in outer:
+        kept = own.role in ("tag", "group", "must_pass", "dimension") or last in _PASSAGES
+        return own if kept else Meaning("aside")
+    for step in map(_own_meaning, outer):
+        if step.role == "aside" or own.role == "id":
+            return Meaning("aside")
+        if step.role in ("prompt", "answer") and bare(last) in _FILLER:
+            return Meaning(step.role)
+    return own
+
+
+def _own_meaning(name: str) -> Meaning:
+    if name.startswith("__expected"):
+        return Meaning("checks", 0, True)
+    if exact := _EXACT.get(bare(name)):
+        return Meaning(*exact, True)
+    parts = words(name)
+    if not _ASIDE.isdisjoint(parts):
+        return Meaning("aside")
+    if not {"incorrect", "wrong", "distractor"}.isdisjoint(parts):
+        return Meaning("wrong")
+    if (label := option_label(name)) and label[0]:
+        return Meaning("option")
+    return _by_last_word([part for part in parts if not part.isdigit()])
+
+
+def _by_last_word(parts: list[str]) -> Meaning:
+    """`customer_email` is an email, and `question_text` a question."""
+    if not 0 < len(parts) <= 4:
+        return Meaning("unknown")
+    if parts[-1] in _FILLER and (before := _by_last_word(parts[:-1])).role != "unknown":
+        return before
+    role, _ = _EXACT.get("".join(parts)) or _EXACT.get(parts[-1], ("unknown", 0))
+    if parts[0] in ("expected", "correct", "gold", "golden", "ideal", "right"):
+        if role == "passage" and parts[-1] != "text":
+            return Meaning("unknown")
+        return Meaning("answer", _EXACT["ideal" if role == "answer" else "result"][1])
+    return Meaning(role if role in _BY_LAST_WORD or "".join(parts) in _EXACT else "unknown")
+
+
+def role_of(name: str) -> Role:
+    return meaning(name).role
+
+
+def is_plural(name: str) -> bool:
+    return role_of(name) == "accepted" or any(
+        word in ("answers", "targets", "references", "distractors") for word in words(name)
+    )

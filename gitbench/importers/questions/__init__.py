@@ -1,0 +1,92 @@
+"""A file of questions and answers, as a probe set."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gitbench.errors import UsageError
+from gitbench.format.probe import ProbeSet
+from gitbench.importers.questions import advice, notes
+from gitbench.importers.questions.answers import Answers
+from gitbench.importers.questions.columns import Profile
+from gitbench.importers.questions.drafts import (
+    Draft,
+    draft_rows,
+    group_by_passage,
+    ids_repeat,
+    without_repeats,
+)
+from gitbench.importers.questions.roles import choose_columns
+from gitbench.importers.questions.self_check import check_set
+from gitbench.importers.questions.settings import Settings
+from gitbench.importers.questions.sheets import are_probes, read_questions
+from gitbench.importers.questions.validation import as_probe, refusal, validate
+from gitbench.importers.tables import Table
+from gitbench.text import count, listed
+
+
+@dataclass(frozen=True)
+class Imported:
+    probes: ProbeSet
+    notes: list[str]
+    """One line for each choice that was made on the user's behalf."""
+    example: str
+    """The first row's probe, as the model will see it."""
+    checks: list[str]
+    """How the set scored replies that ought to pass and to fail."""
+
+
+def import_probes(source: Path, **options: Any) -> Imported:
+    """Read any file of `tables.FORMATS`. The options are the fields of `Settings`.
+
+    Raises UsageError, with the option that settles it, where the probes could be wrong.
+    """
+    settings = Settings(**options)
+    table, unused = read_questions(source, settings)
+    if not table.rows:
+        raise refusal(table.faults, sound=0)
+    lines = notes.labelled(
+        {"Above the header": notes.quoted(table.titles), "Not read": notes.quoted(unused)}
+    )
+    if are_probes(table.rows) and not settings.answer and not settings.scorer:
+        drafts, faults = [as_probe(row) for row in table.rows], list[str]()
+        lines.append("The rows are probes already, and no option changes them.")
+    else:
+        drafts, faults = _draft(str(source), table, settings, lines)
+    probes, faults = validate(drafts, table.faults + faults, str(source), settings.skip_faulty)
+    lines += notes.about_set(probes)
+    if faults:
+        lines += [f"Skipped {count(len(faults), 'faulty row')}:", *faults[:10]]
+    keys = {str(draft.fields.get("id")): draft.key for draft in drafts}
+    first = next((probes.by_id[name] for name in keys if name in probes.by_id), probes[0])
+    return Imported(probes, lines, notes.example(first), check_set(probes, keys))
+
+
+def _draft(
+    source: str, table: Table, settings: Settings, lines: list[str]
+) -> tuple[list[Draft], list[str]]:
+    """The drafts and the faulty rows. Each choice is added to `lines`."""
+    profile = Profile(source, table.rows)
+    columns = choose_columns(profile, settings, table.numbered)
+    doubtful = [] if settings.template else advice.doubtful_columns(profile, columns, table.rows)
+    if doubtful and not settings.prompt:
+        raise UsageError(f"{source}: {advice.doubt(columns, doubtful)}")
+    answers = Answers(table.rows, columns, settings)
+    drafts, faults = draft_rows(table.rows, columns, answers, settings)
+    if not settings.id and ids_repeat(drafts):
+        columns.left_out.append(columns.single.pop("id"))
+        for draft in drafts:
+            draft.fields.pop("id", None)
+    distinct, contradictions = without_repeats(drafts, join_checks=bool(columns.checks))
+    group_by_passage(distinct)
+
+    if table.numbered:
+        lines.append("There is no header, so the columns are numbered.")
+    lines += notes.about_columns(columns, answers)
+    if repeats := len(drafts) - len(distinct) - len(contradictions):
+        lines.append(f"Dropped: {count(repeats, 'repeated row')}")
+    if doubtful:
+        lines.append(f"Warning: {advice.doubt(columns, doubtful)}")
+    if gaps := [name for name in columns.passages if profile.filled[name] < len(table.rows)]:
+        lines.append(f"Empty in some rows, which are asked without it: {listed(gaps)}")
+    return distinct, faults + contradictions

@@ -1,0 +1,134 @@
+"""Rows as probes: their ids, groups and tags, and what becomes of repeats and faults."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gitbench import jsonio
+from gitbench.importers.questions.answers import Answers
+from gitbench.importers.questions.assertions import all_of
+from gitbench.importers.questions.cells import as_text, flag, structured
+from gitbench.importers.questions.columns import Columns
+from gitbench.importers.questions.prompts import prompt_text, read_conversation
+from gitbench.importers.questions.settings import Settings
+from gitbench.importers.questions.template import Template
+from gitbench.importers.tables import Row
+from gitbench.importers.tables.table import is_blank
+from gitbench.text import one_line
+
+_MOST_IN_THE_ONLY_GROUP = 20
+
+
+@dataclass(slots=True)
+class Draft:
+    """A probe that is not validated yet."""
+
+    place: str
+    fields: dict[str, Any]
+    key: Any = None
+    """A reply that ought to pass, if the row has one."""
+    hashed_id: str = ""
+    passage: str = ""
+    """A hash, the same for rows that share their passage."""
+
+
+def draft_rows(
+    rows: Sequence[Row], columns: Columns, answers: Answers, settings: Settings
+) -> tuple[list[Draft], list[str]]:
+    """The drafts, and a line for each faulty row."""
+    template = Template.from_option(settings.template) if settings.template else None
+    drafts, faults = [], []
+    for n, (place, cells) in enumerate(rows):
+        try:
+            asked = read_conversation(cells, columns)
+            asked.prompt = prompt_text(cells, columns, template, answers.options(n), asked.prompt)
+            if not asked.prompt and not asked.messages:
+                raise ValueError("the prompt is empty. Fill it in or delete the row")
+            fields = asked.fields()
+            hashed_id = _hash(
+                "q", asked.prompt if len(fields) == 1 and asked.prompt else jsonio.dumps(fields)
+            )
+            fields |= {"scoring": answers.scoring(n, asked), **_kept_columns(cells, columns)}
+        except ValueError as error:
+            faults.append(f"{place}: {one_line(str(error), 400)}.")
+            continue
+        passage = "\n".join(as_text(cells.get(name)) for name in columns.passages).strip()
+        drafts.append(
+            Draft(place, fields, answers.keys[n], hashed_id, passage and _hash("p", passage))
+        )
+    return drafts, faults
+
+
+def _hash(kind: str, text: str) -> str:
+    return f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+
+
+def _kept_columns(cells: dict[str, Any], columns: Columns) -> dict[str, Any]:
+    kept: dict[str, Any] = {"tags": _tags([cells.get(name) for name in columns.tags])}
+    for role, name in columns.single.items():
+        if is_blank(cell := cells.get(name)):
+            continue
+        if role == "must_pass" and flag(cell, name):
+            kept[role] = True
+        elif role in ("id", "group", "dimension"):
+            kept[role] = as_text(cell)
+    return kept
+
+
+def _tags(cells: list[Any]) -> list[str]:
+    tags: list[Any] = []
+    for cell in map(structured, cells):
+        if not is_blank(cell):
+            text = str(cell).lower() if isinstance(cell, bool) else str(cell)
+            tags += cell if isinstance(cell, list) else re.split("[,;]", text)
+    return sorted({str(tag).strip() for tag in tags} - {""})
+
+
+def ids_repeat(drafts: Sequence[Draft]) -> bool:
+    """Whether different questions have one id, as where each section counts from 1."""
+    first: dict[str, str] = {}
+    return any(
+        first.setdefault(draft.fields["id"], draft.hashed_id) != draft.hashed_id
+        for draft in drafts
+        if "id" in draft.fields
+    )
+
+
+def without_repeats(drafts: Sequence[Draft], join_checks: bool) -> tuple[list[Draft], list[str]]:
+    """One draft for each id, and a fault for each row that contradicts another."""
+    kept: dict[str, Draft] = {}
+    faults, contested = [], set()
+    for draft in drafts:
+        name = draft.fields.setdefault("id", draft.hashed_id)
+        first = kept.setdefault(name, draft)
+        if first is draft:
+            continue
+        old, new = first.fields, draft.fields
+        if first.hashed_id != draft.hashed_id:
+            faults.append(f"{draft.place}: id: duplicate id {name!r}, first used at {first.place}.")
+        elif old["scoring"] != new["scoring"] and not join_checks:
+            faults.append(
+                f"{draft.place}: asks the same as {first.place}, with another answer. "
+                'Keep one, or list both in one cell as ["first", "second"].'
+            )
+            contested.add(name)
+        else:
+            joined = {"tags": sorted({*old["tags"], *new["tags"]})}
+            first.fields = new | old | joined
+            if old["scoring"] != new["scoring"]:
+                first.fields["scoring"] = all_of([old["scoring"], new["scoring"]])
+    faults += [f"{kept.pop(name).place}: a later row contradicts it." for name in sorted(contested)]
+    return list(kept.values()), faults
+
+
+def group_by_passage(drafts: Sequence[Draft]) -> None:
+    """A passage that a whole large set shares is its setting. One group could decide nothing."""
+    sharing = Counter(draft.passage for draft in drafts)
+    if len(sharing) == 1 and len(drafts) > _MOST_IN_THE_ONLY_GROUP:
+        return
+    for draft in drafts:
+        if draft.passage and sharing[draft.passage] > 1:
+            draft.fields.setdefault("group", draft.passage)

@@ -1,0 +1,83 @@
+"""What import tells the user: each choice that it made, and one finished probe."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gitbench import jsonio
+from gitbench.format.chat import text_of, tool_names
+from gitbench.format.probe import Probe, ProbeSet
+from gitbench.importers.questions.answers import Answers
+from gitbench.importers.questions.columns import Columns
+from gitbench.text import clip, count, inert, listed, one_line
+
+_READINGS = {
+    "letter": "letters",
+    "text": "the options' texts",
+    "from-0": "positions that count from 0",
+    "from-1": "positions that count from 1",
+}
+_PROMPT_SHOWN = 800
+
+
+def labelled(notes: dict[str, str]) -> list[str]:
+    return [f"{label}: {one_line(text, 400)}" for label, text in notes.items() if text]
+
+
+def quoted(names: Sequence[str | None]) -> str:
+    return listed([repr(name) for name in names if name], 30)
+
+
+def about_columns(columns: Columns, answers: Answers) -> list[str]:
+    single = dict(columns.single)
+    ids = single.pop("id", None)
+    reading = " or ".join(_READINGS[name] for name in answers.positions.readings)
+    source = quoted([columns.answer, *columns.accepted, *columns.checks])
+    if not source:
+        source = "the assistant's last turns" if columns.messages else "marked in the options"
+    return labelled(
+        {
+            "Prompts": quoted([columns.messages, *columns.text]),
+            "Added to each prompt": columns.closing,
+            "System prompts": quoted([columns.system]),
+            "Tools": quoted([columns.tools]),
+            "Answers": source + (f", read as {reading}" if reading else ""),
+            "Ids": repr(ids) if ids else "made from each prompt",
+            "Tags": quoted(columns.tags),
+            "Options, listed after each prompt": quoted([*columns.options, *columns.wrong])
+            + (", shuffled with the right one" if answers.shuffled else ""),
+            "Also kept": quoted(list(single.values())),
+            "Columns left out": quoted([n for n in columns.left_out if n != columns.answer]),
+        }
+    )
+
+
+def about_set(probes: ProbeSet) -> list[str]:
+    scorers = Counter(probe.scoring.type for probe in probes)
+    groups = Counter(probe.group for probe in probes if probe.group is not None)
+    judged = sum(probe.scoring.uses("judge") for probe in probes)
+    return labelled(
+        {
+            "Scorers": ", ".join(f"{name} ({n:,})" for name, n in sorted(scorers.items())),
+            "Groups": f"{len(groups):,}, of {count(groups.total(), 'probe')}" if groups else "",
+            "Needs a judge": f"{count(judged, 'probe')}. Run with --judge-cmd or --judge-url."
+            if judged
+            else "",
+        }
+    )
+
+
+def example(probe: Probe) -> str:
+    """As the model will see it. A long text keeps its end, where the question is."""
+    parts = [("system", probe.system or "")]
+    parts += [(m["role"], text_of(m) or "(calls a tool)") for m in (probe.messages or [])[-4:]]
+    parts += [("prompt", probe.prompt), ("tools", ", ".join(tool_names(probe.tools or [])))]
+    scoring = probe.scoring.model_dump(exclude_defaults=True, by_alias=True)
+    parts.append(("scoring", clip(jsonio.dumps(scoring), 400)))
+    lines = [f"Probe {one_line(probe.id)}:"]
+    for label, text in parts:
+        if len(text) > _PROMPT_SHOWN:
+            text = f"{text[: _PROMPT_SHOWN // 2]} ... {text[-_PROMPT_SHOWN // 2 :]}"
+        if text:
+            lines.append(f"  {label}:")
+            lines += [f"    {line}".rstrip() for line in inert(text).split("\n")]
+    return "\n".join(lines)

@@ -1,0 +1,178 @@
+"""Giving each column its use. What the user names comes first, then the usual names."""
+
+import re
+
+from gitbench.importers.column_names import Role, bare, is_plural, meaning, role_of, steps
+from gitbench.importers.questions import advice
+from gitbench.importers.questions.cells import as_text, is_prose, structured
+from gitbench.importers.questions.columns import Columns, Profile
+from gitbench.importers.questions.conversations import are_tools, is_conversation
+from gitbench.importers.questions.options import run_of_columns
+from gitbench.importers.questions.prompts import AROUND
+from gitbench.importers.questions.settings import Settings
+from gitbench.importers.questions.template import Template
+
+_SINGLE: tuple[Role, ...] = (
+    *("id", "group", "must_pass", "dimension", "tolerance", "answerable", "unanswerable"),
+)
+_READ_TOGETHER = ("prompt", "question", "problem", "input")
+_ALWAYS_SHOWN = ("instruction", "context", "passage", "input")
+_HOLDERS_OF_INPUT = ("input", "inputs", "vars")
+_SCORER_OF: dict[Role, str] = {"rubric": "judge", "pattern": "regex"}
+_MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
+
+
+def choose_columns(table: Profile, settings: Settings, numbered: bool) -> Columns:
+    """`numbered` says that the table has no header."""
+    columns = _named(table, settings)
+    if numbered:
+        _by_position(table, columns)
+    else:
+        _answers(table, columns)
+        _conversation(table, columns)
+        if not settings.template:
+            _text(table, columns, given=bool(settings.prompt))
+        columns.tags = columns.tags or table.take(table.ranked("tag"))
+        for role in _SINGLE:
+            if role not in columns.single and (found := table.take_first(table.ranked(role))):
+                columns.single[role] = found
+    table.take(AROUND)
+    columns.left_out = table.free()
+    advice.require_parts(table, columns, numbered)
+    return columns
+
+
+def _named(table: Profile, settings: Settings) -> Columns:
+    columns = Columns(scorer=settings.scorer)
+    if settings.prompt:
+        columns.text = [table.named(settings.prompt, "--prompt-column")]
+    if settings.answer:
+        columns.answer = table.named(settings.answer, "--answer-column")
+    if settings.id:
+        columns.single["id"] = table.named(settings.id, "--id-column")
+    if settings.group:
+        columns.single["group"] = table.named(settings.group, "--group-column")
+    columns.tags = [table.named(name, "--tag-column") for name in settings.tags]
+    columns.options = [table.named(name, "--option-column") for name in settings.options]
+    if settings.template:
+        names = Template.from_option(settings.template).names
+        columns.in_template = {name: table.named(name, "--prompt-template") for name in names}
+        columns.text = list(columns.in_template.values())
+        shared = [name for name in columns.text if role_of(name) in ("passage", "unknown")]
+        columns.passages = [name for name in shared if table.mostly(name, _is_passage)]
+    return columns
+
+
+def _is_passage(cell: object) -> bool:
+    return is_prose(cell, 4)
+
+
+def _by_position(table: Profile, columns: Columns) -> None:
+    """With no header: a question and its answer, with any options between them."""
+    free = table.free()
+    if len(free) > 2 and table.samples[free[0]][:3] in (
+        ["1", "2", "3"],
+        ["0", "1", "2"],
+        [1, 2, 3],
+    ):
+        free = free[1:]
+    if not columns.text and free and not table.mostly(free[0], lambda cell: str(cell).isdigit()):
+        columns.text, free = table.take(free[:1]), free[1:]
+    if not columns.text or columns.options:
+        return
+    answer = columns.answer or (free.pop() if free else None)
+    if answer and len(free) > 1 and advice.names_options(table, answer, free):
+        columns.options, free = table.take(free), []
+    if answer and not free:
+        columns.answer = table.take_first([answer])
+
+
+def _answers(table: Profile, columns: Columns) -> None:
+    listed = [name for name in table.samples if role_of(name) == "options" and table.filled[name]]
+    listed.sort(key=lambda name: meaning(name).rank)
+    run = run_of_columns([name for name in table.samples if name != columns.answer])
+    columns.options = columns.options or table.take(listed[:1] or run)
+    if not columns.answer:
+        columns.checks = table.take([name for name in table.samples if role_of(name) == "checks"])
+    if columns.checks:
+        return
+    found = table.ranked("answer") or [name for name in table.free() if bare(name) == "a"]
+    if not columns.options:  # Options can be called `answers`.
+        columns.options = table.take(
+            [n for n in found if advice.lists_options(table, n, found)][:1]
+        )
+        found = [name for name in found if name not in columns.options]
+    if not columns.answer:
+        fullest = max((table.filled[name] for name in found), default=0)
+        found = [name for name in found if table.filled[name] * 2 >= fullest]
+        columns.answer = table.take_first(_spelled_out(table, found) or table.free("accepted"))
+        columns.other_answers = [name for name in found if name != columns.answer]
+    if not columns.answer and (rule := table.take_first(table.free(*_SCORER_OF))):
+        columns.answer, columns.scorer = rule, columns.scorer or _SCORER_OF[role_of(rule)]
+    if not columns.answer and not columns.options:  # It is there, but no row fills it.
+        columns.answer = table.take_first([n for n in table.samples if role_of(n) == "answer"])
+    if not columns.options and columns.answer:
+        lists = [name for name in table.free("answer", "accepted") if _lists_answers(name)]
+        columns.accepted = table.take(lists)
+        if not lists and not is_plural(columns.answer):
+            columns.wrong = table.take(table.free("wrong"))
+
+
+def _lists_answers(name: str) -> bool:
+    return role_of(name) == "accepted" or bare(name).endswith("answers")
+
+
+def _spelled_out(table: Profile, answers: list[str]) -> list[str]:
+    """`label_text` says more than `label`."""
+    names = [bare(name) + ending for name in answers[:1] for ending in ("text", "name")]
+    return [name for name in table.free() if bare(name) in names] or answers
+
+
+def _conversation(table: Profile, columns: Columns) -> None:
+    named = [name for name in columns.text if not columns.in_template]
+    candidates = [*named, *table.ranked("messages"), *table.ranked("prompt")]
+    spoken = [name for name in candidates if any(map(is_conversation, table.samples[name]))]
+    columns.messages = table.take_first(spoken)
+    columns.text = [name for name in columns.text if name != columns.messages]
+    columns.tools = table.take_first(
+        [n for n in table.ranked("tools") if table.mostly(n, are_tools)]
+    )
+    # A `system` column of single words names the systems that the rows are about.
+    systems = [n for n in table.ranked("system") if bare(n) != "system" or _has_phrases(table, n)]
+    columns.system = table.take_first(systems)
+    if not columns.in_template:
+        columns.media = table.take([n for n in table.free("media") if table.mostly(n, _is_media)])
+
+
+def _is_media(cell: object) -> bool:
+    return not isinstance(structured(cell), str) or bool(_MEDIA.search(as_text(cell)))
+
+
+def _has_phrases(table: Profile, name: str) -> bool:
+    return any(is_prose(cell, 2) for cell in table.samples[name])
+
+
+def _text(table: Profile, columns: Columns, given: bool) -> None:
+    """The prompt is the instructions, then what there is to read, then the question."""
+    asked = columns.text or ([] if given else table.take(table.ranked("prompt")[:1]))
+    beside = _READ_TOGETHER[-1:] if given else _READ_TOGETHER
+    asked += table.take([n for key in beside for n in table.free("prompt") if bare(n) == key])
+    asked.sort(key=lambda name: bare(name) == "input")
+    # Such a column of single words holds the names of documents or tasks, and not their text.
+    shown = [
+        name
+        for name in table.free("instruction", "passage", "messages", "tools")
+        if bare(name) in _ALWAYS_SHOWN or _has_phrases(table, name)
+    ]
+    instructions = table.take([name for name in shown if role_of(name) == "instruction"])
+    inputs = [name for name in table.free() if _is_input(name)]
+    passages = table.take([name for name in table.free() if name in shown or name in inputs])
+    columns.passages = [name for name in passages if name in shown]
+    columns.text = [*instructions, *passages, *asked]
+    if passages and not (instructions or asked or columns.messages or columns.options):
+        columns.closing = advice.closing_question(table, columns)
+
+
+def _is_input(name: str) -> bool:
+    *outer, _ = steps(name)
+    return bool(outer) and bare(outer[0]) in _HOLDERS_OF_INPUT and role_of(name) != "id"

@@ -1,0 +1,74 @@
+"""A file's sheets, lists and nested records, as one table with a row for each question."""
+
+import shlex
+from pathlib import Path
+
+from gitbench import limits
+from gitbench.errors import UsageError
+from gitbench.importers.column_names import bare
+from gitbench.importers.questions import promptfoo
+from gitbench.importers.questions.cells import structured
+from gitbench.importers.questions.records import flat_rows, lists_in
+from gitbench.importers.questions.settings import Settings
+from gitbench.importers.tables import Row, Source, Table, read_tables
+from gitbench.importers.tables.grid import header_evidence
+from gitbench.text import one_line
+
+
+def read_questions(path: Path, settings: Settings) -> tuple[Table, list[str]]:
+    """The table, and the names of the sheets, lists and fields that it leaves out."""
+    source = Source(path, settings.named_columns(), settings.no_header)
+    parts, unused = [], []
+    for sheet in read_tables(source):
+        if are_probes(sheet.rows):
+            parts.append(sheet)
+            continue
+        lists, fields = lists_in(promptfoo.as_rows(sheet, bool(settings.template)), source.named)
+        parts += [promptfoo.as_rows(each, bool(settings.template)) for each in lists]
+        unused += fields
+    parts = [part for part in parts if part.rows or part.faults]
+    if not parts:
+        raise UsageError(f"{path}: no rows. Put a header first, then one question a row.")
+    for part in parts:
+        if not are_probes(part.rows):
+            part.rows = [flat for row in part.rows for flat in flat_rows(row, source.named)]
+    chosen = _chosen(parts, source, settings.sheet)
+    if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
+        raise source.too_large()
+    unused += [part.name for part in parts if not any(part is each for each in chosen)]
+    return chosen[0] if len(chosen) == 1 else _joined(chosen), unused
+
+
+def are_probes(rows: list[Row]) -> bool:
+    return bool(rows) and all(isinstance(structured(r.cells.get("scoring")), dict) for r in rows)
+
+
+def _chosen(parts: list[Table], source: Source, wanted: str | None) -> list[Table]:
+    if wanted is not None:
+        if found := [part for part in parts if part.name and bare(part.name) == bare(wanted)]:
+            return found[:1]
+        remedy = f"Give {_sheet_options(parts)}" if parts[0].name else "Leave --sheet out"
+        raise UsageError(f"{source.path}: no sheet or list {wanted!r} with rows. {remedy}.")
+    columns = [list(part.rows[0].cells) if part.rows else [] for part in parts]
+    evidence = [header_evidence(names, source) for names in columns]
+    best = [n for n in range(len(parts)) if evidence[n] == max(evidence)]
+    if len({frozenset(columns[n]) for n in best}) > 1:
+        raise UsageError(
+            f"{source.path}: several sheets or lists could hold the questions. "
+            f"Give {_sheet_options([parts[n] for n in best])}."
+        )
+    return [parts[n] for n in best]
+
+
+def _sheet_options(parts: list[Table]) -> str:
+    return " or ".join(f"--sheet {one_line(shlex.quote(part.name))}" for part in parts[:20])
+
+
+def _joined(parts: list[Table]) -> Table:
+    """Sheets with the same columns are one set, in which each probe is tagged with its sheet."""
+    return Table(
+        [Row(place, cells | {"sheet.tag": p.name}) for p in parts for place, cells in p.rows],
+        numbered=parts[0].numbered,
+        titles=[title for part in parts for title in part.titles],
+        faults=[fault for part in parts for fault in part.faults],
+    )

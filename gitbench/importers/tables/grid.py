@@ -1,0 +1,108 @@
+"""Lines of cells as a table: which line is the header, and whether there is one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from gitbench import limits
+from gitbench.errors import UsageError
+from gitbench.importers.column_names import bare, meaning, role_of
+from gitbench.importers.tables.table import Row, Source, Table, is_blank
+
+HEADER_WITHIN = 20
+
+_ASKING = {"prompt", "instruction", "passage", "messages"}
+_ANSWERING = {"answer", "checks", "options", "rubric", "pattern"}
+_NUMBER = re.compile(r"[-+$€£]?\d[\d.,]*%?")
+
+
+class Line(NamedTuple):
+    place: str
+    cells: list[Any]
+
+
+def header_evidence(cells: Sequence[Any], source: Source) -> int:
+    """From 0, where nothing says that these are column names, to 3."""
+    names = [cell for cell in cells if isinstance(cell, str) and cell]
+    named = {bare(name) for name in source.named if not name.isdigit()}
+    if named and named <= set(map(bare, names)):
+        return 3 if len(names) > 1 else 1
+    roles = {role_of(name) for name in names}
+    if any(_is_question(name) for name in names):
+        roles = {meaning(name).role for name in names if meaning(name).exact}
+        return 2 if roles & _ASKING and roles & _ANSWERING and not _is_question(names[0]) else 0
+    return bool(roles & _ASKING) + bool(roles & _ANSWERING or names[:2] == ["Q", "A"])
+
+
+def _is_question(text: str) -> bool:
+    return text.endswith(("?", "？")) and (text.count(" ") >= 2 or not text.isascii())
+
+
+def _filled(cells: Sequence[Any]) -> int:
+    return sum(not is_blank(cell) for cell in cells)
+
+
+def _header_index(top: list[Line], source: Source) -> int | None:
+    """Which of the first lines is the header. Lines above it are titles."""
+    widths = [_filled(line.cells) for line in top]
+    evidence = [header_evidence(line.cells, source) for line in top]
+    if max(evidence) > 1:
+        return evidence.index(max(evidence))
+    # One usual name could be a cell of data, so it counts only where no row could be above it.
+    first = next((n for n, width in enumerate(widths) if width > 1), 0)
+    for n, width in enumerate(widths):
+        if evidence[n] and n >= first and width > max(widths[:n], default=0):
+            return n
+    return None if _is_data(top[first].cells) else first
+
+
+def _is_data(cells: Sequence[Any]) -> bool:
+    """Whether a line holds what no header does: a sentence, or a number."""
+    texts = [str(cell) for cell in cells]
+    if texts == [str(n) for n in range(len(texts))]:  # How pandas names columns.
+        return False
+    return any(
+        _is_question(text) or text.count(" ") >= 6 or _NUMBER.fullmatch(text) for text in texts
+    )
+
+
+def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str = "") -> Table:
+    """`advice` is the remedy for a line with more cells than the header."""
+    lines = (line for line in lines if not all(map(is_blank, line.cells)))
+    top = list(islice(lines, HEADER_WITHIN))
+    if not top:
+        return Table([], name)
+    at = None if source.no_header else _header_index(top, source)
+    table = Table([], name, numbered=at is None)
+    if at is None:
+        width = Counter(len(line.cells) for line in top).most_common(1)[0][0]
+        header, columns = [], [str(n + 1) for n in range(width)]
+    else:
+        header, columns = top[at].cells, _column_names(top[at])
+        table.titles = [" ".join(map(str, line.cells)).strip() for line in top[:at]]
+        top = top[at + 1 :]
+    for place, cells in chain(top, lines):
+        if _filled(cells[len(columns) :]):
+            table.faults.append(
+                f"{place}: {len(cells)} cells under {len(columns)} columns. {advice}"
+            )
+        elif cells != header:
+            table.rows.append(Row(place, dict(zip(columns, cells, strict=False))))
+        if len(table.rows) > limits.SET_PROBES:
+            raise source.too_large()
+    return table
+
+
+def _column_names(header: Line) -> list[str]:
+    """A column with no name is known by its number. Repeats, as of `Option`, are numbered."""
+    names = [str(n) if is_blank(cell) else str(cell) for n, cell in enumerate(header.cells, 1)]
+    uses, seen = Counter(names), Counter[str]()
+    for n, name in enumerate(names):
+        if uses[name] > 1:
+            if role_of(name) not in ("wrong", "tag", "checks", "aside", "unknown"):
+                raise UsageError(f"{header.place}: two columns are named {name!r}. Rename one.")
+            seen[name] += 1
+            names[n] = f"{name} {seen[name]}"
+    return names

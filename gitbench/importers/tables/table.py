@@ -1,0 +1,65 @@
+"""What a file format is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gitbench import limits
+from gitbench.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and what the user has said about its header."""
+
+    path: Path
+    named: Sequence[str] = ()
+    """Columns that options name, which help to find the header."""
+    no_header: bool = False
+
+    def text(self) -> str:
+        data = self.path.read_bytes()
+        try:
+            # Asked first, the library takes some UTF-8 for Windows-1252, and garbles it.
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            from charset_normalizer import from_bytes
+
+            text = str(from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best() or "\0")
+        if "\0" in text:
+            raise UsageError(
+                f"{self.path}: cannot be read as UTF-8, UTF-16 or Windows-1252 text. "
+                'Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet).'
+            )
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def too_large(self) -> UsageError:
+        return UsageError(
+            f"{self.path}: over the limit of {limits.SET_BYTES // limits.MIB} MiB or "
+            f"{limits.SET_PROBES:,} rows. Split it."
+        )
+
+
+class Row(NamedTuple):
+    """`place` is the file and line. Cells are JSON values, and in a CSV file always text."""
+
+    place: str
+    cells: dict[str, Any]
+
+
+@dataclass
+class Table:
+    rows: list[Row]
+    name: str = ""
+    """The sheet or list, in a file that can hold several."""
+    numbered: bool = False
+    """There is no header, so the columns are named 1, 2, 3 and so on."""
+    titles: list[str] = field(default_factory=list)
+    """The rows above the header."""
+    faults: list[str] = field(default_factory=list)
+    """Rows that could not be read, each with its place."""
+
+
+def is_blank(cell: Any) -> bool:
+    return not cell.strip() if isinstance(cell, str) else cell is None or cell in ([], {})
