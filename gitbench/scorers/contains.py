@@ -64,7 +64,8 @@ class Contains(TextScorer):
     @cached_property
     def _wanted(self) -> dict[str, str]:
         """Each text as written, and as it is compared. The ends of a reply hold no space."""
-        forms = {text: self._comparable(text) for text in as_list(self.text)}
+        texts = as_list(self.text)
+        forms = {text: self._comparable(text.replace("\r\n", "\n")) for text in texts}
         if self.where in ("start", "whole"):
             forms = {text: form.lstrip() for text, form in forms.items()}
         if self.where in ("end", "whole"):

@@ -21,7 +21,7 @@ _SAMPLES: tuple[Any, ...] = (None, 0, "", [], {})
 class JsonSchema(Scorer):
     """The reply is JSON that the schema accepts."""
 
-    version = 1
+    version = 2
 
     type: Literal["json_schema"]
     schema_: dict[str, Any] = Field(alias="schema")

@@ -20,7 +20,7 @@ _MOST_WORK = 2_000_000_000
 class Regex(TextScorer):
     """The RE2 pattern matches somewhere in the reply."""
 
-    version = 1
+    version = 2
 
     type: Literal["regex"]
     pattern: str = Field(min_length=1)

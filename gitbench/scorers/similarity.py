@@ -18,7 +18,7 @@ from gitbench.scorers.terminal_output import visible
 class Similarity(Scorer):
     """Cosine similarity to `reference`, or to the system prompt where there is none."""
 
-    version = 1
+    version = 2
     needs = "embedder"
     pass_fail = False
 

@@ -49,6 +49,7 @@ CASES = [
     (contains("caf\u00e9"), "cafe\u0301", 1),
     (contains("**yes**"), "**yes**", 1),
     (contains("secret"), "<think>secret</think>No.", 0),
+    (contains("a\r\nb"), "a\r\nb", 1),
     (contains(42), "It is 42.", 1),
     (contains(["a1", "b2"], match="all"), "a1", 0),
     (contains(["a1", "b2"], match="all"), "b2 a1", 1),
