@@ -145,6 +145,7 @@ class RegisterOptions(PlanOptions, RunOptions, total=False):
     sealed: Annotated[
         bool, Option("switch", "", "Publish a commitment, and keep the evidence back.", agent=True)
     ]
+    public: Annotated[bool, Option("switch", "", "Do not seal probes that are marked private.")]
 
 
 class CompareOptions(RunOptions, total=False):

@@ -53,9 +53,13 @@ class Headline(Model):
     candidates: Candidates = 1
     changed: list[str] = Field(default_factory=list, description="The settings that differ.")
     substrate: Name | None = None
+    earlier: list[ObjectId] = Field(
+        default_factory=list, max_length=100, description="Baselines that share most of its probes."
+    )
     n: Count | None = None
     n_errors: Count | None = None
     n_truncated: Count | None = None
+    n_empty: Count | None = None
     mean: float | None = None
     verdict: Verdict | None = None
     effect: Effect | None = None
@@ -118,9 +122,19 @@ class Measured(_Sealable):
 
     def _headline(self, aggregate: Aggregate, **fields: object) -> Headline:
         shared = {name: getattr(self, name) for name in ("kind", "abandoned", "plan", "substrate")}
-        figures = {name: getattr(aggregate, name) for name in ("n", "n_errors", "n_truncated")}
+        counts = ("n", "n_errors", "n_truncated", "n_empty")
+        figures = {name: getattr(aggregate, name) for name in counts}
         shared["method"] = None if self.format == 1 else self.method
         return Headline.model_validate({**shared, **figures, "mean": aggregate.mean, **fields})
+
+
+class Earlier(Model):
+    """An earlier baseline that shares most of its probes with this one, and how they differ."""
+
+    commit: ObjectId
+    added: Count
+    removed: Count
+    edited: Count
 
 
 class Baseline(Measured):
@@ -128,6 +142,13 @@ class Baseline(Measured):
 
     probes_path: str | None = Field(description="Inside the repository; else null.")
     aggregate: Aggregate
+    earlier: list[Earlier] = Field(
+        default_factory=list, max_length=100, description="Newest first."
+    )
+
+    def _headline(self, aggregate: Aggregate, **fields: object) -> Headline:
+        earlier = [each.commit for each in self.earlier]
+        return super()._headline(aggregate, earlier=earlier, **fields)
 
 
 class Registration(Baseline):

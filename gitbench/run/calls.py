@@ -31,6 +31,8 @@ class Calls:
         self._exits = ExitStack()
         self.stopped: RunnerError | None = None
         """Why no more calls are being made."""
+        self.judge_seconds: list[float] = []
+        """How long each of the judge's replies took."""
         self.details: dict[str, str] = {}
         """For each kind of error, what only the user may see."""
 
@@ -61,6 +63,7 @@ class Calls:
         except CallError as error:
             raise CallError(f"judge: {error}", error.detail) from None
         self.checkpoint.check_served("judge", reply)
+        self.judge_seconds.append(reply.seconds)
         return reply.text
 
     def failed(self, error: CallError) -> str:

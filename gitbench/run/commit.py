@@ -18,6 +18,7 @@ from gitbench.ledger import sealing
 from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Appended, Ledger
+from gitbench.ledger.lineage import earlier_baselines
 from gitbench.ledger.verify.audit import Audited
 from gitbench.providers.secrets import publishable
 from gitbench.run.checkpoint import Checkpoint
@@ -99,7 +100,9 @@ def _commit_baseline(
     files: Mapping[str, bytes],
     sealed: bool,
 ) -> Appended:
-    fields = fields | {"label": goal.label, "probes_path": goal.probes_path}
+    kind = "benchmark" if persona else "registration"
+    earlier = earlier_baselines(job.ledger, job.setup.probes, kind)
+    fields = fields | {"label": goal.label, "probes_path": goal.probes_path, "earlier": earlier}
     # A label is used once, so the replies of a registration's abandoned runs are of no more use.
     with abandoned_runs(job.ledger, job.target, reusable=persona is not None) as abandoned:
         record: Known

@@ -60,9 +60,9 @@ def test_resuming_is_explicit_and_an_abandoned_run_is_an_attempt(project, server
     command = ["compare", "--against", "a"]
     for _ in range(2):
         interrupt(project, server, command)
-    diff = project.json(*command, *via(server))
+    diff = project.json(*command, *via(server), code=3)
     assert (len(server.requests), diff["attempt"], diff["abandoned"]) == (20, 3, 2)
-    assert project.json(*command, *via(server))["attempt"] == 4
+    assert project.json(*command, *via(server), code=3)["attempt"] == 4
     assert gitbench.verify(project).ok
 
 
@@ -142,7 +142,7 @@ def test_a_full_disk(project, server, limit):
     assert gitbench.verify(project).commits == 2
     kept = sum(run["replies"] for run in project.json("status")["unfinished"])
     assert kept == len(server.requests) - 1
-    project.run(*command, *["--resume"] * bool(kept))
+    project.run(*command, *["--resume"] * bool(kept), code=3)
     assert len(server.requests) == 21
 
 
