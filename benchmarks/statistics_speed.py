@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable, Iterator
 
 from gitbench.format.figures import Plan
-from gitbench.format.results import Result
+from gitbench.format.probe import ProbeSet
+from gitbench.format.results import Result, Usage
 from gitbench.importers.probe_file import load_probes
-from gitbench.verdict import SequentialTest, analyse, power_note
+from gitbench.verdict import METHOD, METHODS, Trial, power_note
 from gitbench.verdict.student import critical_t
 
-SIZES = {30: 301, 10_000: 15, 100_000: 3}
+SIZES = {30: 101, 10_000: 7, 100_000: 1}
 """Probes, and how often each figure is measured."""
 
 rng = random.Random(1)
@@ -27,35 +28,52 @@ def milliseconds(times: int, work: Callable[..., object], *arguments: object) ->
     return f"{median:.2f}" if median < 10 else f"{median:,.0f}"
 
 
-def column(n: int, times: int) -> Iterator[tuple[str, str]]:
-    probes = load_probes(
-        {"id": f"p{i:06}", "prompt": "?", "tags": [f"t{i % 5}"], "scoring": {"type": "similarity"}}
+def probe_set(n: int, tags: int, group_size: int = 1) -> ProbeSet:
+    return load_probes(
+        {
+            "id": f"p{i:06}",
+            "prompt": f"{i}?",
+            "tags": [f"t{i % tags}"],
+            "group": i // group_size,
+            "scoring": {"type": "similarity"},
+        }
         for i in range(n)
     )
-    kinds = {
-        "pass/fail, a tenth flip": lambda: float(rng.random() < 0.95),
-        "continuous, all flip": rng.random,
-    }
+
+
+def runs(probes: ProbeSet, score: Callable[[], float]) -> list[list[Result]]:
+    usage = Usage(input_tokens=20, output_tokens=5, seconds=0.1)
+    return [[Result(id=p.id, output="x", score=score(), usage=usage) for p in probes] for _ in "ab"]
+
+
+def pass_fail() -> float:
+    return float(rng.random() < 0.95)
+
+
+def column(n: int, times: int) -> Iterator[tuple[str, str]]:
     # Nothing has changed and there is no margin, so a sequential run goes to the end.
     fixed, sequential = Plan(), Plan(sequential=True)
-    for kind, score in kinds.items():
-        runs = [[Result(id=p.id, output="", score=score()) for p in probes] for _ in range(2)]
-        for name, plan in ("fixed", fixed), ("sequential", sequential):
-            yield (
-                f"`analyse`, {name}, {kind}",
-                milliseconds(times, analyse, probes, *runs, plan, ""),
-            )
-
-    def live() -> None:
-        test = SequentialTest(sequential, n)
-        for probe, old, new in zip(probes, *runs, strict=True):
-            test.add(probe, [old], [new])
+    gated = Plan(margin=0.05, max_cost=2.0, tag_margins={"t0": 0.1, "t1": 0.1})
+    plain = probe_set(n, tags=5)
+    for name, probes, score, plan in (
+        ("fixed, pass/fail, a tenth flip", plain, pass_fail, fixed),
+        ("sequential, pass/fail, a tenth flip", plain, pass_fail, sequential),
+        ("fixed, continuous, all flip", plain, rng.random, fixed),
+        ("sequential, continuous, all flip", plain, rng.random, sequential),
+        ("fixed, groups of 4, guarded tags and cost", probe_set(n, 5, 4), pass_fail, gated),
+        ("fixed, a tag for every 5 probes", probe_set(n, n // 5), pass_fail, fixed),
+    ):
+        before, after = runs(probes, score)
+        trial = Trial(probes, plan, "", before)
+        yield (
+            f"Analysis, {name}",
+            milliseconds(times, METHODS[METHOD].analyse, trial, before, after),
+        )
 
     def note() -> None:
         critical_t.cache_clear()
-        power_note(n, Plan(margin=0.05, sequential=True))
+        power_note(n, Plan(margin=0.05, sequential=True), probes=plain)
 
-    yield "`SequentialTest.add`, every probe", milliseconds(times, live)
     yield "`power_note`", milliseconds(times, note)
 
 

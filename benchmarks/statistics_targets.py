@@ -1,19 +1,30 @@
-"""Error rates, power and calls of the shipped verdict: `python benchmarks/statistics_targets.py`.
+"""Errors, power and calls of the mean: `python benchmarks/statistics_targets.py [TABLE ...]`.
 
 Needs NumPy, SciPy and a quarter of an hour. Prints Markdown tables,
 and exits 1 if a target is missed.
 """
 
-import statistics
 import sys
 from collections.abc import Iterator
 
 import numpy as np
 import statistics_exact as exact
 import statistics_simulated as simulated
+from statistics_trials import (
+    CALLS,
+    ERRORS,
+    LIMIT,
+    PLANS,
+    Row,
+    calls_of_method_1,
+    calls_row,
+    outcomes,
+    print_tables,
+    run,
+    share,
+)
 
 from gitbench.format.figures import Plan
-from gitbench.verdict import SequentialTest
 
 SIZES = [*range(15, 101), *range(105, 301, 5), *range(350, 1001, 50), 1250, 1500, 2000]
 MARGINS = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5]
@@ -23,9 +34,9 @@ LATTICES = {
     "small gains, rare full drops": (-1.0, 0.0, 0.05),
     "small drops, rare full gains": (-0.05, 0.0, 1.0),
 }
-LIMIT, LIMIT_IF_MOST_CHANGE = 0.035, 0.04
-
-Row = tuple[list[str], bool]
+LIMIT_IF_MOST_CHANGE = 0.04
+SIMULATED = ((30, 0.1, 4000), (150, 0.0, 3000), (600, 0.05, 2000))
+"""Probes, margin and runs."""
 
 
 def enumerated_errors() -> Iterator[Row]:
@@ -48,45 +59,33 @@ def enumerated_errors() -> Iterator[Row]:
 
 def simulated_errors() -> Iterator[Row]:
     for name, draw in simulated.KINDS.items():
-        cells, met = [name], True
-        for sequential in False, True:
-            found = [
-                simulated.errors(draw, n, margin, sequential)
-                for n in simulated.SIZES
-                for margin in simulated.MARGINS
-            ]
-            for rates in zip(*found, strict=True):
-                cells.append(f"{max(rates):.1%}")
-                met &= max(rates) <= LIMIT
-        yield cells, met
+        rates = []
+        for sequential in PLANS:
+            cases = []
+            for n, margin, runs in SIMULATED:
+                plan = Plan(margin=margin, sequential=sequential)
+                cases.append(outcomes([run(*draw(margin, n), plan) for _ in range(runs)]))
+            rates += list(np.max(cases, axis=0))
+        runs_each = " / ".join(f"{runs:,}" for _, _, runs in SIMULATED)
+        yield [name, runs_each, *map(share, rates)], max(rates) <= LIMIT
 
 
 def power() -> Iterator[Row]:
     for n, worse, better, target in (30, 0.25, 0.0, 0.80), (200, 0.10, 0.02, 0.90):
-        fixed = exact.power(n, worse, better)
-        draws = simulated.pass_fail(worse, better, (20_000, n))
-        sequential = simulated.rates(draws, Plan(sequential=True))[0]
-        rates = fixed, sequential, exact.mcnemar_power(n, worse, better), target
+        fixed, plan = exact.power(n, worse, better), Plan(sequential=True)
+        runs = [run(*simulated.pass_fail(worse, better, n), plan) for _ in range(10_000)]
+        rates = fixed, outcomes(runs)[0], exact.mcnemar_power(n, worse, better), target
         case = f"{n} probes, {worse:.0%} worse, {better:.0%} better"
-        yield [case, *(f"{rate:.3f}" for rate in rates)], min(fixed, sequential) >= target
+        yield [case, *(f"{rate:.3f}" for rate in rates)], min(rates[:2]) >= target
 
 
 def calls() -> Iterator[Row]:
-    for worse, better, verdict, target in (
-        (0.125, 0.025, "regressed", 450),
-        (0.02, 0.02, "held", 250),
-    ):
-        stops = []
-        for run in simulated.pass_fail(worse, better, (4000, 2000)):
-            test = SequentialTest(Plan(margin=0.05, sequential=True), len(run))
-            test.count(run.tolist(), run.tolist())
-            stops.append(test.n_run)
-        median = statistics.median(stops)
-        case = f"{worse:.1%} worse, {better:.1%} better: `{verdict}`"
-        yield (
-            [case, f"{median:.0f}", f"{np.quantile(stops, 0.9):.0f}", str(target)],
-            median <= target,
-        )
+    plan = Plan(margin=0.05, sequential=True)
+    for worse, better, target in (0.125, 0.025, (350, 425)), (0.02, 0.02, (155, 195)):
+        draws = [simulated.pass_fail(worse, better, 2000) for _ in range(2000)]
+        then = [calls_of_method_1(*draw, plan) for draw in draws]
+        now = [run(*draw, plan).calls for draw in draws]
+        yield calls_row(f"{worse:.1%} worse, {better:.1%} better", then, now, target)
 
 
 def mcnemar() -> Iterator[Row]:
@@ -97,25 +96,11 @@ def mcnemar() -> Iterator[Row]:
 TABLES = {
     "Differences|False `regressed`, no change|False `regressed` at the margin"
     "|False `held` at the margin": enumerated_errors,
-    "Scores|Fixed: false `regressed`|Fixed: false pass|Sequential: false `regressed`"
-    "|Sequential: false pass": simulated_errors,
+    f"Scores|{ERRORS}": simulated_errors,
     "Power|Fixed|Sequential|Exact McNemar|Target": power,
     "Every pass/fail outcome|Exact McNemar rejects, gitbench does not": mcnemar,
-    "Calls, of 2,000, margin 0.05|Median|90th percentile|Target median": calls,
+    CALLS: calls,
 }
 
-
-def main() -> int:
-    all_met = True
-    for header, rows in TABLES.items():
-        columns = header.split("|")
-        print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
-        for cells, met in rows():
-            print(f"| {' | '.join(cells)} |{'' if met else ' MISSED'}", flush=True)
-            all_met &= met
-        print()
-    return 0 if all_met else 1
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    print_tables(TABLES, sys.argv[1:])

@@ -10,6 +10,18 @@ from gitbench.verdict.wording import margin_phrase, points
 _ROUNDING = 1e-9
 
 
+def why_at_floor(
+    baseline: Iterable[tuple[Probe, Sequence[Result]]], n: int, margin: float
+) -> str | None:
+    """If these `n` probes are at the floor, the rest of "The baseline ..."."""
+    headroom = Headroom()
+    for probe, results in baseline:
+        headroom.add(probe, results)
+        if headroom.earned / n > margin + _ROUNDING:
+            return None  # It can only grow, and most baselines get here within a few probes.
+    return headroom.explain(margin) if headroom.at_floor(margin) else None
+
+
 class Headroom:
     """What a baseline's replies earned that a model with nothing to say would not.
 
@@ -18,22 +30,20 @@ class Headroom:
     cannot, if the baseline does nothing but abstain.
     """
 
-    def __init__(self, baseline: Iterable[tuple[Probe, Sequence[Result]]] = ()) -> None:
-        self._n = 0
-        self._earned = self._earned_by_abstaining = 0.0
+    def __init__(self) -> None:
+        self.n = 0
+        self.earned = self._earned_by_abstaining = 0.0
         self._spoke = self._committed = self._dodged = False
-        for probe, results in baseline:
-            self.add(probe, results)
 
     def add(self, probe: Probe, results: Sequence[Result]) -> None:
-        self._n += 1
+        self.n += 1
         for result in results:
             if result.score is None or is_empty(result):
                 continue
             self._spoke = True
             earned = max(result.score, 0.0) / (1.0 - probe.scoring.lowest) / len(results)
             if result.outcome != "abstained":
-                self._earned += earned
+                self.earned += earned
                 self._committed |= result.outcome in ("right", "wrong")
             elif result.score < 1:
                 self._dodged = True
@@ -47,17 +57,16 @@ class Headroom:
     @property
     def mean(self) -> float:
         """On the 0-1 scale."""
-        earned = self._earned + (0.0 if self._only_abstained else self._earned_by_abstaining)
-        return earned / self._n if self._n else 0.0
+        earned = self.earned + (0.0 if self._only_abstained else self._earned_by_abstaining)
+        return earned / self.n if self.n else 0.0
 
     def at_floor(self, margin: float) -> bool:
-        return self._n > 0 and self.mean <= margin + _ROUNDING
+        return self.n > 0 and self.mean <= margin + _ROUNDING
 
     def explain(self, margin: float) -> str:
-        """Why the baseline is at the floor, as the rest of "The baseline ..."."""
         if not self._spoke:
             return "has no reply with anything in it"
-        if self._only_abstained and not self._earned:
+        if self._only_abstained and not self.earned:
             return "abstained wherever it could"
         if not self.mean:
             return "scored no more than an empty reply would"

@@ -9,7 +9,7 @@ from gitbench.format.probe import Probe
 from gitbench.verdict.betting import Baseline, Bettor, Round, Stakes, anytime_end
 from gitbench.verdict.decide import bar, effect, on_the_side_shown
 from gitbench.verdict.groups import grouped_interval, typical_size
-from gitbench.verdict.headroom import Headroom
+from gitbench.verdict.headroom import Headroom, why_at_floor
 from gitbench.verdict.looks import early_share
 from gitbench.verdict.pairs import Pair, unit_score
 from gitbench.verdict.sample import Interval
@@ -40,7 +40,7 @@ class MeanTest:
         if not self.open:
             return
         self.pairs.append(pair)
-        if len(self.pairs) == self._total or (self._early and self._early.add(pair)):
+        if len(self.pairs) == self._total or (self._early and self._early.look(self.pairs)):
             self.open = False
 
     def effect(self) -> Effect:
@@ -71,7 +71,7 @@ class EarlyLooks:
 
         self._margin, self._bar = margin, bar(margin)
         # From the floor, only `improved` is a pass.
-        self._pass_line = 0.0 if Headroom(registered).at_floor(margin) else self._bar
+        self._pass_line = 0.0 if why_at_floor(registered, len(probes), margin) else self._bar
         self._headroom = Headroom()
         self._stakes = Stakes(self._baseline, margin)
         self._up = Bettor(self._baseline, self._pass_line, upward=True)
@@ -82,13 +82,13 @@ class EarlyLooks:
         self._worst = self._best = 0.0
         self.above = self.below = False
 
-    def add(self, pair: Pair) -> bool:
-        """Whether the mean is now decided."""
+    def look(self, pairs: Sequence[Pair]) -> bool:
+        """Whether the mean is decided, given one more pair than at the last look."""
+        pair = pairs[-1]
         latest = [self._stakes.next_round(self._scores[pair.probe.id], pair.worst, pair.best)]
         self._rounds += latest
         self._up.play(latest)
         self._down.play(latest)
-        self._headroom.add(pair.probe, pair.before)
         self._squared_sizes += 2 * self._group_sizes[pair.group] + 1
         self._group_sizes[pair.group] += 1
         self._worst += pair.worst
@@ -100,8 +100,13 @@ class EarlyLooks:
         if self._best / n < self._bar:
             self.below = self._down.has_won(self._goal_to_fail, size)
         elif self._worst / n > self._pass_line and self._up.has_won(self._goal_to_pass, size):
-            self.above = self._pass_line == 0 or not self._headroom.at_floor(self._margin)
+            self.above = self._pass_line == 0 or not self._at_floor(pairs)
         return self.above or self.below
+
+    def _at_floor(self, pairs: Sequence[Pair]) -> bool:
+        for pair in pairs[self._headroom.n :]:
+            self._headroom.add(pair.probe, pair.before)
+        return self._headroom.at_floor(self._margin)
 
     def interval(self, seen: float) -> Interval:
         """The means that no bettor rules out, and the one that was seen."""

@@ -7,7 +7,7 @@ from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result
 from gitbench.text import clip
 from gitbench.verdict.gates.must_pass import passes
-from gitbench.verdict.headroom import Headroom
+from gitbench.verdict.headroom import why_at_floor
 from gitbench.verdict.scores import Replies
 from gitbench.verdict.study import find_tags
 from gitbench.verdict.wording import count, listed, quoted
@@ -46,13 +46,13 @@ def floor_warning(probes: ProbeSet, results: Sequence[Result], plan: Plan) -> st
 
 
 def _at_floor(probes: Sequence[Probe], replies: Replies, margin: float) -> str | None:
-    headroom = Headroom((probe, replies.of(probe.id)) for probe in probes)
-    if not headroom.at_floor(margin):
+    why = why_at_floor(((probe, replies.of(probe.id)) for probe in probes), len(probes), margin)
+    if why is None:
         return None
     answered = [r for probe in probes for r in replies.of(probe.id) if r.score is not None]
     lowest = sorted(answered, key=lambda result: result.score or 0.0)[:_SAMPLES]
     lines = [
-        f"{headroom.explain(margin)}, so no model can be shown to hold against it. Check the "
+        f"{why}, so no model can be shown to hold against it. Check the "
         "answer keys, and that the model's replies arrive.",
         *map(_sample, lowest),
     ]

@@ -7,12 +7,10 @@ from gitbench.verdict.arithmetic import power
 from gitbench.verdict.student import critical_t
 
 FEWEST = 5
-ENOUGH = 200
-"""From this many independent probes on, the spread that was seen is trusted alone."""
 _SKEW = 3.0
 """Reply lengths are skewed, so the critical value grows by this, over the root of the count."""
 _UNSEEN = 4.0
-"""A small sample is taken to have missed up to this many probes whose cost doubled."""
+"""A sample is taken to have missed this many probes whose cost doubled."""
 
 
 def ratio_of_totals(
@@ -33,5 +31,5 @@ def ratio_of_totals(
     log_error = math.sqrt(math.fsum([share * share for share in shares]) * n / (n - 1))
     # Rounded, since the last digits of a critical value depend on the C library.
     t = round(critical_t(alpha, n - 1), 4) * (1 + _SKEW / math.sqrt(n))
-    factor = power(math.e, t * log_error + _UNSEEN * max(1 / n - 1 / ENOUGH, 0.0))
+    factor = power(math.e, t * log_error + _UNSEEN / n)
     return ratio, ratio / factor, high if math.isfinite(high := ratio * factor) else None

@@ -9,13 +9,15 @@ from gitbench.format.results import Result
 from gitbench.format.run_info import Prices
 from gitbench.verdict.gates.base import GateRule, Outcome
 from gitbench.verdict.pairs import Pair
-from gitbench.verdict.ratio import ENOUGH, ratio_of_totals
+from gitbench.verdict.ratio import ratio_of_totals
 from gitbench.verdict.study import Study
 from gitbench.verdict.wording import confidence, count
 
 _FIRST_LOOK = 25
 """A sequential run looks at the cost after this many probes, and again at each doubling."""
 _EARLY_SHARE = 0.5
+_FEWEST_TO_STOP = 200
+"""A few long replies can make up much of a total, so an early pass needs this many groups."""
 _TOKENS = Prices.model_construct(input=1.0, output=1.0)
 
 
@@ -89,9 +91,8 @@ class CostGate(GateRule):
             return "regressed"
         else:
             within = cost.high is not None and cost.high <= self._limit
-        # A few long replies can make up much of a total, and a small sample may hold none.
-        may_pass = self._n == self._total or (self._n in self._looks and len(self._after) >= ENOUGH)
-        return "held" if within and may_pass else "inconclusive"
+        may_stop = self._n in self._looks and len(self._after) >= _FEWEST_TO_STOP
+        return "held" if within and (may_stop or self._n == self._total) else "inconclusive"
 
     def judge(self, earlier: Sequence[Gate]) -> Outcome:
         cost = self._ratio()

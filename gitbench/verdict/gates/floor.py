@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gitbench.format.figures import Effect, Gate
 from gitbench.verdict.decide import decide
 from gitbench.verdict.gates.base import GateRule, Outcome
-from gitbench.verdict.headroom import Headroom
+from gitbench.verdict.headroom import why_at_floor
 from gitbench.verdict.pairs import Pair
 
 
@@ -27,5 +27,4 @@ def floor_problem(pairs: Sequence[Pair], effect: Effect, margin: float) -> str |
     """Why these probes cannot show `held`, if so. A rise or fall that was shown stands."""
     if decide((effect.low, effect.high), margin) in ("improved", "regressed"):
         return None
-    headroom = Headroom((pair.probe, pair.before) for pair in pairs)
-    return headroom.explain(margin) if headroom.at_floor(margin) else None
+    return why_at_floor(((pair.probe, pair.before) for pair in pairs), len(pairs), margin)
