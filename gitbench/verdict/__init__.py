@@ -1,10 +1,7 @@
 """From results to figures and a verdict. Pure functions; docs/statistics.md gives the method."""
 
-from gitbench.verdict.aggregates import aggregate
 from gitbench.verdict.decide import exit_code
 from gitbench.verdict.fidelity_score import DEFAULT_WEIGHTS, fidelity, normalise_weights
-from gitbench.verdict.method_1.analysis import analyse
-from gitbench.verdict.method_1.sequential import SequentialTest, sequential_order
 from gitbench.verdict.methods import METHOD, METHODS
 from gitbench.verdict.paired import PairedVerdict, paired_verdict
 from gitbench.verdict.plan_checks import floor_warning, plan_problems
@@ -18,11 +15,8 @@ __all__ = [
     "METHOD",
     "METHODS",
     "PairedVerdict",
-    "SequentialTest",
     "StoppingRule",
     "Trial",
-    "aggregate",
-    "analyse",
     "exit_code",
     "fidelity",
     "findings_sentence",
@@ -31,6 +25,5 @@ __all__ = [
     "paired_verdict",
     "plan_problems",
     "power_note",
-    "sequential_order",
     "verdict_sentence",
 ]

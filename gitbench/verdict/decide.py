@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from gitbench.format.figures import Effect, Gate, Plan, Verdict
+from gitbench.format.figures import Effect, Gate, Verdict
 from gitbench.verdict.sample import Interval
 from gitbench.verdict.scores import mean_of
 
@@ -50,8 +50,8 @@ def deciding_gate(gates: Sequence[Gate]) -> Gate:
     return max(gates, key=lambda gate: severity.get(gate.verdict, 0))
 
 
-def exit_code(verdict: Verdict, plan: Plan | None = None, n_unanswered: int = 0) -> int:
-    """What `compare` exits with. Only the verdict matters."""
+def exit_code(verdict: Verdict) -> int:
+    """What `compare` exits with."""
     if verdict in PASSES:
         return 0
     return 1 if verdict == "regressed" else 3

@@ -30,18 +30,25 @@ class MeanTest:
         if study.plan.sequential and probes:
             self._early = EarlyLooks(study, probes, margin, self._alphas)
         self.open = bool(probes)
-        """More probes would still count."""
+        """It has probes left, and is not decided."""
+        self._narrowed = False
 
     @property
     def failed_early(self) -> bool:
         return self._early is not None and self._early.below
 
     def add(self, pair: Pair) -> None:
-        if not self.open:
+        """While every probe is asked anyway, a decided test goes on counting, and may reopen."""
+        if self._narrowed and not self.open:
             return
         self.pairs.append(pair)
-        if len(self.pairs) == self._total or (self._early and self._early.look(self.pairs)):
+        if len(self.pairs) == self._total:
             self.open = False
+        elif self._early:
+            self.open = not self._early.look(self.pairs)
+
+    def narrow(self) -> None:
+        self._narrowed = True
 
     def effect(self) -> Effect:
         seen = [pair.seen for pair in self.pairs]
@@ -97,6 +104,7 @@ class EarlyLooks:
         # The plain mean must agree with a bettor, so that no verdict contradicts what was seen.
         n = len(self._rounds)
         size = self._squared_sizes / n
+        self.above = self.below = False
         if self._best / n < self._bar:
             self.below = self._down.has_won(self._goal_to_fail, size)
         elif self._worst / n > self._pass_line and self._up.has_won(self._goal_to_pass, size):

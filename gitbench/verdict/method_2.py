@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from gitbench.format.figures import Aggregate, Findings, Gate, Verdict
-from gitbench.format.measurements import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict import aggregates
-from gitbench.verdict.decide import PASSES, decide, deciding_gate
+from gitbench.verdict.decide import PASSES, deciding_gate
 from gitbench.verdict.description import describe
 from gitbench.verdict.scores import Replies, Scores, subset
 from gitbench.verdict.stopping import StoppingRule
@@ -61,11 +60,6 @@ def judge(rule: StoppingRule) -> tuple[list[Gate], dict[str, Any]]:
     return gates, figures
 
 
-def sealed_verdict(headline: Headline) -> Verdict | None:
-    """A gate that a seal does not publish can make a verdict worse than the mean's, not better."""
-    if headline.effect is None or headline.plan is None:
-        return None
-    of_mean = decide((headline.effect.low, headline.effect.high), headline.plan.margin)
-    if headline.verdict in PASSES or of_mean == "regressed":
-        return of_mean
-    return headline.verdict
+def allows(verdict: Verdict, of_mean: Verdict) -> bool:
+    """Another gate can make a verdict worse than the mean's, but never better."""
+    return verdict in (of_mean, "regressed") or (verdict == "inconclusive" and of_mean in PASSES)

@@ -1,5 +1,6 @@
 """Every method of analysis that a record can name. Only the newest makes new records."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from gitbench.format.measurements import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict import aggregates, method_2
+from gitbench.verdict.decide import decide
 from gitbench.verdict.method_1 import analysis as method_1
 from gitbench.verdict.trial import Analysis, Trial
 
@@ -18,12 +20,20 @@ class Method(NamedTuple):
     aggregate: Callable[[ProbeSet, Sequence[Result]], Aggregate]
     analyse: Callable[[Trial, Sequence[Result], Sequence[Result]], Analysis]
     """Given the registered results as this comparison scored them, and its own."""
-    sealed_verdict: Callable[[Headline], Verdict | None]
-    """The verdict that follows from what a sealed comparison publishes. None if nothing does."""
+    allows: Callable[[Verdict, Verdict], bool]
+    """Whether a comparison can have the first verdict, if its mean has the second."""
+
+    def fits(self, headline: Headline) -> bool:
+        """Whether a sealed comparison's verdict can follow from the interval that it publishes."""
+        effect, plan = headline.effect, headline.plan
+        if headline.verdict is None or effect is None or plan is None:
+            return False
+        of_mean = decide((effect.low, effect.high), plan.margin)
+        return effect.low <= effect.mean <= effect.high and self.allows(headline.verdict, of_mean)
 
 
 METHODS = {
-    1: Method(aggregates.aggregate, method_1.analyse_trial, method_1.sealed_verdict),
-    2: Method(method_2.aggregate, method_2.analyse, method_2.sealed_verdict),
+    1: Method(aggregates.aggregate, method_1.analyse_trial, operator.eq),
+    2: Method(method_2.aggregate, method_2.analyse, method_2.allows),
 }
 METHOD = max(METHODS)

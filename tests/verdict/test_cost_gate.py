@@ -73,13 +73,19 @@ def test_no_usage_never_passes_and_does_not_prolong_a_run(before, after, sequent
     assert (found.n_run < 100) == sequential
 
 
+def test_absurd_counts_and_prices_still_get_a_verdict():
+    dear = Prices(input=1e300, output=1e300)
+    found = spend([5] * 30, [10**400] * 30, prices_before=dear, prices_after=dear)
+    assert found.verdict == "regressed"
+
+
 def test_missing_usage_does_not_hide_a_rise():
     assert spend([50] * 100, [None] + [5000] * 99).verdict == "regressed"
 
 
 def test_a_sequential_run_goes_on_until_the_cost_is_decided():
     found = spend(lengths(1000), lengths(1000), sequential=True)
-    assert gate(found, "mean").n < gate(found, "cost").n == found.n_run == 200
+    assert gate(found, "mean").n == gate(found, "cost").n == found.n_run == 200
     near = spend(lengths(1000), lengths(1000)[::-1], limit=1.01, sequential=True)
     assert (near.verdict, near.n_skipped) == ("inconclusive", 0)
 

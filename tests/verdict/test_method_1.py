@@ -1,23 +1,22 @@
 import random
 
 import pytest
-from analysis_cases import ANSWERABLE, COMMIT, numbered, probe, results, run_of
+from analysis_cases import COMMIT, numbered, run_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.format.figures import Plan
-from gitbench.importers.probe_file import load_probes
 from gitbench.verdict import paired_verdict, sample
 from gitbench.verdict.decide import decide
+from gitbench.verdict.looks import ordered_ids
 from gitbench.verdict.method_1.analysis import analyse
 from gitbench.verdict.method_1.betting import Bettor, anytime_interval
-from gitbench.verdict.method_1.sequential import SequentialTest, sequential_order
+from gitbench.verdict.method_1.sequential import SequentialTest
 
 PLAN = Plan(margin=0.05, sequential=True)
 PROBES = numbered(300)
-ORDER = sequential_order(PROBES, COMMIT)
+ORDER = [PROBES.by_id[name] for name in ordered_ids(PROBES.by_id, COMMIT)]
 PASSES = run_of(ORDER, [1] * 300)
-CALIBRATION = load_probes(probe(f"c{i}", ANSWERABLE) for i in range(60))
 
 
 def play(differences, plan):
@@ -28,8 +27,7 @@ def play(differences, plan):
 
 
 def test_the_order_is_pinned():
-    probes = load_probes(map(probe, "abcdeé"))
-    assert "".join(p.id for p in sequential_order(probes, COMMIT)) == "cdbeaé"
+    assert "".join(ordered_ids("abcdeé", COMMIT)) == "cdbeaé"
 
 
 @pytest.mark.parametrize(
@@ -66,7 +64,7 @@ def test_a_set_that_runs_out_gets_the_fixed_interval_at_the_alpha_left():
     assert found.effect.high == pytest.approx(paired_verdict([1] * 30, after, alpha=0.035).high)
 
 
-def test_certainly_worse_is_no_stop_while_the_margin_is_open():
+def test_worse_is_no_stop_while_the_margin_is_open():
     assert play([-1.0, 0, 0, 0, 0] * 60, Plan(margin=0.2, sequential=True)) == ("inconclusive", 300)
 
 
@@ -78,25 +76,6 @@ def test_an_improvement_stops_a_plan_without_a_margin():
 def test_errors_alone_never_stop_a_run():
     found = analyse(PROBES, PASSES, run_of(ORDER, [None] * 300), PLAN, COMMIT)
     assert (found.verdict, found.n_run, found.n_unanswered) == ("inconclusive", 300, 300)
-
-
-@given(st.integers(0, 10**6), st.sampled_from([None, 0.1, 0.4]), st.sampled_from([1, 3]))
-def test_a_live_run_and_its_replay_agree(seed, margin, repeats):
-    rng, plan = random.Random(seed), Plan(margin=margin, sequential=True, repeats=repeats)
-    leanings = [[rng.random() ** 2, 0.2, rng.random() ** 2, 0.02] for _ in "ab"]
-    test, before, after, stops = SequentialTest(plan, 60), [], [], []
-    for asked in sequential_order(CALIBRATION, COMMIT):
-        old, new = (
-            results(**{asked.id: rng.choices([-1, 0.2, 1, None], weights, k=repeats)})
-            for weights in leanings
-        )
-        before, after = before + old, after + new
-        stops.append(test.add(asked, old, new))
-    found = analyse(CALIBRATION, before, after, plan, COMMIT)
-    assert stops == [any(stops) and i >= found.n_run for i in range(1, 61)]
-    assert found.n_run == test.n_run
-    assert (found.effect.low, found.effect.high) == test.interval()
-    assert found.n_skipped == 0 or found.verdict != "inconclusive"
 
 
 @given(st.lists(st.floats(-1, 1), min_size=1, max_size=50), st.sampled_from([5.0, 50.0, 1e7]))

@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.errors import UsageError
-from gitbench.format.figures import Plan
 from gitbench.verdict import exit_code, paired_verdict, sample
 from gitbench.verdict.student import critical_t
 
@@ -172,18 +171,6 @@ def test_bad_input_is_named(arguments, message):
         paired_verdict(*arguments)
 
 
-@pytest.mark.parametrize(
-    ("verdict", "margin", "unanswered", "code"),
-    [
-        ("improved", None, 2, 0),
-        ("held", 0.1, 2, 0),
-        ("regressed", None, 0, 1),
-        ("regressed", 0.1, 2, 1),
-        ("inconclusive", None, 0, 3),
-        ("inconclusive", 0.0, 0, 3),
-        ("inconclusive", None, 1, 3),
-        ("inconclusive", 0.1, 0, 3),
-    ],
-)
-def test_exit_codes(verdict, margin, unanswered, code):
-    assert exit_code(verdict, Plan(margin=margin), unanswered) == code
+def test_only_a_pass_exits_0():
+    verdicts = "improved", "held", "regressed", "inconclusive"
+    assert list(map(exit_code, verdicts)) == [0, 0, 1, 3]

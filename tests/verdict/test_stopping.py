@@ -20,7 +20,7 @@ from gitbench.format.measurements import Headline
 from gitbench.importers.probe_file import load_probes
 from gitbench.verdict import METHODS, StoppingRule, Trial, paired_verdict
 from gitbench.verdict.arithmetic import power
-from gitbench.verdict.decide import PASSES
+from gitbench.verdict.decide import PASSES, decide
 
 PLAN = Plan(margin=0.05, sequential=True)
 PROBES = numbered(300)
@@ -132,4 +132,5 @@ def test_a_sealed_verdict_is_never_better_than_its_interval(low, high, fitting):
     effect = Effect(mean=low, low=low, high=high)
     for verdict in "improved", "held", "inconclusive", "regressed":
         headline = Headline.model_construct(verdict=verdict, effect=effect, plan=PLAN)
-        assert (METHODS[2].sealed_verdict(headline) == verdict) == (verdict in fitting)
+        assert METHODS[2].fits(headline) == (verdict in fitting)
+        assert METHODS[1].fits(headline) == (verdict == decide((low, high), PLAN.margin))

@@ -127,7 +127,5 @@ def _check_sealed_attempt(headline: Headline, baseline: Entry) -> None:
     """What can be checked of it without its evidence."""
     if baseline.seal is None and baseline.kind == "registration":
         raise Fault(5, "it is sealed, though its registration never was")
-    if (effect := headline.effect) and headline.plan:
-        verdict = METHODS[headline.method or 1].sealed_verdict(headline)
-        if verdict not in (None, headline.verdict) or not effect.low <= effect.mean <= effect.high:
-            raise Fault(6, "its verdict does not follow from its own interval")
+    if headline.effect and not METHODS[headline.method or 1].fits(headline):
+        raise Fault(6, "its verdict does not follow from its own interval")

@@ -22,7 +22,7 @@ class GateRule:
     always_asks: ClassVar[bool] = False
     """Its probes are asked even after another gate has failed."""
     needs_all = False
-    """It still needs every probe, in order. Once False, it stays so."""
+    """For now it needs every probe, in order."""
     failed = False
     """It is already `regressed`, so the run can end."""
 

@@ -16,8 +16,10 @@ from gitbench.verdict.wording import confidence, count
 _FIRST_LOOK = 25
 """A sequential run looks at the cost after this many probes, and again at each doubling."""
 _EARLY_SHARE = 0.5
-_FEWEST_TO_STOP = 200
+_FEWEST_TO_STOP = 150
 """A few long replies can make up much of a total, so an early pass needs this many groups."""
+_HUGE = 1e100
+"""Counts and prices are cut to this, so that no total overflows."""
 _TOKENS = Prices.model_construct(input=1.0, output=1.0)
 
 
@@ -125,7 +127,8 @@ def _cost(results: Sequence[Result], prices: Prices) -> tuple[float, bool]:
     for result in results:
         usage = result.usage
         sent, received = (usage.input_tokens, usage.output_tokens) if usage else (None, None)
-        total += (sent or 0) * prices.input + (received or 0) * prices.output
+        for tokens, price in (sent or 0, prices.input), (received or 0, prices.output):
+            total += min(tokens, _HUGE) * min(price, _HUGE)
         # Some servers report zeros where they do not count.
         if sent is None or received is None or sent + received == 0 or result.output is None:
             known = False

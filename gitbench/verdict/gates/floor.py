@@ -15,7 +15,7 @@ class FloorGate(GateRule):
     def judge(self, earlier: Sequence[Gate]) -> Outcome:
         mean, margin = earlier[0], self.study.margin
         assert mean.effect is not None
-        why = floor_problem(self.study.sample[: mean.n], mean.effect, margin)
+        why = floor_problem(self.study.sample, mean.effect, margin)
         if why is None:
             return Outcome([])
         reason = f"The baseline {why}, so no model could be shown to hold."

@@ -33,6 +33,9 @@ class GuardedTagGate(GateRule):
             self._test.add(pair)
             self.failed = self._test.failed_early
 
+    def narrow(self) -> None:
+        self._test.narrow()
+
     def wants(self, probe: Probe) -> bool:
         return self._test.open and probe.id in self._ids
 

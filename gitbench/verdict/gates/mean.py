@@ -22,6 +22,9 @@ class MeanGate(GateRule):
         self._test.add(pair)
         self.needs_all, self.failed = self._test.open, self._test.failed_early
 
+    def narrow(self) -> None:
+        self._test.narrow()
+
     def judge(self, earlier: Sequence[Gate]) -> Outcome:
         effect, margin, n = self._test.effect(), self.study.margin, len(self._test.pairs)
         verdict = decide((effect.low, effect.high), margin)

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from gitbench.format.figures import Findings, Plan, Verdict
-from gitbench.format.measurements import Headline
+from gitbench.format.figures import Findings, Plan
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict.decide import decide, effect
@@ -24,7 +23,7 @@ def analyse(
 ) -> Findings:
     """Compare two runs under the plan registered in the commit `registration`.
 
-    A sequential plan counts probes in `sequential_order` up to the stop, or to the first that
+    A sequential plan counts probes in `ordered_ids` up to the stop, or to the first that
     `after` lacks. Any other counts them all, and a probe with no result is unanswered.
 
     Raises UsageError for a result that has no probe, or a score outside its scorer's range.
@@ -73,9 +72,3 @@ def analyse_trial(trial: Trial, before: Sequence[Result], after: Sequence[Result
     stopped_undecided = found.n_skipped > 0 and found.verdict == "inconclusive"
     asked = len({result.id for result in after})
     return Analysis(found, asked == found.n_run and not stopped_undecided)
-
-
-def sealed_verdict(headline: Headline) -> Verdict | None:
-    if headline.effect is None or headline.plan is None:
-        return None
-    return decide((headline.effect.low, headline.effect.high), headline.plan.margin)

@@ -5,23 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gitbench.format.figures import Plan
-from gitbench.format.probe import Probe, ProbeSet
-from gitbench.format.results import Result
 from gitbench.verdict.decide import bar, on_the_side_shown
 from gitbench.verdict.fixed import fixed_interval
-from gitbench.verdict.looks import early_share, ordered_ids
+from gitbench.verdict.looks import early_share
 from gitbench.verdict.method_1.betting import Bettor, anytime_interval
 from gitbench.verdict.sample import Interval
-from gitbench.verdict.scores import extremes
-
-
-def sequential_order(probes: ProbeSet, registration: str) -> list[Probe]:
-    """The order in which probes count against this commit ID. It is part of the format."""
-    return [probes.by_id[name] for name in ordered_ids(probes.by_id, registration)]
 
 
 class SequentialTest:
-    """Counts the probes of a set of `total`, given in `sequential_order`.
+    """Counts the probes of a set of `total`, in the order asked.
 
     Under a plan that is not sequential it never stops early.
     """
@@ -40,34 +32,22 @@ class SequentialTest:
 
     @property
     def n_run(self) -> int:
-        """The probes counted so far."""
+        """The probes counted."""
         return len(self._worst)
 
-    def add(self, probe: Probe, before: Sequence[Result], after: Sequence[Result]) -> bool:
-        """Count all repeats of the next probe. True means that the rest can be skipped.
-
-        Once it is True it stays so, and later probes are ignored.
-        """
-        worst, best = extremes(probe, before, after)
-        return self.count([worst], [best])
-
-    def count(self, worst: Sequence[float], best: Sequence[float]) -> bool:
-        """Like `add`, for several probes, given the least and the most each difference can be."""
-        if self._above or self._below:
-            return True
+    def count(self, worst: Sequence[float], best: Sequence[float]) -> None:
+        """Count up to the stop, given the least and the most that each difference can be."""
         taken = len(worst)
         up, down, goal = self._up.play, self._down.play, self._goal
-        for i in range(min(taken, self._early_looks - self.n_run)):
+        for i in range(min(taken, self._early_looks)):
             self._above, self._below = up(worst[i]) >= goal, down(-best[i]) >= goal
             if self._above or self._below:
                 taken = i + 1
                 break
-        self._worst += worst[:taken]
-        self._best += best[:taken]
-        return self._above or self._below
+        self._worst, self._best = list(worst[:taken]), list(best[:taken])
 
     def interval(self) -> Interval:
-        """The interval for the probes counted so far."""
+        """The interval for the probes counted."""
         worst = Counter(self._worst)
         best = worst if self._best == self._worst else Counter(self._best)
         if self.n_run > self._early_looks:

@@ -1,0 +1,37 @@
+"""The gates through `register`, `compare` and `verify`."""
+
+import pytest
+from analysis_cases import probe
+
+import gitbench
+from gitbench.format.reply import Reply
+
+PROBES = [
+    probe(str(i), tags=[f"t{i % 4}"], group=i // 2 if i < 20 else None, must_pass=i == 7)
+    for i in range(400)
+]
+
+
+def model(wrong=lambda number: False, tokens=5):
+    def answer(prompt):
+        text = "no" if wrong(int(prompt.removesuffix("?"))) else "yes"
+        return Reply(text, input_tokens=10, output_tokens=tokens)
+
+    return answer
+
+
+@pytest.mark.parametrize("sequential", [False, True])
+def test_each_gate_decides_a_record_that_verifies(project, sequential):
+    plan = {"margin": 0.2, "tag_margins": {"t0": 0.1}, "max_cost": 2.0, "sequential": sequential}
+    gitbench.register(PROBES, label="base", runner=model(), repo=project, **plan)
+    for changed, failing in (
+        (model(), []),
+        (model(lambda number: number == 7), ["must_pass"]),
+        (model(lambda number: number % 8 == 0), ["tag:t0"]),
+        (model(tokens=450), ["cost"]),
+    ):
+        found = gitbench.compare("base", probes=PROBES, runner=changed, repo=project)
+        assert [gate.name for gate in found.gates if gate.verdict == "regressed"] == failing
+        assert found.verdict == ("regressed" if failing else "held")
+        assert (found.n_skipped > 0) == sequential
+    assert gitbench.verify(repo=project).ok
