@@ -8,11 +8,25 @@ import io
 import signal
 import sys
 
-from gitbench.cli import measure, persona, probes, probes_import, read, serve, setup, share
+from gitbench.cli import (
+    init,
+    measure,
+    persona,
+    probes,
+    probes_import,
+    read,
+    serve,
+    setup,
+    share,
+    signers,
+    stamp,
+    verify,
+)
 from gitbench.cli.app import app
 
 __all__ = [
     "app",
+    "init",
     "main",
     "measure",
     "persona",
@@ -22,6 +36,9 @@ __all__ = [
     "serve",
     "setup",
     "share",
+    "signers",
+    "stamp",
+    "verify",
 ]
 
 
