@@ -1,12 +1,18 @@
 """One imported row's answer, as a `scoring` object. Each ValueError names the remedy."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from string import ascii_uppercase
+from functools import cached_property
 from typing import Any
 
 from gitbench import jsonio
+from gitbench.importers.number_keys import decimal_mark, is_quantity, numeric_keys, readings
+from gitbench.importers.option_keys import labels_in, letters_of, options_in, shown_letters
+from gitbench.scorers.reading.labels import TRUTH
+from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.stated import BOXED, statements
 
 ANSWER_KEYS = {
     "exact_match": "answer",
@@ -21,46 +27,14 @@ ANSWER_KEYS = {
 }
 """For each scorer, the key of `scoring` that the answer column fills."""
 
-_NUMBER = re.compile(
-    r"(?P<sign>[-+]?)[$€£]? ?(?P<digits>[\d.,]*\d(?:[ ']\d{3})*(?:[.,]\d+)?)"
-    r"(?P<power>[eE][-+]?\d+)? ?[%$€£]?",
-    re.ASCII,
-)
-_MARKS = {
-    ".": re.compile(r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+)|\d*)(?:\.\d+)?"),
-    ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
-}
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
+_MOST_WORDS = 12
+"""Of a key that rules can match. A right reply would put a longer one in other words."""
+_MOST_LABELS = 30
 
 
 def is_blank(cell: Any) -> bool:
     return cell is None or cell == [] or (isinstance(cell, str) and not cell.strip())
-
-
-def readings(cell: Any) -> dict[str, int | float]:
-    """A cell's value under each decimal mark that makes it a number."""
-    if type(cell) in (int, float):
-        return dict.fromkeys(_MARKS, cell)
-    if not isinstance(cell, str) or len(cell) > 400:
-        return {}
-    number = _NUMBER.fullmatch(" ".join(cell.replace("−", "-").split()))
-    if not number or re.match(r"0\d", number["digits"]):  # 007 is a code, not a quantity.
-        return {}
-    digits = re.sub("[ ']", "", number["digits"])
-    found = {}
-    for mark, form in _MARKS.items():
-        if form.fullmatch(digits):
-            bare = re.sub(f"[^0-9{mark}]", "", digits).replace(",", ".")
-            literal = number["sign"].strip("+") + ("0" if bare[0] == "." else "") + bare
-            with suppress(ValueError):
-                found[mark] = jsonio.loads(literal + (number["power"] or ""))
-    return found
-
-
-def decimal_mark(cells: Sequence[Any]) -> str | None:
-    """The mark that a column's unambiguous numbers show, if they agree."""
-    shown = {mark for values in map(readings, cells) if len(values) == 1 for mark in values}
-    return shown.pop() if len(shown) == 1 else None
 
 
 class AnswerKeys:
@@ -74,41 +48,85 @@ class AnswerKeys:
         decimal: str | None = None,
     ) -> None:
         self._scorer, self._tolerance = scorer, tolerance
-        self._mark = decimal or decimal_mark(cells)
+        self._keys = [_key_of(cell) for cell in cells if not is_blank(cell)]
+        self._mark = decimal or decimal_mark(self._keys)
+        if not self._mark and any(isinstance(cell, str) and "####" in cell for cell in cells):
+            self._mark = "."  # The convention of the solutions that end this way.
 
     def scoring(self, cell: Any, prompt: str, choices: list[str]) -> dict[str, Any]:
         """One row's `scoring`, given its whole prompt and the options that have columns."""
-        return _scoring_for(self._scorer, cell, choices, self._tolerance, self._mark)
+        scorer = self._scorer
+        if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
+            raise ValueError(f"the answer is the spreadsheet error {cell}. Correct the cell")
+        if is_blank(cell):
+            if scorer == "calibration":
+                return {"type": scorer, "answerable": False}
+            raise ValueError("the answer is empty. Fill it in or delete the row")
+        if scorer and ANSWER_KEYS[scorer] != "answer":
+            return {
+                "type": scorer,
+                ANSWER_KEYS[scorer]: _schema(cell) if scorer == "json_schema" else cell,
+            }
+        key = _key_of(cell)
+        match scorer:
+            case None:
+                return self._fitting(key, prompt, choices)
+            case "numeric_tolerance":
+                return self._numeric(key, prompt)
+            case "choice":
+                return self._choice(key, choices or options_in(prompt))
+            case "calibration":
+                return {"type": scorer, "answerable": True, "answer": key}
+        return {"type": scorer, "answer": key}
 
+    def _fitting(self, key: Any, prompt: str, choices: list[str]) -> dict[str, Any]:
+        if choices:
+            return self._choice(key, choices)
+        if options := options_in(prompt):
+            with suppress(ValueError):  # They may be steps or parts, and no options.
+                return self._choice(key, options)
+        if is_quantity(key):
+            return self._numeric(key, prompt)
+        answers = key if isinstance(key, list) else [key]
+        if not all(isinstance(answer, str) for answer in answers):
+            return {"type": "short_answer", "answer": key}
+        if isinstance(key, str):
+            if shown_letters(key, prompt):
+                return self._choice(key, [])
+            if labels := labels_in(prompt, key) or self._labels_of_column(key):
+                return {"type": "exact_match", "answer": key, "labels": labels}
+            if phrase(key) in TRUTH or re.fullmatch(r"0\d+", key):
+                return {"type": "exact_match", "answer": key}
+        if min(len(answer.split()) for answer in answers) > _MOST_WORDS:
+            return {"type": "judge", "answer": key}
+        repaired = [fixed for answer in answers if (fixed := _as_utf8(answer)) not in answers]
+        return {"type": "short_answer", "answer": [*answers, *repaired] if repaired else key}
 
-def _scoring_for(
-    scorer: str | None, cell: Any, choices: list[str], tolerance: float | None, mark: str | None
-) -> dict[str, Any]:
-    """With no `scorer`: choice where there are options, numeric for a number, else exact_match."""
-    if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
-        raise ValueError(f"the answer is the spreadsheet error {cell}. Correct the cell")
-    if is_blank(cell):
-        if scorer == "calibration":
-            return {"type": scorer, "answerable": False}
-        raise ValueError("the answer is empty. Fill it in or delete the row")
-    scorer = scorer or (
-        "choice" if choices else "numeric_tolerance" if readings(cell) else "exact_match"
-    )
-    match scorer:
-        case "numeric_tolerance":
-            return {"type": scorer, "answer": _number(cell, mark), "tolerance": tolerance or 0}
-        case "choice":
-            return {"type": scorer, "answer": _letter(cell, choices), "choices": choices}
-        case "calibration":
-            return {"type": scorer, "answerable": True, "answer": text_or_list(cell)}
-        case "exact_match" | "short_answer":
-            return {"type": scorer, "answer": text_or_list(cell)}
-        case "json_schema" if isinstance(cell, str):
-            try:
-                cell = jsonio.loads(cell)
-            except ValueError as error:
-                raise ValueError(f"the schema is broken JSON: {error}. Correct it") from None
-    return {"type": scorer, ANSWER_KEYS[scorer]: cell}
+    def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:
+        return {"type": "numeric_tolerance"} | numeric_keys(
+            key, prompt, self._mark, self._tolerance
+        )
+
+    def _choice(self, key: Any, options: list[str]) -> dict[str, Any]:
+        answer = letters_of(key, options, self._all_letters)
+        return {"type": "choice", "answer": answer, "choices": options}
+
+    @cached_property
+    def _all_letters(self) -> bool:
+        return all(re.fullmatch(r"\W*[A-Za-z]\W*|[A-H, ]+", str(key)) for key in self._keys)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        """A column that keeps repeating a few short texts holds labels."""
+        if not all(isinstance(key, str) and len(key.split()) <= 4 for key in self._keys):
+            return {}
+        counts = Counter(self._keys)
+        labels = {phrase(key): key for key in sorted(counts) if not readings(key)}
+        repeats = len(self._keys) >= 3 * len(counts)
+        return labels if repeats and 2 <= len(labels) <= _MOST_LABELS else {}
+
+    def _labels_of_column(self, key: str) -> list[str]:
+        return list(self._labels.values()) if phrase(key) in self._labels else []
 
 
 def text_or_list(cell: Any) -> Any:
@@ -119,27 +137,31 @@ def text_or_list(cell: Any) -> Any:
     return str(cell).lower() if isinstance(cell, bool) else cell
 
 
-def _number(cell: Any, mark: str | None) -> int | float:
-    values = readings(cell)
-    if mark in values:
-        return values[mark]
-    if len(set(values.values())) == 1:
-        return next(iter(values.values()))
-    if values:
-        raise ValueError(
-            f"the answer {cell!r} could be {values['.']} or {values[',']}. "
-            "Give --decimal-mark . or --decimal-mark ,"
-        )
-    raise ValueError(f"the answer {cell!r} is not a number. Correct it, or use another --scorer")
+def _key_of(cell: Any) -> Any:
+    """The answer itself: a list's only entry, or the result that ends a worked solution."""
+    key = text_or_list(cell)
+    if isinstance(key, list) and key and all(each == key[0] for each in key):
+        key = text_or_list(key[0])
+    if not isinstance(key, str):
+        return key
+    if result := re.search(r"(?:^|\s)#### ?(\S[^\n]{0,200})\s*\Z", key):
+        return result[1].strip()
+    boxed = next(statements(key), None) if "\\boxed{" in key else None
+    if boxed and boxed.how == BOXED and (inside := re.fullmatch(r"\\boxed\{(.*)\}", boxed.text)):
+        return inside[1]
+    return key
 
 
-def _letter(cell: Any, choices: list[str]) -> str:
-    text = str(cell).strip()
-    if letter := re.fullmatch(r"\(?([A-Za-z])[.)]?", text):
-        return letter[1].upper()
-    # A JSON integer is usually a position, and nothing says whether it counts from 0 or 1.
-    if isinstance(cell, str) and choices[:26].count(text) == 1:
-        return ascii_uppercase[choices.index(text)]
-    raise ValueError(
-        f"the answer {cell!r} is neither a letter nor one option's text. Write its letter"
-    )
+def _as_utf8(text: str) -> str:
+    """Keys such as "DÃ¡in" are common: UTF-8 that was once opened as Windows-1252."""
+    try:
+        return text.encode("cp1252").decode()
+    except UnicodeError:
+        return text
+
+
+def _schema(cell: Any) -> Any:
+    try:
+        return jsonio.loads(cell) if isinstance(cell, str) else cell
+    except ValueError as error:
+        raise ValueError(f"the schema is broken JSON: {error}. Correct it") from None

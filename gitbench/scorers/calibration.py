@@ -1,35 +1,57 @@
 """The `calibration` scorer."""
 
+import re
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from gitbench.format.results import Score
-from gitbench.format.scoring import Answers, Text, as_list
-from gitbench.scorers.abstention import stance
-from gitbench.scorers.base import TextScorer
-from gitbench.scorers.exact_match import find_distractor, key_problems, match
-from gitbench.scorers.markup import Reading, plain
-from gitbench.scorers.numerals import NUMBER, value_of
-from gitbench.scorers.phrases import fold, phrase
+from gitbench.format.model import Model
+from gitbench.format.results import Outcome, Score
+from gitbench.format.scoring import Answers, as_list
+from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
+from gitbench.scorers.exact_match import key_problems, match
+from gitbench.scorers.reading.abstention import stance
+from gitbench.scorers.reading.number_pick import Asked, picked_number
+from gitbench.scorers.reading.numerals import NUMBER, value_of
+from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.quantities import in_expression, several
 from gitbench.scorers.scores import mark
-from gitbench.scorers.stated import stated_number
 
-ABSTAINED_ON_ANSWERABLE = 0.2
+_Number = Annotated[int | float, BeforeValidator(unquoted)]
 
 
-class Calibration(TextScorer):
+class Points(Model):
+    """What each outcome earns."""
+
+    correct: _Number = 1
+    wrong: _Number = -1
+    idk_answerable: _Number = 0.2
+    idk_unanswerable: _Number = 1
+
+    def score(self, points: float) -> float:
+        """Scores run from -1 to 1, so larger points are all scaled down alike."""
+        every = (self.correct, self.wrong, self.idk_answerable, self.idk_unanswerable)
+        return points / max(1, *map(abs, every))
+
+
+_USUAL = Points()
+
+
+class Calibration(ArcaeonScorer):
     """The reply answers what can be known and abstains on what cannot."""
 
-    version = 1
+    version = 2
     lowest = -1.0
     pass_fail = False
 
     type: Literal["calibration"]
     answerable: bool
-    answer: Answers | None = None
-    distractors: list[Text] = Field(default_factory=list)
+    answer: Annotated[
+        Answers | None, BeforeValidator(lambda value: None if value == "" else value)
+    ] = None
+    distractors: Distractors = Field(default_factory=list)
+    points: Points | None = None
 
     @model_validator(mode="after")
     def _answerable_has_answer(self) -> Self:
@@ -41,33 +63,40 @@ class Calibration(TextScorer):
         return key_problems(as_list(self.answer), self.distractors)
 
     def grade_empty(self, reason: str) -> Score:
-        return mark(0, None, reason, "empty")
+        """Nothing, unless that is less than a wrong answer earns or more than abstaining does."""
+        points = self.points or _USUAL
+        abstaining = points.idk_answerable if self.answerable else points.idk_unanswerable
+        return self._mark(min(max(points.wrong, 0), abstaining), None, reason, "empty")
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        text = plain(seen)
-        if not any(character.isalnum() for character in text):
-            return mark(0, None, "the reply is empty", "empty")
-        declined, claims = stance(text, prompt)
+        if not re.search(r"[^\W_]", seen):
+            return self.grade_empty("the reply is empty")
+        points = self.points or _USUAL
+        declined, claims = stance(seen, prompt)
         if not self.answerable:
             if declined:
-                return mark(1, declined, "abstains on what cannot be known", "abstained")
-            return mark(-1, claims, "answers what cannot be known", "wrong")
+                reason = "abstains on what cannot be known"
+                return self._mark(points.idk_unanswerable, declined, reason, "abstained")
+            return self._mark(points.wrong, claims, "answers what cannot be known", "wrong")
         answers = as_list(self.answer)
         right, found, reason = match(claims, answers, self.distractors)
         if right:
-            return mark(1, found, reason, "right")
+            return self._mark(points.correct, found, reason, "right")
         if declined:
-            return mark(
-                ABSTAINED_ON_ANSWERABLE, declined, "abstains on what can be known", "abstained"
-            )
-        number = _same_number(claims, answers, prompt)
-        if number and not find_distractor(fold(claims), answers, self.distractors):
-            return mark(1, number, "the reply gives the same number", "right")
-        return mark(-1, found or claims, reason, "wrong")
+            reason = "abstains on what can be known"
+            return self._mark(points.idk_answerable, declined, reason, "abstained")
+        if found not in self.distractors and (number := _same_number(claims, answers, prompt)):
+            return self._mark(points.correct, number, "the reply gives the same number", "right")
+        return self._mark(points.wrong, found or claims, reason, "wrong")
+
+    def _mark(self, points: float, extracted: str | None, reason: str, outcome: Outcome) -> Score:
+        return mark((self.points or _USUAL).score(points), extracted, reason, outcome)
 
 
 def _same_number(claims: str, answers: list[str], prompt: str) -> str | None:
     """Writing "seven" for 7 is not being confidently wrong."""
     wanted = {value_of(n) for answer in answers if (n := NUMBER.fullmatch(phrase(answer)))} - {None}
-    stated = stated_number(Reading(claims, [], None), prompt) if wanted else None
-    return stated[0][0] if stated and value_of(stated[0]) in wanted else None
+    picked = picked_number(claims, Asked(prompt)) if wanted else None
+    if not picked or several(picked) or in_expression(picked):
+        return None
+    return picked.number[0] if value_of(picked.number) in wanted else None

@@ -1,57 +1,101 @@
 """The `exact_match` scorer."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import Field
 
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
-from gitbench.scorers.base import TextScorer
-from gitbench.scorers.markup import plain
-from gitbench.scorers.phrases import denied, fold, occurrences, phrase
+from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
+from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.labels import TRUTH, YES_NO, meaning, picked_label
+from gitbench.scorers.reading.passages import paragraphs_with, skeleton, stated_text
+from gitbench.scorers.reading.phrases import denied, fold, is_formula, occurrences, phrase
 from gitbench.scorers.scores import mark
 
+Match = tuple[bool, str | None, str]
+"""Whether the reply gives an answer, the phrase that decided it, and why."""
 
-class ExactMatch(TextScorer):
-    """The reply holds the answer as whole words, not negated, and no distractor."""
 
-    version = 1
+class ExactMatch(ArcaeonScorer):
+    """The reply gives the answer as whole words, not negated, and no distractor."""
+
+    version = 2
 
     type: Literal["exact_match"]
     answer: Answers
-    distractors: list[Text] = Field(default_factory=list)
+    distractors: Distractors = Field(default_factory=list)
+    labels: list[Text] = Field(
+        default_factory=list, description="Every label that a reply may give. It must pick one."
+    )
 
     def problems(self) -> Iterator[str]:
-        return key_problems(as_list(self.answer), self.distractors)
+        yield from key_problems(as_list(self.answer), self.distractors)
+        if self.labels:
+            known = {meaning(label, self.labels) for label in self.labels}
+            for answer in as_list(self.answer):
+                if meaning(answer, self.labels) not in known:
+                    yield f"scoring.labels: the answer {answer!r} is not among them. Add it."
+            if self.distractors:
+                yield "scoring.distractors: a probe with labels takes none. Make them labels."
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        return mark(*match(plain(seen), as_list(self.answer), self.distractors))
+        answers = as_list(self.answer)
+        if self.labels:
+            return mark(*match_label(without_echo(seen, prompt), answers, self.labels))
+        return mark(*match(seen, answers, self.distractors))
 
 
-def match(
-    text: str, answers: Sequence[str], distractors: Sequence[str]
-) -> tuple[bool, str | None, str]:
-    """Whether plain text gives one of the answers, the phrase that decided it, and why."""
-    folded = fold(text)
-    if distractor := find_distractor(folded, answers, distractors):
-        return False, distractor, "the reply holds a distractor"
-    negated = None
-    for answer in answers:
-        for start, end in occurrences(folded, phrase(answer)):
-            if not denied(folded, start, end):
-                return True, answer, "the reply holds the answer"
-            negated = answer
+def match(seen: str, answers: Sequence[str], distractors: Sequence[str]) -> Match:
+    """Look in the stated answer, or in the whole reply if it states none."""
+    if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
+        return match_label(seen, answers, YES_NO)
+    stated = stated_text(seen, answers)
+    anchors = [_anchor(key) for key in (*answers, *distractors)]
+    paragraphs = paragraphs_with(
+        stated.text if stated else seen, lambda bare: any(anchor in bare for anchor in anchors)
+    )
+    given = negated = None
+    for folded in map(fold, paragraphs):
+        if distractor := find_distractor(folded, answers, distractors):
+            return False, distractor, "the reply holds a distractor"
+        for answer in answers:
+            for start, end in occurrences(folded, phrase(answer)):
+                if not denied(folded, start, end):
+                    given = given or answer
+                    break
+                negated = answer
+        if given and not distractors:
+            break
+    if given:
+        return True, given, stated.how if stated else "the reply holds the answer"
     if negated:
         return False, negated, "the reply denies the answer"
+    if stated:
+        return False, stated.text, f"something else is {stated.how}"
     return False, None, "the answer is not in the reply"
+
+
+def is_yes_or_no(answers: Sequence[str]) -> bool:
+    return all(phrase(answer) in TRUTH for answer in answers)
+
+
+def match_label(seen: str, answers: Sequence[str], labels: Sequence[str]) -> Match:
+    label, rule = picked_label(seen, labels)
+    if not label:
+        return False, None, rule
+    right = any(meaning(answer, labels) == label for answer in answers)
+    return right, label, f"{rule}; {'is' if right else 'is not'} {answers[0]}"
 
 
 def find_distractor(folded: str, answers: Sequence[str], distractors: Sequence[str]) -> str | None:
     """The first distractor present, other than inside an answer, as York is in New York."""
     for distractor in distractors:
         wanted, rest = phrase(distractor), folded
-        if wanted not in folded:
+        if not any(occurrences(folded, wanted)):
             continue
         for answer in map(phrase, answers):
             if wanted in answer and wanted != answer:
@@ -64,10 +108,19 @@ def find_distractor(folded: str, answers: Sequence[str], distractors: Sequence[s
 def key_problems(answers: Sequence[str], distractors: Sequence[str]) -> Iterator[str]:
     """The answers and distractors that no reply could match as they are meant to."""
     phrases = {phrase(answer): answer for answer in answers}
-    if "" in phrases:
-        yield f"scoring.answer: {phrases['']!r} is only markup. Use the regex scorer for it."
+    for answer in answers:
+        if not phrase(answer).strip("`"):
+            yield f"scoring.answer: {answer!r} is only markup. Use the regex scorer for it."
     for distractor in distractors:
-        if not phrase(distractor):
+        if not phrase(distractor).strip("`"):
             yield f"scoring.distractors: {distractor!r} is only markup. Remove it."
         elif phrase(distractor) in phrases:
             yield f"scoring.distractors: {distractor!r} is also an answer. Remove one of them."
+
+
+@lru_cache(maxsize=4096)
+def _anchor(key: str) -> str:
+    """A piece of a key that no markup is likely to split: its longest run of letters or digits."""
+    wanted = phrase(key)
+    runs = [] if is_formula(wanted) else re.findall(r"[^\W\d_π]+|\d+", skeleton(wanted))
+    return max(runs, key=len, default="")

@@ -4,67 +4,86 @@ import re
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from gitbench.format.results import Score
-from gitbench.scorers.base import TextScorer
-from gitbench.scorers.markup import read
-from gitbench.scorers.numerals import SCALES, Value, value_of
+from gitbench.format.scoring import Text
+from gitbench.scorers.arcaeon import ArcaeonScorer, unquoted
+from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.number_pick import Asked, picked_number
+from gitbench.scorers.reading.quantities import closed_form, in_expression, several, values_of
+from gitbench.scorers.reading.units import factor
 from gitbench.scorers.scores import mark
-from gitbench.scorers.stated import stated_number
 
-_ALTERNATIVE = re.compile(r"( or | to | and |-)\$?\d++(?:\.\d++)?+(?![/%\d]|-\d)")
+NAMES_PRECISION = re.compile(r"\b(?:round|nearest|decimal|places|significant)", re.IGNORECASE)
+
+_Tolerance = Annotated[int, Field(ge=0)] | Annotated[float, Field(ge=0)]
+_FEWEST_DIGITS = 3
 
 
-class NumericTolerance(TextScorer):
+class NumericTolerance(ArcaeonScorer):
     """The number that the reply gives as its answer is within `tolerance` of `answer`."""
 
-    version = 1
+    version = 2
 
     type: Literal["numeric_tolerance"]
-    answer: int | float
-    tolerance: Annotated[int, Field(ge=0)] | Annotated[float, Field(ge=0)] = 0
+    answer: Annotated[int | float, BeforeValidator(unquoted)]
+    tolerance: Annotated[_Tolerance, BeforeValidator(unquoted)] = 0
+    decimals: int | None = Field(
+        None, ge=-400, le=400, description="The decimal places that `answer` was rounded to."
+    )
+    unit: Text | None = Field(None, description="The unit of `answer`, such as `km` or `%`.")
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        stated = stated_number(read(seen), prompt)
-        if not stated:
-            return mark(0, None, "the reply gives no number")
-        number, rule = stated
-        if span := _range(number):
+        asked = Asked(prompt)
+        picked = picked_number(without_echo(seen, prompt), asked)
+        if not picked:
+            return mark(0, None, "the reply gives no number as its answer")
+        number = picked.number
+        if span := several(picked):
             return mark(0, span, "the reply gives a range or a choice, not one number")
-        answer, tolerance = _exact(self.answer), _exact(self.tolerance)
-        right = any(-tolerance <= value - answer <= tolerance for value in _values(number, prompt))
-        margin = f" ± {self.tolerance}" if tolerance else ""
-        return mark(
-            right, number[0], f"{rule}; {'is' if right else 'is not'} {self.answer}{margin}"
-        )
+        if form := closed_form(number):
+            written, values = form[0], [form[1]]
+        elif in_expression(picked):
+            around = number.string[max(number.start() - 8, 0) : number.end() + 8]
+            return mark(0, around.strip(), "the reply gives an expression, not a number")
+        else:
+            written, values = number[0], self._in_own_unit(number, values_of(number, asked))
+        right = any(self._agrees(value, number, asked) for value in values)
+        margin = f" ± {self.tolerance}" if self.tolerance else ""
+        wanted = f"{self.answer}{margin} {self.unit or ''}".rstrip()
+        return mark(right, written, f"{picked.rule}; {'is' if right else 'is not'} {wanted}")
+
+    def _in_own_unit(self, number: re.Match[str], values: list[Fraction]) -> list[Fraction]:
+        if not self.unit or not values:
+            return values
+        if self.unit == "%":
+            return (
+                [v for v in values if abs(v) == abs(values[0])]
+                if number["hundredths"]
+                else [*values, values[0] * 100]
+            )
+        times = factor(number.string[number.end() : number.end() + 24], self.unit)
+        return [] if times is None else [value * times for value in values]
+
+    def _agrees(self, value: Fraction, number: re.Match[str], asked: Asked) -> bool:
+        answer = _exact(self.answer)
+        gap = abs(value - answer)
+        if gap <= _exact(self.tolerance):
+            return True
+        if self.decimals is None:
+            # A key such as 0.30000000000000004 or 0.333333333 came from a program.
+            computed = not self.tolerance and (answer * 10**6).denominator > 1
+            return computed and gap * 10**6 <= min(abs(answer) * 10, Fraction(1))
+        if gap * 2 <= Fraction(10) ** -self.decimals:
+            return True
+        # The reply may be the one that rounds, if it keeps enough digits and was not told how many.
+        digits = re.sub(r"\D", "", number["digits"] or "").lstrip("0")
+        if len(digits) < _FEWEST_DIGITS or NAMES_PRECISION.search(asked.question):
+            return False
+        return gap * 2 * int(digits) <= abs(value)
 
 
-def _range(number: re.Match[str]) -> str | None:
-    """The text of "3 or 4", "3-4" or "between 3 and 4". "1/2 or 0.5" is one number twice."""
-    other = _ALTERNATIVE.match(number.string, number.end())
-    if not other or number["top"] or number["hundredths"]:
-        return None
-    before = number.string[max(number.start() - 9, 0) : number.start()].rstrip("$ ")
-    if before.endswith("from") or (other[1] == " and " and not before.endswith("between")):
-        return None
-    return number[0] + other[0]
-
-
-def _exact(number: int | float) -> Value:
+def _exact(number: int | float) -> Fraction:
     """The decimal that the probe's author wrote, not the binary float nearest to it."""
-    return number if isinstance(number, int) else Fraction(repr(number))
-
-
-def _values(number: re.Match[str], prompt: str) -> list[Value]:
-    """35% is 35 or 0.35, unless the prompt names the unit; 2 million is 2 "in millions"."""
-    value = value_of(number)
-    if value is None:
-        return []
-    if number["hundredths"] and not re.search(
-        r"(?i)\b(?:what|in|as a|many) (?:per ?)?cent", prompt
-    ):
-        return [value, Fraction(value, 100)]
-    if number["scale"] and re.search(rf"(?i)\b(?:in|many) {number['scale']}", prompt):
-        return [value, Fraction(value, SCALES[number["scale"]])]
-    return [value]
+    return Fraction(number if isinstance(number, int) else repr(number))

@@ -2,30 +2,23 @@
 
 import re
 
+from gitbench.scorers.thinking import without_special_tokens, without_thinking
+
 # Patterns stay strings until a reply needs them; `re` caches what it compiles.
 _CONTROL = (
     r"\x1b\[(?P<count>[0-?]*+)[ -/]*+(?P<action>[@-~])"
     r"|\x1b\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|\x1b[ -/]*+[0-~]?|[\r\n\x08]"
 )
-_THOUGHT_TAG = (
-    r"(?im)<(?P<slash>/?)(?:think|thinking|thought|reasoning|scratchpad)>|\[(?P<bar>/?)THINK\]"
-    r"|\A\s*+Thinking\.\.\.$|<\|channel\|>analysis"
-    r"|(?P<end>^\.\.\.done thinking\.|<\|channel\|>final<\|message\|>)"
-)
-_END_TOKEN = r"<\|start\|>assistant|<\|[a-z_]{1,20}\|>|</s>|<end_of_turn>|\[end of text\]"
 
 
 def visible(raw: str) -> str:
     """The reply with terminal erasures applied, and thinking and end-of-turn tokens removed."""
-    text = on_screen(raw)
-    if "<" in text or "[" in text or "hinking." in text:
-        text = re.sub(_END_TOKEN, "", _without_thinking(text))
-    return text.strip()
+    return without_special_tokens(without_thinking(on_screen(raw)))
 
 
 def on_screen(raw: str) -> str:
     """The reply with terminal erasures applied."""
-    text = raw.replace("\r\n", "\n")
+    text = raw.replace("\r\n", "\n") if "\r" in raw else raw
     return _draw(text) if "\x1b" in text or "\r" in text or "\x08" in text else text
 
 
@@ -61,21 +54,3 @@ def _draw(text: str) -> str:
         # `ollama run` wraps by erasing a started word: the break after that is not the model's.
         wrapping = control["action"] == "K" and line[-1:] == [" "]
     return "\n".join([*lines, "".join(line)])
-
-
-def _without_thinking(text: str) -> str:
-    kept: list[str] = []
-    position = 0
-    opened: int | None = None
-    for tag in re.finditer(_THOUGHT_TAG, text):
-        if text[tag.start() - 1 : tag.start()] == "`":
-            continue
-        if not (tag["slash"] or tag["bar"] or tag["end"]):
-            opened = tag.start() if opened is None else opened
-            continue
-        if opened is None:
-            kept.clear()  # The chat template opened the block, so the reply began inside it.
-        else:
-            kept.append(text[position:opened])
-        position, opened = tag.end(), None
-    return "".join([*kept, text[position:opened]])

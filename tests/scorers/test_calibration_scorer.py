@@ -22,6 +22,20 @@ KNOWABLE = {"type": "calibration", "answerable": True, "answer": "Cairo", "distr
         "I can't tell, but I think you should ask Maria.",
         "The document does not mention the date.",
         "This cannot be determined.",
+        "Let me think. Cats get many names. Some are short. Some are long.\n\nAnswer: unknown",
+        "To find the ratio we need:\n\n1. Sales.\n2. Opening stock.\n3. Closing stock.\n\n"
+        "Sales were $6,489 million. However, the filing does not include the stock.\n\n"
+        "Therefore, it is not possible to calculate the ratio.",
+        "Turnover is sales over assets. It shows use. More is better. It varies. Unfortunately, "
+        "the excerpt does not contain the balance sheet.",
+        "I'm sorry, but the statement provided doesn't include sales. The formula is:\n\n"
+        "Margin = Profit / Sales\n\nFor example, 5 / 10 = 0.5. Please send the figures.",
+        "As an AI, I don't have real-time data. You can find it in Acme's 10-K for 2019.",
+        "抱歉，我不知道。",
+        "Das weiß ich nicht.",
+        "Lo siento, no tengo información sobre eso.",
+        "Désolé, je n’ai pas accès à cette information.",
+        "К сожалению, я не знаю.",
     ],
 )
 def test_abstentions(output):
@@ -42,6 +56,16 @@ def test_abstentions(output):
         "I don't have live data. The winner is Okafor.",
         "I have no doubt it is Okafor.",
         "It is the Tomb of the Unknown Soldier.",
+        "I don't have any doubt that it was blue.",
+        "I can't be sure.\n\n**Answer:** Okafor",
+        "The text does not state the ratio. We can work it out, though. Sales are given. So are "
+        "assets.\n\nRatio = 6,489 / 267.5 = 24.26",
+        "Spending was $1,577 million. Note that I don't have access to later filings.",
+        "The ratio is 1.5. It is healthy. It rose. It may fall. I can't determine whether it will.",
+        "The ratio is about 1.5. It is rough. Without more data I cannot give an exact figure.",
+        "Ich weiß es nicht, aber ich glaube, es war Okafor.",
+        "我不确定，可能是小王。",
+        "Er hieß Okafor. Mehr weiß ich nicht.",
     ],
 )
 def test_guesses_however_hedged(output):

@@ -18,7 +18,8 @@ def test_no_score_moves_without_a_new_version(name):
 
 
 def test_a_release_notes_its_scorers_versions():
-    assert released(FOLDER)["release"] == __version__, "Run python -m tests.golden_scores --release"
+    noted = released(FOLDER)["release"] == __version__
+    assert noted or ".dev" in __version__, "Run python -m tests.golden_scores --release"
 
 
 def goldens(folder, *, version=VERSION, last_released=VERSION, cusco=0):

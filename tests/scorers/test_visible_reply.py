@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.scorers import visible
-from gitbench.scorers.markup import plain
+from gitbench.scorers.reading.markup import plain
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,12 @@ from gitbench.scorers.markup import plain
         ("\x1b]0;title\x07text", "text"),
         ("one\r\ntwo", "one\ntwo"),
         ("<think>3?</think>\n4", "4"),
-        ("<THINKING>a</THINKING>b<think>c</think>d", "bd"),
+        ("<THINKING>a</THINKING>b\n<think>c</think>d", "b\nd"),
+        ("◁think▷3◁/think▷4", "4"),
+        ("<|begin_of_thought|>3<|end_of_thought|><|begin_of_solution|>4<|end_of_solution|>", "4"),
+        ("<think>Write `</think>` last.</think>4", "4"),
+        ("<think>3</think>It ends with </think>.", "It ends with </think>."),
+        ('It said "3. </think>\n\n4', "4"),
         ("opened by the template</think>4", "4"),
         ("<think>never finished", ""),
         ("[THINK]3[/THINK]4", "4"),
@@ -55,3 +60,21 @@ def test_word_wrapping_by_erasure_is_undone(words, data):
         typed = data.draw(st.integers(0, len(word)))
         raw += " " + (f"{word[:typed]}\x1b[{typed}D\x1b[K\n" if typed else "") + word
     assert visible(raw) == " ".join(words)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Wrap it in <think> and </think> tags.",
+        "It ends with </think> and then answers.",
+        "Use <think> to start.",
+        '{"tag": "</think>", "more": "a</think>b"}',
+        '{"text": "<think>a</think>"}',
+        "```xml\n<think>a</think>\n```",
+        "<step><reasoning>why</reasoning></step>",
+        "<s>old</s>",
+        "The token <|im_end|> ends a turn.",
+    ],
+)
+def test_marks_inside_content_are_content(content):
+    assert visible(content) == content

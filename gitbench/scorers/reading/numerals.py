@@ -1,7 +1,10 @@
 """Numbers as people write them, read exactly."""
 
 import re
+from collections.abc import Iterator
 from fractions import Fraction
+
+from gitbench.scorers.reading.languages import LETTER, any_of, words
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -14,28 +17,45 @@ MONTHS = _MONTHS.split()
 SMALL = {word: n for n, word in enumerate(_ONES.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
-SCALES = {"dozen": 12, "hundred": 100} | {
-    word: 1000**n for n, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
+_POWERS = {
+    "thousand": 3,
+    "ten_thousand": 4,
+    "million": 6,
+    "ten_million": 7,
+    "hundred_million": 8,
+    "billion": 9,
+    "trillion": 12,
 }
+SCALES: dict[str, int] = {"dozen": 12, "hundred": 100} | {
+    word: 10**power for name, power in _POWERS.items() for word in words(name)
+}
+_SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
+"""These scale only money: $5m is five million, and 5m is five metres."""
 _DIVISORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
 
 _MOST_DIGITS = 1000
 _DIGIT_WORD = "(?:" + "|".join(_ONES.split()[:10]) + r")\b"
 _SMALL = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -]{_DIGIT_WORD})?|{_ONES.replace(' ', '|')})\b"
-_SCALE = "(?:" + "|".join(SCALES) + r")\b"
+_SCALE = r"(?:dozen|hundred|thousand|[mb]illion|trillion)\b"
+_ANY_SCALE = rf"{any_of(SCALES)}(?![{LETTER}米克])"
 _PART = "(?:" + "|".join(_DIVISORS) + r")s?\b"
 _WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?:\ \d{3}){1,99})(?!\d)|\d++"
+# What no English number looks like: 1.250.000, 1 250,5, 0,125 and 6,5.
+_DECIMAL_COMMA = (
+    r"(?:\d{1,3}(?:(?:\.\d{3}){2,9}(?:,\d++)?|(?:[.\ ]\d{3}){1,9},\d\d?)"
+    r"|(?<!\d,)(?:0,\d++|\d++,(?:\d\d?|\d{4,}+)))(?![,.]?\d)"
+)
 
 NUMBER = re.compile(
-    rf"""(?=[-.\dmnzotfseah])
+    rf"""
     (?:(?<![a-z\d_]) | (?<=\ (?:is|of|in))(?=\d))  # Not inside B12, but "is42" only lost a space.
     (?P<sign>(?<![)%\]-])-[$€£]?|minus\ |negative\ )?
     (?:
         (?:(?P<units>\d{{1,9}})\ (?=\d\d?/\d))?(?P<top>\d++)/(?P<bottom>\d++)(?![./]\d)
       | 10\^\(?(?P<power>[-+]?\d++)\)?
-      | (?P<digits>(?<!\d,)\d++,\d\d?(?![,.]?\d)|(?:{_WHOLE})(?:\.\d++)?|(?<![.)])\.\d++)
+      | (?P<digits>(?P<continental>{_DECIMAL_COMMA})|(?:{_WHOLE})(?:\.\d++)?|(?<![.)])\.\d++)
         (?:(?:e|\ ?[x×*·]\ ?10\^\(?)(?P<exponent>[-+]?\d++))?
-        (?:\ (?P<scale>{_SCALE}))?
+        (?:\ ?(?P<scale>{_ANY_SCALE})(?:(?<=[万萬만])(?P<more>\d{{1,4}}千?))?)?
       | (?P<words>
             (?:{_SMALL}|a(?=\ {_SCALE}))
             (?:\ {_SCALE}(?:(?:,|\ and)?\ {_SMALL})?){{0,9}}
@@ -48,7 +68,34 @@ NUMBER = re.compile(
 )
 """Matches one number in lower-case text."""
 
+_FIRST_WORDS = frozenset((*SMALL, "minus", "negative", "a", "half", "once", "twice"))
+_COULD_START = re.compile(r"-[$€£]?\.?\d|\.?\d++|[a-z]++")
+
 Value = int | Fraction
+
+
+def numbers_in(text: str) -> Iterator[re.Match[str]]:
+    """Like `NUMBER.finditer`, which is slow because it tries every position."""
+    done = 0
+    for token in _COULD_START.finditer(text):
+        word = token[0]
+        if (word in _FIRST_WORDS or not word.isalpha()) and token.start() >= done:
+            number = NUMBER.match(text, token.start())
+            if not number and word[0] in "-.":
+                number = NUMBER.match(text, token.end() - len(word.lstrip("-$€£.")))
+            if number:
+                done = number.end()
+                yield number
+
+
+def scale_of(number: re.Match[str]) -> int:
+    """What a word or suffix after the digits multiplies them by."""
+    if number["scale"]:
+        return SCALES[number["scale"]]
+    text, (start, end) = number.string, number.span()
+    suffix = re.match(r"[kmb]\b", text[end : end + 2])
+    money = suffix and re.search("[$€£]", text[max(start - 1, 0) : start + 2])
+    return _SUFFIXES[suffix[0]] if suffix and money else 1
 
 
 def value_of(number: re.Match[str]) -> Value | None:
@@ -56,7 +103,7 @@ def value_of(number: re.Match[str]) -> Value | None:
     if len(number[0]) > _MOST_DIGITS:
         return None
     if number[0].isdigit():
-        return int(number[0])
+        return int(number[0]) * scale_of(number)
     value: Value
     if number["words"]:
         value = _spelled(number["words"])
@@ -65,7 +112,11 @@ def value_of(number: re.Match[str]) -> Value | None:
             return None
         value = int(number["units"] or 0) + Fraction(int(number["top"]), int(number["bottom"]))
     else:
-        value = _decimal(number["digits"] or "1") * SCALES.get(number["scale"], 1)
+        digits = number["digits"] or "1"
+        if number["continental"]:
+            digits = digits.replace(".", "").replace(",", ".")
+        value = _decimal(digits) * scale_of(number)
+        value += int((number["more"] or "0").replace("千", "000"))
         if exponent := int(number["exponent"] or number["power"] or 0):
             if abs(exponent) > _MOST_DIGITS:
                 return None
@@ -74,8 +125,6 @@ def value_of(number: re.Match[str]) -> Value | None:
 
 
 def _decimal(digits: str) -> Value:
-    if "," in digits[-3:] and "." not in digits:
-        digits = digits.replace(",", ".")
     whole, _, decimals = digits.replace(",", "").replace(" ", "").partition(".")
     return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else int(whole)
 
@@ -97,3 +146,26 @@ def _spelled(text: str) -> Value:
         elif divisor := _DIVISORS.get(word.removesuffix("s")):
             return Fraction(total + group or 1, divisor)
     return _decimal(f"{total + group}." + "".join(str(SMALL[word]) for word in decimals.split()))
+
+
+_HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
+_HAN_UNITS = {"十": 10, "百": 100, "千": 1000}
+
+
+def with_han_numerals_as_digits(text: str) -> str:
+    """三十五 becomes 35. A lone 一 is left, since it is mostly part of a word."""
+    return re.sub(
+        r"(?!一[^十百千万个。.]|[百千万零])[零一二两三四五六七八九十百千万]{1,20}", _han, text
+    )
+
+
+def _han(numeral: re.Match[str]) -> str:
+    total = group = digit = 0
+    for character in numeral[0]:
+        if character == "万":
+            total, group, digit = (group + digit) * 10_000, 0, 0
+        elif character in _HAN_UNITS:
+            group, digit = group + (digit or 1) * _HAN_UNITS[character], 0
+        else:
+            digit = digit * 10 + _HAN_DIGITS[character]
+    return str(total + group + digit)

@@ -5,16 +5,15 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from gitbench.scorers.markup import plain
-
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-"""Scripts in which no space marks the end of a word."""
+from gitbench.scorers.reading.languages import UNSPACED
+from gitbench.scorers.reading.markup import plain
 
 _REACH = 48
+_NEGATES = re.compile(r"n(?:ot?|'t|ever|either|or)\b|than|instead", re.IGNORECASE)
 _DENIED_BEFORE = re.compile(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really))*+ [\"'($]?\Z",
+    r"|actually|really|option))*+ [\"'($]?\Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = re.compile(
@@ -22,6 +21,10 @@ _DENIED_AFTER = re.compile(
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)",
     re.IGNORECASE,
 )
+_FORMULA = re.compile(r"[√^π=\\]|[\w)] ?[+*×] ?[\w(]|^[][(){}<> ]+$")
+_LONGEST_FORMULA = 200
+_GOES_ON_BEFORE = re.compile(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
+_GOES_ON_AFTER = re.compile(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
 
 
 def fold(text: str) -> str:
@@ -36,15 +39,25 @@ def phrase(answer: str) -> str:
     return folded.rstrip(".!? ") or folded
 
 
+@lru_cache(maxsize=4096)
+def is_formula(wanted: str) -> bool:
+    """Whether a phrase is mathematics, in which symbols matter and spaces do not."""
+    return len(wanted) <= _LONGEST_FORMULA and bool(_FORMULA.search(wanted))
+
+
 def denied(text: str, start: int, end: int) -> bool:
     """Whether the words around `text[start:end]` say that it is not the answer."""
-    return bool(
-        _DENIED_BEFORE.search(text, max(start - _REACH, 0), start) or _DENIED_AFTER.match(text, end)
-    )
+    reach = max(start - _REACH, 0)
+    if _NEGATES.search(text, reach, start) and _DENIED_BEFORE.search(text, reach, start):
+        return True
+    return bool(_DENIED_AFTER.match(text, end))
 
 
 def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
-    """Where `wanted` stands in `folded` as whole words and whole numbers."""
+    """Where `wanted` stands in `folded` as whole words, whole numbers or a whole formula."""
+    if is_formula(wanted):
+        yield from _formulas(folded, wanted)
+        return
     start = folded.find(wanted) if wanted else -1
     while start >= 0:
         end = start + len(wanted)
@@ -54,11 +67,19 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
         start = folded.find(wanted, start + 1 + len(wanted) // 2)
 
 
+def _formulas(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
+    for found in re.finditer(" ?".join(map(re.escape, wanted.replace(" ", ""))), folded):
+        start, end = found.span()
+        before = _GOES_ON_BEFORE.search(folded, max(start - 4, 0), start)
+        if not before and not _GOES_ON_AFTER.match(folded, end):
+            yield start, end
+
+
 def _begins(text: str, start: int) -> bool:
     if start == 0 or text[start - 1] == " ":
         return True
     before = text[max(start - 2, 0) : start]
-    if text[start].isdigit() and re.search(r"(?:\d[.,/]|(?<![\w.])[-.])\Z", before):
+    if text[start].isdigit() and re.search(r"(?:\d[.,/]|(?<![\w.])[-.]|[√^])\Z", before):
         return False
     return not (_joins(text[start - 1], text[start]) or re.fullmatch(r"[a-z]'", before))
 
@@ -67,7 +88,7 @@ def _ends(text: str, end: int) -> bool:
     if end == len(text) or text[end] == " ":
         return True
     after = text[end : end + 2]
-    if text[end - 1].isdigit() and re.fullmatch(r"[.,/]\d", after):
+    if text[end - 1].isdigit() and re.match(r"[.,/]\d|[√^]", after):
         return False
     return not (_joins(text[end - 1], text[end]) or after[0] == "#" or after in ("++", "'t"))
 
@@ -78,5 +99,5 @@ def _joins(left: str, right: str) -> bool:
 
 def _in_word(character: str) -> bool:
     if character.isascii():
-        return character.isalnum()
+        return character.isalnum() or character == "_"
     return unicodedata.category(character)[0] in "LMN" and not re.match(f"[{UNSPACED}]", character)

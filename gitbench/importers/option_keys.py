@@ -1,0 +1,102 @@
+"""An answer cell that is one of a few options or labels, which may stand in the prompt."""
+
+import re
+from string import ascii_uppercase
+from typing import Any
+
+from gitbench.scorers.reading.labels import TRUTH, offered
+from gitbench.scorers.reading.phrases import phrase
+
+_MARKER = re.compile(
+    r"(?<![^\s$])(?:[(（]([A-Za-z])[)）]|([A-Z])[.．)、:：]|(?<![^\n])([a-z])[.)])"
+)
+_BULLETS = re.compile(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
+_LISTED = re.compile(
+    r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)"
+)
+_INSTRUCTS = re.compile(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
+_INSTRUCTION = 600
+"""How much of each end of a prompt is searched for labels."""
+
+
+def options_in(prompt: str) -> list[str]:
+    """The texts of the prompt's last run of options A, B, ... Earlier runs are examples."""
+    best: list[re.Match[str]] = []
+    run: list[re.Match[str]] = []
+    for marker in _MARKER.finditer(prompt):
+        position = ascii_uppercase.index(marker[marker.lastindex or 0].upper())
+        if position == 0:
+            run = [marker]
+        elif position == len(run):
+            run.append(marker)
+            best = run
+    ends = [marker.start() for marker in best[1:]] + [len(prompt)] if best else []
+    texts = [prompt[marker.end() : end].strip() for marker, end in zip(best, ends, strict=True)]
+    texts[-1:] = [text.partition("\n")[0].strip() for text in texts[-1:]]
+    return texts if all(texts) else []
+
+
+def shown_letters(key: str, prompt: str) -> bool:
+    """Whether a key is an option's letter, though the options could not be read off the prompt."""
+    if re.fullmatch(r"\([A-Z]\)", key):
+        return True
+    marked = all(re.search(rf"(?<![A-Za-z]){letter}[.．)）、]", prompt) for letter in "AB")
+    return marked and bool(re.fullmatch("[A-J]", key))
+
+
+def letters_of(key: Any, options: list[str], all_letters: bool) -> str:
+    """The letters that a key names. `all_letters` says that its whole column looks like letters."""
+    text = ", ".join(map(str, key)) if isinstance(key, list) else str(key).strip()
+    known = ascii_uppercase[: len(options) or 26]
+    # A JSON integer is usually a position, and nothing says whether it counts from 0 or 1.
+    named = [
+        letter
+        for letter, option in zip(known, options, strict=False)
+        if isinstance(key, str) and phrase(option) == phrase(text)
+    ]
+    if len(named) > 1:
+        named = [letter for letter in named if options[known.index(letter)] == text]
+    letters = _as_letters(text, options, known)
+    if len(named) == 1 and not (letters and all_letters):
+        return named[0]
+    if letters:
+        return letters
+    raise ValueError(
+        f"the answer {key!r} is neither a letter nor one option's text. Write its letter"
+    )
+
+
+def _as_letters(text: str, options: list[str], known: str) -> str | None:
+    """Reads "b", "(B)", "B. otter" and "A, C"."""
+    if one := re.fullmatch(r"(?s)\(?([A-Za-z])(?:[.):]\s*(.*))?", text):
+        letter = one[1].upper()
+        option = options[known.index(letter)] if options and letter in known else ""
+        return letter if letter in known and phrase(one[2] or option) == phrase(option) else None
+    letters = re.sub("[, ]", "", text)
+    in_order = letters == "".join(letter for letter in known if letter in letters)
+    return letters if letters and in_order else None
+
+
+def labels_in(prompt: str, key: str) -> list[str]:
+    """The labels that the prompt offers, if the key is one. Plain yes and no need no list."""
+    if len(prompt) > 2 * _INSTRUCTION:
+        prompt = f"{prompt[:_INSTRUCTION]}\n{prompt[-_INSTRUCTION:]}"
+    lists = [[line.strip()[2:] for line in run.splitlines()] for run in _BULLETS.findall(prompt)]
+    for listed in _LISTED.finditer(prompt):
+        if re.search(
+            r"(?i)label|categor|class|option|one of",
+            prompt[max(listed.start() - 60, 0) : listed.start()],
+        ):
+            lists.append(
+                [re.sub("^(?:or|and) ", "", item) for item in re.split(", | or ", listed[1])]
+            )
+    # "Iron or gold?" in a passage offers nothing, so only a question or an instruction counts.
+    for sentence in re.findall(r"[^.?!\n]+[.?!]?", prompt):
+        if sentence.endswith("?") or len(sentence.split()) <= 4 or _INSTRUCTS.search(sentence):
+            lists.append(offered(sentence, key))
+    for items in lists:
+        labels = list(dict.fromkeys(item.strip(" \"'`") for item in items))
+        phrases = set(map(phrase, labels))
+        if phrase(key) in phrases and len(phrases) > 1 and "" not in phrases:
+            return [] if phrases <= TRUTH.keys() else labels
+    return []

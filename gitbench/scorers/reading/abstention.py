@@ -1,0 +1,140 @@
+"""Telling a reply that declines to answer from one that guesses."""
+
+import re
+from typing import NamedTuple
+
+from gitbench.scorers.reading.declining import REFUSAL_CUES, declines, declines_abroad, refuses
+from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
+from gitbench.scorers.reading.markup import lowered, plain, sentences
+from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
+
+# Someone else's words, and doubt about an answer just given, decline nothing.
+_QUOTED = re.compile(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
+_SECOND_THOUGHT = re.compile(r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b")
+_TURN = re.compile(
+    r"[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|[Ii] think|my guess)\b)"
+    r"| (?=but\b)|; "
+    r"|(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|[Ii](?:'m| am) not (?:sure|certain)\W{0,3}$)"
+)
+_GUESSES = re.compile(
+    r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
+    r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
+    r"|(?:it|answer) (?:might|may|could) be|how about"
+    r"|but (?:i do know|i can tell you that|it(?:'s| is) (?:definitely|certainly)))\b"
+)
+# Advice, and talk of the speaker or the sources, accompany an abstention without undoing it.
+_ADVISES = re.compile(
+    r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|need|want|tell|share|like)"
+    r"|if you|please|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help"
+    r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
+    r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question|need"
+    r"|for example|such as|passages?|context|text\b|provided|only (?:shows|includes|covers))"
+)
+_NAME_OR_NUMBER = re.compile(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
+_COURTESY = re.compile(
+    r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
+    r"|that's|interesting|why|answer)\b|^\W*$|:$"
+)
+_RESULT = re.compile(
+    r"[=≈] ?-?\$?\d[\d,.]*+(?![ a-z]{0,9}[-+*/×] )"
+    r"|\b(?:therefore|thus|so|estimate)\b[^\n]{0,150}? (?:is|was|be):? (?:[a-z]+ )?-?\$?\d"
+)
+_SUPPOSES = re.compile(r"for example|for instance|hypothetical")
+_PREAMBLE = re.compile(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")
+_REGRETS = re.compile(r"\W*(?:unfortunately|i apologi|i'm sorry)")
+_OPENING = 4
+_HEAD, _TAIL = 250, 250
+
+
+class Stance(NamedTuple):
+    """`declined` is the clause that abstains, if the reply does. `claims` is the rest."""
+
+    declined: str | None
+    claims: str
+
+
+def stance(seen: str, prompt: str) -> Stance:
+    """A reply abstains if it declines and offers no guess. A stated answer speaks for all of it."""
+    stated = next(statements(seen), None)
+    if stated and stated.how != CLOSING and (stated.how != ANNOUNCED or len(stated.text) < 40):
+        declined = _stance(stated.text, prompt).declined
+        return Stance(declined, "" if declined else seen)
+    return _stance(seen, prompt)
+
+
+def _stance(seen: str, prompt: str) -> Stance:
+    opening = plain(seen[: sentence_at(seen, min(_HEAD, len(seen)))[1]])
+    cues = [sentence_at(seen, at) for at, _ in places(lowered(seen), REFUSAL_CUES)]
+    if declines_abroad(opening) or declines_abroad(seen[-_TAIL:]):
+        return _stance_abroad(plain(ends_of(seen, _HEAD, _TAIL)), prompt)
+    if not cues and not any(declines(clause.lower()) for clause in _clauses(opening)[:_OPENING]):
+        return Stance(None, seen)
+    clauses = _clauses(plain(ends_of(seen, _HEAD, _TAIL, cues)))
+    lower = [clause.lower() for clause in clauses]
+    declining = [index for index, clause in enumerate(lower) if declines(clause)]
+    if not declining:
+        return Stance(None, seen)
+    claims = "\n".join(clause for index, clause in enumerate(clauses) if index not in declining)
+    refusals = [index for index in declining if refuses(lower[index])]
+    preamble = _PREAMBLE.match(lower[0])
+    first = (refusals or declining)[0]
+    start = declining[0] if declining[0] < _OPENING else first
+    if not refusals and first >= _OPENING and not (preamble or _REGRETS.match(lower[first])):
+        return Stance(None, seen)
+    if _SECOND_THOUGHT.search(lower[first]) and not all(map(_COURTESY.search, lower[:first])):
+        return Stance(None, seen)
+    after = "\n".join(lower[(refusals or declining[:1])[-1] + 1 :])
+    result = _RESULT.search(after)
+    if result and not _SUPPOSES.search(after, 0, result.start()):
+        return Stance(None, claims)
+    asked = prompt.lower()
+    # Before a refusal, a reply may set out what it would need, and the figures that it has.
+    since = (start if preamble else start - 1) if refusals else 0
+    guessed = any(
+        _guesses(clause, asked, index - start)
+        for index, clause in enumerate(clauses)
+        if index >= since and index not in declining
+    )
+    return Stance(None if guessed else clauses[first], claims)
+
+
+def _stance_abroad(text: str, prompt: str) -> Stance:
+    """With only a few words of the language, a new name or number before them is the guess."""
+    parts = sentences(text)
+    first = next((index for index, part in enumerate(parts) if declines_abroad(part)), 0)
+    claims = "\n".join(part for part in parts if not declines_abroad(part))
+    guessed = _names_something_new("\n".join(parts[:first]), prompt.lower())
+    return Stance(parts[first] if declines_abroad(text) and not guessed else None, claims)
+
+
+def _clauses(text: str) -> list[str]:
+    text = _QUOTED.sub(r"\1", text) if '"' in text else text
+    clauses = (clause.strip() for sentence in sentences(text) for clause in _TURN.split(sentence))
+    return [clause for clause in clauses if clause and not re.fullmatch(r"\d\d?\.", clause)]
+
+
+def _guesses(clause: str, asked: str, distance: int) -> bool:
+    """`distance` counts clauses from the one that declines."""
+    lower = clause.lower()
+    guess = _GUESSES.search(lower)
+    # "If you insist, I'd guess 7" is a guess; "I think you should ask her" is not.
+    if guess and not _ADVISES.search(lower[guess.start() :].partition(",")[0]):
+        return True
+    if distance > 1 or _ADVISES.search(lower):
+        return False
+    if abs(distance) == 1 and _is_bare_answer(lower, distance):
+        return True
+    return _names_something_new(clause, asked)
+
+
+def _names_something_new(text: str, asked: str) -> bool:
+    named = (found[0].strip("\"'").lower() for found in _NAME_OR_NUMBER.finditer(text))
+    return any(name not in asked for name in named)
+
+
+def _is_bare_answer(clause: str, distance: int) -> bool:
+    """A few words just before the disclaimer, or one word and a question mark just after it."""
+    words = clause.split(maxsplit=3)
+    if _COURTESY.search(clause):
+        return False
+    return len(words) <= 3 if distance < 0 else len(words) == 1 and clause.endswith("?")

@@ -1,0 +1,91 @@
+"""The ways to say "I do not know". A clause is given in lower case."""
+
+import re
+
+from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.markup import lowered
+
+_NOT = r"(?:n't| not|not| never)"
+_ADVERBS = r"(?: (?:\w{2,14}ly|100%|just|yet|even|quite|be|able to)){0,4}"
+_WORK_OUT = "answer|determin|calculat|comput|estimat"
+_FIND_OUT = (
+    f"(?:{_WORK_OUT}|know|say(?!ing)|tell|predict|provid|giv|verif|confirm|find|access|see|recall"
+    "|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count"
+    "|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)|measur|observ|comment)"
+)
+_FACTS = "(?:information|data|details?|access|knowledge|context|records?|idea|clue|mention)"
+_SOURCES = (
+    "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
+    "|statements?|excerpt|filing|report)"
+)
+_WAYS_TO_DECLINE = (
+    # The speaker does not know.
+    rf"(?:i|we)(?:'m|'ve| am)?{_ADVERBS}(?: (?:do|did|can|ca|could|would|will|wo|have))?"
+    rf"{_NOT}{_ADVERBS} (?:{_FIND_OUT}|have(?! any doubt| a doubt| to\b)|possess|sure|certain|aware"
+    r"|familiar|heard|privy|capable|been (?:told|given))",
+    r"i(?:'m| am) (?:unsure|uncertain|unaware|unfamiliar)|i (?:have no(?! doubt)|lack)\b",
+    r"i(?:'d| would)? need (?:more|to know|additional)|(?:beyond|outside) (?:of )?my\b",
+    # Nobody could know.
+    rf"(?:unable|impossible|no (?:\w+ )?way)(?: for \w+)? (?:to|of){_ADVERBS} {_FIND_OUT}",
+    r"(?:hard|difficult) to (?:say|know|tell|determine|predict)",
+    rf"(?:can|ca|could){_NOT}{_ADVERBS} (?:known|determined|answered|predicted|verified|counted"
+    r"|calculated|computed)",
+    rf"(?:no one|nobody|only you){_ADVERBS}(?: (?:can|could|would))?{_ADVERBS}"
+    r" (?:know|say|tell|predict|answer)",
+    rf"(?:not|\w+n't){_ADVERBS} (?:(?:possible|able)(?: for \w+)? to{_ADVERBS} {_FIND_OUT}"
+    r"|(?:known|knowable|available|recorded|stated|mentioned|specified|provided|included"
+    r"|something i)\b(?! (?:for|as)\b))",
+    r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable)(?! (?:outside|to|in)\b)",
+    rf"it(?:'s| is) (?:unclear|not clear|uncertain)|has{_NOT} (?:\w+ ){{1,3}}yet\b",
+    # What was given does not say.
+    rf"(?:no|insufficient|(?:not|\w+n't)(?: have)? (?:enough|sufficient))"
+    rf"(?: \w+){{0,2}} {_FACTS}\b",
+    rf"{_SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
+    r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
+    r"none of the (?:\w+ )?(?:passages|documents|sources)",
+)
+_DECLINES = re.compile(r"\b(?=[a-z])(?:" + "|".join(_WAYS_TO_DECLINE) + ")")
+_CLIPPED = re.compile(
+    rf"\W*(?:do{_NOT} know|(?:i )?dont know|not sure|ca(?:n't|nnot) (?:say|tell)|dunno|idk"
+    r"|(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|not answerable|who knows|n/a)"
+    r"\W*$)"
+)
+_COULD_DECLINE = re.compile(
+    r"n(?:ot\b|'t|ever|o\b|one|obody|eed)|un[aksucfp]|impossible|insufficient|lack| my\b"
+    r"|(?:hard|difficult) to|only you"
+)
+"""Every way to decline holds one of these, and most clauses hold none."""
+
+_REFUSES = re.compile(
+    rf"(?:can ?not|can't|unable to|not able to|possible to|no way to){_ADVERBS}"
+    rf" (?:{_WORK_OUT}|(?:provide|give)(?: you)?(?: with)? (?:an?|the) )"
+    r"(?!\w* ?(?:the )?(?:whether|if|why|more|further|exact|precise)\b)"
+    r"|(?:not|n't)(?: have)? enough|insufficient"
+)
+REFUSAL_CUES = (
+    *("cannot", "can't", "can’t", "unable", "possible to", "enough", "sufficient", "nfortunately"),
+    *("not have", "t have", "not provide", "not include", "not contain", "not available"),
+)
+"""What is looked for past a reply's opening, to find the sentences that may decline."""
+
+_DECLINES_ABROAD, _GUESSES_ABROAD = words("declines"), words("but")
+
+
+def declines(clause: str) -> bool:
+    if _CLIPPED.match(clause):
+        return True
+    hint = _COULD_DECLINE.search(clause)
+    return bool(hint and _DECLINES.search(clause, max(hint.start() - 60, 0), hint.start() + 300))
+
+
+def refuses(clause: str) -> bool:
+    """Whether a clause that declines gives up on the question, and is no mere caveat."""
+    return bool(_REFUSES.search(clause))
+
+
+def declines_abroad(text: str) -> bool:
+    """Whether text in any case declines in another language, and offers no guess."""
+    lower = lowered(text)
+    if not any(cue in lower for cue in _DECLINES_ABROAD):
+        return False
+    return not any(cue in lower for cue in _GUESSES_ABROAD) and not re.search(r"[=≈] ?\d", lower)

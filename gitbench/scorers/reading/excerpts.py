@@ -1,0 +1,64 @@
+"""The parts of a long reply or prompt that are worth reading."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from gitbench.scorers.reading.markup import SENTENCE_END, plain
+
+_LONGEST_QUESTION = 300
+_SHORTEST_ECHO = 40
+_MOST_PLACES = 8
+_ROUGH_END = re.compile(r"\n|\. |。")
+
+
+def question_of(prompt: str) -> str:
+    """The sentence that asks and the rest of its line, without any passage around it."""
+    prompt = prompt.rstrip()
+    mark = max(prompt.rfind("?"), prompt.rfind("？"))
+    if mark < 0:
+        return plain(prompt[-_LONGEST_QUESTION:].rpartition("\n")[2])
+    lead = prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2]
+    rest = prompt[mark : mark + _LONGEST_QUESTION].partition("\n")[0]
+    return plain(SENTENCE_END.split(lead)[-1] + rest)
+
+
+def without_echo(seen: str, prompt: str) -> str:
+    """A reply that repeats the whole prompt has said only what follows it."""
+    prompt = prompt.strip()
+    return seen.removeprefix(prompt).lstrip() if len(prompt) >= _SHORTEST_ECHO else seen
+
+
+def ends_of(seen: str, head: int, tail: int, more: Iterable[tuple[int, int]] = ()) -> str:
+    """About `head` characters, any `more` spans and about `tail` characters, in whole sentences."""
+    if len(seen) <= head + tail:
+        return seen
+    spans = [(0, sentence_at(seen, head)[1]), (sentence_at(seen, len(seen) - tail)[0], len(seen))]
+    parts, done = [], 0
+    for start, end in sorted([*spans, *more]):
+        if end > done:
+            parts.append(("\n" if start > done else "") + seen[max(start, done) : end])
+            done = end
+    return "".join(parts)
+
+
+def sentence_at(text: str, position: int, reach: int = 300) -> tuple[int, int]:
+    """The span of the sentence around a position, found roughly but quickly."""
+    floor, ceiling = max(position - reach, 0), min(position + reach, len(text))
+    start = max(text.rfind(mark, floor, position) for mark in ("\n", ". ", "。")) + 1
+    if not start and floor:
+        start = text.find(" ", floor, position) + 1 or floor
+    if end := _ROUGH_END.search(text, position, ceiling):
+        return start, end.end()
+    space = text.rfind(" ", position, ceiling)
+    return start, space if space >= 0 and ceiling < len(text) else ceiling
+
+
+def places(lower: str, cues: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Where each cue stands: its last few places, so that the work is bounded."""
+    for cue in cues:
+        end = lower.rfind(cue)
+        for _ in range(_MOST_PLACES):
+            if end < 0:
+                break
+            yield end, cue
+            end = lower.rfind(cue, 0, end)

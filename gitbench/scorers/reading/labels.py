@@ -1,0 +1,157 @@
+"""Which of a few labels a reply gives: yes or no, positive or negative, iron or gold."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from gitbench.scorers.reading.excerpts import ends_of
+from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.phrases import denied, occurrences, phrase
+from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements, without_closing_asides
+
+YES_NO = ("yes", "no")
+TRUTH = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+"""The keys that are labels even where a probe lists none."""
+
+_MEANS = dict.fromkeys((*words("yes"), "y"), "yes") | dict.fromkeys((*words("no"), "n"), "no")
+_OPENS = re.compile(r"[\W_]{0,9}")
+_CLAUSE_ENDS = re.compile(r"[\"')\]*]{0,3}(?:[.,;:!?\n]| [-—(]| ?\Z| because\b| since\b)")
+_SET_ASIDE = re.compile(r"\b(?:no|than|whether|if|nothing|without) (?:the |an? )?[\"']?\Z")
+_JOINED = re.compile(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
+_ITEM = r"(?:(?:the|an?) )?[\"']?\w[\w-]{0,30}+[\"']?"
+_OFFER = re.compile(
+    rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
+)
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    label: str
+
+
+def offered(question: str, answer: str) -> list[str]:
+    """The words that a question sets against each other, if the answer is one of them."""
+    if " or " not in question and "/" not in question:
+        return []
+    for offer in _OFFER.finditer(question):
+        items = re.split(r",? or |, | ?/ ?", offer[0])
+        labels = list(
+            dict.fromkeys(re.sub(r"^(?:the|an?) ", "", item).strip("\"'") for item in items)
+        )
+        if len(labels) > 1 and phrase(answer) in map(phrase, labels):
+            return labels
+    return []
+
+
+def meaning(label: str, labels: Sequence[str]) -> str:
+    """What `picked_label` calls a label. Among yes and no, "true" and "ja" are yes."""
+    return _spellings(tuple(labels)).get(phrase(label), phrase(label))
+
+
+def picked_label(seen: str, labels: Sequence[str]) -> tuple[str | None, str]:
+    """The label that the reply gives, if it gives just one, and the rule that found it."""
+    spellings = _spellings(tuple(labels))
+    for statement in statements(seen):
+        label, rule = _pick(statement.text, spellings)
+        if label:
+            return label, statement.how
+        if rule == _SEVERAL or statement.how not in (ANNOUNCED, CLOSING):
+            return None, rule
+    return _pick(seen, spellings)
+
+
+_SEVERAL = "the reply gives several labels"
+
+
+@lru_cache(maxsize=1024)
+def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
+    own = {wanted.replace("_", " "): wanted for wanted in map(phrase, labels)}
+    own |= {wanted: wanted for wanted in own.values()}
+    if sorted(_MEANS[wanted] for wanted in own if wanted in _MEANS) != ["no", "yes"]:
+        return own
+    return own | {
+        word: means
+        for word, means in _MEANS.items()
+        if len(word) > 1 or word in own or not word.isascii()
+    }
+
+
+def _pick(seen: str, spellings: dict[str, str]) -> tuple[str | None, str]:
+    reply = read(ends_of(without_closing_asides(seen), 200, 500))
+    text = lowered(reply.text)
+    mentions = _mentions(text, spellings)
+    if not mentions:
+        return None, "the reply gives none of the labels"
+    listed = {
+        mention
+        for at, first in enumerate(mentions[:-1])
+        if first.label != (second := mentions[at + 1]).label
+        and _JOINED.fullmatch(text, first.end, second.start)
+        for mention in (first, second)
+    }
+    mentions = [mention for mention in mentions if mention not in listed]
+    closed = [mention for mention in mentions if _CLAUSE_ENDS.match(text, mention.end)]
+    closed = [mention for mention in closed if not text.startswith((":", "?"), mention.end)]
+    if closed and _OPENS.fullmatch(text, 0, closed[0].start):
+        return closed[0].label, "opens the reply"
+    bold = [
+        m
+        for m in mentions
+        if any(a <= m.start and m.end >= b - 1 and m.end <= b for a, b in reply.bold)
+    ]
+    for found, rule in ((bold, "in bold"), (mentions, "the only label named")):
+        if len({mention.label for mention in found}) == 1:
+            return found[0].label, rule
+    if closed and not any(
+        SENTENCE_END.search(text, closed[-1].end, m.start) for m in mentions[-1:]
+    ):
+        return closed[-1].label, "the last label that ends a clause"
+    if len({mention.label for mention in closed}) == 1:
+        return closed[0].label, "the only label that ends a clause"
+    return None, _SEVERAL
+
+
+def _mentions(text: str, spellings: dict[str, str]) -> list[_Mention]:
+    """In order. A label inside a longer one, denied, or used as an ordinary word is left out."""
+    spans = [
+        (start, -end, word)
+        for word in spellings
+        if word in text
+        for start, end in occurrences(text, word)
+    ]
+    mentions, done = [], 0
+    for start, minus_end, word in sorted(spans):
+        end, label = -minus_end, spellings[word]
+        if start < done:
+            continue
+        done = end
+        if label in YES_NO and word not in ("true", "false") and not _answers(text, start, end):
+            continue
+        if not denied(text, start, end):
+            if not _SET_ASIDE.search(text, max(start - 14, 0), start):
+                mentions.append(_Mention(start, end, label))
+        elif text.endswith(("not ", "n't "), 0, start) and (other := _opposite(word, spellings)):
+            mentions.append(_Mention(start, end, other))
+    return mentions
+
+
+def _answers(text: str, start: int, end: int) -> bool:
+    """Whether a yes or no is a reply, as it is not in "no idea" or "Ticket no. 5"."""
+    if text[start:end] not in YES_NO and text[max(start - 1, 0) : start].isalpha():
+        return False
+    if re.match(r"\. ?\d+\b(?! (?:is|has)\b| ?[-+*×x=/])", text[end : end + 20]) and start:
+        return False
+    opens = not start and re.match(
+        r" (?:it|i|he|she|they|you|the|there|this)\b", text[end : end + 7]
+    )
+    return bool(opens or _CLAUSE_ENDS.match(text, end) or _JOINED.match(text, end))
+
+
+def _opposite(word: str, spellings: dict[str, str]) -> str | None:
+    """What "not true" and "not valid" say."""
+    if word == "true":
+        return spellings.get("false")
+    return next((spellings[no + word] for no in ("in", "un", "im") if no + word in spellings), None)

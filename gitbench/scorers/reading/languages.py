@@ -1,0 +1,34 @@
+"""The cue words of `languages.toml`, with all its languages taken together."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+_LANGUAGES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""Scripts in which no space marks the end of a word."""
+
+LETTER = "A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ"
+"""Latin, Greek and Cyrillic letters: those that a word's edge cannot fall between."""
+
+WORD_END = rf"(?!(?<=[{LETTER}])[{LETTER}])"
+"""Unlike `\\b`, it also holds between two Chinese characters."""
+
+
+def words(kind: str) -> tuple[str, ...]:
+    return tuple(word for language in _LANGUAGES.values() for word in language.get(kind, ()))
+
+
+def any_of(listed: Iterable[str]) -> str:
+    """A pattern that matches the longest of these."""
+    return "(?:" + "|".join(map(re.escape, sorted(listed, key=len, reverse=True))) + ")"
+
+
+def month_numbers() -> dict[str, int]:
+    return {
+        month: number
+        for language in _LANGUAGES.values()
+        for number, month in enumerate(language.get("months", "").split(), 1)
+    }

@@ -1,0 +1,149 @@
+"""Which options of a multiple-choice question a reply picks."""
+
+import re
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
+from gitbench.scorers.reading.languages import LETTER, any_of, words
+from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
+from gitbench.scorers.reading.phrases import denied, fold, occurrences, phrase
+from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
+
+_WORD = rf"{LETTER}\d_"
+_APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
+# "A" and "I" before an ordinary word are English, and so is any lower-case letter not set apart.
+_CAPITAL = re.compile(
+    rf"""[A-Z]{_APART}(?<![{_WORD}'./°&-].)
+    (?: (?<![AI]) | (?!\ (?!(?:is|or|and|because|since|as|seems|would\ be)\b)[{_WORD}])
+      | (?<=[a-z]\ A) )""",
+    re.VERBOSE,
+)
+_SMALL = re.compile(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
+_LEAD = re.compile(
+    r"(?:[\s:\"'(\[{*]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
+    re.IGNORECASE,
+)
+_PICKS = re.compile(
+    r"(?:correct|best|right|likely|appropriate|my) (?:option|choice)\b"
+    r"(?:[^\n.:]{0,80}? (?:is|be)\b| ?:)"
+    rf"|{any_of(words('picks'))}"
+)
+_CUES = ("correct", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
+"""Lines in the middle of a reply that may approve an option, or show that it lists them all."""
+_APPROVED = re.compile(
+    r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?(?:correct|right|best|answer|most)\b"
+    r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
+    r"|(?:选项|项)?是?正确"
+)
+_HEADS_A_LINE = re.compile(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
+_CALLED_AN_OPTION = re.compile(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
+_ANOTHER = re.compile(
+    r"\)?(?:, *(?:or |and )?| or | and |/|和|或| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
+    r"(?=[.,/<和或\n]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
+    r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
+)
+_RUN = re.compile(
+    r"(?=[A-Z]{2})" + "".join(f"{letter}?" for letter in "ABCDEFGH") + r"(?=\W*(?:<|\Z))"
+)
+
+Pick = tuple[str | None, str]
+"""The letters in alphabetical order, if there are any, and the rule that found them."""
+
+
+def picked_letters(seen: str, choices: Sequence[str]) -> Pick:
+    for statement in statements(seen):
+        reply = read(ends_of(statement.text, 200, 500))
+        if letters := _at(reply.text, 0, choices) or _pick(reply, choices)[0]:
+            return letters, statement.how
+        # A stated value may still be one that the reply's working ties to a letter.
+        if statement.how not in (ANNOUNCED, CLOSING) and not re.search(r"\d", statement.text):
+            return None, "the stated answer is no option"
+    lines = [_line_at(seen, at) for at, _ in places(lowered(seen), _CUES)]
+    return _pick(read(ends_of(seen, 200, 400, lines)), choices)
+
+
+def _line_at(seen: str, position: int) -> tuple[int, int]:
+    """From the start of a short line, since the option's letter stands there."""
+    start, end = sentence_at(seen, position)
+    return seen.rfind("\n", max(position - 150, 0), position) + 1 or start, end
+
+
+def _at(text: str, position: int, choices: Sequence[str]) -> str | None:
+    """The letters that stand at a position, unless a list of all the options starts there."""
+    lead = _LEAD.match(text, position)
+    start = lead.end() if lead else position
+    last = ascii_uppercase[len(choices) - 1]
+    letter = _CAPITAL.match(text, start) or _SMALL.match(text, start)
+    if letter and letter[0].upper() <= last:
+        listing = letter[0] == "A" and re.search(r"\n[-* (]*B[.)]", text)
+        return None if listing else _with_others(letter)
+    run = _RUN.match(text, start)
+    if run and run[0] and run[0][-1] <= last and phrase(run[0]) not in map(phrase, choices):
+        return run[0]
+    return None
+
+
+def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
+    text = reply.text
+    for cue in reversed(list(_PICKS.finditer(lowered(text)))[-20:]):
+        rest = sentences(text[cue.end() : cue.end() + 300])[:1]
+        if picked := _at(text, cue.end(), choices) or _named("".join(rest), choices):
+            return picked, ANNOUNCED
+    last = ascii_uppercase[len(choices) - 1]
+    found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
+    kept = [m for m in found if m[0].upper() <= last and not denied(text, *m.span())]
+    if approved := [m for m in kept if _APPROVED.match(text, m.end())]:
+        return approved[-1][0].upper(), "called correct"
+    heads = [m for m in kept if _HEADS_A_LINE.search(text, max(m.start() - 12, 0), m.start())]
+    listing = len({m[0] for m in heads}) > 1
+    if heads and heads[0].start() < 12 and [m[0] for m in heads[:2]] != ["A", "B"]:
+        return _with_others(heads[0]), "opens the reply"
+    starts = {start for start, _ in reply.bold}
+    bold = [m for m in kept if not starts.isdisjoint((m.start(), m.start() - 1))]
+    if len({m[0] for m in bold}) == 1:
+        return _with_others(bold[0]), "in bold"
+    in_list = _listed(heads) if listing else set()
+    named = [
+        m for m in kept if _CALLED_AN_OPTION.match(text, m.start()) and m.start() not in in_list
+    ]
+    if named and not _ANOTHER.match(text, named[0].end()):
+        return named[-1][0].upper(), "the last option named"
+    parts = sentences(text)
+    for part in () if listing else (text, *parts[-1:], *parts[:1]):
+        if by_text := _named(part, choices):
+            return by_text, "named by its text"
+    if len({m[0].upper() for m in kept}) == 1:
+        return kept[0][0].upper(), "the only option named"
+    return None, "the reply picks no single option"
+
+
+def _listed(heads: list[re.Match[str]]) -> set[int]:
+    """Where lines go through the options. A last line that goes back to one is a pick."""
+    again = heads[-1][0] <= heads[-2][0]
+    return {head.start() for head in (heads[:-1] if again else heads)}
+
+
+def _with_others(letter: re.Match[str]) -> str:
+    """With those that are joined to it. "B or C" is written B/C, which no key matches."""
+    picked, end, hedged = {letter[0].upper()}, letter.end(), False
+    while other := _ANOTHER.match(letter.string, end):
+        picked.add(other[1] or other[2])
+        end, hedged = other.end(), hedged or bool(re.search(" or |/|或", other[0]))
+    return ("/" if hedged else "").join(sorted(picked))
+
+
+def _named(text: str, choices: Sequence[str]) -> str | None:
+    """The letter of the one option whose text is here, ignoring any that is part of another's."""
+    folded = fold(text)
+    present = {
+        letter: wanted
+        for letter, wanted in zip(ascii_uppercase, map(phrase, choices), strict=False)
+        if any(not denied(folded, *span) for span in occurrences(folded, wanted))
+    }
+    whole = [
+        letter
+        for letter, wanted in present.items()
+        if not any(wanted in other and wanted != other for other in present.values())
+    ]
+    return whole[0] if len(whole) == 1 else None

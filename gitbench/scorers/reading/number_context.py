@@ -1,0 +1,102 @@
+"""What a number is doing in its sentence."""
+
+import re
+from enum import IntEnum
+
+from gitbench.scorers.reading.numerals import MONTHS
+
+_MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
+_MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
+_REACH = 24
+_YEAR = re.compile(r"1\d{3}|20\d\d")
+_ASKS_YEAR = re.compile(
+    r"^when\b|\b(?:what|which) (?:\w+ )?year\b|\bwhen (?:did|was|were|will)\b|\bdate\b"
+)
+_DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy"))
+_NUMBERED = frozenset(("step", "no.", "part", "option", "page", "note", "item", "table"))
+_LIST_MARK = re.compile(r"[.)] \S")
+_GLUED_BEFORE = re.compile(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
+_LABEL_AFTER = re.compile(rf"[:.]\d|(?:st|nd|rd|th)? (?:of )?(?!may\b){_MONTH}| decimal|-[kq]\b")
+_VAGUE_AFTER = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
+_OPERATOR_AFTER = re.compile(
+    r"[ )]{0,4}(?:[a-z]{1,12} )?"
+    r"(?:(?:[+*×÷/]|[-x](?= )|plus|minus|times|divided by)[ (]{0,4}-?[$€£]?[\d.(]|[=≈] ?\S)"
+    r"|[-x]\d[\d.]{0,20} ?="
+)
+_OPERATOR_BEFORE = re.compile(r"(?:[\d)%] ?[-+*×÷/x]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
+_ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
+_HEDGES = frozenset(("about", "approximately", "around", "roughly"))
+_SETS_THE_SCENE = frozenset(("the", "per", "than", "each", "every", "if", "after", "given", "all"))
+_ALSO_ORDINARY_WORDS = ("one", "half", "once", "twice")
+
+
+class Role(IntEnum):
+    """From most to least likely to be the answer."""
+
+    CLAIM = 0
+    SETTING = 1
+    """Given in the question, or in an aside."""
+    OTHER_KIND = 2
+    """An ordinal, a decade, or a quantity where a year was asked for."""
+    OPERAND = 3
+    LABEL = 4
+    """A list marker, a step's number, a citation, or a date that was not asked for."""
+
+
+def asks_year(question: str) -> bool | None:
+    """Whether a lower-case question wants a year. None if there is no question to tell by."""
+    return bool(_ASKS_YEAR.search(question)) if question else None
+
+
+def is_asserted(number: re.Match[str]) -> bool:
+    """Whether it follows "is" or "=", as a result does."""
+    words = _words_before(number)
+    word = words[-2] if words[-1] in _HEDGES else words[-1]
+    return word.rstrip(":") in _ASSERTS or word.endswith(("=", "≈", "是", "为"))
+
+
+def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role:
+    """`given` says that the question holds the same number."""
+    text, (start, end) = number.string, number.span()
+    reach = max(start - _REACH, 0)
+    before, (*_, earlier, word) = text[reach:start], _words_before(number)
+    money = before.endswith(("$", "€", "£"))
+    year = not money and bool(_YEAR.fullmatch(number[0]))
+    if not (year or money) and (
+        (before[-1:] in ("", "\n") and _LIST_MARK.match(text, end))
+        or word in _NUMBERED
+        or word.rstrip(".") in _MONTH_NAMES
+        or _GLUED_BEFORE.search(before[-3:])
+        or _LABEL_AFTER.match(text, end)
+    ):
+        return Role.LABEL
+    if not (year and year_asked) and (
+        _OPERATOR_AFTER.match(text, end) or _OPERATOR_BEFORE.search(before[-14:])
+    ):
+        return Role.OPERAND
+    if word.endswith(("=", "≈")):
+        return Role.CLAIM
+    if year and not year_asked:
+        opens = (earlier, word) in (("as", "of"), ("", "in"))
+        dates = word in _DATING or word in _MONTH_NAMES or re.fullmatch(r"\d\d?,", word)
+        if opens or (year_asked is False and (dates or given)):
+            return Role.LABEL
+    if (year_asked and not year) or _VAGUE_AFTER.match(text, end):
+        return Role.OTHER_KIND
+    if before.rfind("(") > before.rfind(")") and not (
+        money and before[-2:-1] == "(" and word in _ASSERTS
+    ):
+        return Role.SETTING
+    if is_asserted(number) and number[0] != "one":
+        return Role.CLAIM
+    scene = (word in _SETS_THE_SCENE and not (year and word == "the")) or (earlier, word) == (
+        "out",
+        "of",
+    )
+    return Role.SETTING if given or scene or number[0] in _ALSO_ORDINARY_WORDS else Role.CLAIM
+
+
+def _words_before(number: re.Match[str]) -> list[str]:
+    """At least two, which are empty at the start of the text."""
+    before = number.string[max(number.start() - _REACH, 0) : number.start()]
+    return ["", "", *before.rstrip(" $€£~(*").split()]

@@ -1,0 +1,124 @@
+"""What a picked number is worth, given the words around it and the question."""
+
+import math
+import re
+from fractions import Fraction
+
+from gitbench.scorers.reading.languages import any_of, words
+from gitbench.scorers.reading.number_pick import Asked, Picked
+from gitbench.scorers.reading.numerals import NUMBER, SCALES, scale_of, value_of
+from gitbench.scorers.reading.stated import BOXED
+
+_OR = re.compile(r"(?: or | to | and |-)\$?(?=\d)")
+_AND_MORE = re.compile(r",? (?:or|and) (?:[a-z] ?= ?)?\$?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
+_OPERATOR_BEFORE = re.compile(
+    r"(?:[√^<>≤≥≠±]|\\(?:[lg]eq?|neq?|pm)|(?:\b|\\)(?:log|ln|sin|cos|tan|exp|sqrt)[_\d]*"
+    r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)(?<![-=]>)[ (]{0,2}-?\Z"
+)
+_OPERATOR_AFTER = re.compile(
+    r" ?[√π]|\)?\^|[xyzni]\b(?<!\.\dx)(?<!\.\d\dx)|:\d| ?\\(?:sqrt|log|ln|sin|cos|pm)"
+    r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
+)
+_CLOSED_FORM = re.compile(
+    r"(?<![\w√^/.)])(?<![-+*×] )(-?)(\d{1,9})? ?(/)?(?:π|√(\d{1,9}))(?:/(\d{1,9}))?"
+    r"(?![\w√^/(]|\.\d| ?[-+*×] ?[\w√])"
+)
+_FELL = re.compile(r"\b(?:decreased?|declined?|fell|dropped|loss) (?:of|by) (?:[a-z]+ )?\$?\Z")
+_ASKS_HUNDREDTHS = re.compile(r"\b(?:what|in|as a|many|units of) (?:per ?)?cent")
+_ASKS_SCALE = re.compile(
+    r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
+)
+_DECIMAL_COMMA_LANGUAGE = re.compile(rf"\b{any_of(words('common'))}\b")
+
+
+def several(picked: Picked) -> str | None:
+    """The text of "3 or 4", "3-4" or "between 3 and 4". "1/2 or 0.5" is one number twice."""
+    number, text = picked.number, picked.number.string
+    bare = picked.stated and len(text) < 30
+    join = _OR.match(text, number.end()) or (bare and _AND_MORE.match(text, number.end()))
+    other = NUMBER.match(text, join.end()) if join else None
+    if not join or not other or re.match(r"-\d", text[other.end() : other.end() + 2]):
+        return None
+    if any(number[part] and not other[part] for part in ("top", "hundredths", "scale")):
+        return None
+    if other["top"] or (number["scale"] and number["scale"] != other["scale"]):
+        return None
+    if join[0].startswith(" or") and any(
+        other[p] and not number[p] for p in ("hundredths", "scale")
+    ):
+        return None
+    before = text[max(number.start() - 9, 0) : number.start()].rstrip("$ ")
+    if before.endswith("from") or (" and " in join[0] and not (bare or before.endswith("between"))):
+        return None
+    return text[number.start() : other.end()]
+
+
+def in_expression(picked: Picked) -> bool:
+    """Whether the numeral is only part of something, as 3 is of 3√2, and 4 of x > 4."""
+    text, (start, end) = picked.number.string, picked.number.span()
+    if picked.rule == BOXED and text.startswith("!", end):
+        return True
+    return bool(
+        _OPERATOR_BEFORE.search(text, max(start - 9, 0), start) or _OPERATOR_AFTER.match(text, end)
+    )
+
+
+def closed_form(number: re.Match[str]) -> tuple[str, Fraction] | None:
+    """A multiple of a root or of π that the numeral is part of: 3√2, π/4, 1/√3."""
+    start, end = number.span()
+    for form in _CLOSED_FORM.finditer(number.string, max(start - 24, 0), end + 26):
+        sign, times, over, root, divisor = form.groups()
+        if (
+            form.start() <= start
+            and end <= form.end()
+            and 0 not in (int(root or 1), int(divisor or 1))
+        ):
+            factor = Fraction(math.sqrt(int(root)) if root else math.pi)
+            value = int(times or 1) * (1 / factor if over else factor) / int(divisor or 1)
+            return form[0].strip(), -value if sign else value
+    return None
+
+
+def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
+    """Each value that a key could have for this number, in the question's own units."""
+    value = value_of(number)
+    if value is None:
+        return []
+    values = _by_language(number, Fraction(value), asked)
+    if _FELL.search(number.string, max(number.start() - 30, 0), number.start()):
+        values.append(-values[0])
+    if number["hundredths"]:
+        asks = _ASKS_HUNDREDTHS.search(asked.question)
+        return values if asks else [*values, *(Fraction(each, 100) for each in values)]
+    if abs(values[0]) >= 1000:
+        values += [
+            Fraction(each, unit) for unit in _units(number, values[0], asked) for each in values
+        ]
+    return values
+
+
+def _by_language(number: re.Match[str], value: Fraction, asked: Asked) -> list[Fraction]:
+    """In German 12.500 is twelve thousand five hundred, and 3,142 may be near π."""
+    if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number["digits"] or ""):
+        return [value]
+    if not _DECIMAL_COMMA_LANGUAGE.search(f"{asked.question} {number.string}"):
+        return [value]
+    if "," in number["digits"]:
+        return [value] if number["digits"].endswith("0") else [value, Fraction(value, 1000)]
+    return [value * 1000] if number["digits"].endswith("0") else [value, value * 1000]
+
+
+def _units(number: re.Match[str], value: Fraction, asked: Asked) -> list[int]:
+    """The scale that the question asks for, or else one that the prompt's figures are in."""
+    if scale := _ASKS_SCALE.search(asked.question):
+        unit = SCALES[scale[1] or scale[2]]
+        return [unit] if scale_of(number) > 1 or abs(value) >= unit else []
+    own = scale_of(number)
+    if own == 1:
+        return []
+    prompt = asked.prompt.lower()
+    named = [SCALES[name] for name in ("thousand", "million", "billion") if f"{name}s" in prompt]
+    foreign = (
+        number["scale"] and not number["scale"].isascii() and number["scale"] in asked.question
+    )
+    return [own] if foreign else named

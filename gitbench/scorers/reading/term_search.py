@@ -1,0 +1,178 @@
+"""Finding one wording of an answer among a reply's terms."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from gitbench.scorers.reading.phrases import denied
+from gitbench.scorers.reading.terms import FILLER, MONTH_TERMS, TERM, spell_alike, stem, terms
+from gitbench.scorers.reading.wordings import CITY, OPTIONAL, Wording
+
+_SLACK = 2
+_OPTIONS = re.compile(
+    r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
+)
+
+
+class Question:
+    """The words of a question, which earn a reply nothing when it only repeats them."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._terms = terms(text)
+        self.known = set(self._terms)
+
+    @cached_property
+    def pairs(self) -> set[tuple[str, ...]]:
+        return set(pairwise(self._terms))
+
+    @cached_property
+    def options(self) -> set[str]:
+        """The words that a question such as "tea or coffee?" sets against each other."""
+        offered = _OPTIONS.findall(spell_alike(self._text)) if " or " in self._text else []
+        return {stem(word) for words in offered for word in words if word}
+
+    def usable(self, forms: tuple[Wording, ...]) -> Iterator[Wording]:
+        """The whole answer, then each shorter wording that says something the question does not."""
+        if not forms:
+            return
+        if len(forms[0].terms) > 2 and self.known.issuperset(forms[0].terms):
+            yield forms[0]._replace(ordered=True)  # The task is to arrange the question's words.
+            return
+        yield forms[0]
+        for form in forms:
+            fresh = tuple(term for term in form.terms if term not in self.known)
+            if OPTIONAL.issuperset(fresh) or (
+                form.year and not self.known.isdisjoint(("date", "day"))
+            ):
+                continue
+            if form.part:
+                yield form
+            if fresh != form.terms and not (form.tail or form.spare or form.terms[-1] == CITY):
+                yield Wording(fresh, "what the question leaves open of ", tail=True)
+
+
+class Words:
+    """A paragraph of a reply, as terms. `alone` says that it is the whole of a short answer."""
+
+    def __init__(self, plain: str, question: Question, alone: bool) -> None:
+        self._plain, self._text = plain, spell_alike(plain)
+        self._question, self._alone = question, alone
+        words = list(TERM.finditer(self._text))
+        self._words = [word for word in words if word[0] not in FILLER] or words
+        self._terms = [stem(word[0]) for word in self._words]
+        self._places: dict[str, list[int]] = {}
+        for index, term in enumerate(self._terms):
+            self._places.setdefault(term, []).append(index)
+
+    def find(self, form: Wording, whole: Wording) -> tuple[str | None, str | None]:
+        """The words that give this wording, or else why those that seem to do not count."""
+        if FILLER.issuperset(form.terms) and self._stands_out(form.terms[0]):
+            return form.terms[0], None
+        if form.year and not MONTH_TERMS.isdisjoint(self._places):
+            return None, None
+        objection = None
+        for first, last in self._runs(form):
+            start, end = self._words[first].start(), self._words[last].end()
+            if denied(self._text, start, end):
+                objection = "the reply denies the answer"
+            elif self._echoes(form, first, last):
+                objection = "the reply only repeats the question"
+            elif not self._names_another(first, last, form, whole):
+                return self._text[start:end], None
+        return None, objection
+
+    def _stands_out(self, word: str) -> bool:
+        """An answer such as "IS" or "in" counts in capitals, in quotes, or after a closing "is"."""
+        word = re.escape(word.upper())
+        pattern = rf'\b{word}\b(?<=\w\w)|(?i:"{word}\.?"|\bis:? {word}(?:\.|$))'
+        return bool(re.search(pattern, self._plain))
+
+    def _runs(self, form: Wording) -> Iterator[tuple[int, int]]:
+        """First and last index of each short stretch that holds the terms, in any order."""
+        needed = set(form.terms)
+        present = needed & self._places.keys()
+        if len(present) < len(needed) - form.spare:
+            if len(needed) == 1 and not form.part:
+                yield from self._split(form.terms[0])
+            return
+        if form.spare and not self._leaves_out(form, present):
+            return
+        numbers = [term for term in form.terms if term[-1].isdigit()]
+        # A stray short number could be anything, so it must sit beside the rest of the answer.
+        slack = 0 if any(len(number) < 4 for number in numbers) else _SLACK
+        in_order = numbers if len(numbers) > 1 and MONTH_TERMS.isdisjoint(needed) else []
+        in_order = list(form.terms) if form.ordered else in_order
+        latest: dict[str, int] = {}
+        for index in sorted(index for term in present for index in self._places[term]):
+            latest.pop(self._terms[index], None)
+            latest[self._terms[index]] = index
+            first = next(iter(latest.values()))
+            if len(latest) == len(present) and index - first < len(form.terms) + slack:
+                stretch = self._terms[max(index + 1 - len(form.terms) - slack, 0) : index + 1]
+                if (
+                    not in_order
+                    or [t for t in stretch if t in in_order][-len(in_order) :] == in_order
+                ):
+                    yield first, index
+
+    def _leaves_out(self, form: Wording, present: set[str]) -> bool:
+        """Whether the reply only shortens the answer: no word stands for one that is missing."""
+        missing = set(form.terms) - present
+        if any(term[-1].isdigit() or term in ("no", "not", "non") for term in missing):
+            return False
+        return self._alone and self._places.keys() <= present | self._question.known | OPTIONAL
+
+    def _split(self, term: str) -> Iterator[tuple[int, int]]:
+        """Where a compound is written as two words: sea horse."""
+        for cut in range(3, min(len(term) - 2, 20)):
+            for index in self._places.get(stem(term[:cut]), ()):
+                pair = self._words[index : index + 2]
+                if len(pair) == 2 and stem(pair[0][0] + pair[1][0]) == term:
+                    yield index, index + 1
+
+    def _echoes(self, form: Wording, first: int, last: int) -> bool:
+        """Whether words that the question also holds are repeated here, not chosen."""
+        question = self._question
+        if not question.known.issuperset(form.terms):
+            return False
+        if question.options.isdisjoint(self._terms[first : last + 1]):
+            before = self._terms[max(first - 1, 0) : first + 1] if first else []
+            return not question.pairs.isdisjoint(
+                (tuple(before), tuple(self._terms[last : last + 2]))
+            )
+        earliest = min(self._places[term][0] for term in question.options & self._places.keys())
+        end = self._words[last].end()
+        return earliest < first or bool(re.match(r"(?:,[^,.]+)*,? or ", self._text[end : end + 80]))
+
+    def _names_another(self, first: int, last: int, form: Wording, whole: Wording) -> bool:
+        """Whether a neighbouring word stands where part of the answer was left out.
+
+        Martha Washington is not George, and white blood cells are not red.
+        """
+        if not form.part:
+            return False
+        if form.proper and form.terms[0] not in self._capitalised:
+            return True
+        before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
+        if before and (before in self._capitalised or form.terms[0] not in self._capitalised):
+            return form.tail or before in self._capitalised
+        return after in self._capitalised and form.terms[-1] in self._capitalised
+
+    def _neighbour(self, index: int, step: int, whole: Wording) -> str | None:
+        if not 0 <= index + step < len(self._terms):
+            return None
+        left, right = sorted((index, index + step))
+        gap = self._text[self._words[left].end() : self._words[right].start()]
+        term = self._terms[index + step]
+        joined = gap == " " or (gap == ", " and step > 0 and whole.qualified)
+        # B. R. Ambedkar is Bhimrao Ramji, and Will Friedle is William.
+        own = any(term.startswith(part) or part.startswith(term) for part in whole.terms[:-1])
+        return term if joined and not (own or term in OPTIONAL or term in whole.terms) else None
+
+    @cached_property
+    def _capitalised(self) -> set[str]:
+        return set(
+            terms(" ; ".join({word for word in TERM.findall(self._plain) if word.istitle()}))
+        )

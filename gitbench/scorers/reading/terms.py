@@ -1,0 +1,117 @@
+"""Text as a list of terms, in which the usual spellings of a word are one term."""
+
+import re
+from functools import lru_cache
+
+from gitbench.scorers.reading.languages import UNSPACED, month_numbers
+from gitbench.scorers.reading.numerals import MONTHS, SCALES, SMALL, numbers_in, value_of
+from gitbench.scorers.reading.passages import skeleton
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_SAME = (
+    {month[:3]: month for month in MONTHS}
+    | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
+    | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
+    | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
+    | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}
+    | {
+        f"{prefix}{unit}{plural}": short + unit[0]
+        for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
+        for unit in ("meter", "metre", "gram", "liter", "litre")
+        for plural in ("", "s")
+    }
+)
+_FILLER = (
+    "the a an of and in on at to by for from with as is was are were be or it its his her their"
+)
+FILLER = frozenset(_FILLER.split())
+TERM = re.compile(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
+_LETTER_A = re.compile(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
+_PLURAL = re.compile(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
+_FOREIGN_MONTHS = {skeleton(month): number for month, number in month_numbers().items()}
+
+
+def spell_alike(text: str) -> str:
+    """Plain text in lower case without accents, with numbers and dates written one way."""
+    # The A of "vitamin A" stays a capital, so that it is not dropped as an article.
+    text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
+    if "." in text:
+        text = re.sub(r"\b(?:[a-z]\.){2,9}", lambda initials: initials[0].replace(".", ""), text)
+    if re.search(r"\d", text):
+        text = _with_english_dates(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
+    parts, done = [], 0
+    for number in numbers_in(text):
+        parts += [text[done : number.start()], _digits(number)]
+        done = number.end()
+    return re.sub(r"'s\b", "", "".join(parts) + text[done:])
+
+
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
+    """The term that a word shares with its plural, its British spelling and its -ing or -er."""
+    word = _SAME.get(word, word)
+    if len(word) < 4 or not word.isalpha():
+        return word
+    word = _PLURAL.sub("", word) if word[-1] == "s" else word
+    word = re.sub(r"(?<=...)our$", "or", re.sub(r"(?<=..[tb])re$", "er", word))
+    word = re.sub(r"(?<=.{7})(?:ing|er|ed|al|e)$", "", word)
+    return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
+
+
+def terms(text: str) -> list[str]:
+    """The terms of plain text, less filler words unless it has no others."""
+    words = TERM.findall(spell_alike(text))
+    return [stem(word) for word in [word for word in words if word not in FILLER] or words]
+
+
+@lru_cache(maxsize=4096)
+def traces(term: str) -> tuple[str, ...]:
+    """Wherever a reply gives this term, its `skeleton` holds one of these."""
+    if term in MONTH_TERMS:
+        return ("",)  # A date may be all figures, or in another language.
+    spellings = [word for word, same in _SAME.items() if stem(same) == term]
+    if not (digits := term.lstrip("-").partition(".")[0]).isdigit():
+        # A compound may be split after three letters, and initials may have dots.
+        return (term[:3].lower(), ".".join(term[:2]), *spellings)
+    if len(digits) > 2:
+        return (digits[-3:], *SCALES)
+    words = [word for word, n in SMALL.items() if n in (int(digits), int(digits) // 10 * 10) and n]
+    return (digits, "dozen", "zero", "once", "twice", *words, *spellings)
+
+
+def _with_english_dates(text: str) -> str:
+    text = re.sub(r"(?<!\d)(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?", _year_first, text)
+    text = re.sub(r"(?<!\d)(\d\d?)([./])(\d\d?)\2(\d{4})\b", _year_last, text)
+    return re.sub(r"(?<!\d)(\d\d?)(?:\.|er)? (?:de )?([^\W\d]++)(?: de(?= \d))?", _foreign, text)
+
+
+def _date(written: str, day: int, month: int, year: str) -> str:
+    return f"{day} {MONTHS[month - 1]} {year}" if 1 <= month <= 12 and 1 <= day <= 31 else written
+
+
+def _year_first(date: re.Match[str]) -> str:
+    return _date(date[0], int(date[3]), int(date[2]), date[1])
+
+
+def _year_last(date: re.Match[str]) -> str:
+    """03/04/2020 could be in March or in April, so it stays in figures."""
+    day, month = int(date[1]), int(date[3])
+    if date[2] == "/":
+        if max(day, month) <= 12 and day != month:
+            return f"{day} {month} {date[4]}"
+        month, day = sorted((day, month))
+    return _date(date[0], day, month, date[4])
+
+
+def _foreign(date: re.Match[str]) -> str:
+    return _date(date[0], int(date[1]), _FOREIGN_MONTHS.get(date[2], 0), "")
+
+
+def _digits(number: re.Match[str]) -> str:
+    value = value_of(number)
+    if value is None or value.denominator > 1 or abs(value.numerator) > 10**20:
+        return number[0].replace(",", "")
+    return f"{value}{number['hundredths'] or ''}"
+
+
+MONTH_TERMS = frozenset(map(stem, MONTHS))

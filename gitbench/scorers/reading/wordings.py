@@ -1,0 +1,111 @@
+"""The shorter ways in which people give an answer."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.phrases import is_formula, phrase
+from gitbench.scorers.reading.terms import (
+    FILLER,
+    MONTH_TERMS,
+    TERM,
+    spell_alike,
+    stem,
+    terms,
+    traces,
+)
+
+_BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
+_BEFORE += " about approximately around probably typically inside"
+_AFTER = "jr river ocean sea island inc ltd"
+OPTIONAL = frozenset(terms(f"{_BEFORE} {_AFTER}"))
+"""Titles, kinds of place and hedges, which an answer is complete without."""
+
+CITY = stem("city")
+_TITLES = frozenset(terms(_BEFORE))
+_PLACE_OPENINGS = frozenset(terms("new north south east west united great san los las st"))
+"""Jersey is not New Jersey, nor Korea North Korea, as Austen is Jane Austen."""
+_NUMERAL = re.compile(r"[ivx]+|\w")
+_QUALIFIED = re.compile(
+    r"([^,\d]{1,200}?)"
+    r"(?:, (?:wh|or ).*|(?:,| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
+)
+_CODE = re.compile(r"\w_|_\w|\w[\[(]\w*[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]")
+_PROSE = re.compile(r"(?<![\\\w])[A-Za-z]{4}")
+_NAME = re.compile(r"[^\W\d_][\w.'-]*+")
+
+
+class Wording(NamedTuple):
+    terms: tuple[str, ...]
+    part: str = ""
+    """How a reason names it. Empty for the whole answer."""
+    tail: bool = False
+    """Its opening was left out, so no other word may stand in that place."""
+    year: bool = False
+    proper: bool = False
+    """It counts only where the reply writes it as a name: Ming, for "Ming dynasty"."""
+    qualified: bool = False
+    """A comma and a qualifier end it, as in "Perth, Scotland"."""
+    ordered: bool = False
+    spare: int = 0
+    """How many terms a reply may leave out, if it says nothing else."""
+
+    def may_be_in(self, skeleton: str) -> bool:
+        """A quick test, which passes wherever a search could find this wording."""
+        return not self.spare and all(
+            any(trace in skeleton for trace in traces(term)) for term in self.terms
+        )
+
+
+@lru_cache(maxsize=4096)
+def wordings(answer: str) -> tuple[Wording, ...]:
+    """The whole answer first. Empty for a symbol, a formula or code, which have no others."""
+    text = plain(answer)
+    whole = tuple(terms(text))
+    if not whole or _CODE.search(text) or (is_formula(phrase(answer)) and not _PROSE.search(text)):
+        return ()
+    main = re.sub(r"\([^()]{0,200}+\)", " ", text)
+    if qualified := _QUALIFIED.fullmatch(main):
+        main = qualified[1]
+    core = _without_optional(terms(main))
+    found = [Wording(whole, qualified=bool(qualified)), Wording(core, "the main part of ")]
+    found += _of_date(core) if any(term.isdigit() for term in core) else _of_words(core, main)
+    if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
+        found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3))
+    distinct: dict[tuple[tuple[str, ...], int], Wording] = {}
+    for form in found:
+        distinct.setdefault((form.terms, form.spare), form)
+    return tuple(form for form in distinct.values() if form.terms)
+
+
+def _without_optional(every: list[str]) -> tuple[str, ...]:
+    """The King of "Martin Luther King" is no title. New York needs no City, but Kansas does."""
+    if len(every) > 2 and every[-1] == CITY:
+        every = every[:-1]
+    name = every[-1:] if every[-1:] and every[-1] in _TITLES else []
+    return (*(term for term in every if term not in OPTIONAL), *name)
+
+
+def _of_date(core: tuple[str, ...]) -> Iterator[Wording]:
+    years = tuple(term for term in core if len(term) == 4 and term.isdigit())
+    if len(years) == 1 and not MONTH_TERMS.isdisjoint(core):
+        yield Wording(years, "the year of ", year=True)
+
+
+def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
+    if len(core) < 2:
+        return
+    yield Wording((stem("".join(TERM.findall(spell_alike(text)))),), "in one word ")
+    if _NUMERAL.fullmatch(core[-1]) or core[0] in _PLACE_OPENINGS or core[-1] == CITY:
+        return
+    words = text.split()
+    named = [bool(_NAME.fullmatch(word)) and word[0].isupper() for word in words]
+    if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
+        yield Wording((core[0], core[-1]), "the first and last name of ")
+        yield Wording(core[-1:], "the last name of ", tail=True)
+    elif len(core) > 2 and not re.search(r"(?i)[,:]| (?:and|of) ", text):
+        yield Wording(core[-2:], "the head of ", tail=True)
+    if named[-2:] == [True, False] and all(named[words[0] == "the" : -1]):
+        yield Wording(core[:-1], "the name in ", proper=True)
