@@ -166,3 +166,23 @@ def test_threads_that_share_a_schema_have_a_budget_each():
     schema = {"items": {"properties": {"name": {"pattern": "^[A-Z]"}}}}
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda output: check(schema, output).score, outputs)) == [1, 0] * 8
+
+
+@pytest.mark.parametrize("thinking", ["", "<think>Hm.</think>\n"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<s>old</s>",
+        "End it with </think> and go on",
+        "Write <think>a</think> there",
+        "Use <reasoning> tags",
+        "The token <|im_end|> ends a turn",
+        "**“Ａ”** — $\\frac{1}{2}$",
+    ],
+)
+def test_marks_inside_content_are_content(thinking, content):
+    exactly = {"type": "regex", "pattern": rf"^\Q{content}\E$"}
+    assert score(exactly, thinking + content).score == 1
+    assert score({"type": "contains", "text": content}, thinking + content).score == 1
+    written = json.dumps({"text": content}, ensure_ascii=False)
+    assert check({"const": {"text": content}}, thinking + written).score == 1
