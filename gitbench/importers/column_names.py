@@ -30,9 +30,8 @@ _NAMES: dict[Role, str] = {
         correctanswers correct correctoption correctchoice answerindex answeridx answernumber
         correctindex answerchoice ans cop key targets references groundtruths labels outputs
         expectedresult toolcalls expectedtoolcalls response completion solution result class
-        sentiment intent
-        antwort lösung réponse respuesta resposta risposta antwoord odpowiedź svar cevap ответ
-        答案 回答 正解 정답""",
+        sentiment intent antwort lösung réponse respuesta resposta risposta antwoord odpowiedź svar
+        cevap ответ 答案 回答 正解 정답""",
     "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
         acceptedanswers acceptableanswers alsoaccept""",
     "wrong": "distractors distractor incorrect wrong",
@@ -57,14 +56,19 @@ _LOOSE_RANK = 1000
 _PASSAGES = ("context", "passage")
 _BY_LAST_WORD = ("prompt", "instruction", "passage", "answer", "options", "rubric", "media")
 
-# One of these words marks a column that is about a row, and is no part of its question.
-_ASIDE_WORDS = """id ids idx url urls link source sources title note notes comment comments remark
-    remarks explanation explanations exp rationale reason reasoning justification cot steps hint
-    feedback support supporting equation formula derivation decomposition author reviewer owner
-    writer validator status type level difficulty date time created updated version split license
-    canary concept domain subdomain subcategory metadata meta actual predicted prediction generated
-    plausible rejected revision score scores count length erklärung kommentar notiz"""
-_ASIDE = frozenset(_ASIDE_WORDS.split())
+# A column is about its row, and no part of the question, if its name has one of the first words
+# or ends in one of the second: `actual_output` and `source` are, and `source_document` is not.
+_ASIDE_ANYWHERE = """explanation explanations rationale reasoning justification cot derivation
+    decomposition reviewer writer validator canary metadata meta actual predicted prediction
+    generated plausible rejected revision erklärung"""
+_ASIDE_LAST = """id ids idx url urls link source sources citation title name note notes comment
+    comments remark remarks feedback exp reason steps hint support equation formula author owner
+    by status type level difficulty date time created updated version split license concept domain
+    subdomain subcategory subtopic chapter section lesson course objective skill file page score
+    scores count length kommentar notiz"""
+_ANYWHERE, _LAST = frozenset(_ASIDE_ANYWHERE.split()), frozenset(_ASIDE_LAST.split())
+_WRITERS = ("customer", "user", "client", "patient", "clinical")
+_WRITINGS = ("note", "notes", "comment", "comments", "feedback")
 _FILLER = frozenset({"text", "string", "str", "content", "value", "list", "s", "letter", "num"})
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _REMARK = re.compile(r"\s*(?:\(.*|\[.*| - .*)", re.DOTALL)
@@ -86,6 +90,7 @@ def bare(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold()) or name
 
 
+@lru_cache(maxsize=4096)
 def steps(name: str) -> list[str]:
     """The parts of a nested field's name, such as `question.stem`."""
     return re.split(r"(?<=\w)\.(?=[^\W\d])", name)
@@ -122,18 +127,21 @@ def meaning(name: str) -> Meaning:
 
 
 def _own_meaning(name: str) -> Meaning:
-    if name.startswith("__expected"):
+    if name.lower().startswith("__expected"):
         return Meaning("checks", 0, True)
     if exact := _EXACT.get(bare(name)):
         return Meaning(*exact, True)
     parts = words(name)
-    if not _ASIDE.isdisjoint(parts):
+    named = [part for part in parts if not part.isdigit()] or [""]
+    if named[0] in _WRITERS and named[-1] in _WRITINGS:
+        return Meaning("passage")
+    if not _ANYWHERE.isdisjoint(named) or named[-1] in _LAST:
         return Meaning("aside")
     if not {"incorrect", "wrong", "distractor"}.isdisjoint(parts):
         return Meaning("wrong")
     if (label := option_label(name)) and label[0]:
         return Meaning("option")
-    return _by_last_word([part for part in parts if not part.isdigit()])
+    return _by_last_word(named)
 
 
 def _by_last_word(parts: list[str]) -> Meaning:

@@ -129,10 +129,23 @@ def test_a_template_places_the_options_or_they_follow_it(run):
     assert run(table, options=["x", "y", "z"]).probes[0].prompt == LISTED
 
 
+@pytest.mark.parametrize("key", ["A, C", "AC", ["C", "A"], [0, 2], "1,3", "trout; wren"])
+def test_an_answer_may_name_several_options(run, key):
+    assert (
+        run([{"question": Q, "choices": ANIMALS, "answer": key}]).probes[0].scoring.answer == "AC"
+    )
+
+
+def test_a_number_may_name_an_option_in_the_prompt(run):
+    rows = [{"question": LISTED, "label": 1}, {"question": "Fish? (A) eel (B) bat", "label": 0}]
+    imported = run(rows)
+    assert {probe.prompt for probe in imported.probes} == {row["question"] for row in rows}
+    assert set(rights(imported).values()) == {"otter", "eel"}
+
+
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"choices": ANIMALS, "answer": "A, C"}, "names several options"),
         ({"choices": ANIMALS, "answer": "D"}, "names none of the options"),
         ({"choices": ANIMALS, "answer": "A) otter"}, "names none of the options"),
         ({"choices": ["trout", "", "wren"], "answer": "C"}, "option 2 is empty"),

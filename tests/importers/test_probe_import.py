@@ -22,10 +22,10 @@ def scorings(imported):
 def test_scorers_are_chosen_by_the_answer_and_reported(run):
     imported = run(CSV, tolerance=0.1)
     assert scorings(imported) == {
-        'Who, "really"?': {"type": "exact_match", "answer": "Zoë"},
+        'Who, "really"?': {"type": "short_answer", "answer": "Zoë"},
         "Half of 5?": {"type": "numeric_tolerance", "answer": 2.5, "tolerance": 0.1},
     }
-    assert "Scorers: exact_match (1), numeric_tolerance (1)" in imported.notes
+    assert "Scorers: numeric_tolerance (1), short_answer (1)" in imported.notes
 
 
 @pytest.mark.parametrize(
@@ -66,9 +66,9 @@ def test_named_columns(run):
 @pytest.mark.parametrize(
     ("cell", "scorer", "scoring"),
     [
-        ("$1,200.50", None, {"type": "numeric_tolerance", "answer": 1200.5}),
-        ("−40 %", None, {"type": "numeric_tolerance", "answer": -40}),
-        ("0.125", None, {"type": "numeric_tolerance", "answer": 0.125}),
+        ("$1,200.50", None, {"type": "numeric_tolerance", "answer": 1200.5, "decimals": 2}),
+        ("−40 %", None, {"type": "numeric_tolerance", "answer": -40, "unit": "%"}),
+        ("0.125", None, {"type": "numeric_tolerance", "answer": 0.125, "decimals": 3}),
         ("1.5E+03", None, {"type": "numeric_tolerance", "answer": 1500}),
         ("007", None, {"type": "exact_match", "answer": "007"}),
         ("", "calibration", {"type": "calibration", "answerable": False}),

@@ -6,7 +6,7 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.format.probe import ProbeSet
-from gitbench.importers.questions import advice, notes
+from gitbench.importers.questions import notes
 from gitbench.importers.questions.answers import Answers
 from gitbench.importers.questions.columns import Profile
 from gitbench.importers.questions.drafts import (
@@ -16,13 +16,13 @@ from gitbench.importers.questions.drafts import (
     ids_repeat,
     without_repeats,
 )
+from gitbench.importers.questions.left_out import doubt_about
 from gitbench.importers.questions.roles import choose_columns
 from gitbench.importers.questions.self_check import check_set
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.sheets import are_probes, read_questions
 from gitbench.importers.questions.validation import as_probe, refusal, validate
-from gitbench.importers.tables import Table
-from gitbench.text import count, listed
+from gitbench.text import count
 
 
 @dataclass(frozen=True)
@@ -42,18 +42,8 @@ def import_probes(source: Path, **options: Any) -> Imported:
     Raises UsageError, with the option that settles it, where the probes could be wrong.
     """
     settings = Settings(**options)
-    table, unused = read_questions(source, settings)
-    if not table.rows:
-        raise refusal(table.faults, sound=0)
-    lines = notes.labelled(
-        {"Above the header": notes.quoted(table.titles), "Not read": notes.quoted(unused)}
-    )
-    if are_probes(table.rows) and not settings.answer and not settings.scorer:
-        drafts, faults = [as_probe(row) for row in table.rows], list[str]()
-        lines.append("The rows are probes already, and no option changes them.")
-    else:
-        drafts, faults = _draft(str(source), table, settings, lines)
-    probes, faults = validate(drafts, table.faults + faults, str(source), settings.skip_faulty)
+    drafts, faults, lines = _draft_file(source, settings)
+    probes, faults = validate(drafts, faults, str(source), settings.skip_faulty)
     lines += notes.about_set(probes)
     if faults:
         lines += [f"Skipped {count(len(faults), 'faulty row')}:", *faults[:10]]
@@ -62,15 +52,21 @@ def import_probes(source: Path, **options: Any) -> Imported:
     return Imported(probes, lines, notes.example(first), check_set(probes, keys))
 
 
-def _draft(
-    source: str, table: Table, settings: Settings, lines: list[str]
-) -> tuple[list[Draft], list[str]]:
-    """The drafts and the faulty rows. Each choice is added to `lines`."""
-    profile = Profile(source, table.rows)
+def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str], list[str]]:
+    """The drafts, a line for each faulty row, and a line for each choice."""
+    table = read_questions(source, settings)
+    if not table.rows or (table.faults and not settings.skip_faulty):
+        raise refusal(table.faults, sound=len(table.rows))
+    lines = notes.about_file(table)
+    if are_probes(table.rows) and not settings.answer and not settings.scorer:
+        lines.append("The rows are probes already, and no option changes them.")
+        return [as_probe(row) for row in table.rows], table.faults, lines
+
+    profile = Profile(str(source), table.rows)
     columns = choose_columns(profile, settings, table.numbered)
-    doubtful = [] if settings.template else advice.doubtful_columns(profile, columns, table.rows)
-    if doubtful and not settings.prompt:
-        raise UsageError(f"{source}: {advice.doubt(columns, doubtful)}")
+    doubt = None if settings.template else doubt_about(profile, columns, table.rows)
+    if doubt and not settings.prompt:
+        raise UsageError(f"{source}: {doubt}")
     answers = Answers(table.rows, columns, settings)
     drafts, faults = draft_rows(table.rows, columns, answers, settings)
     if not settings.id and ids_repeat(drafts):
@@ -80,13 +76,9 @@ def _draft(
     distinct, contradictions = without_repeats(drafts, join_checks=bool(columns.checks))
     group_by_passage(distinct)
 
-    if table.numbered:
-        lines.append("There is no header, so the columns are numbered.")
-    lines += notes.about_columns(columns, answers)
+    lines += notes.about_columns(profile, columns, answers)
     if repeats := len(drafts) - len(distinct) - len(contradictions):
         lines.append(f"Dropped: {count(repeats, 'repeated row')}")
-    if doubtful:
-        lines.append(f"Warning: {advice.doubt(columns, doubtful)}")
-    if gaps := [name for name in columns.passages if profile.filled[name] < len(table.rows)]:
-        lines.append(f"Empty in some rows, which are asked without it: {listed(gaps)}")
-    return distinct, faults + contradictions
+    if doubt:
+        lines.append(f"Warning: {doubt}")
+    return distinct, table.faults + faults + contradictions, lines

@@ -93,6 +93,12 @@ def all_of(checks: list[Scoring]) -> Scoring:
     return checks[0] if len(checks) == 1 else {"type": "all", "checks": checks}
 
 
+def is_shorthand(cell: Any) -> bool:
+    """Whether a cell is written as `icontains: lima` is. `grade: A` could be an answer."""
+    name, colon, _ = str(cell).partition(":")
+    return bool(colon) and name != "grade" and name.removeprefix("not-") in _MAPPED
+
+
 def scoring_of(assertions: Any) -> Scoring:
     """Raises ValueError unless the scoring passes the replies that promptfoo would."""
     listed = assertions if isinstance(assertions, list) else [assertions]

@@ -16,6 +16,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 # NumPy prints `array(['a', 'b'], dtype=object)`, and `['a' 'b']`, which Python reads as one text.
 _NUMPY = re.compile(rf"""({_QUOTED})(\s+(?=['"]))?|\barray(?=\()|,\s*dtype=[\w'<]+""")
 _LONGEST_LITERAL = 200_000
+_MARKS = re.compile("(?i)support|relevan|select|gold|answer")
 
 
 def structured(cell: Any) -> Any:
@@ -53,10 +54,12 @@ def flag(cell: Any, column: str) -> bool | None:
 
 def as_text(cell: Any) -> str:
     """A passage as a model should see it, whether it is a text, a list, a table or an object."""
+    if isinstance(cell, str):
+        return cell.strip()
     if isinstance(cell, dict):
         return _object_as_text(cell)
     if not isinstance(cell, list):
-        return "" if cell is None else str(cell).strip()
+        return "" if cell is None else str(cell)
     if not any(isinstance(item, str | list | dict) for item in cell):
         return jsonio.dumps(cell) if cell else ""
     if all(isinstance(line, list) and all(map(_is_plain, line)) for line in cell):
@@ -77,7 +80,7 @@ def _object_as_text(cell: dict[str, Any]) -> str:
     shown = {
         name: as_text(value)
         for name, value in cell.items()
-        if not (isinstance(value, bool) and role_of(name) in ("aside", "answer"))
+        if not (isinstance(value, int) and _MARKS.search(name))
     }
     if len(shown) == 1 and role_of(next(iter(shown))) == "passage":
         return next(iter(shown.values()))
@@ -88,3 +91,7 @@ def is_prose(cell: Any, words: int) -> bool:
     """It has about that many words, also in a script that puts no spaces between them."""
     text = as_text(cell)[:2000]
     return len(text.split()) + sum(character > "\u0e00" for character in text) // 2 >= words
+
+
+def is_sentence(cell: Any) -> bool:
+    return is_prose(cell, 3 if as_text(cell).endswith((".", "?", "!", "。", "？")) else 5)

@@ -11,7 +11,7 @@ from gitbench.importers.column_names import Role, bare, meaning, role_of, steps
 from gitbench.importers.questions.cells import as_text
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
-from gitbench.text import one_line
+from gitbench.text import listed, one_line
 
 _SAMPLE = 200
 
@@ -67,6 +67,10 @@ class Profile:
         return UsageError(f"{self.source}: no {what} among {names}. {remedy}")
 
 
+def quoted(names: Sequence[str | None]) -> str:
+    return listed([repr(name) for name in names if name], 30)
+
+
 def column_option(role: str, name: str) -> str:
     return f"--{role}-column {one_line(shlex.quote(name))}"
 
@@ -79,6 +83,10 @@ class Columns:
     """Those that make up the prompt, in order."""
     passages: list[str] = field(default_factory=list)
     """Those of `text` that are material to read, and not the question or an instruction."""
+    asking: list[str] = field(default_factory=list)
+    """Those of `text` that ask. A row needs one of them."""
+    labelled: list[str] = field(default_factory=list)
+    """Those of `text` that are shown with their names: a premise is not a hypothesis."""
     in_template: dict[str, str] = field(default_factory=dict)
     """The column of each name in `--prompt-template`."""
     closing: str = ""

@@ -44,21 +44,22 @@ def draft_rows(
     for n, (place, cells) in enumerate(rows):
         try:
             asked = read_conversation(cells, columns)
-            asked.prompt = prompt_text(cells, columns, template, answers.options(n), asked.prompt)
+            asked.prompt = prompt_text(
+                cells, columns, template, answers.options.of(n), asked.prompt
+            )
             if not asked.prompt and not asked.messages:
                 raise ValueError("the prompt is empty. Fill it in or delete the row")
             fields = asked.fields()
             hashed_id = _hash(
                 "q", asked.prompt if len(fields) == 1 and asked.prompt else jsonio.dumps(fields)
             )
-            fields |= {"scoring": answers.scoring(n, asked), **_kept_columns(cells, columns)}
+            fields["scoring"], key = answers.scoring(n, asked)
+            fields |= _kept_columns(cells, columns)
         except ValueError as error:
             faults.append(f"{place}: {one_line(str(error), 400)}.")
             continue
         passage = "\n".join(as_text(cells.get(name)) for name in columns.passages).strip()
-        drafts.append(
-            Draft(place, fields, answers.keys[n], hashed_id, passage and _hash("p", passage))
-        )
+        drafts.append(Draft(place, fields, key, hashed_id, passage and _hash("p", passage)))
     return drafts, faults
 
 

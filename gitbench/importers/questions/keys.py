@@ -1,10 +1,16 @@
 """An answer cell as a plain key: a text, a number, a bool, or a list of accepted texts."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from gitbench import jsonio
+from gitbench.importers.answer_keys import ANSWER_KEYS
 from gitbench.importers.column_names import bare, is_plural
 from gitbench.importers.questions.cells import as_text, split, structured
+from gitbench.importers.questions.columns import Columns
+from gitbench.importers.questions.conversations import expected_calls
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
@@ -13,45 +19,61 @@ _ANSWER_FIELDS = (
     *("reference", "target", "label", "number", "spans", "aliases"),
 )
 _POSITION_WORDS = ("start", "end", "id", "type", "alias", "normalized", "name", "role", "span")
+_FULL_WIDTH = re.compile("[\uff01-\uff5e]+")
 
 
-class Structure(dict[str, Any]):
-    """A key that is itself JSON, under `const`: the reply must be that JSON."""
+class Whole(NamedTuple):
+    """An answer that is no plain key, such as JSON or a tool call, with its `scoring`."""
+
+    scoring: dict[str, Any]
 
 
-def keys_of(rows: Sequence[Row], answer: str, accepted: Sequence[str]) -> list[Any]:
-    """Each row's key, with the other answers that the `accepted` columns allow."""
+def keys_of(rows: Sequence[Row], columns: Columns, answer: str) -> list[Any]:
+    """Each row's key in that column, with the other answers that the row accepts."""
     cells = [row.cells.get(answer) for row in rows]
+    if ANSWER_KEYS.get(columns.scorer or "", "answer") != "answer":
+        return cells  # A schema, a pattern or a rubric is taken as it is.
     # `['a', 'b']` can be a program's output. It lists answers where the whole column is so.
-    all_lists = all(is_blank(cell) or _is_structure(cell) for cell in cells)
-    plural = is_plural(answer)
-    keys = [_key(cell, all_lists, plural) for cell in cells]
-    for n, row in enumerate(rows if accepted else ()):
-        others = [each for column in accepted for each in split(row.cells.get(column))]
-        if others and not isinstance(keys[n], Structure):
-            keys[n] = _accepted([keys[n], *others])
+    all_lists = all(is_blank(cell) or isinstance(structured(cell), list | dict) for cell in cells)
+    plural, lists_accepted = is_plural(answer), is_plural(answer) or bare(answer) == "answer"
+    keys = []
+    for cell, row in zip(cells, rows, strict=True):
+        if columns.tools and ((calls := expected_calls(cell)) or cell in ([], "[]")):
+            keys.append(Whole({"type": "tool_calls", "calls": calls}))
+            continue
+        parsed = _parsed(cell, all_lists, plural) if isinstance(cell, str) else cell
+        # [3, 1, 2] is one answer, unless a JSON file lists it as the accepted ones.
+        alternatives = plural or bool(columns.options) or (lists_accepted and parsed is cell)
+        key = _key(parsed, alternatives)
+        if isinstance(key, Whole) and (columns.scorer or columns.options):
+            key = cell if isinstance(cell, str | list) else jsonio.dumps(cell)
+        others = [each for name in columns.accepted for each in split(row.cells.get(name))]
+        keys.append(_accepted([key, *others]) if others and not isinstance(key, Whole) else key)
     return keys
 
 
-def _is_structure(cell: Any) -> bool:
-    return isinstance(structured(cell), list | dict)
+def _parsed(text: str, all_lists: bool, plural: bool) -> Any:
+    if all_lists or text.startswith('["'):
+        return structured(text)
+    if plural and len(parts := split(text, ("|", ";"))) > 1:
+        return parts
+    return unicodedata.normalize("NFKC", text) if _FULL_WIDTH.fullmatch(text) else text
 
 
-def _key(cell: Any, all_lists: bool, plural: bool) -> Any:
-    if isinstance(cell, str):
-        if all_lists or cell.startswith('["'):
-            cell = structured(cell)
-        elif plural and len(parts := split(cell, ("|", ";"))) > 1:
-            cell = parts
+def _exactly(value: Any) -> Whole:
+    return Whole({"type": "json_schema", "schema": {"const": value}})
+
+
+def _key(cell: Any, alternatives: bool) -> Any:
     if isinstance(cell, dict):
         return _from_object(cell)
     if not isinstance(cell, list):
         return cell
     items = [_from_object(item) if isinstance(item, dict) else item for item in cell]
-    if any(isinstance(item, Structure) for item in items):
-        return Structure(const=cell)
-    if len(items) > 1 and not plural and not all(isinstance(i, str | list) for i in items):
-        return Structure(const=cell)  # [3, 1, 2] is one answer, not a choice of three.
+    if any(isinstance(item, Whole) for item in items):
+        return _exactly(cell)
+    if len(items) > 1 and not alternatives and not _flat(items, str):
+        return _exactly(cell)
     return _accepted(items)
 
 
@@ -64,16 +86,20 @@ def _from_object(cell: dict[str, Any]) -> Any:
         present[0] not in ("answer", "answers", "spans", "number")
         and not all(any(word in name for word in _POSITION_WORDS) for name in others)
     ):
-        return Structure(const=cell) if cell else None
+        return _exactly(cell) if cell else None
     filled = [fields[name] for name in present if not is_blank(fields[name])]
     if not filled:
         return []
-    key = _key(filled[0], all_lists=False, plural=False)
+    key = _key(filled[0], alternatives=True)
     return _accepted([key, fields["aliases"]]) if fields.get("aliases") else key
 
 
+def _flat(items: list[Any], kind: type = object) -> list[Any]:
+    flat = (each for item in items for each in (item if isinstance(item, list) else [item]))
+    return [each for each in flat if isinstance(each, kind) and not is_blank(each)]
+
+
 def _accepted(items: list[Any]) -> Any:
-    flat = [each for item in items for each in (item if isinstance(item, list) else [item])]
-    flat = [each for each in flat if not is_blank(each)]
+    flat = _flat(items)
     texts = list(dict.fromkeys(map(as_text, flat)))
     return flat[0] if len(texts) == 1 else texts

@@ -1,14 +1,14 @@
 """What import tells the user: each choice that it made, and one finished probe."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from gitbench import jsonio
 from gitbench.format.chat import text_of, tool_names
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.importers.questions.answers import Answers
-from gitbench.importers.questions.columns import Columns
-from gitbench.text import clip, count, inert, listed, one_line
+from gitbench.importers.questions.columns import Columns, Profile, quoted
+from gitbench.importers.tables import Table
+from gitbench.text import clip, count, inert, one_line
 
 _READINGS = {
     "letter": "letters",
@@ -19,24 +19,33 @@ _READINGS = {
 _PROMPT_SHOWN = 800
 
 
-def labelled(notes: dict[str, str]) -> list[str]:
+def _labelled(notes: dict[str, str]) -> list[str]:
     return [f"{label}: {one_line(text, 400)}" for label, text in notes.items() if text]
 
 
-def quoted(names: Sequence[str | None]) -> str:
-    return listed([repr(name) for name in names if name], 30)
+def about_file(table: Table) -> list[str]:
+    return _labelled(
+        {
+            "Header": "none, so the columns are numbered" if table.numbered else "",
+            "Above the table": quoted(table.titles),
+            "Not read": quoted(table.unread),
+        }
+    )
 
 
-def about_columns(columns: Columns, answers: Answers) -> list[str]:
+def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[str]:
     single = dict(columns.single)
     ids = single.pop("id", None)
     reading = " or ".join(_READINGS[name] for name in answers.positions.readings)
     source = quoted([columns.answer, *columns.accepted, *columns.checks])
     if not source:
         source = "the assistant's last turns" if columns.messages else "marked in the options"
-    return labelled(
+    return _labelled(
         {
             "Prompts": quoted([columns.messages, *columns.text]),
+            "Empty in some rows, which are asked without it": quoted(
+                [name for name in columns.passages if table.filled[name] < table.size]
+            ),
             "Added to each prompt": columns.closing,
             "System prompts": quoted([columns.system]),
             "Tools": quoted([columns.tools]),
@@ -44,7 +53,7 @@ def about_columns(columns: Columns, answers: Answers) -> list[str]:
             "Ids": repr(ids) if ids else "made from each prompt",
             "Tags": quoted(columns.tags),
             "Options, listed after each prompt": quoted([*columns.options, *columns.wrong])
-            + (", shuffled with the right one" if answers.shuffled else ""),
+            + (", shuffled with the right one" if answers.options.shuffled else ""),
             "Also kept": quoted(list(single.values())),
             "Columns left out": quoted([n for n in columns.left_out if n != columns.answer]),
         }
@@ -55,7 +64,7 @@ def about_set(probes: ProbeSet) -> list[str]:
     scorers = Counter(probe.scoring.type for probe in probes)
     groups = Counter(probe.group for probe in probes if probe.group is not None)
     judged = sum(probe.scoring.uses("judge") for probe in probes)
-    return labelled(
+    return _labelled(
         {
             "Scorers": ", ".join(f"{name} ({n:,})" for name, n in sorted(scorers.items())),
             "Groups": f"{len(groups):,}, of {count(groups.total(), 'probe')}" if groups else "",

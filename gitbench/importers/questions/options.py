@@ -23,6 +23,11 @@ class Options(NamedTuple):
     """The file's own names for them, where it has any."""
     right: int | None = None
     """Which is right, where the options say so themselves."""
+    in_prompt: bool = False
+    """They were read from the prompt, and not from a column."""
+
+    def named(self, letters: str) -> str:
+        return ", ".join(self.texts[ascii_uppercase.index(letter)] for letter in letters)
 
     def listing(self) -> str:
         return "\n".join(f"{a}. {b}" for a, b in zip(ascii_uppercase, self.texts, strict=False))

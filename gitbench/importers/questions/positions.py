@@ -9,7 +9,6 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import option_label, words
 from gitbench.importers.questions.options import Options
-from gitbench.text import one_line
 
 READINGS = ("letter", "text", "from-0", "from-1")
 
@@ -22,12 +21,25 @@ _RIVAL_WITHIN = 10
 """A reading is ruled out when it fails this many times as many rows as the best one does."""
 
 
-def readings(key: Any, options: Options) -> dict[str, int]:
-    """The option that the key names, under each reading that makes it name one."""
-    if isinstance(key, list) and len(key) == 1:
-        key = key[0]
-    if key is None or isinstance(key, list | dict):
+def readings(key: Any, options: Options) -> dict[str, str]:
+    """The letters of the options that a key names, under each reading that makes it name any."""
+    if key is None:
         return {}
+    if not isinstance(key, list):
+        if found := _places(key, options):
+            return {reading: ascii_uppercase[at] for reading, at in found.items()}
+        text = str(key)
+        in_order = re.fullmatch("[A-Z]+", text) and list(text) == sorted(set(text))
+        key = list(text) if in_order else re.split(r" *(?:[,;|&、]|\band\b) *", text, maxsplit=26)
+    each = [_places(part, options) for part in key]
+    return {
+        reading: "".join(sorted({ascii_uppercase[found[reading]] for found in each}))
+        for reading in READINGS
+        if each and all(reading in found for found in each)
+    }
+
+
+def _places(key: Any, options: Options) -> dict[str, int]:
     text = str(key).strip()
     found = {}
     if (by_text := _by_text(text, options.texts)) is not None:
@@ -71,22 +83,34 @@ def base_shown(answer: str, columns: Sequence[str]) -> str | None:
 class Positions:
     """One reading for a whole column: the one that its rows leave, or the one that is given."""
 
-    def __init__(self, rows: Sequence[dict[str, int]], given: str | None, base: str | None) -> None:
+    def __init__(self, rows: Sequence[dict[str, str]], given: str | None, base: str | None) -> None:
         fits = Counter(reading for row in rows for reading in row)
         readable = sum(map(bool, rows))
         fewest = readable - max(fits.values(), default=0)
         left = [r for r in READINGS if fits[r] and readable - fits[r] <= fewest * _RIVAL_WITHIN]
         if base and fits[base] == readable and {"from-0", "from-1"} <= set(left):
             left.remove("from-1" if base == "from-0" else "from-0")
+        self._rows = rows
         self.readings = [given] if given else left
 
-    def undecided(self, row: dict[str, int]) -> bool:
-        return len({row[reading] for reading in self.readings if reading in row}) > 1
+    def _named(self, row: dict[str, str]) -> set[str]:
+        return {row[reading] for reading in self.readings if reading in row}
+
+    def first_undecided(self) -> int | None:
+        return next((n for n, row in enumerate(self._rows) if len(self._named(row)) > 1), None)
+
+    def agrees_with(self, other: "Positions") -> bool:
+        """Whether this column names one of the other's candidates in every row, and only one."""
+        pairs = zip(map(self._named, self._rows), map(other._named, other._rows), strict=True)
+        return all(len(own) == 1 and own <= theirs for own, theirs in pairs if theirs)
+
+    def are_numbers(self) -> bool:
+        return bool(self.readings) and {"from-0", "from-1"}.issuperset(self.readings)
 
     def refusal(self, place: str, key: Any, options: Options) -> UsageError:
         row = readings(key, options)
         meanings = [
-            f"--answer-as {reading} if it means {one_line(options.texts[row[reading]], 60)!r}"
+            f"--answer-as {reading} if it means {options.named(row[reading])!r}"
             for reading in self.readings
             if reading in row
         ]
@@ -95,11 +119,10 @@ class Positions:
             f"not settle it. Give {', or '.join(meanings)}."
         )
 
-    def position(self, row: dict[str, int], key: Any) -> int:
+    def letters(self, n: int, key: Any) -> str:
         """A row that the column's reading does not fit may still give a letter or a text."""
+        row = self._rows[n]
         for allowed in (self.readings, ("letter", "text")):
             if len(found := {row[reading] for reading in allowed if reading in row}) == 1:
                 return found.pop()
-        if isinstance(key, list) or re.fullmatch(r"\w(?:[,;& ]+\w)+|[A-H]{2,}", str(key)):
-            raise ValueError(f"the answer {key!r} names several options. A probe takes one")
         raise ValueError(f"the answer {key!r} names none of the options. Write its letter")

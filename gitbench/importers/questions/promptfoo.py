@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -15,6 +16,7 @@ from gitbench.importers.tables.table import is_blank
 
 _VARIABLE = re.compile(r"\{\{-? ?([^{}]{0,200}?) ?-?\}\}|\{%")
 _MOST_COMBINATIONS = 1_000
+_EXPECTED = re.compile("(?i)__expected")
 _CHANGE_THE_RESULT = (
     *("transform", "transformVars", "postprocess", "rubricPrompt", "storeOutputAs"),
     *("providerOutput", "assertScoringFunction", "config"),
@@ -28,13 +30,15 @@ def as_rows(table: Table, has_template: bool) -> Table:
         place = table.rows[0].place
         tests = _tests_of_config(place, config)
         prompts = [] if has_template else _prompts(place, config.get("prompts") or [])
-    elif any(name.startswith("__expected") for row in table.rows[:1] for name in row.cells):
+        read = ("tests", "defaultTest", "prompts" if prompts else "")
+        table = replace(table, unread=[name for name in config if name not in read])
+    elif any(_EXPECTED.match(name) for row in table.rows[:1] for name in row.cells):
         tests, prompts = [Row(place, _test_of_line(cells)) for place, cells in table.rows], []
     elif any("vars" in row.cells and "assert" in row.cells for row in table.rows):
         tests, prompts = table.rows, []
     else:
         return table
-    converted = Table([], table.name, titles=table.titles, faults=table.faults)
+    converted = replace(table, rows=[])
     for number, (place, test) in enumerate(tests, 1):
         try:
             rows = [Row(place, cells) for cells in _rows_of_test(test, prompts)]
@@ -89,7 +93,7 @@ def _prompts(place: str, prompts: Any) -> list[Any]:
 def _test_of_line(cells: dict[str, Any]) -> dict[str, Any]:
     test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}}
     for name, cell in cells.items():
-        if name.startswith("__expected"):
+        if _EXPECTED.match(name):
             test["assert"].append(cell)
         elif name.startswith("__metadata:"):
             test["metadata"][name.partition(":")[2].removesuffix("[]")] = cell

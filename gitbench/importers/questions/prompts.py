@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gitbench.format.chat import Message, Tool
-from gitbench.importers.column_names import role_of, steps
+from gitbench.importers.column_names import steps
 from gitbench.importers.questions import conversations
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.columns import Columns
@@ -77,11 +77,13 @@ def prompt_text(
     text = "\n\n".join(_without_repeats([part for part in parts if part]))
     if text and columns.closing:
         text += "\n\n" + columns.closing
-    in_template = template and not set(columns.options).isdisjoint(columns.text)
-    if text and options.texts and not in_template and not options.stand_in(text):
+    shown = options.in_prompt or (template and not set(columns.options).isdisjoint(columns.text))
+    if text and options.texts and not shown and not options.stand_in(text):
         text += "\n" + options.listing()
-    before, after = (as_text(cells.get(name)) for name in AROUND)
-    return f"{before} {text} {after}".strip() if text else ""
+    if text and not cells.keys().isdisjoint(AROUND):
+        before, after = (as_text(cells.get(name)) for name in AROUND)
+        return f"{before} {text} {after}".strip()
+    return text
 
 
 def _from_template(
@@ -95,37 +97,29 @@ def _from_template(
 
 
 def _from_columns(cells: dict[str, Any], columns: Columns) -> list[str]:
-    asking = [name for name in columns.text if role_of(name) in ("prompt", "instruction")]
-    if asking and not columns.messages and all(is_blank(cells.get(name)) for name in asking):
-        return []  # A passage with no question.
-    if any(isinstance(cells.get(name), dict | list) for name in asking if name != "input"):
-        raise ValueError("the prompt is not text. Name a column of text with --prompt-column")
     texts = {name: as_text(cells.get(name)) for name in columns.text}
-    material = [name for name in columns.text if name not in asking]
+    if columns.asking and not columns.messages and not any(map(texts.get, columns.asking)):
+        return []  # A passage with no question.
+    for name in columns.asking:
+        if isinstance(cells.get(name), dict | list) and (name != "input" or len(texts) == 1):
+            raise ValueError("the prompt is not text. Name a column of text with --prompt-column")
+    if len(texts) == 1 and not columns.passages:
+        return list(texts.values())
     for name in columns.passages:
         texts[name] = as_text(structured(cells.get(name)))
-    if len(texts) > 1:
-        _fill_fields(texts)
+    _fill_fields(texts, columns.asking)
     kept = _without_repeats([text for text in texts.values() if text])
-    # Several pieces of material need their names: a premise is not a hypothesis.
-    labelled = (
-        material
-        if len(material) > 1
-        else [n for n in material if len(steps(n)) > 1 and n not in columns.passages]
-    )
-    if len(kept) == 1:
-        return kept
     return [
-        f"{steps(name)[-1]}: {text}" if name in labelled else text
+        f"{steps(name)[-1]}: {text}" if name in columns.labelled and len(kept) > 1 else text
         for name, text in texts.items()
         if text in kept
     ]
 
 
-def _fill_fields(texts: dict[str, str]) -> None:
+def _fill_fields(texts: dict[str, str], asking: list[str]) -> None:
     """An instruction such as `Translate {input}` takes in the columns that it names."""
-    for name in [name for name, text in texts.items() if "{" in text]:
-        if name in texts and role_of(name) in ("prompt", "instruction"):
+    for name in asking:
+        if "{" in texts.get(name, ""):
             template = Template(texts[name])
             used = {
                 each: texts.pop(each) for each in template.names if each in texts.keys() - {name}

@@ -1,6 +1,7 @@
 """Nested records as flat rows, one for each question."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from gitbench.importers.column_names import bare, meaning, role_of
@@ -13,27 +14,25 @@ _ABOUT_THE_FILE = ("id", "aside", "unknown", "answer")
 _LISTS_OF_QUESTIONS = {"questions": "question", "prompts": "prompt", "queries": "query"}
 
 
-def lists_in(table: Table, named: Sequence[str]) -> tuple[list[Table], list[str]]:
-    """Where a file is one object around its rows: a table for each list, and its other fields.
+def lists_in(table: Table, named: Sequence[str]) -> list[Table]:
+    """A table for each list of questions, where a file is one object around its rows.
 
-    Rows inherit those of the fields that mean something to a probe, such as an instruction.
+    Rows inherit those of its fields that mean something to a probe, such as an instruction.
     """
     if len(table.rows) != 1:
-        return [table], []
+        return [table]
     place, whole = table.rows[0]
     if (records := _zipped(whole, whole_file=True)) or (records := _keyed(whole)):
-        return [Table(_numbered(place, "item", records), faults=table.faults)], []
+        return [replace(table, rows=_numbered(place, "item", records))]
     lists = {} if _is_complete(whole) else _nested(whole) or _only_list(whole)
-    if not lists:
-        return [table], []
     others = {name: value for name, value in whole.items() if name not in lists}
-    unused = [name for name in others if role_of(name) in _ABOUT_THE_FILE and name not in named]
-    shared = {name: value for name, value in others.items() if name not in unused}
-    tables = [
-        Table(_numbered(place, name, [_inherit(shared, each) for each in records]), name)
-        for name, records in lists.items()
-    ]
-    return tables, unused
+    unread = [name for name in others if role_of(name) in _ABOUT_THE_FILE and name not in named]
+    shared = {name: value for name, value in others.items() if name not in unread}
+    tables = []
+    for name, records in lists.items():
+        rows = _numbered(place, name, [_inherit(shared, each) for each in records])
+        tables.append(Table(rows, name, unread=unread, faults=table.faults))
+    return tables or [table]
 
 
 def flat_rows(row: Row, named: Sequence[str]) -> Iterator[Row]:

@@ -4,6 +4,7 @@ import re
 
 from gitbench.importers.column_names import Role, bare, is_plural, meaning, role_of, steps
 from gitbench.importers.questions import advice
+from gitbench.importers.questions.assertions import is_shorthand
 from gitbench.importers.questions.cells import as_text, is_prose, structured
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.conversations import are_tools, is_conversation
@@ -107,6 +108,9 @@ def _answers(table: Profile, columns: Columns) -> None:
         found = [name for name in found if table.filled[name] * 2 >= fullest]
         columns.answer = table.take_first(_spelled_out(table, found) or table.free("accepted"))
         columns.other_answers = [name for name in found if name != columns.answer]
+    if columns.answer and not columns.scorer and table.mostly(columns.answer, is_shorthand):
+        columns.checks, columns.answer = [columns.answer], None
+        return
     if not columns.answer and (rule := table.take_first(table.free(*_SCORER_OF))):
         columns.answer, columns.scorer = rule, columns.scorer or _SCORER_OF[role_of(rule)]
     if not columns.answer and not columns.options:  # It is there, but no row fills it.
@@ -114,7 +118,7 @@ def _answers(table: Profile, columns: Columns) -> None:
     if not columns.options and columns.answer:
         lists = [name for name in table.free("answer", "accepted") if _lists_answers(name)]
         columns.accepted = table.take(lists)
-        if not lists and not is_plural(columns.answer):
+        if not lists and not is_plural(columns.answer) and columns.scorer in (None, "choice"):
             columns.wrong = table.take(table.free("wrong"))
 
 
@@ -168,7 +172,8 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
     inputs = [name for name in table.free() if _is_input(name)]
     passages = table.take([name for name in table.free() if name in shown or name in inputs])
     columns.passages = [name for name in passages if name in shown]
-    columns.text = [*instructions, *passages, *asked]
+    columns.text, columns.asking = [*instructions, *passages, *asked], [*instructions, *asked]
+    columns.labelled = [name for name in passages if len(passages) > 1 or name not in shown]
     if passages and not (instructions or asked or columns.messages or columns.options):
         columns.closing = advice.closing_question(table, columns)
 

@@ -1,5 +1,6 @@
 """Whether an imported set can tell right from wrong, tried with replies that need no model."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from gitbench.scorers import parse_scoring, score_replies
 from gitbench.text import count, listed
 
 SAMPLE = 500
+_WITH_COMMA = re.compile(r"\W{0,2}[\d. ]+,")
+_PLACEHOLDERS = ("n/a", "tbd", "todo", "tbc", "?", "??", "???", "-", "nan")
 _FEWEST_TO_JUDGE_BY = 5
 _TEXT_SCORERS = ("short_answer", "exact_match")
 
@@ -51,6 +54,8 @@ def check_set(probes: ProbeSet, keys: Mapping[str, Any]) -> list[str]:
         lines.append(_warning(fault, refuse=len(pairs) >= _FEWEST_TO_JUDGE_BY))
     if len(echoing) * 2 > len(sample):
         lines.append(_warning(_echo_fault(echoing), refuse=False))
+    if unfinished := [name for name, key in keys.items() if str(key).casefold() in _PLACEHOLDERS]:
+        lines.append(f"Warning: the key looks like a placeholder in {listed(unfinished, 5)}.")
     return lines + list(_lopsided(keyed))
 
 
@@ -69,7 +74,7 @@ def _right_reply(probe: Probe, key: Any) -> str:
     """The key as it was written. A number may have been written with a decimal comma."""
     if not (answers := _answers(probe)):
         return ""
-    if key is None or (probe.scoring.type == "numeric_tolerance" and "," in str(key)):
+    if key is None or (probe.scoring.type == "numeric_tolerance" and _WITH_COMMA.match(str(key))):
         return answers[0]
     return as_text(key[0] if isinstance(key, list) else key)
 

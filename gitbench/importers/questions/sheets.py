@@ -15,17 +15,15 @@ from gitbench.importers.tables.grid import header_evidence
 from gitbench.text import one_line
 
 
-def read_questions(path: Path, settings: Settings) -> tuple[Table, list[str]]:
-    """The table, and the names of the sheets, lists and fields that it leaves out."""
+def read_questions(path: Path, settings: Settings) -> Table:
     source = Source(path, settings.named_columns(), settings.no_header)
-    parts, unused = [], []
+    parts = []
     for sheet in read_tables(source):
         if are_probes(sheet.rows):
             parts.append(sheet)
-            continue
-        lists, fields = lists_in(promptfoo.as_rows(sheet, bool(settings.template)), source.named)
-        parts += [promptfoo.as_rows(each, bool(settings.template)) for each in lists]
-        unused += fields
+        else:
+            lists = lists_in(promptfoo.as_rows(sheet, bool(settings.template)), source.named)
+            parts += [promptfoo.as_rows(each, bool(settings.template)) for each in lists]
     parts = [part for part in parts if part.rows or part.faults]
     if not parts:
         raise UsageError(f"{path}: no rows. Put a header first, then one question a row.")
@@ -35,8 +33,10 @@ def read_questions(path: Path, settings: Settings) -> tuple[Table, list[str]]:
     chosen = _chosen(parts, source, settings.sheet)
     if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
         raise source.too_large()
-    unused += [part.name for part in parts if not any(part is each for each in chosen)]
-    return chosen[0] if len(chosen) == 1 else _joined(chosen), unused
+    table = chosen[0] if len(chosen) == 1 else _joined(chosen)
+    names = {part.name for part in chosen}
+    table.unread = chosen[0].unread + [part.name for part in parts if part.name not in names]
+    return table
 
 
 def are_probes(rows: list[Row]) -> bool:

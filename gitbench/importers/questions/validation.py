@@ -57,7 +57,7 @@ def refusal(faults: Sequence[str], sound: int) -> ProbeError:
     lines = list(faults[:_FAULTS_SHOWN])
     if len(faults) > _FAULTS_SHOWN:
         lines.append(f"... and {len(faults) - _FAULTS_SHOWN:,} more.")
-    if sound:
+    if sound and not all("Give --" in fault for fault in faults):
         lines.append(f"To import the {count(sound, 'other row')}, give --skip-faulty.")
     if sound and all("the answer is empty" in fault for fault in faults):
         lines.append("If those questions have no answer, give --scorer calibration.")

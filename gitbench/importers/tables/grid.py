@@ -37,25 +37,27 @@ def header_evidence(cells: Sequence[Any], source: Source) -> int:
 
 
 def _is_question(text: str) -> bool:
-    return text.endswith(("?", "？")) and (text.count(" ") >= 2 or not text.isascii())
+    return text.endswith(("?", "？")) and (len(text.split()) > 2 or not text.isascii())
 
 
 def _filled(cells: Sequence[Any]) -> int:
     return sum(not is_blank(cell) for cell in cells)
 
 
-def _header_index(top: list[Line], source: Source) -> int | None:
-    """Which of the first lines is the header. Lines above it are titles."""
+def _first_line(top: list[Line], source: Source) -> tuple[int, bool]:
+    """Which line the table starts with, below any titles, and whether that is a header."""
     widths = [_filled(line.cells) for line in top]
     evidence = [header_evidence(line.cells, source) for line in top]
-    if max(evidence) > 1:
-        return evidence.index(max(evidence))
-    # One usual name could be a cell of data, so it counts only where no row could be above it.
     first = next((n for n, width in enumerate(widths) if width > 1), 0)
+    if source.no_header:
+        return first, False
+    if max(evidence) > 1:
+        return evidence.index(max(evidence)), True
+    # One usual name could be a cell of data, so it counts only where no row could be above it.
     for n, width in enumerate(widths):
         if evidence[n] and n >= first and width > max(widths[:n], default=0):
-            return n
-    return None if _is_data(top[first].cells) else first
+            return n, True
+    return first, not _is_data(top[first].cells)
 
 
 def _is_data(cells: Sequence[Any]) -> bool:
@@ -64,7 +66,7 @@ def _is_data(cells: Sequence[Any]) -> bool:
     if texts == [str(n) for n in range(len(texts))]:  # How pandas names columns.
         return False
     return any(
-        _is_question(text) or text.count(" ") >= 6 or _NUMBER.fullmatch(text) for text in texts
+        _is_question(text) or len(text.split()) > 6 or _NUMBER.fullmatch(text) for text in texts
     )
 
 
@@ -74,15 +76,14 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
     top = list(islice(lines, HEADER_WITHIN))
     if not top:
         return Table([], name)
-    at = None if source.no_header else _header_index(top, source)
-    table = Table([], name, numbered=at is None)
-    if at is None:
+    at, has_header = _first_line(top, source)
+    titles = [" ".join(map(str, line.cells)).strip() for line in top[:at]]
+    table, top = Table([], name, numbered=not has_header, titles=titles), top[at:]
+    if has_header:
+        header, columns = top[0].cells, _column_names(top[0])
+    else:
         width = Counter(len(line.cells) for line in top).most_common(1)[0][0]
         header, columns = [], [str(n + 1) for n in range(width)]
-    else:
-        header, columns = top[at].cells, _column_names(top[at])
-        table.titles = [" ".join(map(str, line.cells)).strip() for line in top[:at]]
-        top = top[at + 1 :]
     for place, cells in chain(top, lines):
         if _filled(cells[len(columns) :]):
             table.faults.append(
@@ -92,7 +93,14 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
             table.rows.append(Row(place, dict(zip(columns, cells, strict=False))))
         if len(table.rows) > limits.SET_PROBES:
             raise source.too_large()
+    if table.rows and _is_total(table.rows[-1]):
+        table.faults.append(f"{table.rows.pop().place}: a row of totals. Delete it.")
     return table
+
+
+def _is_total(row: Row) -> bool:
+    first = next(cell for cell in row.cells.values() if not is_blank(cell))
+    return bare(str(first)) in ("total", "totals", "grandtotal", "summe", "gesamt", "合计")
 
 
 def _column_names(header: Line) -> list[str]:

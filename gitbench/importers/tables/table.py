@@ -20,17 +20,19 @@ class Source:
 
     def text(self) -> str:
         data = self.path.read_bytes()
+        text: str | None
         try:
             # Asked first, the library takes some UTF-8 for Windows-1252, and garbles it.
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             from charset_normalizer import from_bytes
 
-            text = str(from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best() or "\0")
-        if "\0" in text:
+            found = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
+            text = None if found is None else str(found)
+        if text is None or "\0" in text:
+            cause = "not UTF-8, UTF-16 or Windows-1252" if text is None else "holds NUL characters"
             raise UsageError(
-                f"{self.path}: cannot be read as UTF-8, UTF-16 or Windows-1252 text. "
-                'Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet).'
+                f'{self.path}: {cause}. Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet).'
             )
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -57,6 +59,8 @@ class Table:
     """There is no header, so the columns are named 1, 2, 3 and so on."""
     titles: list[str] = field(default_factory=list)
     """The rows above the header."""
+    unread: list[str] = field(default_factory=list)
+    """The names of the file's other sheets, lists and fields."""
     faults: list[str] = field(default_factory=list)
     """Rows that could not be read, each with its place."""
 
