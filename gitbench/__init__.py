@@ -7,6 +7,7 @@ from gitbench.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from gitbench.api.benchmark import benchmark as benchmark
+    from gitbench.api.candidates import compare_models as compare_models
     from gitbench.api.close import close as close
     from gitbench.api.compare import compare as compare
     from gitbench.api.init import init as init
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from gitbench.api.status import status as status
     from gitbench.api.telemetry import export as export
     from gitbench.api.telemetry import telemetry as telemetry
+    from gitbench.api.try_probes import try_probes as try_probes
     from gitbench.api.verify import verify as verify
     from gitbench.errors import GitbenchError as GitbenchError
     from gitbench.format.probe import Probe as Probe
@@ -51,6 +53,7 @@ _HOMES = {
     "benchmark": "api.benchmark",
     "close": "api.close",
     "compare": "api.compare",
+    "compare_models": "api.candidates",
     "export": "api.telemetry",
     "init": "api.init",
     "list_signers": "api.signers",
@@ -68,6 +71,7 @@ _HOMES = {
     "stamp": "api.stamp",
     "status": "api.status",
     "telemetry": "api.telemetry",
+    "try_probes": "api.try_probes",
     "verify": "api.verify",
 }
 

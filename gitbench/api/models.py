@@ -13,6 +13,7 @@ from gitbench.ledger.paths import nearest
 from gitbench.ledger.store import Store
 from gitbench.options import SERVER_ONLY, WAYS, RunOptions, as_names, flag_of, overlay
 from gitbench.providers.runner import CallableRunner, Runner
+from gitbench.providers.secrets import find_key
 
 _SAMPLING = ("temperature", "top_p", "max_tokens", "seed")
 
@@ -21,15 +22,20 @@ def config_for(store: Store, options: Mapping[str, Any]) -> Config:
     return options.get("config") or read_config(nearest(store, FILE))
 
 
-def with_runners(options: Mapping[str, Any], config: Config, probes: ProbeSet | None) -> RunOptions:
+def with_runners(
+    options: Mapping[str, Any], config: Config, probes: ProbeSet | None, *, shared_key: bool = True
+) -> RunOptions:
     """The options, with the model as `runner` and any judge as `judge`. They beat the file.
 
-    With no `probes`, nothing is to be run yet, so there need be no model.
+    With no `probes`, nothing is to be run yet, so there need be no model. Without `shared_key`, the
+    model's server is not sent GITBENCH_API_KEY.
     """
     given = {name: value for name, value in options.items() if value is not None}
     names = as_names(given.pop("use", None))
     if len(names) > 1:
-        raise UsageError("Only `compare` takes several models. Give --use once.")
+        raise UsageError(
+            "Only `compare` takes several models (`compare_models` in Python). Name one."
+        )
     if names:
         named = config.model(names[0])
         if "url" not in named:  # A server's model has a name of its own.
@@ -45,7 +51,10 @@ def with_runners(options: Mapping[str, Any], config: Config, probes: ProbeSet | 
     given["config"] = config
 
     model_url = given.get("url")
-    given["runner"] = _runner(given, "", {"system": read_system(given)})
+    more: dict[str, Any] = {"system": read_system(given)}
+    if model_url and not shared_key:
+        more["api_key"] = find_key(origin_of(model_url), None, given.get("api_key_env"), ())
+    given["runner"] = _runner(given, "", more)
     if probes is not None and given["runner"] is None:
         raise UsageError(
             'Say how to reach the model: --cmd "COMMAND", --url BASE --model NAME, '
@@ -118,8 +127,6 @@ def _judge_key(given: Mapping[str, Any], model_url: str | None) -> dict[str, Any
     """The model's key never goes to a judge on another server."""
     if "judge_url" not in given:
         return {}
-    from gitbench.providers.secrets import find_key
-
     origin, names = origin_of(given["judge_url"]), ["GITBENCH_JUDGE_API_KEY"]
     if model_url is None or origin_of(model_url) == origin:
         names.append("GITBENCH_API_KEY")

@@ -4,9 +4,11 @@ from typing import Any
 
 from pydantic import Field
 
+from gitbench.api.background import Repeated
 from gitbench.format.figures import Flip
 from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
 from gitbench.format.model import Model
+from gitbench.format.run_info import Cost
 from gitbench.persona.predictions import Tested
 
 
@@ -15,6 +17,7 @@ class _Committed(Model):
     sealed: bool
     exit_code: int
     notes: list[str]
+    repeated: list[Repeated]
 
 
 class RegisterResult(_Committed, Registration):
@@ -31,6 +34,7 @@ class CompareResult(_Committed, Comparison):
     """From `compare`, with every flip whole."""
 
     sentence: str
+    cost_before: Cost | None
 
 
 class RefusedResult(_Committed, Refusal):

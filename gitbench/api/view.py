@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from gitbench import verdict
+from gitbench.api.background import Repeated, baseline_record, repeated_by
 from gitbench.api.results import as_json
 from gitbench.errors import UpgradeNeeded
 from gitbench.format.codec import Record, headline_of
@@ -12,6 +13,7 @@ from gitbench.format.figures import Findings
 from gitbench.format.measurements import (
     ATTEMPTS,
     BASELINES,
+    Baseline,
     Comparison,
     Headline,
     Measured,
@@ -21,6 +23,8 @@ from gitbench.format.measurements import (
 )
 from gitbench.format.model import Model
 from gitbench.format.newer import NewerRecord
+from gitbench.format.run_info import Cost
+from gitbench.format.settings import Change, changed_settings
 from gitbench.format.summary import summarise
 from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.ledger import Ledger
@@ -57,6 +61,21 @@ class View:
     audited: Audited | None
     """Probes, results and findings, where they were read."""
     notes: Sequence[str] = field(default_factory=list)
+    baseline: Baseline | None = None
+    """What a comparison is against, where this clone can read the whole of it."""
+    repeated: Sequence[Repeated] = ()
+    """The earlier baselines that this one, or the one that it is against, repeats."""
+
+    @property
+    def changed(self) -> dict[str, Change]:
+        """The settings that differ from the baseline's. Format 1 did not store them."""
+        if self.baseline and isinstance(self.record, Comparison):
+            return changed_settings(self.baseline.runner, self.record.runner)
+        return {}
+
+    @property
+    def cost_before(self) -> Cost | None:
+        return self.baseline.cost if self.baseline else None
 
     @property
     def findings(self) -> Findings | None:
@@ -99,13 +118,21 @@ class View:
         record = Sealed.model_construct(timestamp=self.record.timestamp, public=public, seal="")
         summary = summarise(record, {public.against or "": self.against or ""})
         return replace(
-            self, record=record, headline=public, summary=summary, audited=None, notes=[]
+            self,
+            record=record,
+            headline=public,
+            summary=summary,
+            audited=None,
+            notes=[],
+            baseline=None,
+            repeated=[each.model_copy(update={"probes": None}) for each in self.repeated],
         )
 
     def result(self, model: type[M]) -> M:
         """The record as the library returns it."""
         known = {**self.__dict__, **self.record.__dict__, "notes": list(self.notes)}
         known |= {"sentence": self.sentence, "exit_code": self.exit_code}
+        known |= {"cost_before": self.cost_before, "repeated": list(self.repeated)}
         known |= {"flips": self.findings.flips} if self.findings else {}
         return model.model_construct(**{k: v for k, v in known.items() if k in model.model_fields})
 
@@ -116,6 +143,7 @@ class View:
             **as_json(self.headline or self.record),
             **{key: getattr(self, key) for key in keys},
             "timestamp": self.record.timestamp,
+            "repeated": list(map(as_json, self.repeated)),
             "differences": list(map(as_json, self.audited.differences if self.audited else ())),
         }
 
@@ -125,7 +153,9 @@ class View:
         shown = self.brief() | fields | {"kind": self.kind, "sentence": self.sentence}
         shown["predictions"] = list(map(as_json, self.predictions))
         if self.findings:
-            shown["flips"] = [flip.__dict__ for flip in self.findings.flips]
+            shown["flips"] = [flip.model_dump() for flip in self.findings.flips]
+            shown["gates"] = list(map(as_json, self.findings.gates))
+            shown["changed"] = {name: as_json(change) for name, change in self.changed.items()}
         if self.audited:
             shown["results"] = [result.model_dump() for result in self.audited.signed.results]
         return shown
@@ -141,6 +171,7 @@ def view_of(
     against = ledger.index[entry.target] if entry.kind in ATTEMPTS and entry.target else None
     baseline = entry if entry.kind in BASELINES else against
     headline, secret = headline_of(record), ledger.is_secret(entry)
+    registered = baseline_record(ledger, against) if against else record
     return View(
         commit=entry.commit,
         kind=entry.kind,
@@ -157,6 +188,8 @@ def view_of(
         predictions=tested_by(ledger, entry, headline) if headline else [],
         audited=audited,
         notes=notes,
+        baseline=registered if against and isinstance(registered, Baseline) else None,
+        repeated=repeated_by(ledger, registered),
     )
 
 

@@ -20,6 +20,7 @@ from gitbench.cli import (
     share,
     signers,
     stamp,
+    try_probes,
     verify,
 )
 from gitbench.cli.app import app
@@ -38,6 +39,7 @@ __all__ = [
     "share",
     "signers",
     "stamp",
+    "try_probes",
     "verify",
 ]
 

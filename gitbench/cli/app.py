@@ -13,7 +13,7 @@ from gitbench.version import __version__
 
 _SECTIONS = {
     "Start": "demo init selftest",
-    "Measure": "register compare probes hook close",
+    "Measure": "try register compare probes hook close",
     "Read": "status log show report",
     "Share and check": "verify push pull signers stamp reveal",
     "Personas": "benchmark predict telemetry export",

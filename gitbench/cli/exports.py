@@ -41,8 +41,14 @@ class Exports:
                 )
 
     def deliver(self, view: "View", json: Callable[[], Any], lines: Iterable[str]) -> None:
+        self.write(lambda name: _render(name, view), json, lines)
+
+    def write(
+        self, render: Callable[[str], str], json: Callable[[], Any], lines: Iterable[str]
+    ) -> None:
+        """`render` is given `markdown` or `junit`."""
         for name, file in self._files.items():
-            text = _render(name, view)
+            text = render(name)
             if file == _STDOUT:
                 click.echo(text.encode(), nl=False)
             else:

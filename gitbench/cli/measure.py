@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from gitbench.cli.app import app, example
+from gitbench.cli.candidates import compare_several
 from gitbench.cli.exports import Exports, export_options
 from gitbench.cli.options import PATH, flags, keywords, persona_options, take_persona
 from gitbench.cli.output import emit, emit_json, json_option, say
@@ -47,13 +48,16 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
     """Measure after the change, and give the verdict.
 
     Exits 0 if the model held or improved, 1 if it regressed, 3 if that is undecided, and 4 if the
-    probes changed or the ledger does not verify.
+    probes changed or the ledger does not verify. With several --use, exits 0 if any model passed.
     """
     from gitbench.api.compare import comparison_result, comparison_view
     from gitbench.api.results import as_json
     from gitbench.reports.terminal import record_lines
 
     exports, persona, options = Exports(given), take_persona(given), keywords(CompareOptions, given)
-    view = comparison_view(against, probes, persona, ".", options)
+    if len(options.get("use", ())) > 1:
+        view = compare_several(against, probes, persona, options, exports)
+    else:
+        view = comparison_view(against, probes, persona, ".", options)
     exports.deliver(view, lambda: as_json(comparison_result(view)), record_lines(view))
     sys.exit(view.exit_code)

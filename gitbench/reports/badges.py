@@ -2,20 +2,35 @@
 
 from gitbench.api.view import View
 from gitbench.format.measurements import Measured
-from gitbench.text import count
+from gitbench.reports.repeats import outcomes_in_words
+from gitbench.reports.run_facts import changes_in_words
+from gitbench.text import clip, count, listed
+from gitbench.verdict.sentence import USUAL_ALPHA
 
 
 def badges_of(view: View) -> list[str]:
     """Those that its one-line summary leaves out."""
-    record = view.record
-    marks = ["late"] * view.late + ["closed"] * view.closed
+    record, headline, badges = view.record, view.headline, []
+    if view.late:
+        badges.append("late")
+    if view.closed:
+        badges.append("closed")
     if view.kind == "registration" or (view.kind == "benchmark" and view.attempts):
-        marks.append(count(view.attempts, "attempt") if view.attempts else "never compared")
-    marks += [f"prediction {tested.outcome}" for tested in view.predictions]
-    if view.headline and view.headline.abandoned:
-        marks.append(f"after {count(view.headline.abandoned, 'abandoned run')}")
-    if isinstance(record, Measured):
-        marks += [f"resumed, in {len(record.parts)} parts"] * (len(record.parts) > 1)
+        badges.append(count(view.attempts, "attempt") if view.attempts else "never compared")
+    badges += [f"prediction {tested.outcome}" for tested in view.predictions]
+    if headline:
+        if headline.abandoned:
+            badges.append(f"after {count(headline.abandoned, 'abandoned run')}")
+        if headline.plan and headline.plan.alpha > USUAL_ALPHA:
+            badges.append(f"alpha {headline.plan.alpha:g}")
+        if headline.candidates > 1:
+            badges.append(f"one of {headline.candidates} candidates")
+        if view.changed or headline.changed:
+            changed = changes_in_words(view.changed) or listed(headline.changed)
+            badges.append(f"changed {clip(changed, 200)}")
+    badges += [f"repeats {each.name}: {outcomes_in_words(each)}" for each in view.repeated]
+    if isinstance(record, Measured) and len(record.parts) > 1:
+        badges.append(f"resumed, in {len(record.parts)} parts")
     if view.audited and view.audited.differences:
-        marks.append(f"today's scorers give {view.audited.todays_verdict or 'other scores'}")
-    return marks
+        badges.append(f"today's scorers give {view.audited.todays_verdict or 'other scores'}")
+    return badges

@@ -11,42 +11,51 @@ from gitbench.text import inert
 _OUTPUT = 2000
 
 
-def _text(text: str) -> str:
+def xml_text(text: str) -> str:
     """Valid in XML, and with no `[[ATTACHMENT|path]]` for Jenkins or GitLab to act on."""
     text = re.sub(r"\[\[(?=[A-Z]+\|)", "[ [", inert(text))
     return re.sub("[\ufffe\uffff]", "\ufffd", text)
 
 
 def junit(view: View) -> str:
-    view = view.published()
-    sheet = record_view_of(view)
-    name = _text(f"gitbench {view.against or view.name}")
+    return document([_suite(view.published())])
+
+
+def document(suites: list[Element]) -> str:
+    """The XML of some suites, with their cases counted."""
+    root = Element("testsuites")
+    root.extend(suites)
+    for element in (root, *root):
+        counts = {"tests": "testcase", "failures": "failure", "errors": "error"}
+        element.attrib |= {
+            key: str(len(element.findall(f".//{tag}"))) for key, tag in counts.items()
+        }
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def add_case(suite: Element, name: str, exit_code: int, message: str, body: list[str]) -> None:
+    case = SubElement(suite, "testcase", classname=suite.attrib["name"], name=xml_text(name))
+    if exit_code:
+        outcome = SubElement(case, "failure" if exit_code == 1 else "error")
+        outcome.set("message", xml_text(message))
+    else:
+        outcome = SubElement(case, "system-out")
+    outcome.text = xml_text("\n".join(body))
+
+
+def _suite(view: View) -> Element:
+    shown = record_view_of(view)
+    name = xml_text(f"gitbench {view.against or view.name}")
     suite = Element("testsuite", name=name, timestamp=view.record.timestamp.removesuffix("Z"))
-    lines = [*sheet.lead, *(f"{label}: {text}" for label, text in sheet.figures + sheet.details)]
-    problem = {0: None, 1: "failure"}.get(view.exit_code, "error")
-
-    def case(title: str, outcome: str | None, message: str, body: list[str]) -> None:
-        element = SubElement(suite, "testcase", classname=name, name=_text(title))
-        attributes = {"message": _text(message)} if outcome else {}
-        SubElement(element, outcome or "system-out", attributes).text = _text("\n".join(body))
-
-    case(
-        "verdict",
-        problem,
-        " ".join([sheet.title, *sheet.lead]),
-        [sheet.title, *lines, *sheet.notes],
-    )
+    facts = [f"{label}: {text}" for label, text in shown.figures + shown.details]
+    summary = [shown.title, *shown.lead]
+    add_case(suite, "verdict", view.exit_code, " ".join(summary), [*summary, *facts, *shown.notes])
     for row in flip_rows(view):
         body = [excerpt(row.prompt, _OUTPUT)]
         for side_name, side in row.sides:
             body += [f"{side_name}: {side.points} ({side.why})", excerpt(side.text, _OUTPUT)]
         # A flip alone is no failure: the verdict decides, and then the flips show where.
-        worse = problem == "failure" and row.change == "worse"
-        case(row.id, "failure" if worse else None, "scored lower", body)
-    counts = {"tests": "testcase", "failures": "*/failure", "errors": "*/error"}
-    totals = {key: str(len(suite.findall(path))) for key, path in counts.items()}
-    suite.attrib.update(totals)
-    root = Element("testsuites", totals)
-    root.append(suite)
-    indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+        failed = view.exit_code == 1 and row.change == "worse"
+        add_case(suite, row.id, int(failed), "scored lower", body)
+    return suite

@@ -4,7 +4,8 @@ import re
 from itertools import accumulate, islice
 
 from gitbench.api.view import View
-from gitbench.reports.record_view import Facts, Table, record_view_of, spans
+from gitbench.reports.facts import Facts, Table
+from gitbench.reports.record_view import record_view_of, spans
 from gitbench.reports.replies import FLIPS, Row, excerpt, flip_rows, show_all
 from gitbench.text import inert, one_line
 
@@ -20,13 +21,15 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|&~#!$]")
 _LINKS = re.compile(r"[@#]|(?<!SHA256):(?=/|(?!\d\d:)[\w+\\-]+:)|(?i:www(?=\.)|gh(?=-\d))")
 
 
-def _text(text: str, length: int = 1000) -> str:
+def escaped(text: str, length: int = 1000) -> str:
     """With no markup, link, mention or emoji code left to take effect."""
     return _LINKS.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", one_line(text, length)))
 
 
 def _note(note: str) -> str:
-    pieces = (f"<code>{_text(text)}</code>" if code else _text(text) for text, code in spans(note))
+    pieces = (
+        f"<code>{escaped(text)}</code>" if code else escaped(text) for text, code in spans(note)
+    )
     return " ".join(filter(None, pieces))
 
 
@@ -37,21 +40,21 @@ def _block(text: str) -> str:
 
 
 def _facts(facts: Facts) -> str:
-    return "\n".join(f"- **{label}:** {_text(text, 400)}" for label, text in facts)
+    return "\n".join(f"- **{label}:** {escaped(text, 400)}" for label, text in facts)
 
 
-def _table(table: Table) -> str:
+def table_of(table: Table) -> str:
     header, rows = table
-    cells = [[_text(cell, 80) for cell in row] for row in (header, *rows[:_ROWS])]
+    cells = [[escaped(cell, 80) for cell in row] for row in (header, *rows[:_ROWS])]
     cells.insert(1, ["---", *["--:"] * (len(header) - 1)])
     rest = f"\n\nAnd {len(rows) - _ROWS:,} more." if len(rows) > _ROWS else ""
     return "\n".join(f"| {' | '.join(row)} |" for row in cells) + rest
 
 
 def _flip(row: Row) -> str:
-    parts = [f"**{_text(row.id, 80)}**: {_text(row.prompt, 200)}"]
+    parts = [f"**{escaped(row.id, 80)}**: {escaped(row.prompt, 200)}"]
     for name, side in row.sides:
-        parts += [f"{name}: {side.points} ({_text(side.why, 120)})", _block(side.text)]
+        parts += [f"{name}: {side.points} ({escaped(side.why, 120)})", _block(side.text)]
     return "\n\n".join(parts)
 
 
@@ -66,9 +69,9 @@ def _flips(view: View, room: int) -> list[str]:
 
 def markdown(view: View) -> str:
     view = view.published()
-    sheet = record_view_of(view)
-    top = [f"## {_text(sheet.title)}", *map(_text, sheet.lead), _facts(sheet.figures)]
-    bottom = [*map(_table, sheet.tables), *map(_note, sheet.notes)]
-    bottom += ["<details><summary>Details</summary>", _facts(sheet.details), "</details>"]
+    shown = record_view_of(view)
+    top = [f"## {escaped(shown.title)}", *map(escaped, shown.lead), _facts(shown.figures)]
+    bottom = [*map(table_of, shown.tables), *map(_note, shown.notes)]
+    bottom += ["<details><summary>Details</summary>", _facts(shown.details), "</details>"]
     flips = _flips(view, _LENGTH - sum(map(len, top + bottom)))
     return "\n\n".join(filter(None, top + flips + bottom)) + "\n"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gitbench.api.telemetry import SubstrateRow, Telemetry
 from gitbench.format.summary import figure
-from gitbench.reports.record_view import Facts, Table
+from gitbench.reports.facts import Facts, Table
 
 BASIS_NOTE = "Scores compare only within a basis: the same dimensions, weights and probes."
 

@@ -1,9 +1,13 @@
 """A record's replies and flips, as a person would have seen them. None of it is escaped yet."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from gitbench.api.view import View
+from gitbench.format.chat import Message, text_of
+from gitbench.format.probe import Probe, ProbeSet
+from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
 from gitbench.format.summary import figure
 from gitbench.scorers import visible
@@ -61,17 +65,40 @@ def excerpt(text: str, length: int) -> str:
     return f"{text[:half]} [... {len(text) - 2 * half:,} characters left out ...] {text[-half:]}"
 
 
-def _why(result: Result) -> str:
-    words = [f'read "{clip(result.extracted, 40)}"'] if result.extracted else []
-    words.append(f"unanswered: {result.error}" if result.error else result.reason or "")
-    words += ["cut off by a token limit"] * result.truncated + ["refused"] * result.refused
-    return "; ".join(filter(None, words))
+def _side(result: Result, score: float | None, newly_failed: Sequence[str] = ()) -> Side:
+    words = []
+    if result.extracted and not result.tool_calls:
+        words.append(f'read "{clip(result.extracted, 40)}"')
+    if newly_failed:
+        checks = [check for check in result.checks if check.name in newly_failed]
+        words += [f"newly fails {check.name}: {check.reason}" for check in checks]
+    else:
+        words.append(f"unanswered: {result.error}" if result.error else result.reason or "")
+    if result.truncated:
+        words.append("cut off by a token limit")
+    if result.refused:
+        words.append("refused")
+    return Side(score, _text(result), "; ".join(filter(None, words)))
 
 
-def _text(output: str | None) -> str:
-    if output is None:
+def _text(result: Result) -> str:
+    """Calls come first, so that a report with room for one line shows them."""
+    if result.output is None:
         return "(no reply)"
-    return (visible(output).strip() or output.strip() or "(empty)").replace("\r\n", "\n")
+    lines = [f"calls {call}" for call in result.tool_calls]
+    lines.append(visible(result.output).strip() or result.output.strip())
+    return "\n".join(filter(None, lines)).replace("\r\n", "\n") or "(empty)"
+
+
+def _asked(probe: Probe) -> str:
+    """The user's last words, and any tool results that the model was given after them."""
+    results = [] if probe.prompt else takewhile(_is_not_the_users, reversed(probe.messages or ()))
+    given = [f"[tool result] {text_of(m)}" for m in results if m["role"] == "tool"]
+    return "\n".join([probe.question, *reversed(given)])
+
+
+def _is_not_the_users(message: Message) -> bool:
+    return bool(message["role"] != "user")
 
 
 def flip_rows(view: View) -> Iterator[Row]:
@@ -82,28 +109,35 @@ def flip_rows(view: View) -> Iterator[Row]:
     flips = audited.paired.findings.flips
     flipped = {flip.id for flip in flips}
     before, after = (
-        {(r.id, r.output): r for r in side if r.id in flipped and r.score is not None}
-        for side in (audited.paired.before, audited.signed.results)
+        _by_probe(audited.paired.before, flipped),
+        _by_probe(audited.signed.results, flipped),
     )
     for flip in flips:
         probe = audited.signed.probes.by_id[flip.id]
-        old, new = flip.before_output, flip.after_output
-        yield Row(
-            probe.id,
-            probe.prompt,
-            probe.tags,
-            Side(flip.before_score, _text(old), _why(before[probe.id, old])),
-            Side(flip.after_score, _text(new), _why(after[probe.id, new])),
-        )
+        old = _saying(before[flip.id], flip.before_output, flip.before_tool_calls)
+        new = _saying(after[flip.id], flip.after_output, flip.after_tool_calls)
+        sides = _side(old, flip.before_score), _side(new, flip.after_score, flip.failed_checks)
+        yield Row(probe.id, _asked(probe), probe.tags, *sides)
+
+
+def _by_probe(results: Sequence[Result], ids: set[str]) -> dict[str, list[Result]]:
+    scored = (result for result in results if result.id in ids and result.score is not None)
+    return {name: list(repeats) for name, repeats in groupby(scored, lambda result: result.id)}
+
+
+def _saying(repeats: list[Result], output: str, calls: list[ToolCall]) -> Result:
+    return next((r for r in repeats if (r.output, r.tool_calls) == (output, calls)), repeats[0])
 
 
 def reply_rows(view: View) -> Iterator[Row]:
     """Every reply, lowest score first."""
-    if view.audited is None:
-        return
-    today, repeated = view.audited.signed, view.audited.record.plan.repeats > 1
-    for result in sorted(today.results, key=lambda r: -2 if r.score is None else r.score):
-        probe = today.probes.by_id[result.id]
-        name = f"{probe.id} #{result.repeat + 1}" if repeated else probe.id
-        side = Side(result.score, _text(result.output), _why(result))
-        yield Row(name, probe.prompt, probe.tags, None, side)
+    if view.audited:
+        signed = view.audited.signed
+        yield from rows_of(signed.probes, signed.results, view.audited.record.plan.repeats)
+
+
+def rows_of(probes: ProbeSet, results: Sequence[Result], repeats: int = 1) -> Iterator[Row]:
+    for result in sorted(results, key=lambda r: -2 if r.score is None else r.score):
+        probe = probes.by_id[result.id]
+        name = f"{probe.id} #{result.repeat + 1}" if repeats > 1 else probe.id
+        yield Row(name, _asked(probe), probe.tags, None, _side(result, result.score))

@@ -8,35 +8,36 @@ from gitbench.reports import layout
 from gitbench.reports.badges import badges_of
 from gitbench.reports.record_view import record_view_of
 from gitbench.reports.replies import FLIPS, REPLIES, Row, Side, flip_rows, reply_rows, show_all
+from gitbench.text import one_line
 
 
 def record_lines(
     view: View, *, flips: int = 5, replies: int = 0, whole: bool = False
 ) -> Iterator[str]:
     """With `whole`, every flip and reply, uncut."""
-    sheet = record_view_of(view)
-    yield from layout.title(sheet.title, sheet.tone)
-    for text in sheet.lead:
+    shown = record_view_of(view)
+    yield from layout.title(shown.title, shown.tone)
+    for text in shown.lead:
         yield from layout.wrap(text)
-    blocks = [list(layout.facts(sheet.figures))]
+    blocks = [list(layout.facts(shown.figures))]
     more = show_all(view)
     if view.findings:
         total = len(view.findings.flips)
         rows = islice(flip_rows(view), None if whole else flips)
-        blocks.append(_rows(FLIPS, list(rows), total, more, whole))
+        blocks.append(row_lines(FLIPS, list(rows), total, more, whole))
     if view.audited and (whole or (replies and not view.findings)):
-        total = len(view.audited.today.results)
+        total = len(view.audited.signed.results)
         rows = islice(reply_rows(view), None if whole else replies)
-        blocks.append(_rows(REPLIES, list(rows), total, more, whole))
-    blocks += [list(layout.table(*table, whole)) for table in sheet.tables]
-    blocks.append(list(layout.facts(sheet.details)))
-    blocks.append([line for note in sheet.notes for line in layout.wrap(note)])
+        blocks.append(row_lines(REPLIES, list(rows), total, more, whole))
+    blocks += [list(layout.table(*table, whole)) for table in shown.tables]
+    blocks.append(list(layout.facts(shown.details)))
+    blocks.append([line for note in shown.notes for line in layout.wrap(note)])
     for block in filter(None, blocks):
         yield ""
         yield from block
 
 
-def _rows(heading: str, rows: list[Row], total: int, more: str, whole: bool) -> list[str]:
+def row_lines(heading: str, rows: list[Row], total: int, more: str, whole: bool) -> list[str]:
     if not rows:
         return []
     lines = list(layout.title(heading))
@@ -52,7 +53,9 @@ def _rows(heading: str, rows: list[Row], total: int, more: str, whole: bool) -> 
 def _side(name: str, side: Side, whole: bool) -> list[str]:
     start = f"    {name:<6} {side.points:>5} | "
     lines = _text(start, side.text, whole, " " * 17 + "| ")
-    return lines + (_text(" " * 19, f"({side.why})", whole) if side.why else [])
+    if side.why:
+        lines += layout.wrap(f"({one_line(side.why, 1000 if whole else 170)})", " " * 19)
+    return lines
 
 
 def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]:
@@ -63,5 +66,5 @@ def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]
 
 def log_lines(views: Sequence[View]) -> Iterator[str]:
     for view in views:
-        words = " ".join([view.summary, *(f"[{mark}]" for mark in badges_of(view))])
+        words = " ".join([view.summary, *(f"[{badge}]" for badge in badges_of(view))])
         yield from layout.wrap(words, f"{view.commit[:10]} {view.record.timestamp[:10]} ")

@@ -130,6 +130,11 @@ def compared(path, probes, reply, name="name", **plan):
 def hostile_probes():
     scoring = {"type": "regex", "pattern": "^[0-9]+$"}
     return [
-        {"id": f"{n} {HOSTILE}", "prompt": f"1 2 {HOSTILE}", "scoring": scoring, "tags": [HOSTILE]}
+        {
+            "id": f"{n} {HOSTILE}",
+            "prompt": f"1 {n} {HOSTILE}",
+            "scoring": scoring,
+            "tags": [HOSTILE],
+        }
         for n in range(8)
     ]

@@ -21,7 +21,11 @@ def test_the_verdict_and_its_sentence_come_first_then_interval_flips_and_cost(bo
     text = flat("\n".join(plain(view)))
     assert text.startswith(f"REGRESSED: q3 against quant {view.sentence} Effect -0.340 (")
     marks = ["attempt 5", "Flips, worst first", "before 1 | 100", "after 0 | 0"]
-    marks += [f"and 67 more: gitbench show {view.commit[:10]} --all", "tag even", "Cost 200 calls"]
+    marks += [
+        f"and 67 more: gitbench show {view.commit[:10]} --all",
+        "Tag, worst first",
+        "Cost 200 calls",
+    ]
     places = [text.index(mark) for mark in marks]
     assert places == sorted(places)
 

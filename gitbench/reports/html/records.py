@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from gitbench.api.view import View
 from gitbench.reports.badges import badges_of
+from gitbench.reports.facts import Facts, RecordView, Table
 from gitbench.reports.html.evidence import Evidence
 from gitbench.reports.html.intervals import Axis, Bar, axis_for, bar_of
-from gitbench.reports.record_view import Facts, RecordView, Table, record_view_of
+from gitbench.reports.record_view import record_view_of
 from gitbench.text import clip
 
 _FACT_LENGTH = 10_000

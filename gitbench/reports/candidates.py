@@ -1,0 +1,106 @@
+"""Several candidates against one registration: one table, in each format."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from gitbench.api.candidates import Contest
+from gitbench.format.summary import figure
+from gitbench.reports import junit, layout, markdown
+from gitbench.reports.facts import Facts, RecordView, Table
+from gitbench.reports.repeats import repeat_in_words
+from gitbench.reports.run_facts import changes_in_words, price_words
+from gitbench.text import count, listed
+
+
+def _account(contest: Contest) -> RecordView:
+    result = contest.result
+    passed = [candidate for candidate in result.candidates if candidate.exit_code == 0]
+    subject = (
+        f"{len(passed)} of {count(len(result.candidates), 'model')} passed against {result.against}"
+    )
+    shown = RecordView(subject, {0: "good", 1: "bad"}.get(result.exit_code, "unsure"))
+    if len(passed) == 1:
+        shown.lead.append(f"{result.cheapest} is the only model that held, and so the cheapest.")
+    elif result.cheapest:
+        by = "" if passed[0].price is not None else ", going by tokens, as none has prices"
+        shown.lead.append(f"The cheapest model that held is {result.cheapest}{by}.")
+    elif passed:
+        shown.lead.append("To name the cheapest, every model needs prices and must report tokens.")
+    shown.tables.append(_table(contest))
+    shown.figures = [
+        (each.name, f"{each.sentence}{_changed(contest, each.name)}") for each in result.candidates
+    ]
+    shown.details = _shared_facts(contest)
+    return shown
+
+
+def _table(contest: Contest) -> Table:
+    candidates = contest.result.candidates
+    priced = any(candidate.price is not None for candidate in candidates)
+    rows = []
+    for each in candidates:
+        effect = each.effect
+        rows.append(
+            [
+                each.name,
+                each.verdict or "no verdict",
+                figure(effect.mean if effect else None, "+.3f"),
+                f"{effect.low:+.2f} to {effect.high:+.2f}" if effect else "n/a",
+                price_words(each.price) if priced else figure(each.tokens, ",.0f"),
+                "n/a" if each.latency_median is None else f"{each.latency_median:.2f} s",
+            ]
+        )
+    cost = "Price/1,000" if priced else "Tokens/call"
+    return Table(["Model", "Verdict", "Effect", "Interval", cost, "Latency"], rows)
+
+
+def _changed(contest: Contest, name: str) -> str:
+    view = contest.views[name].published() if name in contest.views else None
+    if view is None or view.headline is None:
+        return ""
+    changed = changes_in_words(view.changed) or listed(view.headline.changed)
+    words = f" Attempt {view.headline.attempt}, record {view.commit[:10]}."
+    return f" Changed: {changed}.{words}" if changed else words
+
+
+def _shared_facts(contest: Contest) -> Facts:
+    view = next((view.published() for view in contest.views.values()), None)
+    if view is None or view.headline is None or view.headline.plan is None:
+        return []
+    whole, share = view.headline.plan.alpha, view.headline.judged_by.alpha
+    facts = [("Alpha", f"{whole:g}, shared so that each model is judged at {share:.3g}")]
+    return facts + [("Earlier", repeat_in_words(each)) for each in view.repeated]
+
+
+def contest_lines(contest: Contest) -> Iterator[str]:
+    shown = _account(contest)
+    yield from layout.title(shown.title, shown.tone)
+    for text in shown.lead:
+        yield from layout.wrap(text)
+    yield ""
+    yield from layout.table(*shown.tables[0])
+    for facts in filter(None, (shown.figures, shown.details)):
+        yield ""
+        yield from layout.facts(facts)
+
+
+def contest_markdown(contest: Contest) -> str:
+    shown = _account(contest)
+    facts = [
+        f"- **{markdown.escaped(name)}:** {markdown.escaped(text)}"
+        for name, text in shown.figures + shown.details
+    ]
+    blocks = [f"## {markdown.escaped(shown.title)}", *map(markdown.escaped, shown.lead)]
+    return "\n\n".join([*blocks, markdown.table_of(shown.tables[0]), "\n".join(facts)]) + "\n"
+
+
+def contest_junit(contest: Contest) -> str:
+    """It fails exactly when the command did, so no model fails here once another has passed."""
+    shown, exit_code = _account(contest), contest.result.exit_code
+    suite = Element("testsuite", name=junit.xml_text(f"gitbench {contest.result.against}"))
+    junit.add_case(suite, "verdict", exit_code, shown.title, [shown.title, *shown.lead])
+    for each, (name, words) in zip(contest.result.candidates, shown.figures, strict=True):
+        junit.add_case(
+            suite, name, exit_code and each.exit_code, words, [each.verdict or "", words]
+        )
+    return junit.document([suite])
