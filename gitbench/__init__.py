@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from gitbench.api.compare import compare as compare
     from gitbench.api.init import init as init
     from gitbench.api.log import log as log
+    from gitbench.api.owners import add_owner as add_owner
+    from gitbench.api.owners import list_owners as list_owners
+    from gitbench.api.owners import remove_owner as remove_owner
     from gitbench.api.predict import predict as predict
     from gitbench.api.register import register as register
     from gitbench.api.remote import pull as pull
@@ -49,6 +52,7 @@ _HOMES = {
     "Probe": "format.probe",
     "Reply": "format.reply",
     "Runner": "providers.runner",
+    "add_owner": "api.owners",
     "add_signer": "api.signers",
     "benchmark": "api.benchmark",
     "close": "api.close",
@@ -56,6 +60,7 @@ _HOMES = {
     "compare_models": "api.candidates",
     "export": "api.telemetry",
     "init": "api.init",
+    "list_owners": "api.owners",
     "list_signers": "api.signers",
     "load_probes": "importers.probe_file",
     "log": "api.log",
@@ -64,6 +69,7 @@ _HOMES = {
     "pull": "api.remote",
     "push": "api.remote",
     "register": "api.register",
+    "remove_owner": "api.owners",
     "remove_signer": "api.signers",
     "reveal": "api.reveal",
     "score": "scorers",

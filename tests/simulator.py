@@ -10,7 +10,7 @@ import pygit2
 from pygit2.enums import ObjectType
 
 import gitbench
-from gitbench.ledger import keys
+from gitbench.ledger import keys, seen_heads
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import LEDGER_REF, Store
 from tests.support import right, sums, wrong_below
@@ -61,8 +61,7 @@ class Simulator:
         return keys.working_signer(file, {}, self.path)
 
     def ledger(self):
-        for index in self.store.private_dir.glob("index-*"):
-            index.unlink()
+        seen_heads.forget(self.store)
         return Ledger(self.store)
 
     def acting(self, signer):
@@ -108,7 +107,7 @@ class Simulator:
         if isinstance(record, dict):
             if rehash:
                 record["files"] = {path: sha256(data) for path, data in draft.files.items()}
-            if trailer and record["kind"] in ("genesis", "grant", "removal"):
+            if trailer and record["kind"] in ("genesis", "appointment", "grant", "removal"):
                 trailers = f"Authority: {record['kind']}\n"
             record = json.dumps(record).encode()
         tree = self.store.write_tree({"record.json": record, **draft.files})

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from gitbench.api.remote import pull
+from gitbench.api import config
 from gitbench.data import DATA
 from gitbench.errors import RepositoryError, SigningError, UsageError
 from gitbench.files import StrPath, write_file
@@ -13,11 +13,37 @@ from gitbench.importers.probe_file import probe_files
 from gitbench.ledger import hook, remotes
 from gitbench.ledger.keys import public_key, working_signer
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.paths import nearest
 from gitbench.ledger.sshsig import fingerprint
-from gitbench.ledger.store import BRANCH, NoRepository, Store
+from gitbench.ledger.store import NoRepository, Store
 from gitbench.notes import Notes, Notify
 
 EXAMPLE_PERSONA = DATA / "probes" / "example-persona"
+
+_SETTINGS = """\
+# Settings for gitbench. Commit this file, and keep keys out of it.
+
+# The probes to register, and the registration to compare against:
+#probes = "probes"
+#against = "before"
+
+# Models, for --use NAME. Their keys are the runner options:
+#[models.current]
+#url = "https://api.openai.com/v1"
+#model = "gpt-4o"
+#api_key_env = "OPENAI_API_KEY"
+
+#[models.local]
+#cmd = "ollama run llama3.2"
+
+# The judge, for probes that need one:
+#[judge]
+#cmd = "ollama run llama3.1:70b"
+
+# Your own scorers, for probes of the type "custom":
+#[scorers]
+#tests = "scorers.py:passes_tests"
+"""
 
 
 class Started(Model):
@@ -37,22 +63,26 @@ def init(
     *,
     owners: Sequence[StrPath] = (),
     persona: StrPath | None = None,
+    offline: bool = False,
     key: StrPath | None = None,
     notify: Notify | None = None,
 ) -> Started:
-    """Set up the repository, key, ledger, hook and starter probes; and a persona at `persona`."""
+    """Set up the repository, key, ledger, hook and starter probes; and a persona at `persona`.
+
+    Before it starts a ledger it asks the remotes for theirs, unless `offline`.
+    """
     notes, co_owners = Notes(notify), [public_key(owner) for owner in owners]
     store = _repository(Path(folder))
     ledger = Ledger(store)
-    signer = working_signer(key, store.config, store.root)
-    if ledger.index.head is None:
-        _look_for_ledger(ledger, notes)
+    if ledger.index.head is None and not offline:
+        _look_for_ledger(ledger)
+    fits = ledger.may_write if ledger.index.head else None
+    signer = working_signer(key, store.config, store.root, fits)
     new = ledger.index.head is None
     ledger.start(signer, co_owners)
-    if not set(co_owners) <= set(ledger.index.owners):
+    if not all(map(ledger.is_owner, co_owners)):
         raise UsageError(
-            "This ledger's owners were named for good when it was started. "
-            "Admit the key as a writer with `gitbench signers add`."
+            "This ledger has already been started. Add an owner with `gitbench owners add`."
         )
     try:
         ledger.authorise(signer, ledger.head)
@@ -63,8 +93,8 @@ def init(
         installed = str(hook.install(store)[0])
     except UsageError as error:
         notes(f"The hook was not installed: {error}")
-    if store.root != store.git_dir:
-        written += add_starter_probes(store.root / "probes")
+    if not store.opened_at.resolve().is_relative_to(store.git_dir.resolve()):
+        written += _write_starters(store)
     if persona is not None:
         files = [file for file in sorted(EXAMPLE_PERSONA.rglob("*")) if file.is_file()]
         written += _copy(files, EXAMPLE_PERSONA, Path(persona))
@@ -89,23 +119,38 @@ def _repository(folder: Path) -> Store:
     return Store.create(folder)
 
 
-def _look_for_ledger(ledger: Ledger, notes: Notes) -> None:
-    """A clone of one branch cannot tell whether its remote has a ledger, except by asking."""
+def _look_for_ledger(ledger: Ledger) -> None:
+    """A clone may be older than the remote's ledger, or may have left that branch out."""
+    failures = []
     for remote in ledger.store.remotes():
-        if ledger.index.head is None and remotes.may_hide_ledger(ledger.store, remote):
-            with contextlib.suppress(UsageError, RepositoryError):  # It has none, or is down.
-                pull(remote, repo=ledger)
-    if ledger.index.head is None and ledger.store.remotes():
-        notes(
-            "No ledger was seen on a remote. If a teammate has started one since, use that one: "
-            f"`git branch -D {BRANCH}`, then `gitbench pull`."
+        try:
+            with remotes.fetched(ledger.store, remote) as refs:
+                if theirs := refs.get("ledger"):
+                    remotes.join(ledger, remote, theirs, lambda: ledger.signer(None))
+                    remotes.track(ledger.store, remote, theirs)
+                    return
+        except RepositoryError as error:
+            failures.append(error)
+    if failures:
+        raise RepositoryError(
+            f"{failures[0]}\nThat remote may have a ledger, and two ledgers are never joined. Try "
+            "again when it can be reached or, if it has none, run `gitbench init --offline`."
         )
 
 
-def add_starter_probes(folder: Path) -> list[Path]:
-    if folder.exists() and probe_files(folder):
-        return []
-    return _copy(probe_files(DATA / "probes"), DATA / "probes", folder)
+def _write_starters(store: Store) -> list[Path]:
+    """Probes and settings, where the user stands, unless those there are would be hidden."""
+    here = store.opened_at
+    if here.name == "probes" and here.resolve() != store.root.resolve():
+        here = here.parent
+    settings, folder, written = nearest(store, config.FILE), here / "probes", []
+    has_probes = folder.exists() and probe_files(folder)
+    if not has_probes and not config.read_config(settings).probes:
+        written += _copy(probe_files(DATA / "probes"), DATA / "probes", folder)
+    if settings is None:
+        write_file(here / config.FILE, _SETTINGS.encode(), replace=False)
+        written.append(here / config.FILE)
+    return written
 
 
 def _copy(files: list[Path], source: Path, target: Path) -> list[Path]:

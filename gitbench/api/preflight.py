@@ -13,6 +13,7 @@ from gitbench.format.figures import Plan
 from gitbench.format.probe import ProbeSet
 from gitbench.format.user_values import checked_name, from_user
 from gitbench.importers.probe_file import ProbeSource, load_probes
+from gitbench.ledger import seen_heads
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import locate, nearest
@@ -28,6 +29,8 @@ def signer_for(ledger: Ledger, key: StrPath | None, notify: Notify) -> Signer:
             f"This clone has no ledger, but {remotes[0]} may. Run `gitbench pull` to continue "
             "that one, or `gitbench init` to start one."
         )
+    if ledger.index.head is None:
+        seen_heads.check(ledger.store, ledger.index, None)
     ledger.update(lambda: ledger.advance(None))
     signer = ledger.signer(key)
     if signer.generated:

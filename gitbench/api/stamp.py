@@ -4,6 +4,7 @@ from gitbench.api.preflight import signer_for
 from gitbench.api.view import View, view_of
 from gitbench.errors import GitbenchError, UsageError
 from gitbench.files import StrPath
+from gitbench.format.codec import sha256
 from gitbench.format.record import TOKEN
 from gitbench.format.statements import Stamp
 from gitbench.ledger.keys import Signer
@@ -42,8 +43,11 @@ def _stamp(ledger: Ledger, signer: Signer, url: str, notes: Notes) -> View:
     from gitbench.ledger import timestamps
 
     head = ledger.head.commit
-    token, host = timestamps.request(url, ledger.store.read_commit(head))
-    appended = ledger.append(signer, Stamp(of=head, authority=host), {TOKEN: token})
+    stamped = ledger.store.read_commit(head)
+    token, host = timestamps.request(url, stamped)
+    root = timestamps.public_root(token, sha256(stamped))
+    record = Stamp(of=head, authority=host, public_root=root)
+    appended = ledger.append(signer, record, {TOKEN: token})
     witness = ledger.checker.witnesses[-1]
     private = "" if witness.trusted else " Its root is not public, so verifiers need --tsa-root."
     notes(f"{host} witnessed the ledger at {witness.time}.{private}")

@@ -7,7 +7,7 @@ from gitbench.files import StrPath
 from gitbench.format.measurements import Registration
 from gitbench.format.model import Model
 from gitbench.importers.probe_file import load_probes
-from gitbench.ledger import authority, hook
+from gitbench.ledger import hook
 from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import existing_signer
 from gitbench.ledger.ledger import Ledger, Repo
@@ -57,8 +57,9 @@ def status(*, repo: Repo = ".", key: StrPath | None = None) -> Status:
     """Makes no key and no network call."""
     ledger = Ledger.open(repo)
     store, index = ledger.store, ledger.index
-    signer = existing_signer(key, store.config, store.root)
-    barred = index.head and (not signer or authority.objection(index, signer.key, ledger.head))
+    signer = existing_signer(
+        key, store.config, store.root, ledger.may_write if index.head else None
+    )
     closed = {entry.target for entry in index.of_kind("close") if not ledger.is_late(entry)}
     still_open = [entry for entry in index.of_kind("registration") if entry.commit not in closed]
     alone = set(store.refs_under(SEALED_REFS)) - set(store.refs_under(COPIED_REFS))
@@ -68,7 +69,7 @@ def status(*, repo: Repo = ".", key: StrPath | None = None) -> Status:
         commits=len(index),
         key=signer.key if signer else None,
         fingerprint=fingerprint(signer.key) if signer else None,
-        may_write=not barred,
+        may_write=ledger.may_write(signer.key) if signer else index.head is None,
         hook=hook.is_installed(store),
         n_open=len(still_open),
         open=_registrations(ledger, still_open[::-1][:_LISTED]),

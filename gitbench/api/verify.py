@@ -9,12 +9,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gitbench.api.claims import Claim, claims_of
+from gitbench.api.signers import SignerInfo, list_signers
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
-from gitbench.ledger import known_ledgers, remotes
+from gitbench.ledger import known_ledgers, remotes, seen_heads
 from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.index import Index
-from gitbench.ledger.ledger import INDEX, Ledger
+from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import BRANCH, Store, without_credentials
 from gitbench.ledger.verify.chain import Checker
@@ -37,6 +39,10 @@ class Verification:
     """The key that signed the genesis record."""
     owners: list[str] = field(default_factory=list)
     signers: dict[str, int] = field(default_factory=dict)
+    keys: list[SignerInfo] = field(default_factory=list)
+    """Each key that the ledger names, with its role and name."""
+    claims: list[Claim] = field(default_factory=list)
+    """Every comparison and refusal, newest first. Empty unless the ledger verifies."""
     vouched: bool = False
     """The caller named the owner."""
     seen_before: bool = False
@@ -95,6 +101,10 @@ def verify(
             raise UsageError("--signer takes a whole fingerprint (SHA256:...) or a public key.")
         signer = fingerprint(public_key(signer))
     with _opened(os.fspath(repo)) as (source, store, tip):
+        if forget and tip is None:
+            known_ledgers.forget(source)
+            seen_heads.forget(store)
+            return Verification(quick, notes=["The ledger that was there is forgotten."])
         seen = None if forget else known_ledgers.recall(source)
         found, ledger = examine(store, tip, seen, quick=quick, tsa_roots=tsa_roots)
         if signer and found.owner:
@@ -106,11 +116,13 @@ def verify(
             found.head_given = bool(ledger.index.starting_with(head.lower()))
             if not found.head_given:
                 ledger.checker.report(tip, Fault(7, f"it does not contain the given head {head}"))
-        if found.head and found.genesis and not found.problems:
+        if found.problems:
+            found.claims = []
+        elif found.head and found.genesis:
             try:
                 known_ledgers.remember(source, found.genesis, found.head)
                 if forget:
-                    (store.private_dir / INDEX).unlink(missing_ok=True)
+                    seen_heads.forget(store)
             except OSError as error:
                 found.notes.append(f"This ledger could not be remembered: {error.strerror}.")
     return found
@@ -182,11 +194,13 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
     found.commits = len(index)
     if genesis := index.genesis:
         found.genesis, found.owner = genesis.commit, fingerprint(genesis.signer)
-    found.owners = list(map(fingerprint, index.owners))
+    found.owners = list(map(fingerprint, ledger.owners()))
     found.signers = {fingerprint(key): n for key, n in index.signers().items()}
-    for key in dict.fromkeys(removal.target or "" for removal in index.of_kind("removal")):
-        found.late += [entry.commit for entry in index.signed_by(key) if ledger.is_late(entry)]
+    if index.of_kind("removal"):
+        found.late = [entry.commit for entry in index.newest()[::-1] if ledger.is_late(entry)]
     found.newer = checker.newer
+    if not found.problems:
+        found.keys = list_signers(repo=ledger)
     if found.quick:
         return
     examiner = checker.examiner
@@ -200,6 +214,8 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
     ]
     read = examiner.examined | found.newer.keys()
     found.sealed = [entry.commit for entry in index.sealed() if entry.commit not in read]
+    if not found.problems:
+        found.claims = claims_of(ledger, found.keys, found.unconfirmed, found.sealed)
     found.witnesses = checker.witnesses
     stamped = [index[witness.commit] for witness in checker.witnesses if witness.trusted]
     found.witnessed = sum(index.place("", stamped).clock) - 1 if stamped else 0

@@ -11,6 +11,7 @@ import sys
 from gitbench.cli import (
     init,
     measure,
+    owners,
     persona,
     probes,
     probes_import,
@@ -30,6 +31,7 @@ __all__ = [
     "init",
     "main",
     "measure",
+    "owners",
     "persona",
     "probes",
     "probes_import",

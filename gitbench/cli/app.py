@@ -15,7 +15,7 @@ _SECTIONS = {
     "Start": "demo init selftest",
     "Measure": "try register compare probes hook close",
     "Read": "status log show report",
-    "Share and check": "verify push pull signers stamp reveal",
+    "Share and check": "verify push pull owners signers stamp reveal",
     "Personas": "benchmark predict telemetry export",
     "Connect": "mcp completion",
 }

@@ -13,10 +13,9 @@ from gitbench.text import inert
 
 @app.command(epilog=example("gitbench init", "gitbench init --owner teammate.pub"))
 @click.argument("folder", default=".", type=PATH, metavar="[DIR]")
-@click.option(
-    "--owner", "owners", multiple=True, metavar="KEY.pub", help="Another owner, for good."
-)
+@click.option("--owner", "owners", multiple=True, metavar="KEY.pub", help="Another first owner.")
 @click.option("--persona", type=PATH, metavar="DIR", help="Also write an example persona here.")
+@click.option("--offline", is_flag=True, help="Do not ask the remotes whether they have a ledger.")
 @key_option
 @json_option
 def init(folder: Path, as_json: bool, **options: Any) -> None:
@@ -33,7 +32,7 @@ def init(folder: Path, as_json: bool, **options: Any) -> None:
         *([f"Installed the hook: {done.hook}"] if done.hook else []),
         *(f"Wrote {path}" for path in done.written),
         "",
-        "Back up your private key. Owners are named for good, so it cannot be replaced:",
+        "Back up your private key, or add a second owner with `gitbench owners add`:",
         f"  {done.key_path}",
         "",
         *done.notes,

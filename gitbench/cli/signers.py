@@ -7,7 +7,6 @@ import click
 from gitbench.cli.app import app, example
 from gitbench.cli.output import emit, emit_json, json_option
 from gitbench.cli.share import announce, writes
-from gitbench.text import one_line
 
 
 @app.group(epilog=example("gitbench signers add ci.pub --name ci"))
@@ -21,6 +20,7 @@ def signers() -> None:
 def list_(allowed_signers: bool, as_json: bool) -> None:
     """List owners, writers and removed keys."""
     from gitbench.api.signers import list_signers
+    from gitbench.reports.signers import signer_line
 
     known = list_signers()
     if as_json:
@@ -29,7 +29,7 @@ def list_(allowed_signers: bool, as_json: bool) -> None:
         # Removed keys stay, so that git still accepts what they signed before.
         emit(f'{s.role} namespaces="git" {s.key}' for s in known)
     else:
-        emit(f"{s.role:<8}{s.fingerprint} {one_line(s.name or '')}".rstrip() for s in known)
+        emit(map(signer_line, known))
 
 
 @signers.command(epilog=example("gitbench signers add ci.pub --name ci"))

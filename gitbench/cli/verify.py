@@ -23,7 +23,7 @@ from gitbench.cli.output import emit_json, emit_verification, json_option, note
     multiple=True,
     envvar="GITBENCH_TSA_ROOT",
     metavar="PEM",
-    help="Trust these timestamp roots, not the public ones.",
+    help="Trust these timestamp roots too.",
 )
 @click.option("--forget", is_flag=True, help="Accept that this source was rolled back or replaced.")
 @json_option

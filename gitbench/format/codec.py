@@ -10,11 +10,31 @@ from gitbench.format.measurements import Headline, Measurement, Sealed
 from gitbench.format.model import read_known
 from gitbench.format.newer import NewerRecord
 from gitbench.format.record import BaseRecord
-from gitbench.format.statements import Close, Genesis, Grant, Prediction, Removal, Reveal, Stamp
+from gitbench.format.statements import (
+    Appointment,
+    Close,
+    Genesis,
+    Grant,
+    Prediction,
+    Removal,
+    Reveal,
+    Stamp,
+)
 from gitbench.text import listed, one_line
 from gitbench.version import FORMAT
 
-Known = Measurement | Sealed | Genesis | Grant | Removal | Close | Reveal | Stamp | Prediction
+Known = (
+    Measurement
+    | Sealed
+    | Genesis
+    | Appointment
+    | Grant
+    | Removal
+    | Close
+    | Reveal
+    | Stamp
+    | Prediction
+)
 KINDS: dict[str, type[Known]] = {
     model.model_fields["kind"].default: model for model in get_args(Known)
 }

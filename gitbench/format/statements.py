@@ -5,19 +5,29 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from gitbench.format.figures import Dimension
+from gitbench.format.model import Model
 from gitbench.format.record import TOKEN, BaseRecord, Name, ObjectId, PublicKey, Sha256
 
-AUTHORITY = ("genesis", "grant", "removal")
+AUTHORITY = ("genesis", "appointment", "grant", "removal")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Genesis(BaseRecord):
-    """The root. It names the owners, for good."""
+    """The root. It names the first owners."""
 
     kind: Literal["genesis"] = "genesis"
     owners: list[PublicKey] = Field(min_length=1, max_length=100)
     nonce: Sha256 = Field(description="Random, so that no two ledgers share an identity.")
+
+
+class Appointment(BaseRecord):
+    """An owner makes a key an owner."""
+
+    format: Literal[2] = 2
+    kind: Literal["appointment"] = "appointment"
+    key: PublicKey
+    name: Name | None = None
 
 
 class Grant(BaseRecord):
@@ -29,7 +39,7 @@ class Grant(BaseRecord):
 
 
 class Removal(BaseRecord):
-    """An owner removes a writer, for good."""
+    """An owner removes a writer or an owner, for good."""
 
     kind: Literal["removal"] = "removal"
     key: PublicKey
@@ -52,12 +62,22 @@ class Reveal(BaseRecord):
         return None
 
 
+class PublicRoot(Model):
+    """A certificate among Mozilla's roots."""
+
+    name: Name
+    sha256: Sha256
+
+
 class Stamp(BaseRecord):
     """An RFC 3161 token over the bytes of an earlier commit."""
 
     kind: Literal["stamp"] = "stamp"
     of: ObjectId
     authority: Name = Field(description="The host that was asked.")
+    public_root: PublicRoot | None = Field(
+        default=None, description="Where the token led when it was made, if to a public root."
+    )
 
     def paths(self) -> set[str]:
         return {TOKEN}

@@ -4,7 +4,16 @@ from gitbench.format.codec import Record
 from gitbench.format.figures import Effect, Fidelity, Plan
 from gitbench.format.measurements import Headline, Sealed
 from gitbench.format.newer import NewerRecord
-from gitbench.format.statements import Close, Genesis, Grant, Prediction, Removal, Reveal, Stamp
+from gitbench.format.statements import (
+    Appointment,
+    Close,
+    Genesis,
+    Grant,
+    Prediction,
+    Removal,
+    Reveal,
+    Stamp,
+)
 from gitbench.text import count, one_line
 
 SHORT = 10
@@ -45,10 +54,12 @@ def summarise(record: Record, names: dict[str, str] | None = None) -> str:
             words += f": {record.reason}"
         case Genesis():
             words = f"Start a ledger with {count(len(record.owners), 'owner')}"
+        case Appointment():
+            words = f"Add owner {record.name or 'key ...' + record.key[-12:]}"
         case Grant():
             words = f"Admit writer {record.name or 'key ...' + record.key[-12:]}"
         case Removal():
-            words = f"Remove writer key ...{record.key[-12:]}"
+            words = f"Remove key ...{record.key[-12:]}"
         case Close() | Reveal():
             words = f"{record.kind.capitalize()} {name(record.of)}"
         case Stamp():

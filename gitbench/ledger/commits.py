@@ -14,6 +14,7 @@ _COMMIT = re.compile(
     rb"gpgsig ([^\n]*(?:\n [^\n]*)*)\n(\n[^\0]*)" % (_PERSON, _PERSON)
 )
 _PARENTS = re.compile(rb"tree [0-9a-f]{40}\n((?:parent [0-9a-f]{40}\n)*)")
+_AUTHOR = re.compile(rb"\nauthor ([^<]*) <[^>]*> ([0-9]+)")
 _TRAILERS = re.compile(rb"\n(?:Authority: ([a-z]{1,20})\n)?Record-SHA256: ([0-9a-f]{64})\n\Z")
 
 
@@ -31,6 +32,13 @@ def parents(raw: bytes) -> list[str]:
     """From the raw lines: grafts, replace refs and shallow clones falsify every other source."""
     match = _PARENTS.match(raw)
     return match[1].decode().split()[1::2] if match else []
+
+
+def author(raw: bytes) -> tuple[str, int]:
+    """The name and the time that a checked commit's signer claims."""
+    match = _AUTHOR.search(raw)
+    assert match
+    return match[1].decode(errors="replace"), int(match[2])
 
 
 def parse(raw: bytes) -> Commit:

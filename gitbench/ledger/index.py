@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitbench import limits
-from gitbench.errors import LedgerError, RepositoryError
+from gitbench.errors import LedgerError
+from gitbench.ledger import index_file
 
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS state (head TEXT, owners TEXT, lanes TEXT);
+CREATE TABLE IF NOT EXISTS state (head TEXT, founders TEXT, lanes TEXT);
 CREATE TABLE IF NOT EXISTS entries (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, lane INT, clock TEXT, signer TEXT, kind TEXT,
     label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, depth INT
@@ -28,10 +29,12 @@ CREATE INDEX IF NOT EXISTS by_kind ON entries (kind, path);
 CREATE INDEX IF NOT EXISTS by_seal ON entries (kind) WHERE seal IS NOT NULL;
 """
 _COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest"
-_LOCK_SECONDS = 600
+_CHANGES = ("appointment", "grant", "removal")
 
 NEWER = "newer"
 """The kind of an entry whose record this release cannot read."""
+UNKNOWN_AUTHORITY = "unknown authority"
+"""The target of an entry that changes who may sign in a way that this release cannot read."""
 
 
 class Entry(NamedTuple):
@@ -62,73 +65,67 @@ class Entry(NamedTuple):
         return self.label or self.commit[:10]
 
 
+def _is_change(entry: Entry) -> bool:
+    return entry.kind in _CHANGES or (entry.kind, entry.target) == (NEWER, UNKNOWN_AUTHORITY)
+
+
 def _numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split()))
 
 
 class Index:
-    """In a file it remembers what a clone has verified; in memory it starts from nothing."""
+    """Given a file, it starts from what a clone has verified, and keeps that up to date."""
 
     def __init__(self, file: Path | None = None) -> None:
         self.head: str | None = None
-        self.owners: list[str] = []
+        self.founders: list[str] = []
+        """The owners that the genesis record names."""
+        self.changes: list[Entry] = []
+        """The later records that change who may sign, oldest first."""
         self._lanes: list[int] = []
         self._seen: dict[str, Entry] = {}
-        self._db = sqlite3.connect(file or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None)
-        self._db.executescript("PRAGMA synchronous = NORMAL;" + _SCHEMA)
+        self._file = file
+        self._db = sqlite3.connect(":memory:", isolation_level=None)
+        if file:
+            index_file.load(file, self._db)
+        self._db.executescript(_SCHEMA)
         self._load()
-
-    @classmethod
-    def cached(cls, file: Path) -> "Index":
-        """The index in `file`. Being only a cache, it is rebuilt or done without as needed."""
-        try:
-            file.parent.mkdir(exist_ok=True)
-            return cls(file)
-        except (OSError, sqlite3.OperationalError):
-            return cls()
-        except sqlite3.DatabaseError:
-            file.unlink()
-            return cls(file)
+        self._unsaved = 0
 
     def __del__(self) -> None:
         with contextlib.suppress(AttributeError, sqlite3.Error):
             self._db.close()
 
     def _load(self) -> None:
-        head, owners, lanes = self._db.execute("SELECT * FROM state").fetchone() or (None, "", "")
-        if head != self.head:
-            self._seen.clear()
-        self.head, self.owners, self._lanes = head, owners.splitlines(), list(_numbers(lanes))
+        head, keys, lanes = self._db.execute("SELECT * FROM state").fetchone() or (None, "", "")
+        self.head, self.founders, self._lanes = head, keys.splitlines(), list(_numbers(lanes))
+        self._seen.clear()
+        self.changes = list(filter(_is_change, self.of_kind(*_CHANGES, NEWER)))
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """All or nothing, and one process at a time: this is the lock that writers queue on."""
+        """All or nothing."""
+        self._db.execute("BEGIN")
         try:
-            self._db.execute("BEGIN IMMEDIATE")
-            self._load()
             yield
-            state = (self.head, "\n".join(self.owners), " ".join(map(str, self._lanes)))
-            self._db.execute(
-                "REPLACE INTO state (rowid, head, owners, lanes) VALUES (1,?,?,?)", state
-            )
-        except BaseException as error:
+        except BaseException:
             self._db.rollback()
-            self._seen.clear()
             self._load()
-            if isinstance(error, sqlite3.Error):
-                raise RepositoryError(
-                    f"Cannot update the ledger's index in .git/gitbench: {error}. "
-                    "Check the free space and permissions there."
-                ) from error
             raise
-        # The ledger may have moved by now, so this must not fail the write. The next command
-        # verifies whatever the index missed.
-        with contextlib.suppress(sqlite3.Error):
-            self._db.commit()
+        state = (self.head, "\n".join(self.founders), " ".join(map(str, self._lanes)))
+        self._db.execute(
+            "REPLACE INTO state (rowid, head, founders, lanes) VALUES (1,?,?,?)", state
+        )
+        self._db.commit()
+        # A long index is saved less often: checking a few commits again is cheaper than that.
+        if self._file and self._unsaved > len(self) // 1000:
+            index_file.save(self._file, self._db)
+            self._unsaved = 0
 
     def clear(self) -> None:
         self._db.execute("DELETE FROM entries")
-        self.head, self.owners, self._lanes, self._seen = None, [], [], {}
+        self._db.execute("DELETE FROM state")
+        self._load()
 
     def place(self, commit: str, parents: Sequence[Entry]) -> Entry:
         """Where a commit with these parents would go."""
@@ -147,6 +144,9 @@ class Index:
         depth = entry.clock[entry.lane]
         self._lanes[entry.lane : entry.lane + 1] = [depth]
         self._seen[entry.commit] = entry
+        self._unsaved += 1
+        if _is_change(entry):
+            self.changes.append(entry)
         self._db.execute(
             f"INSERT INTO entries ({_COLUMNS}, depth) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
             (*entry[:2], " ".join(map(str, entry.clock)), *entry[3:], depth),
@@ -200,8 +200,10 @@ class Index:
         query = "SELECT signer, count(*) FROM entries WHERE signer != '' GROUP BY signer"
         return dict(self._db.execute(query))
 
-    def signed_by(self, key: str) -> list[Entry]:
-        return self._select("WHERE signer = ? AND kind != 'merge' ORDER BY seq", key)
+    def first_signed_by(self) -> dict[str, str]:
+        """Each key's first commit."""
+        query = "SELECT signer, id, min(seq) FROM entries GROUP BY signer"
+        return {key: commit for key, commit, _ in self._db.execute(query)}
 
     def sealed(self, kind: str | None = None) -> list[Entry]:
         """Oldest first, whether revealed or not."""

@@ -19,6 +19,8 @@ from gitbench.ledger.faults import Fault
 from gitbench.ledger.home import home, staged
 
 KeySource = str | os.PathLike[str]
+Fits = Callable[[str], bool]
+"""Whether a public key may do what is about to be done."""
 
 _PRIVATE = "-----BEGIN OPENSSH PRIVATE KEY-----"
 _OWN_KEY = "signing_key"
@@ -42,22 +44,44 @@ class Signer:
 
 
 def existing_signer(
-    given: KeySource | None, config: Mapping[str, str], root: Path
+    given: KeySource | None, config: Mapping[str, str], root: Path, fits: Fits | None = None
 ) -> Signer | None:
-    """The given key, else GITBENCH_KEY, else git's Ed25519 SSH key, else gitbench's own."""
+    """The given key, else GITBENCH_KEY, else git's Ed25519 SSH key, else gitbench's own.
+
+    Git's key may have been set up after the ledger was, so it gives way if only ours `fits`.
+    """
     program = config.get("gpg.ssh.program", "ssh-keygen")
     if chosen := given or os.environ.get("GITBENCH_KEY"):
         return _open(os.fspath(chosen), Path(), program)
-    if config.get("gpg.format") == "ssh" and (own := config.get("user.signingkey")):
+    try:
+        gits = _gits_key(config, root, program)
+    except SigningError:
+        if fits and (own := _own_key(program)) and fits(own.key):
+            return own
+        raise
+    if gits and (fits is None or fits(gits.key)):
+        return gits
+    own = _own_key(program)
+    return own if own and fits and fits(own.key) else gits or own
+
+
+def _gits_key(config: Mapping[str, str], root: Path, program: str) -> Signer | None:
+    if config.get("gpg.format") == "ssh" and (source := config.get("user.signingkey")):
         with contextlib.suppress(_WrongKind):
-            return _open(own.removeprefix("key::"), root, program)
+            return _open(source.removeprefix("key::"), root, program)
+    return None
+
+
+def _own_key(program: str) -> Signer | None:
     path = home() / _OWN_KEY
     return _open(str(path), Path(), program) if path.exists() else None
 
 
-def working_signer(given: KeySource | None, config: Mapping[str, str], root: Path) -> Signer:
+def working_signer(
+    given: KeySource | None, config: Mapping[str, str], root: Path, fits: Fits | None = None
+) -> Signer:
     """The user's key, made if there is none, and tried now so that it cannot fail after a run."""
-    signer = existing_signer(given, config, root)
+    signer = existing_signer(given, config, root, fits)
     if signer is None:
         generated = generate(home() / _OWN_KEY)
         signer = replace(_open(str(home() / _OWN_KEY), Path(), ""), generated=generated)

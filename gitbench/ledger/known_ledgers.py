@@ -23,6 +23,10 @@ def recall(source: str) -> tuple[str, str] | None:
     return genesis, head
 
 
+def forget(source: str) -> None:
+    _file(source).unlink(missing_ok=True)
+
+
 def remember(source: str, genesis: str, head: str) -> None:
     file = _file(source)
     with staged(file, f"{genesis} {head} {source}\n".encode(errors="replace")) as written:

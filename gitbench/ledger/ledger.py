@@ -4,36 +4,32 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from gitbench.errors import GitbenchError, LedgerError, SigningError, UpgradeNeeded
+from gitbench.errors import GitbenchError, LedgerError, RepositoryError, SigningError, UpgradeNeeded
 from gitbench.format.codec import Known, Record, headline_of, sha256, with_files
 from gitbench.format.measurements import Measurement, Sealed, sealed_headline
 from gitbench.format.record import EVIDENCE, RECORD
 from gitbench.format.statements import AUTHORITY, Genesis
 from gitbench.format.summary import plan_words
-from gitbench.ledger import authority, commits
-from gitbench.ledger.faults import refusal
+from gitbench.ledger import authority, commits, seen_heads
+from gitbench.ledger.faults import Fault, Problem, refusal
 from gitbench.ledger.index import Entry, Index
+from gitbench.ledger.index_file import INDEX, writers_lock
 from gitbench.ledger.lookup import Lookup
+from gitbench.ledger.seen_heads import Rewound
 from gitbench.ledger.sshsig import fingerprint
-from gitbench.ledger.store import LEDGER_REF, SEALED_REFS, RefMoved, Store
+from gitbench.ledger.store import BRANCH, LEDGER_REF, SEALED_REFS, RefMoved, Store
 from gitbench.ledger.verify.chain import Checker, Depth
 from gitbench.text import one_line
-from gitbench.version import __version__
 
 if TYPE_CHECKING:
     from gitbench.ledger.keys import KeySource, Signer
 
 T = TypeVar("T")
 
-INDEX = f"index-{__version__}.sqlite"
 _TRIES = 12
-
-
-class Rewound(LedgerError):
-    """The ledger is valid, but has lost commits that this clone had verified."""
 
 
 class Appended(NamedTuple):
@@ -47,12 +43,14 @@ class Ledger(Lookup):
 
     def __init__(self, store: Store, checker: Checker | None = None) -> None:
         """Given a checker, it is the ledger as far as that checker has seen it."""
-        super().__init__(checker or Checker(store, Index.cached(store.private_dir / INDEX)))
+        super().__init__(checker or Checker(store, Index(store.private_dir / INDEX)))
+        self._remembers = checker is None
         if checker is None:
             self.refresh()
 
     def refresh(self) -> None:
-        if self.index.head != self.store.ledger_head():
+        head = self.store.ledger_head()
+        if self.index.head != head or (head and not seen_heads.is_current(self.store, head)):
             with self._locked():
                 pass
 
@@ -73,20 +71,27 @@ class Ledger(Lookup):
             ledger.refresh()
             return ledger
 
-    def signer(self, key: "KeySource | None") -> "Signer":
-        """The user's key, once it is known to work and to be admitted."""
+    def signer(self, key: "KeySource | None", *, owner: bool = False) -> "Signer":
+        """The user's key, once it is known to work and to be admitted, or to be an owner's."""
         from gitbench.ledger.keys import working_signer
 
-        signer = working_signer(key, self.store.config, self.store.root)
+        if owner:
+            self.require()
+        fits = self.is_owner if owner else self.may_write
+        store = self.store
+        signer = working_signer(key, store.config, store.root, fits if self.index.head else None)
         if self.index.head:
             self.authorise(signer, self.head)
+        if owner and not self.is_owner(signer.key):
+            owners = ", ".join(map(fingerprint, self.owners()))
+            raise SigningError(f"Only an owner can change the signers. Ask {owners}.")
         return signer
 
     def authorise(self, signer: "Signer", at: Entry) -> None:
         if authority.is_unknown(self.index, at):
             raise UpgradeNeeded("This ledger's list of signers", "it cannot be read here")
         if objection := authority.objection(self.index, signer.key, at):
-            owners = ", ".join(map(fingerprint, self.index.owners))
+            owners = ", ".join(map(fingerprint, authority.owners(self.index, at)))
             remedy = (
                 "A removal is final, so ask an owner to admit a new key."
                 if authority.is_removed(self.index, signer.key, at)
@@ -115,7 +120,10 @@ class Ledger(Lookup):
         *,
         sealed: bool = False,
     ) -> Appended:
-        """Commit a record. One that depends on the head is given as a function."""
+        """Commit a record. One that depends on the head is given as a function.
+
+        It returns only once the record can be read back, so keep the replies until then.
+        """
 
         def write() -> Appended:
             self.authorise(signer, self.head)
@@ -129,7 +137,16 @@ class Ledger(Lookup):
 
     def merge(self, signer: "Signer", theirs: Entry) -> None:
         """Join a diverged ledger. Call inside `update`."""
-        self.authorise(signer, self.index.place("", [self.head, theirs]))
+        place = self.index.place("", [self.head, theirs])
+        if dispute := authority.dispute(self.index, place):
+            raise LedgerError(
+                f"The two ledgers cannot be joined: {dispute}. Nothing was accepted.\n"
+                "The owners must agree on one. To keep yours, put it on the remote with "
+                f"`git push --force REMOTE {BRANCH}`. To take the other, set yours aside with "
+                f"`git branch -m {BRANCH} gitbench/old-ledger`, then run "
+                "`gitbench verify --forget` and `gitbench pull`."
+            )
+        self.authorise(signer, place)
         commit = self._commit(signer, {}, [self.head.commit, theirs.commit], "Merge ledgers\n")
         self._accept(commit, "records")
         self.advance(commit)
@@ -150,37 +167,66 @@ class Ledger(Lookup):
 
         With no commit, only show that it could be moved.
         """
-        self.store.check_branch_is_free()
-        local = self.store.target(LEDGER_REF)
-        self.store.move(LEDGER_REF, local and self.index.head, commit)
+        store = self.store
+        store.check_branch_is_free()
+        self._check_head_is_whole()
+        if self._remembers and self.index.head is None and commit:
+            seen_heads.check(store, self.index, commit)
+        old = store.target(LEDGER_REF) and self.index.head
+        store.confirm_written()
+        store.move(LEDGER_REF, old, commit)
+        try:
+            store.confirm_written()
+        except RepositoryError:
+            if commit:
+                store.move(LEDGER_REF, commit, old) if old else store.delete_ref(LEDGER_REF)
+            raise
         self.index.head = commit or self.index.head
+
+    def _check_head_is_whole(self) -> None:
+        """The index only says that it once was."""
+        if head := self.index.head:
+            try:
+                self.store.check_whole(head)
+            except Fault as fault:
+                problem = Problem(commit=head, rule=fault.rule, message=str(fault))
+                before = [e.commit for e in self.index.newest(2) if e.commit != head][:1]
+                remedy = "Nothing is written on top of it. Restore it from a backup"
+                if before and len(self.head.clock) == 1:
+                    remedy += (
+                        f", or give it up with `git update-ref {LEDGER_REF} {before[0]}` and "
+                        "`gitbench verify --forget`"
+                    )
+                raise refusal("The ledger", [problem], f"{remedy}.") from None
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        with self.index.changing():
-            self.checker.problems.clear()
-            self._catch_up()
-            yield
+        store, index = self.store, self.index
+        with writers_lock(store.private_dir) if self._remembers else nullcontext():
+            with index.changing(), store.writing():
+                self.checker.problems.clear()
+                self._catch_up()
+                yield
+            if self._remembers and index.head and index.genesis:
+                seen_heads.remember(store, index.genesis.commit, index.head)
 
     def _catch_up(self) -> None:
         index, checker = self.index, self.checker
-        head, seen = self.store.ledger_head(), index.head
-        if head != seen and self.store.target(LEDGER_REF) is None:
-            # With no branch of its own this is a fresh clone again, whatever it held before.
-            index.clear()
-            seen = None
-        if head and head != seen:
+        head, last = self.store.ledger_head(), index.head
+        if head != last and self.store.target(LEDGER_REF) is None:
+            index.clear()  # The branch is gone, and a remote's may be another ledger.
+        if head and head != index.head:
             checker.extend(head)
-            restore = f"`git update-ref {LEDGER_REF} {seen}` restores the last good head. "
             if checker.problems:
                 remedy = "`gitbench verify` lists every problem."
-                raise refusal("The ledger", checker.problems, restore + remedy if seen else remedy)
-            if seen and not index[head].follows(index[seen]):
-                raise Rewound(
-                    f"The ledger breaks rule 7: it lacks {seen[:10]}, which this clone had before. "
-                    f"{restore}`gitbench verify --forget` accepts a change you made on purpose."
-                )
-            index.head = head
+                restore = f"`git update-ref {LEDGER_REF} {last}` restores the last good head. "
+                raise refusal("The ledger", checker.problems, restore + remedy if last else remedy)
+        if head and self._remembers:
+            seen_heads.check(self.store, index, head)
+        if head and index.head and not index[head].follows(self.head):
+            index.clear()  # The loss was accepted, so the index must drop those commits too.
+            checker.extend(head)
+        index.head = head
 
     def _commit(
         self, signer: "Signer", files: Mapping[str, bytes], parents: list[str], message: str
@@ -219,6 +265,7 @@ class Ledger(Lookup):
         self._accept(commit, "records" if headline_of(record) else "full")
         entry = self.index[commit]
         if kept:
+            self.store.confirm_written()
             self.store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
         self.advance(commit)
         return Appended(entry, whole)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from gitbench.errors import UpgradeNeeded, UsageError
 from gitbench.format.codec import Record, headline_of
-from gitbench.format.measurements import BASELINES, Registration
+from gitbench.format.measurements import ATTEMPTS, BASELINES, Registration
 from gitbench.format.record import RESULTS
 from gitbench.format.summary import summarise
-from gitbench.ledger import authority
+from gitbench.ledger import authority, commits
 from gitbench.ledger.contents import Contents
 from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.store import SEALED_REFS
@@ -18,6 +18,7 @@ from gitbench.ledger.verify.chain import Checker
 class Lookup:
     def __init__(self, checker: Checker) -> None:
         self.checker, self.store, self.index = checker, checker.store, checker.index
+        self._numbers: dict[tuple[str, str | None], dict[str, int]] = {}
 
     def require(self) -> str:
         """The head's ID, or an error where there is no ledger."""
@@ -90,7 +91,17 @@ class Lookup:
         return f"{holder.commit}:{RESULTS}"
 
     def is_late(self, entry: Entry) -> bool:
-        return authority.is_late(self.index, entry)
+        return authority.is_late(self.index, entry, self.head)
+
+    def owners(self) -> list[str]:
+        return authority.owners(self.index, self.head)
+
+    def is_owner(self, key: str) -> bool:
+        return authority.is_owner(self.index, key, self.head)
+
+    def may_write(self, key: str) -> bool:
+        """Any key may start a ledger."""
+        return self.index.head is None or not authority.objection(self.index, key, self.head)
 
     def is_secret(self, entry: Entry) -> bool:
         return entry.seal is not None and not self.index.about(entry.commit, "reveal")
@@ -100,6 +111,33 @@ class Lookup:
 
     def attempts(self, baseline: Entry) -> int:
         return sum(self.index.attempts(baseline.commit, self.head))
+
+    def attempt_number(self, entry: Entry) -> int:
+        """A comparison's or refusal's place among all the attempts against its baseline.
+
+        Racing jobs sign the same number. Once merged, each has its own, the same in every clone.
+        """
+        key = (entry.target or "", self.index.head)
+        if len(self.head.clock) == 1:
+            return entry.attempts
+        if key not in self._numbers:
+            self._numbers[key] = self._number_attempts(key[0])
+        return self._numbers[key][entry.commit]
+
+    def _number_attempts(self, baseline: str) -> dict[str, int]:
+        in_lane: dict[int, int] = {}
+        rows = []
+        for entry in self.index.about(baseline, *ATTEMPTS):
+            signed = sum(self.index.attempts(baseline, entry))
+            _, seconds = commits.author(self.store.read_commit(entry.commit))
+            rows.append(
+                (signed, seconds, entry.commit, entry.attempts - in_lane.get(entry.lane, 0))
+            )
+            in_lane[entry.lane] = entry.attempts
+        numbers, total = {}, 0
+        for _, _, commit, with_abandoned in sorted(rows):
+            numbers[commit] = total = total + with_abandoned
+        return numbers
 
     def summarise(self, record: Record) -> str:
         """The record in a line, with labels for the commits it refers to."""

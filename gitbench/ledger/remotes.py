@@ -41,11 +41,6 @@ def choose(store: Store, remote: str | None) -> str:
     return remote
 
 
-def may_hide_ledger(store: Store, remote: str) -> bool:
-    """Whether this clone fetches only some branches, as `--depth` and `--single-branch` do."""
-    return "*" not in store.config.get(f"remote.{remote}.fetch", "*")
-
-
 @contextmanager
 def fetched(store: Store, remote: str, *, sealed: bool = False) -> Iterator[dict[str, str]]:
     """The remote's `ledger` and `sealed/SEAL` commits, held aside until they are verified."""

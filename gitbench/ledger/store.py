@@ -3,7 +3,8 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +14,11 @@ from pygit2.enums import ObjectType
 from gitbench import limits
 from gitbench.errors import RepositoryError
 from gitbench.ledger.faults import Fault
+from gitbench.ledger.objects import ERRORS, Object, Objects, pack_of
+from gitbench.ledger.refs import FileRefs, ReftableRefs
+from gitbench.ledger.refs import RefMoved as RefMoved
+from gitbench.ledger.repository import NoRepository as NoRepository
+from gitbench.ledger.repository import open_repository
 from gitbench.text import one_line
 
 BRANCH = "gitbench/ledger"
@@ -24,16 +30,7 @@ EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 _TREE_BYTES = limits.COMMIT_BYTES
 _ENTRY = re.compile(rb"(100644|40000) ([a-z][a-z0-9.-]*)\0(.{20})", re.DOTALL)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
-
-pygit2.settings.enable_fsync_gitdir(True)
-
-
-class NoRepository(RepositoryError):
-    """The folder is in no git repository."""
-
-
-class RefMoved(RepositoryError):
-    """Someone else holds or has changed the ref."""
+_TRIES = 10
 
 
 def without_credentials(text: str) -> str:
@@ -44,17 +41,7 @@ class Store:
     """`isolated` leaves the git program and the user's configuration out of it."""
 
     def __init__(self, path: str | os.PathLike[str], *, isolated: bool = False) -> None:
-        try:
-            found = pygit2.discover_repository(os.path.abspath(path))
-            if found is None:
-                raise NoRepository(
-                    f"{os.path.abspath(path)} is not in a git repository. "
-                    "Run `gitbench init` there, or name another folder with -C."
-                )
-            self._repository = pygit2.Repository(found)
-            self._odb = self._repository.odb
-        except (pygit2.GitError, OSError, ValueError, KeyError) as error:
-            raise RepositoryError(_why_unopened(path, str(error))) from error
+        self._repository = open_repository(os.path.abspath(path))
         self.opened_at = Path(os.path.abspath(path))
         self.isolated = isolated
         self.hides_sealed = False
@@ -63,6 +50,11 @@ class Store:
         self.root = Path(self._repository.workdir or self.git_dir)
         link = self.git_dir / "commondir"
         self.common_dir = self.git_dir / (link.read_text().strip() if link.exists() else "")
+        self._objects = Objects(self.common_dir / "objects")
+        self._written: dict[str, Object] | None = None
+        self._refs: FileRefs | ReftableRefs = FileRefs(self._repository, self.common_dir)
+        if (self.common_dir / "reftable" / "tables.list").exists():
+            self._refs = ReftableRefs(self.git)
 
     @classmethod
     def create(cls, path: Path, *, bare: bool = False, isolated: bool = False) -> "Store":
@@ -79,13 +71,14 @@ class Store:
         return self.common_dir / "gitbench"
 
     def git(
-        self, *args: str, stdin: bytes = b"", check: bool = True
+        self, *args: str, stdin: bytes = b"", check: bool = True, offline: bool = False
     ) -> subprocess.CompletedProcess[bytes]:
         """Run the git program, which alone knows the user's remotes, credentials and index."""
         command = ["git", f"--git-dir={self.git_dir}", "--no-replace-objects", *args]
+        env = os.environ | {"GIT_NO_LAZY_FETCH": "1"} if offline else None
         try:
             done = subprocess.run(
-                command, cwd=self.root, input=stdin, capture_output=True, check=False
+                command, cwd=self.root, env=env, input=stdin, capture_output=True, check=False
             )
         except FileNotFoundError:
             raise RepositoryError("The git program is not on PATH. Install git.") from None
@@ -120,13 +113,14 @@ class Store:
 
     def read(self, oid: str, kind: ObjectType, limit: int, what: str) -> bytes:
         """An object's bytes. The size is checked first, so that a bomb is never inflated."""
+        written = self._written.get(oid) if self._written else None
         try:
-            found, size = self._odb.read_header(oid)
+            found, size = (written[0], len(written[1])) if written else self._objects.header(oid)
             if found != kind:
                 raise Fault(2, f"{what} is not a {str(kind.name).lower()}")
             if size > limit:
                 raise Fault(2, f"{what} is {size:,} bytes, over the limit of {limit:,}")
-            return self._odb.read(oid)[1]
+            return written[1] if written else self._objects.read(oid)
         except KeyError:
             raise Fault(1, f"{what} is missing{self._why_missing()}") from None
         except (pygit2.GitError, OSError, ValueError) as error:
@@ -165,11 +159,54 @@ class Store:
 
     def write(self, kind: ObjectType, data: bytes) -> str:
         try:
-            return str(self._odb.write(kind, data))
-        except (pygit2.GitError, OSError) as error:
+            oid = self._objects.write(kind, data)
+        except ERRORS as error:
             raise RepositoryError(
                 f"Cannot write to the repository: {error}. Check its free space and permissions."
             ) from error
+        if self._written is not None:
+            self._written[oid] = (kind, data)
+        return oid
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold what is written in memory too, since gc may prune it until a ref leads to it."""
+        self._objects.reopen()
+        self._written = {}
+        try:
+            yield
+        finally:
+            self._written = None
+
+    def confirm_written(self) -> None:
+        """See that all of it is on disk, and write again what is not.
+
+        A gc that is running may have listed the refs before they moved, and may yet prune loose
+        objects. It leaves a new pack alone. A gc that starts later sees the refs.
+        """
+        written = self._written or {}
+        for _ in range(_TRIES):
+            if written and not self.isolated and (self.common_dir / "gc.pid").exists():
+                pack = pack_of(written.values())
+                if self.git("index-pack", "--stdin", stdin=pack, check=False).returncode:
+                    continue
+            self._objects.reopen()
+            missing = [oid for oid in written if not self._objects.has(oid)]
+            if not missing:
+                return
+            for oid in missing:
+                self.write(*written[oid])
+        raise RepositoryError(
+            "The record could not be read back, so it was not committed. Check the free space, "
+            "wait for any `git gc` or `git prune` to finish, and try again."
+        )
+
+    def check_whole(self, commit: str) -> None:
+        """Raise Fault if the commit, or a file of it, is gone."""
+        tree = self.read_commit(commit)[5:45].decode()
+        for path, blob in self.read_tree(tree).items():
+            if not self._objects.has(blob):
+                raise Fault(1, f"{path} is missing{self._why_missing()}")
 
     def write_commit(self, raw: bytes) -> str:
         return self.write(ObjectType.COMMIT, raw)
@@ -189,36 +226,21 @@ class Store:
     # Refs
 
     def target(self, ref: str) -> str | None:
-        try:
-            found = self._repository.references.get(ref)
-            return None if found is None else str(found.resolve().target)
-        except (pygit2.GitError, KeyError, ValueError) as error:
-            raise Fault(1, f"{ref} is corrupt: {error}. `git reflog` may have its value") from None
+        return self._refs.target(ref)
 
     def refs_under(self, prefix: str) -> dict[str, str]:
-        """Targets by the rest of their names."""
-        names = [name for name in self._repository.references if name.startswith(prefix)]
-        return {name.removeprefix(prefix): self.target(name) or "" for name in names}
+        """Targets by the rest of their names. The prefix ends with a slash."""
+        return {name.removeprefix(prefix): oid for name, oid in self._refs.under(prefix).items()}
 
     def move(self, ref: str, old: str | None, new: str | None) -> None:
         """Set a ref only if it still is at `old`. With no `new`, only try its lock."""
-        try:
-            with self._repository.transaction() as transaction:
-                transaction.lock_ref(ref)
-                if self.target(ref) != old:
-                    raise RefMoved(f"{ref} was changed by someone else. Try again.")
-                if new:
-                    transaction.set_target(ref, new, message="gitbench")
-        except (pygit2.GitError, OSError, ValueError) as error:
-            raise RefMoved(
-                f"Cannot update {ref}: {error}. If no git is running, delete its .lock file."
-            ) from error
+        self._refs.move(ref, old, new)
 
     def set_ref(self, ref: str, new: str) -> None:
         self.move(ref, self.target(ref), new)
 
     def delete_ref(self, ref: str) -> None:
-        self._repository.references.delete(ref)
+        self._refs.delete(ref)
 
     def remotes(self) -> list[str]:
         """`origin` first."""
@@ -238,9 +260,7 @@ class Store:
                 f"Git cannot keep {BRANCH} beside your branch `gitbench`. "
                 "Rename yours with `git branch -m gitbench NEW-NAME`."
             )
-        heads = [*self.common_dir.glob("worktrees/*/HEAD")]
-        heads += [] if self._repository.is_bare else [self.common_dir / "HEAD"]
-        if any(head.read_bytes().split()[1:] == [LEDGER_REF.encode()] for head in heads):
+        if self._refs.is_checked_out(LEDGER_REF):
             raise RepositoryError(
                 "The ledger branch is checked out, and gitbench leaves your files alone. "
                 "Switch that folder to another branch, such as with `git switch --orphan main`."
@@ -255,16 +275,3 @@ def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
     """What git said, without its hints or a URL's credentials."""
     lines = done.stderr.decode(errors="replace").strip().splitlines()
     return without_credentials("\n".join(s.rstrip() for s in lines if not s.startswith("hint:")))
-
-
-def _why_unopened(path: str | os.PathLike[str], error: str) -> str:
-    lowered = error.lower()
-    if "sha256" in lowered or "objectformat" in lowered:
-        cause = "it uses SHA-256 objects. Keep the ledger in a repository made by `gitbench init`"
-    elif "refstorage" in lowered:
-        cause = "it uses reftable. Convert it with `git refs migrate --ref-format=files`"
-    elif "not owned" in lowered:
-        cause = "another user owns it. If you trust it, add it to git's `safe.directory` setting"
-    else:
-        cause = error
-    return f"Cannot open the repository at {os.path.abspath(path)}: {cause}."

@@ -9,13 +9,15 @@ from urllib.parse import urlsplit
 import certifi
 import rfc3161_client as rfc3161
 from cryptography import x509
+from cryptography.hazmat.primitives.hashes import SHA256
 
 from gitbench.errors import RepositoryError, UsageError
 from gitbench.format.codec import sha256
 from gitbench.format.model import Model
 from gitbench.format.record import TIME_FORMAT
-from gitbench.format.statements import Stamp
+from gitbench.format.statements import PublicRoot, Stamp
 from gitbench.ledger.faults import Fault
+from gitbench.text import one_line
 
 _TOKEN_BYTES = 256 * 1024
 _TIMEOUT = 20
@@ -29,6 +31,8 @@ class Witness(Model):
     authority: str
     trusted: bool
     """The token chains to a trusted root. Without that it shows nothing."""
+    dropped_root: PublicRoot | None = None
+    """For an untrusted token, the root that its signer recorded as public when it was made."""
 
 
 def request(url: str, commit: bytes) -> tuple[bytes, str]:
@@ -62,28 +66,57 @@ def request(url: str, commit: bytes) -> tuple[bytes, str]:
 
 
 def witness(record: Stamp, token: bytes, digest: str, root_files: Sequence[Path]) -> Witness:
-    """Check a token. An unknown authority is a fault only where the verifier named the roots."""
+    """Check a token. An unknown authority is a fault only where the verifier named roots."""
     response = _decode(token, digest)
+    root = _root_of(response, digest, load_roots((*root_files, Path(certifi.where()))))
+    dropped = None if root else record.public_root
+    if root_files and not root and not dropped:
+        raise Fault(6, "the timestamp token is not from an authority that is public or was given")
+    return Witness(
+        commit=record.of,
+        time=response.tst_info.gen_time.strftime(TIME_FORMAT),
+        authority=record.authority,
+        trusted=root is not None,
+        dropped_root=dropped,
+    )
+
+
+def public_root(token: bytes, digest: str) -> PublicRoot | None:
+    """The public root that a token leads to today."""
+    root = _root_of(_decode(token, digest), digest, load_roots((Path(certifi.where()),)))
+    if root is None:
+        return None
+    name = one_line(root.subject.rfc4514_string(), 200) or "unnamed"
+    return PublicRoot(name=name, sha256=root.fingerprint(SHA256()).hex())
+
+
+def _root_of(
+    response: rfc3161.TimeStampResponse, digest: str, roots: Sequence[x509.Certificate]
+) -> x509.Certificate | None:
+    """None where the token names none of these roots. Raises Fault if it names one falsely."""
+    failure: Exception | None = None
     try:
         chain = list(map(x509.load_der_x509_certificate, response.signed_data.certificates))
         issuers = {certificate.issuer for certificate in chain}
         # Roots never come from the token: the library would trust whatever it is handed.
-        roots = [root for root in load_roots(tuple(root_files)) if root.subject in issuers]
-        if roots:
-            rfc3161.VerifierBuilder(roots=roots).build().verify(response, bytes.fromhex(digest))
-    except (rfc3161.VerificationError, ValueError, x509.InvalidVersion) as error:
-        raise Fault(6, f"the timestamp token does not verify: {error}") from None
-    if root_files and not roots:
-        raise Fault(6, "the timestamp token is not from an authority given with --tsa-root")
-    time = response.tst_info.gen_time.strftime(TIME_FORMAT)
-    return Witness(commit=record.of, time=time, authority=record.authority, trusted=bool(roots))
+        for root in (root for root in roots if root.subject in issuers):
+            try:
+                verifier = rfc3161.VerifierBuilder(roots=[root]).build()
+                verifier.verify(response, bytes.fromhex(digest))
+                return root
+            except rfc3161.VerificationError as error:
+                failure = error
+    except (ValueError, x509.InvalidVersion) as error:
+        failure = error
+    if failure:
+        raise Fault(6, f"the timestamp token does not verify: {failure}")
+    return None
 
 
 @lru_cache(maxsize=4)
 def load_roots(files: tuple[Path, ...]) -> list[x509.Certificate]:
-    """The certificates in the files, or else the usual public roots."""
     roots = []
-    for file in files or (Path(certifi.where()),):
+    for file in files:
         try:
             with warnings.catch_warnings(action="ignore"):  # Some public roots have odd serials.
                 roots += x509.load_pem_x509_certificates(file.read_bytes())

@@ -1,12 +1,16 @@
 """What a verification did and did not establish, in words."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from gitbench.api.verify import Verification
 from gitbench.ledger.verify.audit import moved_scores
+from gitbench.reports.claims import claim_lines
+from gitbench.reports.signers import signer_name
 from gitbench.text import count, listed
 
 _DIFFERENCES = 10
+_KEYS = 20
 
 
 class Account(NamedTuple):
@@ -27,9 +31,13 @@ def account_of(found: Verification, *, published: bool = False) -> Account:
     if found.problems:
         problems = [("Problems", list(map(str, found.problems)))]
         return Account("does not verify", count(len(found.problems), "problem"), "bad", problems)
+    if found.head is None:
+        return Account("no ledger", "there is nothing to verify", "plain", [])
     scope = f"{count(found.commits, 'commit')}, head {found.head}"
-    shown, unshown = _claims(found, published)
+    shown, unshown = _established(found, published)
     sections = [("Established", shown), ("Not established", unshown)]
+    if found.claims:
+        sections.insert(0, ("What it claims, newest first", claim_lines(found.claims)))
     if found.differences:
         sections.insert(0, ("Made with older scorers; signed -> today", _differences(found)))
     if found.newer:
@@ -46,12 +54,15 @@ def account_of(found: Verification, *, published: bool = False) -> Account:
     return Account("verified", scope, "good", sections)
 
 
-def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]:
+def _established(found: Verification, published: bool) -> tuple[list[str], list[str]]:
     remembered = found.seen_before and not published
     shown = [f"Every commit is signed by a key admitted to ledger {(found.genesis or '')[:10]}."]
-    for key, commits in found.signers.items():
-        role = "owner" if key in found.owners else "writer"
-        shown.append(f"{key} ({role}) signed {commits:,}.")
+    for signer in found.keys[:_KEYS]:
+        if commits := found.signers.get(signer.fingerprint):
+            who = ", ".join(filter(None, [signer.role, signer_name(signer.name, signer.author)]))
+            shown.append(f"{signer.fingerprint} ({who}) signed {commits:,}.")
+    if len(found.keys) > _KEYS:
+        shown.append(f"{len(found.keys) - _KEYS:,} more keys are listed by --json.")
     unshown = []
     if found.vouched:
         shown.append("The owner who started it is the one vouched for by --signer.")
@@ -63,6 +74,13 @@ def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]
         unshown.append(
             "Who the owner is: this key is seen for the first time. Vouch with --signer."
         )
+    if found.owner not in found.owners:
+        unshown.append(
+            "That its first owner, who has been removed, shows you no fork from before that. "
+            "Check with --head."
+            if not (remembered or found.head_given)
+            else "Anything that its first owner signs now: that key has been removed."
+        )
     if remembered:
         shown.append("It holds everything that it held when you last verified it.")
     if found.head_given:
@@ -71,7 +89,7 @@ def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]
         unshown.append("That its newest records were not dropped. Check with --head.")
     if found.late:
         late = listed([commit[:10] for commit in found.late])
-        unshown.append(f"That these late records predate their key's removal: {late}.")
+        unshown.append(f"That these late records predate the removal that overrules them: {late}.")
     if found.quick:
         unshown.append("Any record's contents, scores or times: --quick does not read them.")
         return shown, unshown
@@ -86,7 +104,14 @@ def _claims(found: Verification, published: bool) -> tuple[list[str], list[str]]
     trusted = [witness for witness in found.witnesses if witness.trusted]
     for witness in trusted[-5:]:
         shown.append(f"A witness saw {witness.commit[:10]} and all before it by {witness.time}.")
-    if unknown := len(found.witnesses) - len(trusted):
+    dropped = Counter(w.dropped_root for w in found.witnesses if w.dropped_root)
+    for root, stamps in dropped.most_common(5):
+        unshown.append(
+            f"{count(stamps, 'timestamp')} under a root that certifi has dropped. By the signer's "
+            f"word it was public then: {root.name}, SHA-256 {root.sha256}. If you still trust "
+            "that certificate, give it with --tsa-root."
+        )
+    if unknown := len(found.witnesses) - len(trusted) - dropped.total():
         unshown.append(f"{count(unknown, 'timestamp')} from an unknown root: see --tsa-root.")
     if unwitnessed := found.commits - found.witnessed:
         dates = count(unwitnessed, "commit")

@@ -28,7 +28,7 @@ def test_a_second_owner_can_write_and_admit(project, tmp_path):
     second, third = new_key(tmp_path / "second"), new_key(tmp_path / "third")
     project.run("init", "--owner", f"{second}.pub")
     project.run("signers", "add", f"{third}.pub", "--key", second)
-    assert "for good" in project.says("init", "--owner", f"{third}.pub", code=2)
+    assert "owners add" in project.says("init", "--owner", f"{third}.pub", code=2)
     assert "not an Ed25519 public key" in project.says("signers", "add", third, code=2)
 
 

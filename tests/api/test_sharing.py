@@ -91,9 +91,9 @@ def test_a_race_lost_after_the_fetch_is_retried(owner, mate, remote):
 def test_attempts_on_both_sides_of_a_merge_add_up(owner, mate):
     compare = ("compare", "--against", "first", "--cmd", RIGHT)
     for clone in (owner, mate):
-        assert clone.json(*compare)["attempt"] == 1
+        assert clone.json(*compare, code=3)["attempt"] == 1
         clone.run("push")
-    assert mate.json(*compare)["attempt"] == 3
+    assert mate.json(*compare, code=3)["attempt"] == 3
 
 
 def test_two_labels_that_meet_in_a_merge_are_valid_and_ambiguous(owner, mate):
@@ -105,7 +105,7 @@ def test_two_labels_that_meet_in_a_merge_are_valid_and_ambiguous(owner, mate):
     mate.run("verify")
     said = mate.says("compare", "--against", "same", "--cmd", RIGHT, code=2)
     assert all(commit in said for commit in ids)
-    mate.run("compare", "--against", ids[0][:8], "--cmd", RIGHT)
+    mate.run("compare", "--against", ids[0][:8], "--cmd", RIGHT, code=3)
 
 
 def test_a_rejected_push_is_a_failure(owner, remote):
@@ -166,7 +166,7 @@ def test_someone_not_admitted_is_told_what_to_send(owner, remote, tmp_path):
 
 def test_only_an_owner_changes_signers_and_a_removal_is_final(owner, mate, tmp_path):
     assert "Only an owner" in mate.says("signers", "add", f"{new_key(tmp_path / 'k')}.pub", code=2)
-    assert "for good" in owner.says("signers", "remove", owner.json("status")["key"], code=2)
+    assert "owners remove" in owner.says("signers", "remove", owner.json("status")["key"], code=2)
     owner.run("signers", "remove", "mate")
     assert "final" in owner.says("signers", "add", f"{mate.env['GITBENCH_KEY']}.pub", code=2)
     assert [s["role"] for s in owner.json("signers", "list")["signers"]] == ["owner", "removed"]
@@ -239,10 +239,10 @@ class TestSealing:
         assert other.git("for-each-ref", "refs/gitbench") == ""
 
     def test_reveal_lets_a_stranger_recompute_everything(self, sealed, remote, tmp_path):
-        sealed.run("compare", "--against", "exam", "--cmd", RIGHT)
+        sealed.run("compare", "--against", "exam", "--cmd", RIGHT, code=3)
         assert len(sealed.json("reveal", "exam")["commits"]) == 2
         assert "nothing to reveal" in sealed.says("reveal", "exam", code=2)
-        assert not sealed.json("compare", "--against", "exam", "--cmd", RIGHT)["sealed"]
+        assert not sealed.json("compare", "--against", "exam", "--cmd", RIGHT, code=3)["sealed"]
         sealed.run("push")
         public = remote.clone(tmp_path / "public")
         found = public.json("verify")
@@ -252,10 +252,10 @@ class TestSealing:
 
 def test_attempts_that_git_has_fetched_count(owner, mate):
     compare = ("compare", "--against", "first", "--cmd", RIGHT)
-    mate.run(*compare)
+    mate.run(*compare, code=3)
     mate.run("push")
     owner.git("fetch", "-q")
-    assert owner.json(*compare)["attempt"] == 2
+    assert owner.json(*compare, code=3)["attempt"] == 2
 
 
 def test_a_run_in_no_record_is_mentioned(owner):

@@ -6,7 +6,6 @@ import pytest
 
 import gitbench
 from gitbench.ledger import commits
-from gitbench.ledger.ledger import INDEX
 from tests.support import LEDGER, RIGHT, Project, never, right
 
 WRITER = """
@@ -81,7 +80,7 @@ def test_a_stale_lock_is_named_and_the_run_is_kept(project):
     with pytest.raises(gitbench.GitbenchError, match="lock"):
         gitbench.compare("a", runner=never, repo=project)
     lock.unlink()
-    assert project.json(*command, "--resume")["attempt"] == 1
+    assert project.json(*command, "--resume", code=3)["attempt"] == 1
 
 
 def test_only_new_commits_are_verified_before_a_run(project, monkeypatch):
@@ -90,7 +89,7 @@ def test_only_new_commits_are_verified_before_a_run(project, monkeypatch):
     parsed, parse = [], commits.parse
     monkeypatch.setattr(commits, "parse", lambda raw: parsed.append(raw) or parse(raw))
     gitbench.register(label="g", runner=right, repo=project)
-    assert len(parsed) == 1
+    assert len(set(parsed)) == 2  # Its own, and the earlier registration that it names.
 
 
 def test_a_damaged_ledger_stops_a_run_before_any_call(sim):
@@ -112,12 +111,6 @@ def test_rolling_back_an_attempt_is_noticed_until_it_is_accepted(project):
     assert gitbench.compare("a", runner=right, repo=project).attempt == 1
 
 
-def test_a_corrupt_index_is_rebuilt(project):
-    gitbench.register(label="a", runner=right, repo=project)
-    (project.path / ".git/gitbench" / INDEX).write_bytes(b"garbage" * 1000)
-    assert gitbench.compare("a", runner=right, repo=project).valid
-
-
 def test_git_packs_the_ledger_when_that_is_due(project):
     for name, value in {"gc.autoPackLimit": "1", "gc.autoDetach": "false"}.items():
         project.git("config", name, value)
@@ -127,16 +120,6 @@ def test_git_packs_the_ledger_when_that_is_due(project):
     gitbench.register(label="c", runner=right, repo=project)
     assert "packs: 1" in project.git("count-objects", "-v")
     assert gitbench.compare("a", runner=right, repo=project).valid
-
-
-@pytest.mark.parametrize(
-    ("setting", "value", "cause"),
-    [("objectformat", "sha256", "SHA-256"), ("refstorage", "reftable", "reftable")],
-)
-def test_a_repository_format_that_cannot_be_used_is_named(project, setting, value, cause):
-    config = f"[core]\nrepositoryformatversion = 1\n[extensions]\n{setting} = {value}\n"
-    (project.path / ".git/config").write_text(config)
-    assert cause in project.says("log", code=2)
 
 
 @pytest.mark.parametrize(

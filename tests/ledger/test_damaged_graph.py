@@ -140,11 +140,6 @@ def test_a_removal_hidden_from_a_quick_check(sim, caught):
     caught(2, "Authority trailer")
 
 
-def test_an_owner_removed(sim, caught):
-    sim.sign(sim.notice("removal", key=sim.owner.key))
-    caught(3, "owners are named for good")
-
-
 def test_use_before_the_grant(sim, caught):
     draft = sim.draft(sim.registration)
     draft.parents = [sim.genesis]

@@ -43,7 +43,7 @@ def test_a_key_is_made_on_first_use_and_is_private(project, home):
 
 def test_stock_git_accepts_every_commit(project):
     project.run(*REGISTER)
-    project.run("compare", "--against", "a", "--cmd", RIGHT)
+    project.run("compare", "--against", "a", "--cmd", RIGHT, code=3)
     project.run("register", "--label", "b", "--cmd", RIGHT, "--sealed")
     allowed = project.path / "allowed"
     allowed.write_text(project.run("signers", "list", "--allowed-signers").stdout)

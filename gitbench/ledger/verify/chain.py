@@ -13,7 +13,7 @@ from gitbench.format.statements import Reveal, Stamp
 from gitbench.ledger import authority, commits
 from gitbench.ledger.contents import Contents, Reader
 from gitbench.ledger.faults import Fault, Problem
-from gitbench.ledger.index import NEWER, Entry, Index
+from gitbench.ledger.index import NEWER, UNKNOWN_AUTHORITY, Entry, Index
 from gitbench.ledger.store import EMPTY_TREE, Store
 from gitbench.ledger.verify.references import References
 
@@ -93,7 +93,9 @@ class Checker:
 
     def _check_signer(self, entry: Entry, parents: list[str]) -> None:
         # With no valid genesis, that is the problem to report, not every commit after it.
-        if parents and self.index.owners and not authority.is_unknown(self.index, entry):
+        if len(parents) > 1 and (dispute := authority.dispute(self.index, entry)):
+            raise Fault(4, f"nobody may sign this merge: {dispute}")
+        if parents and self.index.founders and not authority.is_unknown(self.index, entry):
             objection = authority.objection(self.index, entry.signer, entry)
             if objection:
                 raise Fault(4, objection)
@@ -123,10 +125,10 @@ class Checker:
             self.reader.check_hashes(contents)
             return entry._replace(kind=NEWER), None
         if commit.authority and isinstance(contents.record, NewerRecord):
-            if parents and self.index.owners and entry.signer not in self.index.owners:
+            if parents and not self._references.is_by_owner(entry):
                 raise Fault(3, "a change of who may sign must be signed by an owner")
             kind = NEWER if parents else "genesis"
-            return entry._replace(kind=kind, target=authority.UNKNOWN), contents
+            return entry._replace(kind=kind, target=UNKNOWN_AUTHORITY), contents
         return self._references.describe(entry, contents.record), contents
 
     def _check_contents(self, entry: Entry, contents: Contents) -> None:

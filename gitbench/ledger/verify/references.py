@@ -6,7 +6,16 @@ from functools import lru_cache
 from gitbench.format.codec import Record, headline_of
 from gitbench.format.measurements import ATTEMPTS, BASELINES, Headline, Registration, Sealed
 from gitbench.format.newer import NewerRecord, Standing
-from gitbench.format.statements import Close, Genesis, Grant, Prediction, Removal, Reveal, Stamp
+from gitbench.format.statements import (
+    Appointment,
+    Close,
+    Genesis,
+    Grant,
+    Prediction,
+    Removal,
+    Reveal,
+    Stamp,
+)
 from gitbench.ledger import authority, sshsig
 from gitbench.ledger.contents import Reader
 from gitbench.ledger.faults import Fault
@@ -32,7 +41,7 @@ class References:
                 return self._describe_measurement(entry, record, standing)
             case Genesis():
                 self._check_genesis(entry, record)
-            case Grant() | Removal():
+            case Appointment() | Grant() | Removal():
                 self._check_admission(entry, record)
                 target = record.key
             case Close() | Reveal() | Stamp():
@@ -49,14 +58,20 @@ class References:
             raise Fault(3, "the genesis record is not signed by an owner that it names")
         if any(map(sshsig.is_weak, record.owners)):
             raise Fault(3, "an owner's key has small order, so anyone can sign for it")
-        self.index.owners = record.owners
+        self.index.founders = record.owners
 
-    def _check_admission(self, entry: Entry, record: Grant | Removal) -> None:
-        owners = self.index.owners
-        if owners and entry.signer not in owners:
-            raise Fault(3, f"a {record.kind} must be signed by an owner")
-        if record.key in owners:
-            raise Fault(3, "that key is an owner's, and owners are named for good")
+    def is_by_owner(self, entry: Entry) -> bool:
+        """With no valid genesis, that is the problem to report."""
+        return not self.index.founders or authority.is_owner(self.index, entry.signer, entry)
+
+    def _check_admission(self, entry: Entry, record: Appointment | Grant | Removal) -> None:
+        if not self.is_by_owner(entry):
+            raise Fault(3, f"every {record.kind} must be signed by an owner")
+        if authority.is_owner(self.index, record.key, entry):
+            if not isinstance(record, Removal) or record.format == 1:
+                raise Fault(3, "that key is an owner's")
+            if len(authority.owners(self.index, entry)) == 1:
+                raise Fault(3, "that key is the last owner's")
         if sshsig.is_weak(record.key):
             raise Fault(3, "the key has small order, so anyone can sign for it")
         if authority.is_removed(self.index, record.key, entry):
@@ -94,6 +109,8 @@ class References:
         if headline.against is None:
             if headline.label and any(map(entry.follows, index.labelled(headline.label))):
                 raise Fault(5, f"the label {headline.label!r} is already used by an ancestor")
+            for commit in headline.earlier if isinstance(headline, Headline) else ():
+                self._referent(entry, commit, BASELINES)
             if isinstance(record, Registration):
                 entry = entry._replace(path=record.probes_path, digest=record.probe_set_digest)
             persona = headline.persona_id if isinstance(headline, Headline) else None
