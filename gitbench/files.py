@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import IO
 
 from gitbench import limits
 from gitbench.errors import UsageError
@@ -22,10 +23,22 @@ def read_text(file: Path, limit: int) -> str:
     return text
 
 
-def write_file(file: Path, data: bytes, *, replace: bool) -> None:
+def open_private(file: Path, mode: str) -> IO[bytes]:
+    """Open a file that only its owner may read, whether or not it exists yet."""
+
+    def opener(path: str, flags: int) -> int:
+        if "x" not in mode and file.is_file() and file.stat().st_mode & 0o077:
+            file.chmod(0o600)
+        return os.open(path, flags, 0o600)
+
+    return open(file, mode, opener=opener)
+
+
+def write_file(file: Path, data: bytes, *, replace: bool, private: bool = False) -> None:
+    mode = "wb" if replace else "xb"
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("wb" if replace else "xb") as stream:
+        with open_private(file, mode) if private else file.open(mode) as stream:
             stream.write(data)
     except OSError as error:
         taken = isinstance(error, FileExistsError) and file.is_file()

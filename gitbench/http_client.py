@@ -1,9 +1,9 @@
-"""POST requests over urllib3: verified, proxied as the environment says, and never redirected."""
+"""Requests over urllib3: verified, proxied as the environment says, and never redirected."""
 
 import ipaddress
 import os
 import ssl
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -43,7 +43,7 @@ class Client:
         }
         if server.scheme == "https":
             options["ssl_context"] = _tls_context()
-        self._target = server.request_uri
+        self._target, self._prefix = server.request_uri, ""
         self.proxy = proxy_for(url)
         if self.proxy is None:
             self._manager = urllib3.PoolManager(**options)
@@ -53,7 +53,7 @@ class Client:
             address = f"http://{proxy.netloc}"
             self._manager = urllib3.ProxyManager(address, proxy_headers=login, **options)
             if server.scheme == "http":
-                self._target = f"http://{server.netloc}{server.request_uri}"
+                self._prefix = f"http://{server.netloc}"
         self._pool = self._new_pool()
 
     def _new_pool(self) -> urllib3.HTTPConnectionPool:
@@ -64,19 +64,30 @@ class Client:
         old, self._pool = self._pool, self._new_pool()
         old.close()
 
-    def post(self, body: bytes, limit: int, silence: float | None = None) -> Response:
-        """`silence` bounds each wait for the server. Raises TooLong, or urllib3's HTTPError."""
-        response = self._pool.urlopen(
-            "POST",
-            self._target,
+    def open(
+        self,
+        method: str,
+        target: str,
+        headers: Mapping[str, str],
+        body: bytes | Iterable[bytes] | None,
+        silence: float | None = None,
+    ) -> urllib3.BaseHTTPResponse:
+        """Send any request to this URL's server, with only these headers. The body is not read."""
+        return self._pool.urlopen(
+            method,
+            self._prefix + target,
             body,
-            self.headers,
+            headers,
             retries=False,
             redirect=False,
             assert_same_host=False,
             timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=silence),
             preload_content=False,
         )
+
+    def post(self, body: bytes, limit: int, silence: float | None = None) -> Response:
+        """`silence` bounds each wait for the server. Raises TooLong, or urllib3's HTTPError."""
+        response = self.open("POST", self._target, self.headers, body, silence)
         received = bytearray()
         with response:
             for piece in response.stream(_CHUNK_BYTES, decode_content=False):
@@ -97,7 +108,7 @@ def proxy_for(url: str) -> str | None:
     """The proxy that the environment or system names. This machine is always reached directly."""
     server = urlsplit(url)
     host = server.hostname or ""
-    if _is_local(host):
+    if is_local(host):
         return None
     from urllib.request import getproxies, proxy_bypass  # Slow to import.
 
@@ -118,7 +129,7 @@ def proxy_for(url: str) -> str | None:
     return parts.url
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -9,6 +9,7 @@ import signal
 import sys
 
 from gitbench.cli import (
+    capture,
     init,
     measure,
     owners,
@@ -28,6 +29,7 @@ from gitbench.cli.app import app
 
 __all__ = [
     "app",
+    "capture",
     "init",
     "main",
     "measure",

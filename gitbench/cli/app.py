@@ -17,7 +17,7 @@ _SECTIONS = {
     "Read": "status log show report",
     "Share and check": "verify push pull owners signers stamp reveal",
     "Personas": "benchmark predict telemetry export",
-    "Connect": "mcp completion",
+    "Connect": "capture mcp completion",
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from gitbench import limits
@@ -70,3 +71,12 @@ def of_type(blocks: list[Any], kind: str) -> list[Any]:
 def joined(blocks: list[Any], kind: str, field: str = "text") -> str:
     """The text of the blocks of one type."""
     return "".join(string_at(block, field) for block in of_type(blocks, kind))
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """The value with `change` applied to every key and string in it."""
+    if isinstance(value, dict):
+        return {change(key): map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value

@@ -7,6 +7,7 @@ from typing import Any
 from gitbench import jsonio, limits
 from gitbench.format.reply import ToolCall
 from gitbench.providers.faults import FINAL, Fault
+from gitbench.providers.loose_json import map_strings
 from gitbench.providers.secrets import valid_unicode
 
 ARGUMENT_DEPTH = limits.JSON_DEPTH // 2
@@ -29,15 +30,7 @@ def tool_call(name: object, arguments: object) -> ToolCall:
 
 def with_strings(call: ToolCall, change: Callable[[str], str]) -> ToolCall:
     """The call with `change` applied to its name, and to every key and string in its arguments."""
-
-    def changed(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {change(key): changed(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [changed(item) for item in value]
-        return change(value) if isinstance(value, str) else value
-
-    return ToolCall(name=change(call.name), arguments=changed(call.arguments))
+    return ToolCall(name=change(call.name), arguments=map_strings(call.arguments, change))
 
 
 def _as_text(arguments: object) -> str:

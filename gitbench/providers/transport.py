@@ -2,11 +2,12 @@
 
 import socket
 import ssl
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 from http.client import HTTPException
-from typing import Any
+from typing import Any, TypeVar
 
 import urllib3
 from urllib3.connection import HTTPConnection, HTTPSConnection
@@ -15,6 +16,8 @@ from gitbench import limits
 from gitbench.http_client import Client, Response, TooLong, cause_of
 from gitbench.providers.deadline import Deadline
 from gitbench.providers.faults import OUTAGE, SETUP, Fault, too_long
+
+T = TypeVar("T")
 
 BODY_BYTES = 8 * limits.REPLY_BYTES  # JSON can spend six bytes on one, and reasoning comes on top.
 _FAILURES = (urllib3.exceptions.HTTPError, HTTPException, OSError, ValueError)
@@ -45,12 +48,17 @@ class _Connection(HTTPConnection):
         if self.sock is None:
             self.connect()
         self.timeout = None
-        _deadline.get().on_fire(partial(_shut_down, self.sock))
+        self._owner = deadline = _deadline.get()
+        deadline.on_fire(partial(self._cut, self.sock, deadline))
         with suppress(*_CLOSED):  # A server may refuse a long prompt before it has read it all.
             super().request(*arguments, **options)
             if _QUICKACK:
                 # A server that writes its head and body apart waits 40 ms for a delayed ACK.
                 self.sock.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)
+
+    def _cut(self, sock: socket.socket, deadline: Deadline) -> None:
+        if deadline is self._owner:  # Else the pool has given this connection to another call.
+            _shut_down(sock)
 
     def getresponse(self) -> urllib3.HTTPResponse:  # type: ignore[override]
         reused, self._reused = self._reused, True
@@ -75,12 +83,17 @@ class Transport(Client):
         return pool
 
     def attempt(self, body: bytes, timeout: float) -> Response:
+        with Deadline(timeout) as deadline:
+            return self.guarded(partial(self.post, body, BODY_BYTES), deadline, repeatable=True)
+
+    def guarded(self, send: Callable[[], T], deadline: Deadline, *, repeatable: bool) -> T:
+        """Make one of this client's requests, whose connection is cut when `deadline` fires."""
+        _deadline.set(deadline)
         try:
-            with Deadline(timeout) as deadline:
-                _deadline.set(deadline)
+            if repeatable:
                 with suppress(_ClosedWhileIdle):
-                    return self.post(body, BODY_BYTES)
-                return self.post(body, BODY_BYTES)
+                    return send()
+            return send()
         except TooLong:
             raise too_long() from None
         except _NotConnected as error:
