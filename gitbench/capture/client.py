@@ -42,6 +42,8 @@ class Client:
         self._sock = sock
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=PIECE_BYTES)
         self._unsent: list[bytes] = []
+        self._pieces: list[bytes] = []
+        """Of the response's body, to be framed as one."""
 
     def next_request(self) -> h11.Request | None:
         """None once the connection is over. Raises h11.RemoteProtocolError."""
@@ -64,15 +66,18 @@ class Client:
         self._queue(h11.Response(status_code=status, reason=reason.encode("latin-1"), headers=raw))
 
     def write(self, piece: bytes) -> None:
-        self._queue(h11.Data(data=piece))
+        self._pieces.append(piece)
 
     def end_response(self) -> None:
+        self._frame_pieces()
         self._queue(h11.EndOfMessage())
 
     def flush(self) -> None:
+        self._frame_pieces()
         data, self._unsent = b"".join(self._unsent), []
         try:
-            self._sock.sendall(data)
+            if data:
+                self._sock.sendall(data)
         except OSError:
             raise HungUp from None
 
@@ -95,6 +100,11 @@ class Client:
                 return bool(selector.select(0)) and not self._sock.recv(1, socket.MSG_PEEK)
         except (OSError, ValueError):
             return True
+
+    def _frame_pieces(self) -> None:
+        if self._pieces:
+            data, self._pieces = b"".join(self._pieces), []
+            self._queue(h11.Data(data=data))
 
     def _queue(self, event: h11.Event) -> None:
         self._unsent.append(self._http.send(event) or b"")

@@ -16,6 +16,7 @@ from gitbench.capture.recorder import Recorder
 from gitbench.capture.upstream import Upstream, ask_for_readable, end_to_end
 from gitbench.providers.deadline import LONGEST_TIMEOUT, Deadline
 from gitbench.providers.faults import Cancelled, Fault
+from gitbench.providers.transport import before_waiting
 
 _BROKEN = (urllib3.exceptions.HTTPError, HTTPException, OSError, h11.LocalProtocolError)
 _HUNG_UP = "the application hung up, or capture was stopped"
@@ -31,6 +32,8 @@ class Relay:
         self._recorder, self._in_flight = recorder, in_flight
 
     def serve(self) -> None:
+        # Events that arrive together go on together, and none is held back during a wait.
+        before_waiting.set(self._client.flush)
         try:
             while request := self._client.next_request():
                 self._pass_on(request)
@@ -95,7 +98,9 @@ class Relay:
                 call.broken = _HUNG_UP
                 raise HungUp from None
             call.broken = str(error) if isinstance(error, Fault) else "the connection broke"
-            if not call.status:  # Else the application sees the response break off, as it did.
+            if call.status:  # The application sees the response break off, as it did.
+                self._client.flush()
+            else:
                 detail = f": {error.detail}. {error.remedy}" if isinstance(error, Fault) else ""
                 self._client.send_error(502, f"{call.broken}{detail}".rstrip("."))
 
@@ -106,12 +111,10 @@ class Relay:
             headers = end_to_end(response.headers.iteritems())
             self._client.start_response(response.status, response.reason or "", headers)
             call.status, call.response_headers = response.status, response.headers
-            self._client.flush()
             while piece := response.read1(PIECE_BYTES, decode_content=False):
                 if call.api and len(call.response) <= KEPT_BYTES:
                     call.response += piece
                 self._client.write(piece)
-                self._client.flush()
         finally:
             response.close()
             response.release_conn()

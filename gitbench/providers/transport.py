@@ -1,12 +1,13 @@
 """Requests that end at their deadline, which urllib3's timeouts do not: they bound each read."""
 
+import io
 import socket
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
-from http.client import HTTPException
+from http.client import HTTPException, HTTPResponse
 from typing import Any, TypeVar
 
 import urllib3
@@ -23,7 +24,10 @@ BODY_BYTES = 8 * limits.REPLY_BYTES  # JSON can spend six bytes on one, and reas
 _FAILURES = (urllib3.exceptions.HTTPError, HTTPException, OSError, ValueError)
 _CLOSED = (ConnectionError, ssl.SSLEOFError, ssl.SSLZeroReturnError)
 _QUICKACK: int | None = getattr(socket, "TCP_QUICKACK", None)
+_BUFFER_BYTES = 64 * 1024
 _deadline: ContextVar[Deadline] = ContextVar("deadline")
+before_waiting: ContextVar[Callable[[], object] | None] = ContextVar("before_waiting", default=None)
+"""Called when all that has arrived of a response is used up, and more must be waited for."""
 
 
 class _NotConnected(Exception):
@@ -34,7 +38,33 @@ class _ClosedWhileIdle(Exception):
     """Servers close idle connections without notice."""
 
 
+class _Announcing(io.RawIOBase):
+    """A socket's stream, which says when it is about to be read."""
+
+    def __init__(self, stream: Any, announce: Callable[[], object]) -> None:
+        self._stream, self._announce = stream, announce
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> Any:
+        self._announce()
+        return self._stream.readinto(buffer)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+
+class _Response(HTTPResponse):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if announce := before_waiting.get():
+            self.fp = io.BufferedReader(_Announcing(self.fp.detach(), announce), _BUFFER_BYTES)
+
+
 class _Connection(HTTPConnection):
+    response_class = _Response
     _reused = False
 
     def connect(self) -> None:
