@@ -34,7 +34,6 @@ BROKEN = 0.3
 """The share of turns that the worse model gets wrong."""
 MARGIN = 0.1
 TOOLS = [{"type": "function", "function": {"name": "find"}}]
-HISTORY = [{"role": "user", "content": "Where is my order?"}]
 
 Replies = dict[str, Reply]
 Outcomes = dict[tuple[str, str], tuple[bool, bool]]
@@ -75,7 +74,10 @@ class World:
 
 
 def probes_of(recorded: Replies, scorer: str | None) -> ProbeSet:
-    turns = (Turn(n, "", n.split("-")[0], HISTORY, TOOLS, reply) for n, reply in recorded.items())
+    turns = []
+    for name, reply in recorded.items():
+        history = [{"role": "user", "content": f"Where is order {name}?"}]
+        turns.append(Turn(name, "", name.split("-")[0], history, TOOLS, reply))
     return load_probes(probe_fields(turn, scorer) for turn in turns)
 
 

@@ -83,7 +83,7 @@ def line_of(raw: RawCall) -> bytes:
     )
     mask = _masker(frozenset(_credentials(raw, request)))
     fields = dict(call) | {"reply": call.reply and _plain(call.reply)}
-    masked = map_strings(fields, lambda text: mask(valid_unicode(text)))
+    masked = {k: map_strings(v, lambda text: mask(valid_unicode(text))) for k, v in fields.items()}
     text = json.dumps(masked, separators=(",", ":"), allow_nan=False)
     return text.encode() + b"\n"
 

@@ -93,7 +93,9 @@ class Client:
         self.flush()
 
     def has_hung_up(self) -> bool:
-        """May be called from any thread, while none is reading the connection."""
+        """May be called from another thread, until the response ends."""
+        if self._http.their_state is h11.SEND_BODY:  # The thread that reads it will find out.
+            return False
         try:
             with _Selector() as selector:
                 selector.register(self._sock, selectors.EVENT_READ)

@@ -46,7 +46,7 @@ def capture(url: str, port: int, out: Path) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     running = Capture(url, out, port=port, notify=_tell)
     with running, suppress(KeyboardInterrupt):
-        _tell(f"Passing calls on to {running.upstream} until Ctrl-C. The application's base URL:")
+        _tell(f"Passing calls on to {running.upstream} until Ctrl-C. Use this base URL:")
         click.echo(running.url)
         wait_for(threading.Event())
     for reason, calls in running.missed.items():

@@ -186,16 +186,19 @@ def test_of_replies_to_one_input_the_first_is_kept(file):
     ],
 )
 def test_what_cannot_be_replayed_is_named(file, line, reason):
-    with pytest.raises(UsageError, match=rf"(?s)no turn can be .*Left out 2: .*{reason}.*:1 and 1"):
+    with pytest.raises(
+        UsageError, match=rf"(?s)no turn can be .*Left out 2 turns: .*{reason}.*:1 and 1"
+    ):
         import_traffic(file([line, line]))
 
 
 def test_a_log_keeps_the_turns_before_an_image(file):
     image = user([{"type": "image_url", "image_url": {"url": "x"}}])
-    imported = import_traffic(file([logged([*conversation(1), image, assistant("A cat.")])]))
+    imported = import_traffic(file([logged([*conversation(1), image, *conversation(2)[2:]])]))
     assert len(imported.probes) == 3
     assert any(
-        note.startswith("Left out 1: the conversation holds `image") for note in imported.notes
+        note.startswith("Left out 3 turns: the conversation holds `image")
+        for note in imported.notes
     )
 
 

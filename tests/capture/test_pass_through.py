@@ -17,6 +17,7 @@ from gitbench.capture.upstream import Upstream
 from gitbench.providers.endpoint import parse_url
 from tests.capture.tools import ASK, CHAT, KEY, Rig, chunk, event, eventually, stream
 from tests.model_server import DROP, Response, completion, error
+from tests.providers.test_tls_and_proxies import secure  # noqa: F401
 
 
 class Mirror(BaseHTTPRequestHandler):
@@ -267,3 +268,15 @@ def test_only_an_application_on_this_machine_is_served(rig, path, headers, statu
 def test_what_is_not_http_is_refused(rig):
     assert rig.raw(b"\x16\x03\x01 hello\r\n\r\n").startswith(b"HTTP/1.1 400")
     assert rig.send().status == 200
+
+
+def test_an_upstream_over_tls_is_verified_and_kept_alive(secure, tmp_path, monkeypatch):  # noqa: F811
+    secure.handler = lambda request: stream([event(chunk("stop", content="Hi"))])
+    with Rig(secure.url, tmp_path / "out.jsonl") as running:
+        assert [running.send().status, running.send().status] == [200, 200]
+        assert [line["reply"]["text"] for line in running.lines(2)] == ["Hi", "Hi"]
+    monkeypatch.delenv("SSL_CERT_FILE")
+    with Rig(secure.url, tmp_path / "out.jsonl") as running:
+        assert b"SSL_CERT_FILE" in running.send().data
+    first, second = secure.requests
+    assert first.client_port == second.client_port

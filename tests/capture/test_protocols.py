@@ -238,6 +238,6 @@ def test_what_cannot_be_replayed_is_counted_and_named(rig, api, request_, reason
     rig.send()
     assert "PIXELS" not in str(rig.lines(2))
     imported = import_traffic(rig.out)
-    [left_out] = [note for note in imported.notes if note.startswith("Left out 1: ")]
+    [left_out] = [note for note in imported.notes if note.startswith("Left out 1 turn: ")]
     assert reason in left_out and left_out.endswith(f"({rig.out}:1)")
     assert [probe.prompt for probe in imported.probes] == ["Hi"]

@@ -65,7 +65,7 @@ def test_the_file_is_private_and_is_added_to(rig):
         again.send({"model": "m", "messages": [{"role": "user", "content": "Bye \ud83d"}]})
     imported = import_traffic(rig.out)
     assert sorted(probe.prompt for probe in imported.probes) == ["Bye \ufffd", "Hi"]
-    assert f"Left out 1: the line is broken ({rig.out}:2)" in imported.notes
+    assert f"Left out 1 turn: the line is broken ({rig.out}:2)" in imported.notes
 
 
 def test_a_call_that_cannot_be_recorded_still_succeeds(rig):

@@ -6,6 +6,7 @@ from typing import Any
 from gitbench import jsonio
 from gitbench.format.chat import Message, Tool, check_messages, check_tools, text_of
 from gitbench.format.reply import Reply, ToolCall
+from gitbench.importers.questions.conversations import tools_of
 from gitbench.text import one_line
 
 
@@ -64,12 +65,12 @@ def _call(call: Any) -> dict[str, Any]:
 
 
 def plain_tools(tools: Sequence[Any]) -> list[Tool]:
-    plain = []
+    plain: list[Tool] = []
     for tool in tools:
         kind = tool.get("type", "function") if isinstance(tool, dict) else None
         if kind != "function":
             raise Unreplayable(f"the tool `{one_line(str(kind), 40)}` is no function")
-        plain.append({"type": "function", "function": tool.get("function", tool)})
+        plain += tools_of([tool])
     try:
         return check_tools(plain)
     except ValueError:

@@ -17,7 +17,9 @@ def about_skipped(tally: Tally) -> list[str]:
     lines = []
     for reason, places in sorted(tally.skipped.items(), key=lambda item: -len(item[1])):
         more = f" and {len(places) - 1:,} more" if len(places) > 1 else ""
-        lines.append(f"Left out {len(places):,}: {one_line(reason)} ({places[0]}{more})")
+        lines.append(
+            f"Left out {count(len(places), 'turn')}: {one_line(reason)} ({places[0]}{more})"
+        )
     return lines
 
 

@@ -54,7 +54,7 @@ def distinct_turns(exchanges: Iterable[Exchange], tally: Tally) -> Iterator[Turn
     for exchange in exchanges:
         messages, tools, fault = _readable(exchange)
         if fault:
-            tally.skipped[fault].append(exchange.place)
+            tally.skipped[fault] += [exchange.place] * _turns_lost(exchange, len(messages))
         reply = None if fault else exchange.reply
         if exchange.reply is None:
             replies = {n: as_reply(m) for n, m in enumerate(messages) if m["role"] == "assistant"}
@@ -96,6 +96,12 @@ def _readable(exchange: Exchange) -> tuple[list[Message], list[Tool], str | None
     except Unreplayable as error:
         return messages, tools, str(error)
     return messages, tools, exchange.fault
+
+
+def _turns_lost(exchange: Exchange, readable: int) -> int:
+    if exchange.reply or exchange.fault:
+        return 1
+    return max(1, sum(message["role"] == "assistant" for message in exchange.messages[readable:]))
 
 
 def _ids(messages: list[Message], tools: list[Tool]) -> list[str]:
