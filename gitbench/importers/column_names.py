@@ -20,7 +20,7 @@ _NAMES: dict[Role, str] = {
         ctx content document documents docs narrative scenario background premise hypothesis
         sentence definition claim statement evidence table excerpt snippet chunks dialogue dialog
         transcript review tweet email message ticket abstract code referencetext sourcetext pretext
-        posttext kontext contexto contexte texte texto""",
+        posttext knowledge kontext contexto contexte texte texto""",
     "system": "system systemprompt systemmessage systeminstruction systeminstructions",
     "messages": "messages conversation conversations chat history chathistory contents",
     "tools": "tools functions function",
@@ -48,6 +48,7 @@ _NAMES: dict[Role, str] = {
     "tolerance": "tolerance",
     "answerable": "answerable isanswerable",
     "unanswerable": "unanswerable isimpossible",
+    "aside": "testcase",
 }
 _EXACT = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
@@ -69,7 +70,7 @@ _ASIDE_LAST = """id ids idx url urls link source sources citation title name not
 _ANYWHERE, _LAST = frozenset(_ASIDE_ANYWHERE.split()), frozenset(_ASIDE_LAST.split())
 _WRITERS = ("customer", "user", "client", "patient", "clinical")
 _WRITINGS = ("note", "notes", "comment", "comments", "feedback")
-_FILLER = frozenset({"text", "string", "str", "content", "value", "list", "s", "letter", "num"})
+_FILLER = frozenset({"text", "string", "str", "content", "value", "list", "spans", "letter", "num"})
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _REMARK = re.compile(r"\s*(?:\(.*|\[.*| - .*)", re.DOTALL)
 _OPTION = re.compile(
@@ -137,7 +138,7 @@ def _own_meaning(name: str) -> Meaning:
         return Meaning("passage")
     if not _ANYWHERE.isdisjoint(named) or named[-1] in _LAST:
         return Meaning("aside")
-    if not {"incorrect", "wrong", "distractor"}.isdisjoint(parts):
+    if not {"incorrect", "wrong", "distractor", "hallucinated"}.isdisjoint(parts):
         return Meaning("wrong")
     if (label := option_label(name)) and label[0]:
         return Meaning("option")

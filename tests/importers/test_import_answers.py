@@ -39,6 +39,10 @@ def under(*names):
         {"choices": [{k: v} for k, v in under(*"ABC").items()], "answer": "B"},
         {"options": [{"text": text, "is_correct": text == "otter"} for text in ANIMALS]},
         {"answers": [{"text": text, "correct": text == "otter"} for text in ANIMALS]},
+        {"answers": [{"text": text, "label": int(text == "otter")} for text in ANIMALS]},
+        {"possible_answers": ANIMALS, "answer": "otter"},
+        {"alternatives": ANIMALS, "label": "B"},
+        {"answers": under("answer_a", "answer_b", "answer_c"), "correct_answer": "answer_b"},
         {"answers": ANIMALS, "correct": "otter"},
         {"target_scores": {"trout": 0, "otter": 1, "wren": 0}},
         {"mc1_targets": {"choices": ANIMALS, "labels": [0, 1, 0]}},
@@ -166,6 +170,7 @@ def test_faulty_options(run, fields, message):
         {"answer": "['Bern', 'Berne']"},
         {"Accepted answers": "Bern | Berne"},
         {"answer": "Bern", "Also accept": "Berne"},
+        {"answer": "Bern", "alternatives": ["Berne"]},
         {"Best Answer": "Bern", "Correct Answers": "Bern; Berne", "Incorrect Answers": "Basel"},
         {"answer": None, "possible_answers": ["Bern", "Berne"]},
     ],
@@ -187,6 +192,11 @@ def test_a_passage_may_hold_no_answer(run, fields):
     probes = run([row, row | {"question": "When?"} | fields]).probes
     (unanswerable,) = (probe for probe in probes if probe.prompt.endswith("When?"))
     assert (unanswerable.scoring.type, unanswerable.scoring.answerable) == ("calibration", False)
+
+
+def test_columns_a_and_b_that_no_answer_names_are_part_of_the_question(advised):
+    (probe,) = advised("question,a,b,answer\nTheir sum?,20,22,42", "--prompt-template '.*?'").probes
+    assert (probe.prompt, probe.scoring.answer) == ("Their sum?\n\n20\n\n22", 42)
 
 
 def test_a_rubric_or_a_pattern_stands_in_for_an_answer(run):

@@ -37,6 +37,12 @@ IN_PARTS = [(who.replace("gpt", "model"), [{"text": text}]) for who, text in SHA
             "contents": turns(*IN_PARTS, content="parts"),
         },
         {"System prompt": "Be brief.", "history": HISTORY, "question": "My name?", "answer": "Bo"},
+        {
+            "system": "Be brief.",
+            "history": [["I am Bo.", "Hello."]],
+            "input": "My name?",
+            "output": "Bo",
+        },
     ],
 )
 def test_a_conversation_in_any_shape_gives_the_same_probe(run, row):
@@ -110,6 +116,7 @@ def test_earlier_calls_and_their_results_stay_in_the_history(run, steps):
     [
         ({"messages": turns(("user", [{"type": "image_url"}])), "answer": "x"}, "only text"),
         ({"messages": ASK}, "the answer is empty"),
+        ({"messages": HISTORY, "label": "polite"}, "turn that is not the answer"),
         ({"messages": [*ASK, CALLING]}, "offers no tools"),
         ({"messages": turns(("narrator", "Hi"), ("user", "So?")), "answer": "x"}, "needs a role"),
     ],

@@ -116,6 +116,11 @@ def test_with_no_header_the_first_row_is_a_question(run, advised):
     options = run("Which is the output?,input,output,B\nWhich is a fish?,trout,otter,A\n")
     assert asked(options)["Which is the output?\nA. input\nB. output"] == "B"
     assert len(options.probes) == 2
+    numbered = run("Quiz\n1,A fish?,eel,bat,cat,0\n2,A pet?,eel,bat,cat,2\n")
+    assert asked(numbered)["A pet?\nA. eel\nB. bat\nC. cat"] == "C"
+    assert asked(run("Ida is 7.\tHow old is she?\t7", "a.tsv")) == {
+        "Ida is 7.\n\nHow old is she?": 7
+    }
     extra = "What is 2+2?,easy,4\nWhat is 9*9?,hard,81\n"
     assert asked(advised(extra, "--prompt-column 1|--answer-column 3"))["What is 2+2?"] == 4
     assert asked(advised("Peru,Lima\nCuba,Havana", "--no-header"))["Peru"] == "Lima"
@@ -124,6 +129,10 @@ def test_with_no_header_the_first_row_is_a_question(run, advised):
 def test_a_cell_with_a_usual_name_is_not_taken_for_the_header(advised):
     table = "Satz,Art\nEs regnet heute.,statement\nRegnet es heute?,question\nGeh!,order\n"
     assert len(advised(table, "--prompt-column Satz --answer-column Art").probes) == 3
+
+
+def test_a_row_of_totals_is_no_question(advised):
+    assert asked(advised(delimited([*ROWS, ("Total", 2.5)]), "--skip-faulty")) == ASKED
 
 
 def test_yaml_keeps_answers_as_they_were_typed(run):

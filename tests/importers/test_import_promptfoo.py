@@ -68,6 +68,12 @@ def test_an_assertion_in_a_cell(run, assertion, right, wrong):
     assert not passes(probe, wrong)
 
 
+@pytest.mark.parametrize("heading", ["__EXPECTED", "Expected"])
+def test_assertions_under_another_heading(run, heading):
+    (probe,) = run(f"question,{heading}\nCapital of Peru?,icontains: lima").probes
+    assert passes(probe, "It is LIMA")
+
+
 def test_every_column_of_a_csv_file_has_its_effect(run):
     header = [
         "input",

@@ -18,7 +18,17 @@ def asked(imported):
 
 @pytest.mark.parametrize(
     "name",
-    ["context", "Passage", "story", "Body", "flores_passage", "Source text", "customerEmail"],
+    [
+        "context",
+        "Passage",
+        "story",
+        "Body",
+        "flores_passage",
+        "Source text",
+        "customerEmail",
+        "source_document",
+        "Patient note",
+    ],
 )
 def test_a_passage_comes_before_its_question(run, name):
     row = {"question": WHO, "answer": "Ida Voss", name: MILL}
@@ -36,6 +46,9 @@ def test_a_passage_comes_before_its_question(run, name):
         {"story": MILL, "questions": [WHO], "answers": {"input_text": ["Ida Voss"]}},
         {"story": MILL, "questions": [{"input_text": WHO}], "answers": [{"text": "Ida Voss"}]},
         {"p1": {"passage": MILL, "qa_pairs": [{"question": WHO, "answer": "Ida Voss"}]}},
+        {"passage": {"text": MILL, "questions": [{"question": WHO, "answer": "Ida Voss"}]}},
+        {"result": {"total": 1, "items": [{"question": READ, "answer": "Ida Voss"}]}},
+        {READ: "Ida Voss"},
         {"question": [WHO], "context": [MILL], "answer": ["Ida Voss"]},
         {"question": {"0": WHO}, "context": {"0": MILL}, "answer": {"0": "Ida Voss"}},
         {"input": WHO, "target": "Ida Voss", "metadata": {"context": MILL, "text": "Ida it is"}},
@@ -144,6 +157,13 @@ def test_a_template_takes_columns_and_leaves_other_braces(run):
 def test_a_question_about_a_picture_is_no_probe(advised):
     rows = [{"question": q, "image": i, "answer": 3} for q, i in [("A?", "a.png"), ("B?", "")]]
     assert asked(advised(rows, "--skip-faulty")) == {"B?": 3}
+
+
+def test_passages_that_repeat_past_the_limit_are_refused(run, monkeypatch):
+    monkeypatch.setattr("gitbench.limits.SET_BYTES", 20_000)
+    questions = [{"question": f"Q{n}", "answer": n} for n in range(100)]
+    with pytest.raises(UsageError, match="qas 20: over the limit"):
+        run({"context": "x" * 1000, "qas": questions})
 
 
 def test_ids_are_the_hash_of_the_prompt_unless_a_column_tells_rows_apart(run):

@@ -62,8 +62,8 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
         lines.append("The rows are probes already, and no option changes them.")
         return [as_probe(row) for row in table.rows], table.faults, lines
 
-    profile = Profile(str(source), table.rows)
-    columns = choose_columns(profile, settings, table.numbered)
+    profile = Profile(str(source), table)
+    columns = choose_columns(profile, settings)
     doubt = None if settings.template else doubt_about(profile, columns, table.rows)
     if doubt and not settings.prompt:
         raise UsageError(f"{source}: {doubt}")

@@ -6,9 +6,9 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, role_of
-from gitbench.importers.questions.cells import as_text, is_sentence, split, structured
+from gitbench.importers.questions.cells import as_text, is_sentence, structured
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
-from gitbench.importers.questions.options import Options, are_marked
+from gitbench.importers.questions.options import Options, are_marked, from_columns
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.questions.template import template_option
 from gitbench.text import listed
@@ -18,36 +18,63 @@ _LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sent
 _ASKS = re.compile(r"[?？]|___|\[MASK]|= *$")
 
 
-def names_options(table: Profile, answer: str, columns: Sequence[str]) -> bool:
-    """Whether the answers are letters of these columns, or texts in them. Numbers can be data."""
+def names_options(table: Profile, answer: str, columns: Sequence[str], by_number: bool) -> bool:
+    """Whether most answers name one of these columns, by its letter, its text or its number."""
+
+    seen = [set(table.distinct(name)) for name in columns]
 
     def names_one(key: Any) -> bool:
-        texts = [as_text(key) if key in table.samples[name] else "" for name in columns]
-        return not {"letter", "text"}.isdisjoint(readings(key, Options(texts)))
+        texts = [as_text(key) if as_text(key) in cells else "" for cells in seen[:26]]
+        found = readings(key, Options(texts))
+        return any(texts) or "letter" in found or (by_number and bool(found))
 
     return table.mostly(answer, names_one)
 
 
-def lists_options(table: Profile, name: str, answers: Sequence[str]) -> bool:
-    """Whether a column such as `answers` holds lists, from which another column picks one."""
+def confirm_options(table: Profile, columns: Columns) -> list[str]:
+    """Columns `a` and `b` can be a sum's terms. They are options if the answers can name them."""
+    answer, run = columns.answer or "", columns.options
+    numbers = table.samples[answer] and table.mostly(answer, lambda cell: str(cell).isdigit())
+    if not numbers or names_options(table, answer, run, by_number=True):
+        return run
+    if set(run) <= set(columns.text):
+        return []
+    raise UsageError(
+        f"{table.source}: {quoted(run)} look like options, but {answer!r} does not name them. "
+        "Give another --answer-column or, if they are part of the question, "
+        f"{template_option([*(columns.text or table.ranked('prompt')[:1]), *run])}."
+    )
+
+
+def lists_options(table: Profile, name: str, picks: Sequence[str]) -> bool:
+    """Whether a column such as `answers` holds lists, from which one of `picks` picks an entry."""
     if table.mostly(name, are_marked):
         return True
-    if not table.mostly(name, lambda cell: isinstance(structured(cell), list) and len(cell) > 1):
+    if bare(name) != "alternatives" and (role_of(name) != "answer" or "correct" in bare(name)):
         return False
-    texts = [as_text(each) for each in split(table.samples[name][0])]
-    picks = [table.samples[other][0] for other in answers if other != name]
-    marked = any("correct" in bare(other) for other in answers) and "correct" not in bare(name)
-    return any(
-        found and (marked or "text" not in found)
-        for found in (readings(pick, Options(texts)) for pick in picks)
-    )
+    if not table.mostly(name, lambda cell: isinstance(structured(cell), list | dict)):
+        return False
+    try:
+        lists = [from_columns({name: cell}, [name]) for cell in table.samples[name]]
+    except ValueError:
+        return False
+    for other in picks:
+        named = [
+            readings(key, each) for key, each in zip(table.samples[other], lists, strict=False)
+        ]
+        # A list of accepted spellings starts with the answer itself.
+        spellings = all(found.get("text") == "A" for found in named)
+        chooses = not spellings or "correct" in bare(other) or bare(name) == "alternatives"
+        if other != name and all(named) and chooses and any(len(each.texts) > 1 for each in lists):
+            return True
+    return False
 
 
 def closing_question(table: Profile, columns: Columns) -> str:
     """Rows of texts and labels ask nothing. This line asks for a label, if labels are words."""
     answer = columns.answer or ""
-    asks = any(table.mostly(name, _asks) for name in columns.text)
-    if not (answer or columns.checks) or (asks and bare(answer) not in _LABEL_COLUMNS):
+    asking = any(table.mostly(name, asks) for name in columns.text)
+    if not (answer or columns.checks) or (asking and bare(answer) not in _LABEL_COLUMNS):
         return ""
     labels = table.distinct(answer) if answer else []
     repeat = bool(labels) and len(labels) * 2 <= len(table.samples[answer])
@@ -65,36 +92,39 @@ def closing_question(table: Profile, columns: Columns) -> str:
     )
 
 
-def _asks(cell: Any) -> bool:
+def asks(cell: Any) -> bool:
     return bool(_ASKS.search(as_text(cell)))
 
 
-def require_parts(table: Profile, columns: Columns, numbered: bool) -> None:
+def require_parts(table: Profile, columns: Columns) -> None:
     """Raises UsageError unless there is something to ask, and something to judge a reply by."""
-    asks = columns.text or columns.messages
+    prompts = columns.text or columns.messages
     judges = columns.answer or columns.checks or columns.messages or len(columns.options) == 1
     if columns.answer in columns.text:
         raise UsageError(
             f"{table.source}: {columns.answer!r} is both the answer and part of the prompt. "
             "Name another column for one of them."
         )
-    if asks and judges:
+    if prompts and judges:
         return
-    role = "answer" if asks else "prompt"
+    role = "answer" if prompts else "prompt"
     if empty := [n for n in table.samples if role_of(n) == role and not table.filled[n]]:
         raise UsageError(
             f"{table.source}: the column {empty[0]!r} is empty in every row. "
             f"Fill it in, or name another with --{role}-column."
         )
     remedy = f"Name one with --{role}-column"
-    if guesses := _guesses(table, columns, need_prompt=not asks, need_answer=not judges):
+    if guesses := _guesses(table, columns, need_prompt=not prompts, need_answer=not judges):
         remedy += f", as in {' '.join(guesses)}"
-    if numbered:
+    free = table.free()
+    if table.header == "none":
         remedy = f"There is no header, so the columns are numbered. {remedy}"
-        if len(table.free()) > 2:
-            remedy += ", and each option with --option-column"
-    elif all(role_of(name) == "unknown" for name in table.samples):
-        remedy += ". If the first row is a question, give --no-header"
+        if len(free) > 2:
+            remedy += (
+                f". For options, add {' '.join(column_option('option', n) for n in free[:-1])}"
+            )
+    elif table.header == "row" and all(role_of(name) == "unknown" for name in table.samples):
+        remedy = f"If the first row is a question, give --no-header. If not, n{remedy[1:]}"
     raise table.missing(f"{role} column", remedy + ".")
 
 

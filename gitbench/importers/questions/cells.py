@@ -80,7 +80,7 @@ def _object_as_text(cell: dict[str, Any]) -> str:
     shown = {
         name: as_text(value)
         for name, value in cell.items()
-        if not (isinstance(value, int) and _MARKS.search(name))
+        if role_of(name) != "id" and not (isinstance(value, int) and _MARKS.search(name))
     }
     if len(shown) == 1 and role_of(next(iter(shown))) == "passage":
         return next(iter(shown.values()))

@@ -9,7 +9,7 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import Role, bare, meaning, role_of, steps
 from gitbench.importers.questions.cells import as_text
-from gitbench.importers.tables import Row
+from gitbench.importers.tables import Table
 from gitbench.importers.tables.table import is_blank
 from gitbench.text import listed, one_line
 
@@ -19,11 +19,11 @@ _SAMPLE = 200
 class Profile:
     """A table's columns, with some of each one's cells. A column can be taken for one use."""
 
-    def __init__(self, source: str, rows: Sequence[Row]) -> None:
-        self.source, self.size = source, len(rows)
+    def __init__(self, source: str, table: Table) -> None:
+        self.source, self.size, self.header = source, len(table.rows), table.header
         self.samples: dict[str, list[Any]] = {}
         self.filled = Counter[str]()
-        for row in rows:
+        for row in table.rows:
             for name, cell in row.cells.items():
                 sample = self.samples.setdefault(name, [])
                 if not is_blank(cell):

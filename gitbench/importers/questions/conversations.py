@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gitbench import jsonio
-from gitbench.format.chat import ROLES, Message, Tool
+from gitbench.format.chat import ROLES, Message, Tool, check_tools
 from gitbench.importers.questions.cells import as_text, structured
 
 _SPEAKER_FIELDS = ("role", "from", "speaker")
@@ -32,7 +32,22 @@ def is_conversation(cell: Any) -> bool:
     return first.get("role") in ROLES or not first.keys().isdisjoint(_CONTENT_FIELDS)
 
 
+def are_exchanges(cell: Any) -> bool:
+    """A history written as `[[question, reply], ...]`."""
+    pairs = structured(cell)
+    return isinstance(pairs, list) and all(
+        isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs
+    )
+
+
 def messages_of(cell: Any) -> list[Message]:
+    if are_exchanges(cell):
+        turns = (
+            turn
+            for pair in structured(cell)
+            for turn in zip(("user", "assistant"), pair, strict=True)
+        )
+        return [{"role": role, "content": text} for role, text in turns]
     messages: list[Message] = []
     for item in _items(cell):
         if not isinstance(item, dict):
@@ -154,4 +169,4 @@ def tools_of(cell: Any) -> list[Tool]:
                     schema = {"type": "object", "properties": schema.get("properties", schema)}
                 function["parameters"] = schema
             tools.append({"type": "function", "function": function})
-    return tools
+    return check_tools(tools)

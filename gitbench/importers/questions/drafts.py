@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gitbench import jsonio
+from gitbench import jsonio, limits
 from gitbench.importers.questions.answers import Answers
 from gitbench.importers.questions.assertions import all_of
 from gitbench.importers.questions.cells import as_text, flag, structured
@@ -16,7 +16,7 @@ from gitbench.importers.questions.prompts import prompt_text, read_conversation
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.template import Template
 from gitbench.importers.tables import Row
-from gitbench.importers.tables.table import is_blank
+from gitbench.importers.tables.table import is_blank, too_large
 from gitbench.text import one_line
 
 _MOST_IN_THE_ONLY_GROUP = 20
@@ -40,7 +40,7 @@ def draft_rows(
 ) -> tuple[list[Draft], list[str]]:
     """The drafts, and a line for each faulty row."""
     template = Template.from_option(settings.template) if settings.template else None
-    drafts, faults = [], []
+    drafts, faults, size = [], [], 0
     for n, (place, cells) in enumerate(rows):
         try:
             asked = read_conversation(cells, columns)
@@ -58,6 +58,9 @@ def draft_rows(
         except ValueError as error:
             faults.append(f"{place}: {one_line(str(error), 400)}.")
             continue
+        size += len(asked.prompt) + len(asked.system)
+        if size > limits.SET_BYTES:  # Each question repeats its passage, so a small file can be.
+            raise too_large(place)
         passage = "\n".join(as_text(cells.get(name)) for name in columns.passages).strip()
         drafts.append(Draft(place, fields, key, hashed_id, passage and _hash("p", passage)))
     return drafts, faults

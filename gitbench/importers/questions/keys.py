@@ -82,14 +82,20 @@ def _from_object(cell: dict[str, Any]) -> Any:
     fields = {bare(name): value for name, value in cell.items()}
     present = [name for name in _ANSWER_FIELDS if name in fields]
     others = [name for name in fields if name not in present and not is_blank(fields[name])]
-    if not present or (
-        present[0] not in ("answer", "answers", "spans", "number")
-        and not all(any(word in name for word in _POSITION_WORDS) for name in others)
+    if (
+        not present
+        or "label" in present[1:]
+        or (
+            present[0] not in ("answer", "answers", "spans", "number")
+            and not all(any(word in name for word in _POSITION_WORDS) for name in others)
+        )
     ):
         return _exactly(cell) if cell else None
     filled = [fields[name] for name in present if not is_blank(fields[name])]
-    if not filled:
-        return []
+    if not filled:  # A date can stand in fields of its own.
+        date = fields.get("date")
+        parts = date.values() if isinstance(date, dict) else [date]
+        return " ".join(map(as_text, parts)).strip() or []
     key = _key(filled[0], alternatives=True)
     return _accepted([key, fields["aliases"]]) if fields.get("aliases") else key
 

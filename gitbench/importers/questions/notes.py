@@ -26,7 +26,7 @@ def _labelled(notes: dict[str, str]) -> list[str]:
 def about_file(table: Table) -> list[str]:
     return _labelled(
         {
-            "Header": "none, so the columns are numbered" if table.numbered else "",
+            "Header": "none, so the columns are numbered" if table.header == "none" else "",
             "Above the table": quoted(table.titles),
             "Not read": quoted(table.unread),
         }

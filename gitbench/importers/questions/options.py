@@ -92,8 +92,9 @@ def run_of_columns(names: Sequence[str]) -> list[str]:
 def are_marked(cell: Any) -> bool:
     """Whether a list's entries each say if they are right, as options can and answers do not."""
     items = structured(cell)
-    first = items[0] if isinstance(items, list) and items else None
-    return isinstance(first, dict) and not {"correct", "iscorrect"}.isdisjoint(map(bare, first))
+    first = items[0] if isinstance(items, list) and len(items) > 1 else None
+    fields = first.items() if isinstance(first, dict) else ()
+    return any(bare(name) in _MARK_FIELDS and value in (0, 1) for name, value in fields)
 
 
 def _from_cell(cell: Any) -> Options:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from gitbench import jsonio
+from gitbench import jsonio, limits
 from gitbench.errors import UsageError
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.conversations import is_conversation
 from gitbench.importers.tables import Row, Table
-from gitbench.importers.tables.table import is_blank
+from gitbench.importers.tables.table import is_blank, too_large
 
 _VARIABLE = re.compile(r"\{\{-? ?([^{}]{0,200}?) ?-?\}\}|\{%")
 _MOST_COMBINATIONS = 1_000
@@ -38,7 +38,7 @@ def as_rows(table: Table, has_template: bool) -> Table:
         tests, prompts = table.rows, []
     else:
         return table
-    converted = replace(table, rows=[])
+    converted, size = replace(table, rows=[]), 0
     for number, (place, test) in enumerate(tests, 1):
         try:
             rows = [Row(place, cells) for cells in _rows_of_test(test, prompts)]
@@ -48,6 +48,9 @@ def as_rows(table: Table, has_template: bool) -> Table:
         if len(prompts) > 1:  # One test under several prompts is one question, paraphrased.
             rows = [Row(place, {"group": f"test-{number}"} | cells) for _, cells in rows]
         converted.rows += rows
+        size += sum(len(str(row.cells)) for row in rows)
+        if size > limits.SET_BYTES or len(converted.rows) > limits.SET_PROBES:
+            raise too_large(place)
     return converted
 
 

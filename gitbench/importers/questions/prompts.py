@@ -45,7 +45,7 @@ def read_conversation(cells: dict[str, Any], columns: Columns) -> Asked:
     cell = cells.get(columns.messages) if columns.messages else None
     if is_blank(structured(cell)):
         return asked
-    if not conversations.is_conversation(cell):
+    if not (conversations.is_conversation(cell) or conversations.are_exchanges(cell)):
         asked.prompt = as_text(cell)
         return asked
     messages = conversations.messages_of(cell)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from gitbench.importers.column_names import bare, meaning, role_of
+from gitbench.importers.questions.cells import is_sentence
 from gitbench.importers.tables import Row, Table
 
 _ASKING = ("prompt", "instruction", "messages")
 _ANSWERING = ("answer", "options", "option", "checks", "rubric")
 _READ_WHOLE = (*_ANSWERING, "accepted", "wrong", "messages", "tools", "system", "media", "pattern")
+_DEEPEST = 6
 _ABOUT_THE_FILE = ("id", "aside", "unknown", "answer")
 _LISTS_OF_QUESTIONS = {"questions": "question", "prompts": "prompt", "queries": "query"}
 
@@ -19,10 +21,13 @@ def lists_in(table: Table, named: Sequence[str]) -> list[Table]:
 
     Rows inherit those of its fields that mean something to a probe, such as an instruction.
     """
-    if len(table.rows) != 1:
+    if len(table.rows) != 1 or table.header != "keys":
         return [table]
     place, whole = table.rows[0]
     if (records := _zipped(whole, whole_file=True)) or (records := _keyed(whole)):
+        return [replace(table, rows=_numbered(place, "item", records))]
+    if whole and all(map(is_sentence, whole)):  # Each key is a question.
+        records = [{"question": key, "answer": value} for key, value in whole.items()]
         return [replace(table, rows=_numbered(place, "item", records))]
     lists = {} if _is_complete(whole) else _nested(whole) or _only_list(whole)
     others = {name: value for name, value in whole.items() if name not in lists}
@@ -72,32 +77,32 @@ def _is_complete(record: dict[str, Any]) -> bool:
     return not roles.isdisjoint(_ASKING) and not roles.isdisjoint(_ANSWERING)
 
 
-def _records(value: Any) -> list[dict[str, Any]]:
-    """The records of a list, or of an object that has one under each key."""
+def _records(value: Any, depth: int = 0) -> list[dict[str, Any]]:
+    """The records of a list, of an object with one under each key, or of an object around them."""
+    if depth > _DEEPEST:
+        return []
     if isinstance(value, dict):
-        return _keyed(value)
-    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
-        return value if value and _asks(value[0]) else []
+        return _keyed(value, depth) or ([value] if _nested(value, depth + 1) else [])
+    if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+        return value if any(_asks(item, depth) for item in value[:3]) else []
     return []
 
 
-def _keyed(value: dict[str, Any]) -> list[dict[str, Any]]:
-    each_asks = all(isinstance(item, dict) and _asks(item) for item in value.values())
+def _keyed(value: dict[str, Any], depth: int = 0) -> list[dict[str, Any]]:
+    each_asks = all(isinstance(item, dict) and _asks(item, depth) for item in value.values())
     return list(value.values()) if each_asks else []
 
 
-def _asks(record: dict[str, Any]) -> bool:
+def _asks(record: dict[str, Any], depth: int = 0) -> bool:
     roles = set(map(role_of, record))
     if not roles.isdisjoint(_ASKING) or {"passage", "answer"} <= roles:
         return True
-    return bool(_nested(record) or _zipped(record, whole_file=False))
+    return bool(_nested(record, depth + 1) or _zipped(record, whole_file=False))
 
 
-def _nested(record: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
-    lists = {
-        name: _records(value) for name, value in record.items() if role_of(name) not in _READ_WHOLE
-    }
-    return {name: records for name, records in lists.items() if records}
+def _nested(record: dict[str, Any], depth: int = 0) -> dict[str, list[dict[str, Any]]]:
+    names = [name for name in record if role_of(name) not in _READ_WHOLE]
+    return {name: records for name in names if (records := _records(record[name], depth))}
 
 
 def _only_list(whole: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:

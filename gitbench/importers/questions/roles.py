@@ -7,7 +7,7 @@ from gitbench.importers.questions import advice
 from gitbench.importers.questions.assertions import is_shorthand
 from gitbench.importers.questions.cells import as_text, is_prose, structured
 from gitbench.importers.questions.columns import Columns, Profile
-from gitbench.importers.questions.conversations import are_tools, is_conversation
+from gitbench.importers.questions.conversations import are_exchanges, are_tools, is_conversation
 from gitbench.importers.questions.options import run_of_columns
 from gitbench.importers.questions.prompts import AROUND
 from gitbench.importers.questions.settings import Settings
@@ -23,10 +23,9 @@ _SCORER_OF: dict[Role, str] = {"rubric": "judge", "pattern": "regex"}
 _MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
 
 
-def choose_columns(table: Profile, settings: Settings, numbered: bool) -> Columns:
-    """`numbered` says that the table has no header."""
+def choose_columns(table: Profile, settings: Settings) -> Columns:
     columns = _named(table, settings)
-    if numbered:
+    if table.header == "none":
         _by_position(table, columns)
     else:
         _answers(table, columns)
@@ -39,7 +38,7 @@ def choose_columns(table: Profile, settings: Settings, numbered: bool) -> Column
                 columns.single[role] = found
     table.take(AROUND)
     columns.left_out = table.free()
-    advice.require_parts(table, columns, numbered)
+    advice.require_parts(table, columns)
     return columns
 
 
@@ -69,61 +68,68 @@ def _is_passage(cell: object) -> bool:
 
 
 def _by_position(table: Profile, columns: Columns) -> None:
-    """With no header: a question and its answer, with any options between them."""
+    """With no header: perhaps a passage, then a question, any options, and the answer."""
     free = table.free()
-    if len(free) > 2 and table.samples[free[0]][:3] in (
-        ["1", "2", "3"],
-        ["0", "1", "2"],
-        [1, 2, 3],
-    ):
-        free = free[1:]
-    if not columns.text and free and not table.mostly(free[0], lambda cell: str(cell).isdigit()):
-        columns.text, free = table.take(free[:1]), free[1:]
-    if not columns.text or columns.options:
-        return
+    if len(free) > 2 and table.mostly(free[0], lambda cell: str(cell).isdigit()):
+        free = free[1:]  # The rows' numbers.
+    if not columns.text and free:
+        has_passage = len(free) > 2 and table.mostly(free[1], advice.asks)
+        columns.text = table.take(free[: 2 if has_passage else 1])
+        columns.passages, free = columns.text[:-1], free[len(columns.text) :]
     answer = columns.answer or (free.pop() if free else None)
-    if answer and len(free) > 1 and advice.names_options(table, answer, free):
+    by_number = len(free) > 2  # After two other columns, a small number can be the answer itself.
+    could_be_options = len(free) > 1 and not columns.options
+    if answer and could_be_options and advice.names_options(table, answer, free, by_number):
         columns.options, free = table.take(free), []
     if answer and not free:
         columns.answer = table.take_first([answer])
 
 
 def _answers(table: Profile, columns: Columns) -> None:
+    """The options, and what a reply is judged by: assertions, or an answer."""
     listed = [name for name in table.samples if role_of(name) == "options" and table.filled[name]]
     listed.sort(key=lambda name: meaning(name).rank)
     run = run_of_columns([name for name in table.samples if name != columns.answer])
     columns.options = columns.options or table.take(listed[:1] or run)
     if not columns.answer:
         columns.checks = table.take([name for name in table.samples if role_of(name) == "checks"])
-    if columns.checks:
-        return
-    found = table.ranked("answer") or [name for name in table.free() if bare(name) == "a"]
-    if not columns.options:  # Options can be called `answers`.
-        columns.options = table.take(
-            [n for n in found if advice.lists_options(table, n, found)][:1]
-        )
-        found = [name for name in found if name not in columns.options]
+        if columns.checks:
+            return
+    if not columns.options:  # Options can be called `answers` or `alternatives`.
+        picks = [columns.answer] if columns.answer else table.ranked("answer")
+        lists = [
+            n for n in table.free("answer", "accepted") if advice.lists_options(table, n, picks)
+        ]
+        columns.options = table.take(lists[:1])
     if not columns.answer:
-        fullest = max((table.filled[name] for name in found), default=0)
-        found = [name for name in found if table.filled[name] * 2 >= fullest]
-        columns.answer = table.take_first(_spelled_out(table, found) or table.free("accepted"))
-        columns.other_answers = [name for name in found if name != columns.answer]
-    if columns.answer and not columns.scorer and table.mostly(columns.answer, is_shorthand):
-        columns.checks, columns.answer = [columns.answer], None
+        _find_answer(table, columns)
+    if not columns.answer:
         return
-    if not columns.answer and (rule := table.take_first(table.free(*_SCORER_OF))):
-        columns.answer, columns.scorer = rule, columns.scorer or _SCORER_OF[role_of(rule)]
-    if not columns.answer and not columns.options:  # It is there, but no row fills it.
-        columns.answer = table.take_first([n for n in table.samples if role_of(n) == "answer"])
-    if not columns.options and columns.answer:
-        lists = [name for name in table.free("answer", "accepted") if _lists_answers(name)]
-        columns.accepted = table.take(lists)
-        if not lists and not is_plural(columns.answer) and columns.scorer in (None, "choice"):
+    if not columns.scorer and table.mostly(columns.answer, is_shorthand):
+        columns.checks, columns.answer = [columns.answer], None
+    elif run and columns.options == run:
+        columns.options = advice.confirm_options(table, columns)
+    elif not columns.options:
+        columns.accepted = table.take([n for n in table.free() if _lists_right_answers(n)])
+        one_is_right = not columns.accepted and not is_plural(columns.answer)
+        if one_is_right and columns.scorer in (None, "choice"):
             columns.wrong = table.take(table.free("wrong"))
 
 
-def _lists_answers(name: str) -> bool:
-    return role_of(name) == "accepted" or bare(name).endswith("answers")
+def _find_answer(table: Profile, columns: Columns) -> None:
+    found = table.ranked("answer") or [name for name in table.free() if bare(name) == "a"]
+    fullest = max((table.filled[name] for name in found), default=0)
+    found = [name for name in found if table.filled[name] * 2 >= fullest]
+    columns.answer = table.take_first(_spelled_out(table, found) or table.free("accepted"))
+    columns.other_answers = [name for name in found if name != columns.answer]
+    if not columns.answer and (rule := table.take_first(table.free(*_SCORER_OF))):
+        columns.answer, columns.scorer = rule, columns.scorer or _SCORER_OF[role_of(rule)]
+    if not columns.answer and columns.scorer == "calibration":  # No question may have an answer.
+        columns.answer = table.take_first([n for n in table.samples if role_of(n) == "answer"])
+
+
+def _lists_right_answers(name: str) -> bool:
+    return role_of(name) == "accepted" or bare(name) == "correctanswers"
 
 
 def _spelled_out(table: Profile, answers: list[str]) -> list[str]:
@@ -136,6 +142,7 @@ def _conversation(table: Profile, columns: Columns) -> None:
     named = [name for name in columns.text if not columns.in_template]
     candidates = [*named, *table.ranked("messages"), *table.ranked("prompt")]
     spoken = [name for name in candidates if any(map(is_conversation, table.samples[name]))]
+    spoken += [name for name in table.free("messages") if table.mostly(name, are_exchanges)]
     columns.messages = table.take_first(spoken)
     columns.text = [name for name in columns.text if name != columns.messages]
     columns.tools = table.take_first(

@@ -108,7 +108,7 @@ def _remedy(keyed: Sequence[_Keyed], pairs: Sequence[tuple[_Keyed, str]]) -> str
             pairs
         ):
             return f"Give --scorer {name}."
-    return "Give --scorer judge, or name another --answer-column."
+    return "Name another --answer-column, or write the keys as rubrics and give --scorer judge."
 
 
 def _scored_by(keyed: _Keyed, name: str) -> Probe:
@@ -122,7 +122,7 @@ def _echo_fault(echoing: Sequence[Probe]) -> str:
         return f"{fault} Add a check that the prompt itself fails."
     return (
         f"{fault} If a column gives the answer away, leave it out with --prompt-template. "
-        "If the prompt has to hold the answer, --scorer judge tells an answer from a copy."
+        "If a passage has to hold the answer, nothing is wrong."
     )
 
 

@@ -12,6 +12,7 @@ from gitbench.importers.questions.records import flat_rows, lists_in
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.tables import Row, Source, Table, read_tables
 from gitbench.importers.tables.grid import header_evidence
+from gitbench.importers.tables.table import too_large
 from gitbench.text import one_line
 
 
@@ -32,7 +33,7 @@ def read_questions(path: Path, settings: Settings) -> Table:
             part.rows = [flat for row in part.rows for flat in flat_rows(row, source.named)]
     chosen = _chosen(parts, source, settings.sheet)
     if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
-        raise source.too_large()
+        raise too_large(source.path)
     table = chosen[0] if len(chosen) == 1 else _joined(chosen)
     names = {part.name for part in chosen}
     table.unread = chosen[0].unread + [part.name for part in parts if part.name not in names]
@@ -51,7 +52,8 @@ def _chosen(parts: list[Table], source: Source, wanted: str | None) -> list[Tabl
         raise UsageError(f"{source.path}: no sheet or list {wanted!r} with rows. {remedy}.")
     columns = [list(part.rows[0].cells) if part.rows else [] for part in parts]
     evidence = [header_evidence(names, source) for names in columns]
-    best = [n for n in range(len(parts)) if evidence[n] == max(evidence)]
+    most = max(evidence)
+    best = [n for n in range(len(parts)) if evidence[n] == most]
     if len({frozenset(columns[n]) for n in best}) > 1:
         raise UsageError(
             f"{source.path}: several sheets or lists could hold the questions. "
@@ -68,7 +70,7 @@ def _joined(parts: list[Table]) -> Table:
     """Sheets with the same columns are one set, in which each probe is tagged with its sheet."""
     return Table(
         [Row(place, cells | {"sheet.tag": p.name}) for p in parts for place, cells in p.rows],
-        numbered=parts[0].numbered,
+        header=parts[0].header,
         titles=[title for part in parts for title in part.titles],
         faults=[fault for part in parts for fault in part.faults],
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.tables.table import Row, Source, Table
+from gitbench.importers.tables.table import Row, Source, Table, too_large
 
 __all__ = ["FORMATS", "Row", "Source", "Table", "read_tables"]
 
@@ -25,7 +25,7 @@ def read_tables(source: Source) -> list[Table]:
     module = import_module(f"{__name__}.{_format_of(path)}")
     try:
         if path.stat().st_size > limits.SET_BYTES:
-            raise source.too_large()
+            raise too_large(source.path)
         tables: list[Table] = module.read(source)
     except OSError as error:
         raise UsageError(f"{path}: cannot be read: {error.strerror or error}.") from error

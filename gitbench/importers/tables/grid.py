@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, meaning, role_of
-from gitbench.importers.tables.table import Row, Source, Table, is_blank
+from gitbench.importers.tables.table import Row, Source, Table, is_blank, too_large
 
 HEADER_WITHIN = 20
 
@@ -78,7 +78,7 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
         return Table([], name)
     at, has_header = _first_line(top, source)
     titles = [" ".join(map(str, line.cells)).strip() for line in top[:at]]
-    table, top = Table([], name, numbered=not has_header, titles=titles), top[at:]
+    table, top = Table([], name, "row" if has_header else "none", titles=titles), top[at:]
     if has_header:
         header, columns = top[0].cells, _column_names(top[0])
     else:
@@ -92,7 +92,7 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
         elif cells != header:
             table.rows.append(Row(place, dict(zip(columns, cells, strict=False))))
         if len(table.rows) > limits.SET_PROBES:
-            raise source.too_large()
+            raise too_large(source.path)
     if table.rows and _is_total(table.rows[-1]):
         table.faults.append(f"{table.rows.pop().place}: a row of totals. Delete it.")
     return table

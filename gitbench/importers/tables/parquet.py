@@ -2,7 +2,7 @@
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.tables.table import Row, Source, Table
+from gitbench.importers.tables.table import Row, Source, Table, too_large
 from gitbench.importers.tables.values import json_value
 
 
@@ -19,7 +19,7 @@ def read(source: Source) -> list[Table]:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             size = sum(group.total_byte_size for group in groups)
             if file.metadata.num_rows > limits.SET_PROBES or size > limits.SET_BYTES:
-                raise source.too_large()
+                raise too_large(source.path)
             records = file.read(use_threads=False).to_pylist()
     except ArrowException as error:
         raise UsageError(f"{source.path}: broken Parquet: {error} Export it again.") from None

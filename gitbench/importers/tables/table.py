@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gitbench import limits
 from gitbench.errors import UsageError
@@ -36,11 +36,12 @@ class Source:
             )
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def too_large(self) -> UsageError:
-        return UsageError(
-            f"{self.path}: over the limit of {limits.SET_BYTES // limits.MIB} MiB or "
-            f"{limits.SET_PROBES:,} rows. Split it."
-        )
+
+def too_large(place: Path | str) -> UsageError:
+    return UsageError(
+        f"{place}: over the limit of {limits.SET_BYTES // limits.MIB} MiB or "
+        f"{limits.SET_PROBES:,} rows. Split the file."
+    )
 
 
 class Row(NamedTuple):
@@ -55,8 +56,8 @@ class Table:
     rows: list[Row]
     name: str = ""
     """The sheet or list, in a file that can hold several."""
-    numbered: bool = False
-    """There is no header, so the columns are named 1, 2, 3 and so on."""
+    header: Literal["keys", "row", "none"] = "keys"
+    """Where the columns' names come from. With none, they are 1, 2, 3 and so on."""
     titles: list[str] = field(default_factory=list)
     """The rows above the header."""
     unread: list[str] = field(default_factory=list)

@@ -7,7 +7,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.tables.grid import Line, table_of
-from gitbench.importers.tables.table import Source, Table
+from gitbench.importers.tables.table import Source, Table, too_large
 from gitbench.importers.tables.values import json_value
 
 
@@ -29,7 +29,7 @@ def read(source: Source) -> list[Table]:
 def _lines(book: CalamineWorkbook, name: str, source: Source) -> Iterator[Line]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.height * sheet.width > limits.SET_BYTES // 8:
-        raise source.too_large()
+        raise too_large(source.path)
     grid = sheet.to_python()
     top, left = sheet.start or (0, 0)
     # A cell that is merged down a column, as a passage often is, belongs to each of its rows.

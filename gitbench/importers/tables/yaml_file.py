@@ -8,7 +8,7 @@ import yaml
 from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.tables.json_file import table_of_document
-from gitbench.importers.tables.table import Source, Table
+from gitbench.importers.tables.table import Source, Table, too_large
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
@@ -63,7 +63,7 @@ class _Builder:
     def _grow(self, size: int) -> None:
         self._size += size
         if self._size > limits.SET_BYTES:
-            raise self._source.too_large()
+            raise too_large(self._source.path)
 
 
 def _plain(text: str) -> Any:
