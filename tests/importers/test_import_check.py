@@ -34,17 +34,17 @@ def test_a_set_with_two_labels_passes_the_check(run):
     ]
 
 
-def test_a_set_that_passes_other_rows_keys_is_refused_with_the_option_that_fixes_it(run):
-    with pytest.raises(UsageError, match=r"another row's key passes most.*--tolerance 0"):
-        run(SUMS, tolerance=100)
-    assert len(run(SUMS, tolerance=0).checks) == 1
+def test_a_set_that_passes_other_rows_keys_names_the_option_that_fixes_it(run, advised):
+    loose = [row | {"tolerance": 100} for row in SUMS]
+    assert len(advised(loose, "--tolerance 0").checks) == 1
+    assert "Warning: another row's key passes most" in run(SUMS, tolerance=100).checks[1]
 
 
 def test_a_set_that_fails_its_own_keys_is_refused_with_a_scorer_that_was_tried():
     scoring = {"type": "numeric_tolerance", "answer": 1}
     probes = load_probes([{"id": "a", "prompt": "Who?", "scoring": scoring}])
     with pytest.raises(UsageError, match=r"the key itself.*fails a\. Give --scorer short_answer"):
-        check_set(probes, {"a": "Ida"})
+        check_set(probes, {"a": "Ida"}, may_refuse=True)
 
 
 @pytest.mark.parametrize(

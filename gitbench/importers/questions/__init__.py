@@ -49,7 +49,9 @@ def import_probes(source: Path, **options: Any) -> Imported:
         lines += [f"Skipped {count(len(faults), 'faulty row')}:", *faults[:10]]
     keys = {str(draft.fields.get("id")): draft.key for draft in drafts}
     first = next((probes.by_id[name] for name in keys if name in probes.by_id), probes[0])
-    return Imported(probes, lines, notes.example(first), check_set(probes, keys))
+    # A scorer or tolerance that the user gave is the user's to keep, so it only gets a warning.
+    checks = check_set(probes, keys, may_refuse=not settings.scorer and settings.tolerance is None)
+    return Imported(probes, lines, notes.example(first), checks)
 
 
 def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str], list[str]]:

@@ -28,8 +28,8 @@ class _Keyed:
     """A right reply."""
 
 
-def check_set(probes: ProbeSet, keys: Mapping[str, Any]) -> list[str]:
-    """Lines to show. Raises UsageError where most probes fail their key or pass another's."""
+def check_set(probes: ProbeSet, keys: Mapping[str, Any], may_refuse: bool) -> list[str]:
+    """Lines to show, or UsageError where most probes fail their key or pass another's."""
     step = -(-len(probes) // SAMPLE)
     sample = [probe for probe in probes[::step] if not probe.scoring.trusted]
     keyed = [_Keyed(p, key) for p in sample if (key := _right_reply(p, keys.get(p.id)))]
@@ -48,10 +48,10 @@ def check_set(probes: ProbeSet, keys: Mapping[str, Any]) -> list[str]:
     if failing:
         ids = listed([each.probe.id for each in failing], 5)
         fault = f"the key itself, given as the reply, fails {ids}. {_remedy(keyed, pairs)}"
-        lines.append(_warning(fault, refuse=len(failing) * 2 > len(keyed)))
+        lines.append(_warning(fault, refuse=may_refuse and len(failing) * 2 > len(keyed)))
     if len(lax) * 2 > len(pairs):
         fault = f"another row's key passes most probes. {_remedy(keyed, pairs)}"
-        lines.append(_warning(fault, refuse=len(pairs) >= _FEWEST_TO_JUDGE_BY))
+        lines.append(_warning(fault, refuse=may_refuse and len(pairs) >= _FEWEST_TO_JUDGE_BY))
     if len(echoing) * 2 > len(sample):
         lines.append(_warning(_echo_fault(echoing), refuse=False))
     if unfinished := [name for name, key in keys.items() if str(key).casefold() in _PLACEHOLDERS]:
@@ -83,7 +83,9 @@ def _with_other_keys(keyed: Sequence[_Keyed]) -> Iterator[tuple[_Keyed, str]]:
     """Each probe with a key that differs from its own, which matters where labels are few."""
     accepted = [{answer.casefold() for answer in _answers(each.probe)} for each in keyed]
     for n, each in enumerate(keyed):
-        for other in range(n + 1 - len(keyed), n):
+        # Neighbours often have similar keys, so the search starts half the set away.
+        for step in range(len(keyed)):
+            other = (n + len(keyed) // 2 + step) % len(keyed)
             if accepted[n].isdisjoint(accepted[other]):
                 yield each, keyed[other].key
                 break
