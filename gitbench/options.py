@@ -108,6 +108,9 @@ class RunOptions(AskOptions, total=False):
     allow_errors: Annotated[
         bool, Option("switch", "", "Commit even with probes unanswered.", agent=True)
     ]
+    allow_mixed_models: Annotated[
+        bool, Option("switch", "", "Go on when the server names several models.", agent=True)
+    ]
     key: Annotated[StrPath | None, Option("text", "FILE", "An Ed25519 SSH key to sign with.")]
 
 
@@ -145,7 +148,7 @@ class RegisterOptions(PlanOptions, RunOptions, total=False):
     sealed: Annotated[
         bool, Option("switch", "", "Publish a commitment, and keep the evidence back.", agent=True)
     ]
-    public: Annotated[bool, Option("switch", "", "Do not seal probes that are marked private.")]
+    public: Annotated[bool, Option("switch", "", "Do not seal probes that only may be secret.")]
 
 
 class CompareOptions(RunOptions, total=False):

@@ -12,6 +12,7 @@ from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View, view_of
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
+from gitbench.ledger import sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import locate, to_record
 from gitbench.notes import Notes
@@ -54,7 +55,8 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     check_plan(probes, plan)
     runners = with_runners(options, config_for(ledger.store, options), probes)
     setup = check_setup(probes, runners, persona.constitution)
-    job = Job(ledger, signer, goal, setup, plan, not options.get("public"), notes, persona.facts())
+    sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes, persona=True)
+    job = Job(ledger, signer, goal, setup, plan, sealed, notes, persona.facts())
     if options.get("margin") is not None:
         notes(verdict.power_note(len(probes), plan, probes=probes))
 

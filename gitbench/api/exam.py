@@ -14,7 +14,7 @@ from gitbench.format.measurements import Baseline, Benchmark
 from gitbench.format.probe import FORMAT_2_KEYS, ProbeSet
 from gitbench.format.settings import changed_settings, setting_name, settings_of
 from gitbench.importers.probe_file import ProbeSource, load_probes
-from gitbench.ledger import remotes
+from gitbench.ledger import remotes, sealing
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import from_record, locate
@@ -38,8 +38,9 @@ class Exam:
     notes: Notes
 
     @property
-    def sealed(self) -> bool:
-        return self.ledger.is_secret(self.attempt.baseline)
+    def sealed(self) -> sealing.Reasons:
+        baseline = self.attempt.baseline
+        return sealing.of_attempt(self.ledger, baseline, self.todays_probes, self.changed)
 
     @property
     def changed(self) -> bool:

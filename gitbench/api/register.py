@@ -53,10 +53,7 @@ def registration_view(
     setup = check_setup(probes, with_runners(options, config, probes))
     signer = signer_for(ledger, options.get("key"), notes)
 
-    sealed = bool(options.get("sealed"))
-    if not sealed and (secret := sealing.sealed_in(ledger, probes.digest)):
-        notes(f"These probes are sealed in {secret}, so this is too. Reveal that to publish them.")
-        sealed = True
+    sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes)
     job = Job(ledger, signer, NewBaseline(label, path), setup, plan, sealed, notes)
     _say_what_is_asked(probes, path, plan, notes)
     model = setup.model_info
@@ -64,7 +61,7 @@ def registration_view(
         notes("With no --temperature, most servers sample, and answers then flip by chance.")
 
     entry, audited = measure(job)
-    warn_of_a_useless_baseline(audited, sealed, notes)
+    warn_of_a_useless_baseline(audited, bool(audited.record.sealed_because), notes)
     view = view_of(ledger, entry, audited.record, audited, notes)
     stamp_if_configured(ledger, signer, notes)
     return view

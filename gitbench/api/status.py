@@ -14,8 +14,7 @@ from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import from_record
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import COPIED_REFS, SEALED_REFS, tracking_ref
-from gitbench.run.journal import unfinished
-from gitbench.run.unfinished import runs_folder
+from gitbench.run.unfinished import damage_of, unfinished
 
 _LISTED = 10
 
@@ -33,6 +32,7 @@ class UnfinishedRun(Model):
     replies: int
     started: str
     file: str
+    damage: str | None
 
 
 class Status(Model):
@@ -121,13 +121,14 @@ def _unfinished(ledger: Ledger) -> list[UnfinishedRun]:
         baseline = ledger.index.get(rest) if verb == "compare" else None
         return f"compare against {baseline.name}" if baseline else target
 
-    with unfinished(runs_folder(ledger)) as journals:
+    with unfinished(ledger) as journals:
         return [
             UnfinishedRun(
-                run=described(journal.facts["target"]),
+                run=described(journal.facts.get("target", "a run")),
                 replies=sum(journal.replies().values()),
-                started=journal.facts["parts"][0],
+                started=journal.facts.get("parts", ["at an unknown time"])[0],
                 file=str(journal.file),
+                damage=damage_of(journal),
             )
             for journal in journals
         ]

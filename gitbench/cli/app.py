@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from gitbench.cli.output import JSON_WANTED, emit_json, end_progress
+from gitbench.cli.output import JSON_WANTED, emit_json, end_progress, results_stream
 from gitbench.errors import GitbenchError
 from gitbench.text import with_notes
 from gitbench.version import __version__
@@ -46,7 +46,7 @@ class _App(click.Group):
         except (KeyboardInterrupt, click.Abort) as error:
             _fail(ctx, 130, "Interrupted.", error)
         except BrokenPipeError:  # The reader has seen enough, as `head` does.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), results_stream().fileno())
             sys.exit(141)
         except OSError as error:
             _fail(ctx, 2, f"{error}. Check the path, its permissions and the free space.", error)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gitbench.cli.options import PATH, Given, together
-from gitbench.cli.output import emit, emit_json, json_option
+from gitbench.cli.output import emit, emit_json, json_option, results_stream
 from gitbench.errors import UsageError
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Exports:
         for name, file in self._files.items():
             text = render(name)
             if file == _STDOUT:
-                click.echo(text.encode(), nl=False)
+                click.echo(text.encode(), results_stream(), nl=False)
             else:
                 from gitbench.files import write_file
 

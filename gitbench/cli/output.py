@@ -1,11 +1,12 @@
 """Results go to stdout; notes and progress go to stderr."""
 
+import io
 import os
 import sys
 import time
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 JSON_WANTED = "gitbench.json"
 
 _BAR = 30
+_results: TextIO | None = None
 
 
 def _remember_json(context: click.Context, _: click.Parameter, value: bool) -> bool:
@@ -27,11 +29,27 @@ json_option = click.option(
 )
 
 
+def reserve_stdout() -> None:
+    """From now on only results reach stdout. What the user's own code prints goes to stderr."""
+    global _results
+    if _results or not isinstance(sys.stdout, io.TextIOWrapper) or sys.stdout.isatty():
+        return
+    sys.stdout.flush()
+    descriptor = os.dup(sys.stdout.fileno())
+    _results = os.fdopen(descriptor, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Also for C code and child processes.
+    sys.stdout = sys.stderr
+
+
+def results_stream() -> TextIO:
+    return _results or sys.stdout
+
+
 def emit_json(value: Any) -> None:
     """In ASCII, so that no character of a reply can act on a terminal."""
     from pydantic_core import to_json
 
-    click.echo(to_json(value, ensure_ascii=True).replace(b"\x7f", b"\\u007f").decode())
+    click.echo(to_json(value, ensure_ascii=True).replace(b"\x7f", b"\\u007f").decode(), _results)
 
 
 def emit(lines: Iterable[str]) -> None:
@@ -40,7 +58,7 @@ def emit(lines: Iterable[str]) -> None:
     end_progress()
     lines = iter(lines)
     while batch := list(islice(lines, 1000)):
-        click.echo("\n".join(batch), color=colour)
+        click.echo("\n".join(batch), _results, color=colour)
 
 
 def say(*paragraphs: str) -> None:

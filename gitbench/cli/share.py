@@ -64,15 +64,16 @@ def pull(remote: str | None, as_json: bool, **options: Any) -> None:
 
 @app.command(epilog=example("gitbench reveal before"))
 @click.argument("ref")
+@click.option("--anyway", is_flag=True, help="Even probes that another record keeps sealed.")
 @writes
-def reveal(ref: str, key: str | None, as_json: bool) -> None:
+def reveal(ref: str, anyway: bool, key: str | None, as_json: bool) -> None:
     """Add a sealed record's evidence to the ledger, for good.
 
     A registration is revealed with its comparisons, and a comparison with its registration.
     """
     from gitbench.api.reveal import reveal
 
-    announce(reveal(ref, key=key), as_json)
+    announce(reveal(ref, key=key, anyway=anyway, notify=note), as_json)
 
 
 @app.command(epilog=example("gitbench close before"))

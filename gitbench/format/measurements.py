@@ -27,6 +27,19 @@ BASELINES = ("registration", "benchmark")
 ATTEMPTS = ("comparison", "refusal")
 UNNAMED = "unnamed model"
 
+SealReason = Literal[
+    "asked",
+    "baseline",
+    "private",
+    "probe_credential",
+    "sealed_probes",
+    "unseen_seal",
+    "constitution",
+    "credential",
+]
+SealReasons = Annotated[
+    list[SealReason], Field(max_length=8, description="Why it was sealed. Empty in format 1.")
+]
 
 Candidates = Annotated[
     int, Field(ge=1, le=limits.CANDIDATES, description="Models tried together, which share alpha.")
@@ -66,6 +79,7 @@ class Headline(Model):
     persona_id: Name | None = None
     persona_version: Name | None = None
     fidelity: Fidelity | None = None
+    sealed_because: SealReasons = Field(default_factory=list)
 
     @property
     def judged_by(self) -> Plan:
@@ -95,6 +109,8 @@ class Headline(Model):
 class _Sealable(BaseRecord):
     abandoned: Count = Field(0, description="Runs given up after some answers, not yet counted.")
     salt: Sha256 | None = Field(None, description="Random, in sealed evidence only.")
+    sealed_because: SealReasons = Field(default_factory=list)
+    run_id: Name | None = Field(None, description="Random. A run's journal finds its record by it.")
 
 
 class Measured(_Sealable):
@@ -108,6 +124,9 @@ class Measured(_Sealable):
     substrate: Name
     runner: RunnerInfo
     served_model: str | None = Field(description="The model that the server said it used.")
+    served_models: dict[str, Count] = Field(
+        default_factory=dict, description="The replies under each name that it gave, most first."
+    )
     judge: RunnerInfo | None
     embedder: str | None
     functions: dict[Name, Sha256] = Field(
@@ -277,7 +296,7 @@ Measurement = Registration | Benchmark | Comparison | Refusal
 
 def sealed_headline(record: Measurement) -> Headline:
     """What a seal publishes. A command or function is not named, even as the substrate."""
-    headline = record.headline()
+    headline = record.headline().model_copy(update={"sealed_because": record.sealed_because})
     if isinstance(record, Measured) and record.runner.kind != "http":
         named = record.substrate != record.runner.name
         return headline if named else headline.model_copy(update={"substrate": UNNAMED})

@@ -12,6 +12,9 @@ from gitbench.text import one_line
 
 Outcome = Literal["right", "wrong", "abstained", "empty"]
 
+_MOST_TOKENS = 10**12
+"""A larger count is a server's fault, and no record could hold every such number."""
+
 
 class Check(Model):
     """How a reply did on one of the checks that make up its score."""
@@ -42,7 +45,7 @@ class Usage(Model):
     @classmethod
     def of(cls, replies: Sequence[Reply]) -> "Usage":
         def total(counts: list[int | None]) -> int | None:
-            known = [n for n in counts if type(n) is int and n >= 0]
+            known = [n for n in counts if type(n) is int and 0 <= n <= _MOST_TOKENS]
             return sum(known) if known else None
 
         ending = replies[-1].ending
@@ -73,6 +76,7 @@ class Result(Model):
     truncated: bool = Field(False, description="A token limit cut the reply off.")
     refused: bool = Field(False, description="The output is the provider's refusal.")
     recorded: bool = Field(False, description="The reply was read from a recording.")
+    masked: bool = Field(False, description="A secret became `[secret]` after this was scored.")
     usage: SkipJsonSchema[Usage | None] = None
     """Stored apart from the rest, since it differs in every run."""
     rescored: Score | None = Field(

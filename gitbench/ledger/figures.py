@@ -8,6 +8,7 @@ from gitbench import verdict
 from gitbench.format.evidence import Evidence
 from gitbench.format.figures import Dimension, Findings, Flip
 from gitbench.format.measurements import Baseline, Benchmark, Control
+from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
 from gitbench.text import clip
 
@@ -70,12 +71,16 @@ def comparison_figures(
     return Paired(findings, complete, before, fields)
 
 
+def _stored_size(calls: Sequence[ToolCall]) -> int:
+    return sum(len(call.model_dump_json(indent=1).encode()) for call in calls)
+
+
 def _excerpt(flip: Flip) -> Flip:
     """A flip of bounded size. The results hold the whole of it."""
     update: dict[str, Any] = {}
     for name, value in flip:
         if name.endswith("_output") and len(value) > STORED_OUTPUT:
             update[name] = clip(value, STORED_OUTPUT)
-        elif name.endswith("_tool_calls") and sum(len(str(c)) for c in value) > STORED_OUTPUT:
+        elif name.endswith("_tool_calls") and _stored_size(value) > STORED_OUTPUT:
             update[name] = []
     return flip.model_copy(update=update) if update else flip

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise, takewhile
 from typing import Any
 
+from gitbench.credentials import find_credentials
 from gitbench.errors import UsageError
 
 MASK = "[secret]"
@@ -77,10 +78,10 @@ class Masker:
         known = {*secrets, *(v for name, v in os.environ.items() if names_a_secret(name))}
         long_enough = {s for s in map(str.strip, known) if len(s) >= SHORTEST_SECRET}
         # Longest first, as one secret may contain another.
-        self._secrets = sorted(long_enough, key=lambda secret: (-len(secret), secret))
+        self.secrets = sorted(long_enough, key=lambda secret: (-len(secret), secret))
 
     def __call__(self, text: str) -> str:
-        for secret in self._secrets:
+        for secret in self.secrets:
             text = text.replace(secret, MASK)
         return text
 
@@ -107,6 +108,8 @@ def _last_component(path: str) -> str:
 def publishable(name: str, secrets: Iterable[str] = ()) -> str:
     """A free-text name with secrets masked, paths cut to their last part and URLs to their host."""
     name = valid_unicode(Masker(secrets)(name))
+    for found in find_credentials(name):
+        name = name.replace(found.value, MASK)
     if _WHOLE_PATH.match(name) and "://" not in name:  # Its folders may have spaces in them.
         return _last_component(name)
     name = _INNER_PATH.sub(lambda path: _last_component(path[0]), name)

@@ -36,4 +36,6 @@ def status_lines(found: Status) -> Iterator[str]:
     for run in found.unfinished:
         kept = f"{count(run.replies, 'reply', 'replies')} kept since {run.started}"
         facts.append(("Unfinished", f"{run.run}: {kept}. Continue with --resume."))
+        if run.damage:
+            facts.append(("Damaged", run.damage))
     return layout.facts(facts)

@@ -9,6 +9,7 @@ from gitbench.format.chat import Message, Tool
 from gitbench.format.reply import Reply
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.retry import Caller
+from gitbench.run.served import OneModel
 from gitbench.run.setup import Setup
 
 
@@ -17,13 +18,16 @@ class Calls:
 
     def __init__(self, setup: Setup, checkpoint: Checkpoint) -> None:
         self.setup, self.checkpoint = setup, checkpoint
-        runners = [runner for runner in (setup.model, setup.judge) if runner]
+        mixed = setup.options.get("allow_mixed_models", False)
+        self._one_model = OneModel(checkpoint.journal, mixed=mixed)
+        for reply in checkpoint.replies:
+            self._one_model.check("model", reply)
         shared: dict[str, Any] = {
             "timeout": setup.options.get("timeout"),
-            "secrets": [secret for runner in runners for secret in runner.known_secrets()],
+            "secrets": setup.secrets.known,
             "patient": checkpoint.resumed or setup.options.get("allow_errors", False),
         }
-        self._model = Caller(setup.model, setup.jobs(setup.model), **shared)
+        self._model = Caller(setup.model, setup.jobs(setup.model), verbatim=True, **shared)
         self._judge = None
         if setup.judge:
             self._judge = Caller(setup.judge, setup.jobs(setup.judge), role="judge", **shared)
@@ -48,21 +52,20 @@ class Calls:
         for caller in self._callers:
             caller.cancel()
 
-    def ask_model(self, key: str, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
-        """The reply that the checkpoint has under `key`, or else a new one, which it then keeps."""
-        reply = self.checkpoint.reply(key)
-        if reply is None:
-            reply = self._ask(self._model, messages, tools)
-            self.checkpoint.keep_reply(key, reply)
+    def ask_model(self, messages: Sequence[Message], tools: Sequence[Tool]) -> Reply:
+        """The reply as it was given, even where it holds a secret."""
+        reply = self._ask(self._model, messages, tools)
+        self._one_model.check("model", reply)
         return reply
 
     def ask_judge(self, prompt: str) -> str:
         assert self._judge is not None
+        prompt = self.setup.secrets.for_judge(prompt)
         try:
             reply = self._ask(self._judge, [{"role": "user", "content": prompt}], ())
         except CallError as error:
             raise CallError(f"judge: {error}", error.detail) from None
-        self.checkpoint.check_served("judge", reply)
+        self._one_model.check("judge", reply)
         self.judge_seconds.append(reply.seconds)
         return reply.text
 

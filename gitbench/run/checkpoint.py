@@ -1,17 +1,16 @@
 """What a run has got so far. Whatever an earlier part of it got is not asked for again."""
 
 import statistics
-import threading
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any, Self
 
-from gitbench.errors import GitbenchError, UsageError
+from gitbench.errors import GitbenchError
 from gitbench.format.record import now
 from gitbench.format.reply import Reply, ToolCall
 from gitbench.format.results import Score, Usage
 from gitbench.format.run_info import Cost, Part
 from gitbench.run.journal import Journal
-from gitbench.text import count, one_line
+from gitbench.text import count
 
 
 class Checkpoint:
@@ -20,16 +19,19 @@ class Checkpoint:
     def __init__(self, journal: Journal, *, resumed: bool) -> None:
         self.journal, self.resumed = journal, resumed
         self._kept = journal.entries()
-        self._replies = [_reply(value) for value in self._kept.values() if "text" in value]
-        self._lock = threading.Lock()
-        self._part = len(journal.facts.get("parts", []))
-        journal.note("parts", [*journal.facts.get("parts", []), now()])
+        self.replies = [_reply(value) for value in self._kept.values() if "text" in value]
+        """Of every call to the model, in every part of the run."""
+        self._spent = False
+        starts = journal.facts.get("parts", [])
+        # A damaged journal may have lost the start of a part, and kept its replies.
+        self._part = max(len(starts), max(journal.replies(), default=-1) + 1)
+        journal.note("parts", starts + [now()] * (self._part + 1 - len(starts)))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if error is None or not self._replies:
+        if error is None or self._spent or not self.n_replies:
             self.journal.discard()
             return
         self.journal.close()
@@ -42,45 +44,34 @@ class Checkpoint:
 
     @property
     def n_replies(self) -> int:
-        return len(self._replies)
+        return sum(self.journal.replies().values())
 
     def forget_replies(self) -> None:
         """They are of no use to a later run."""
-        self._replies.clear()
+        self._spent = True
 
     def reply(self, key: str) -> Reply | None:
         return _reply(self._kept[key]) if key in self._kept else None
 
-    def keep_reply(self, key: str, reply: Reply) -> None:
-        self.check_served("model", reply)
+    def keep_reply(self, key: str, reply: Reply, *, masked: bool = False) -> None:
         if self.journal.facts.get("counted"):
             self.journal.note("counted", False)  # New replies make it a new attempt.
-        calls = [call.model_dump() for call in reply.tool_calls]
-        self.journal.keep(key, reply.__dict__ | {"tool_calls": calls}, self._part)
-        self._replies.append(reply)
+        fields = reply.__dict__ | {"tool_calls": [call.model_dump() for call in reply.tool_calls]}
+        self.journal.keep(key, fields | {"masked": True} if masked else fields, self._part)
+
+    def is_masked(self, key: str) -> bool:
+        return "masked" in self._kept.get(key, ())
+
+    def forget(self, keys: Iterable[str]) -> None:
+        """Drop what followed from a reply that has to be asked for again."""
+        if stale := [key for key in keys if self._kept.pop(key, None)]:
+            self.journal.drop(stale)
 
     def score(self, key: str) -> Score | None:
         return Score.model_validate(self._kept[key]) if key in self._kept else None
 
     def keep_score(self, key: str, score: Score) -> None:
         self.journal.keep(key, score.model_dump())
-
-    def served(self, role: str) -> str | None:
-        name: str | None = self.journal.facts.get(f"served {role}")
-        return name
-
-    def check_served(self, role: str, reply: Reply) -> None:
-        """Refuse a reply from another model than the one that gave the rest."""
-        if reply.served_model and reply.served_model != self.served(role):
-            with self._lock:
-                if self.served(role) is None:
-                    self.journal.note(f"served {role}", reply.served_model)
-            if reply.served_model != (first := self.served(role)):
-                raise UsageError(
-                    f"The served {role} changed from {one_line(first or '')} to "
-                    f"{one_line(reply.served_model)}, and one run never blends two. Serve the "
-                    "first again and use --resume, or start afresh without it."
-                )
 
     def parts(self) -> list[Part]:
         replies = self.journal.replies()
@@ -89,7 +80,7 @@ class Checkpoint:
 
     def cost(self) -> Cost:
         """Of every call, including those that a sequential stop left uncounted."""
-        total, seconds = Usage.of(self._replies), sorted(r.seconds for r in self._replies)
+        total, seconds = Usage.of(self.replies), sorted(r.seconds for r in self.replies)
         return Cost(
             calls=len(seconds),
             input_tokens=total.input_tokens,
@@ -107,4 +98,6 @@ UNNAMED_RUNNER = (
 
 def _reply(kept: dict[str, Any]) -> Reply:
     calls = [ToolCall.model_validate(call) for call in kept.get("tool_calls", ())]
-    return replace(Reply(**kept), tool_calls=calls)
+    fields = {name: value for name, value in kept.items() if name != "masked"}
+    fields["tool_calls"] = calls
+    return Reply(**fields)

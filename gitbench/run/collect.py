@@ -37,6 +37,8 @@ class Collected(NamedTuple):
     task: Task
     replies: list[Reply]
     error: str | None = None
+    held: int | None = None
+    """The first turn that the checkpoint does not have yet, because it holds a secret."""
 
 
 def collect(
@@ -50,17 +52,38 @@ def collect(
 def _converse(calls: Calls, task: Task) -> Collected:
     probe = task.probe
     messages = _opening(probe, calls.setup.model.system if task.control else calls.setup.system)
+    checkpoint, script = calls.checkpoint, probe.script()
     replies: list[Reply] = []
-    for step, (text, _) in enumerate(probe.script()):
+    held = None
+    for step, (text, _) in enumerate(script):
         if replies:
             messages.append({"role": "assistant", "content": scorers.visible(replies[-1].text)})
         if text:
             messages.append({"role": "user", "content": text})
-        try:
-            replies.append(calls.ask_model(task.key(step), [*messages], probe.tools or ()))
-        except CallError as error:
-            return Collected(task, [], calls.failed(error))
-    return Collected(task, replies)
+        reply = checkpoint.reply(task.key(step))
+        if checkpoint.is_masked(task.key(step)) and not _is_whole(calls, task, step):
+            reply = None
+        if reply is None:
+            checkpoint.forget(map(task.key, [*range(step, len(script)), "after"]))
+            try:
+                reply = calls.ask_model([*messages], probe.tools or ())
+            except CallError as error:
+                return Collected(task, [], calls.failed(error))
+            checkpoint.replies.append(reply)
+            if held is None and calls.setup.secrets.are_in([reply]):
+                held = step
+            if held is None:
+                checkpoint.keep_reply(task.key(step), reply)
+        replies.append(reply)
+    return Collected(task, replies, held=held)
+
+
+def _is_whole(calls: Calls, task: Task, step: int) -> bool:
+    """Whether all that followed from a masked reply is kept. Nothing may follow from a mask."""
+    turns = range(step, len(task.probe.script()))
+    if task.probe.scoring.trusted and calls.checkpoint.score(task.key("after")) is None:
+        return False
+    return all(calls.checkpoint.reply(task.key(turn)) for turn in turns)
 
 
 def _opening(probe: Probe, run_system: str | None) -> list[Message]:

@@ -1,5 +1,6 @@
 """The last step: make the record, and sign it into the ledger."""
 
+import secrets
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -20,11 +21,11 @@ from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Appended, Ledger
 from gitbench.ledger.lineage import earlier_baselines
 from gitbench.ledger.verify.audit import Audited
-from gitbench.providers.secrets import publishable
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.decide import Decision
 from gitbench.run.job import Attempt, Job, NewBaseline
-from gitbench.run.unfinished import abandoned_runs
+from gitbench.run.served import served_counts
+from gitbench.run.unfinished import abandoned_runs, expect_record, record_of
 
 
 class Committed(NamedTuple):
@@ -33,13 +34,24 @@ class Committed(NamedTuple):
 
 
 def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
-    evidence, sealed, persona = decision.evidence, job.sealed, job.persona
-    if persona and sealing.recites(job.setup.constitution or "", evidence):
+    run_id = secrets.token_hex(16)
+    expect_record(job.ledger, checkpoint.journal, run_id, "signed")
+    try:
+        return _commit(job, decision, checkpoint, run_id)
+    except KeyboardInterrupt as interrupt:
+        if entry := record_of(job.ledger, checkpoint.journal):
+            checkpoint.forget_replies()
+            interrupt.add_note(f"The run was committed: see `gitbench show {entry.commit[:10]}`.")
+        raise
+
+
+def _commit(job: Job, decision: Decision, checkpoint: Checkpoint, run_id: str) -> Committed:
+    evidence, setup, persona = decision.evidence, job.setup, job.persona
+    for_good = sealing.of_replies(evidence, setup.constitution, setup.secrets.values(), job.notes)
+    sealed = job.sealed + for_good
+    if persona and "constitution" in sealed:
         persona = persona.model_copy(update={"constitution_recited": True})
-        if not sealed:
-            job.notes("A reply recites the constitution, so this record is sealed after all.")
-        sealed = True
-    fields = _how_it_was_run(job, checkpoint) | decision.figures
+    fields = _how_it_was_run(job, checkpoint) | decision.figures | {"run_id": run_id}
     if isinstance(job.goal, Attempt):
         fields |= _comparison_fields(job, job.goal, persona, decision, checkpoint)
         entry, record = commit_attempt(
@@ -52,7 +64,7 @@ def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
 
 
 def _how_it_was_run(job: Job, checkpoint: Checkpoint) -> dict[str, Any]:
-    setup, served = job.setup, checkpoint.served("model")
+    setup, served = job.setup, served_counts(checkpoint.replies)
     return {
         "method": verdict.METHOD,
         "scorers": scorers.versions(setup.probes),
@@ -60,7 +72,8 @@ def _how_it_was_run(job: Job, checkpoint: Checkpoint) -> dict[str, Any]:
         "plan": job.plan,
         "substrate": setup.substrate,
         "runner": setup.model_info,
-        "served_model": served and publishable(served),
+        "served_model": next(iter(served), None),
+        "served_models": served,
         "judge": setup.judge_info,
         "embedder": setup.embedder_name,
         "functions": setup.function_hashes,
@@ -98,13 +111,16 @@ def _commit_baseline(
     persona: PersonaRun | None,
     fields: dict[str, Any],
     files: Mapping[str, bytes],
-    sealed: bool,
+    sealed: sealing.Reasons,
 ) -> Appended:
     kind = "benchmark" if persona else "registration"
     earlier = earlier_baselines(job.ledger, job.setup.probes, kind)
     fields = fields | {"label": goal.label, "probes_path": goal.probes_path, "earlier": earlier}
+    fields["sealed_because"] = list(sealed)
     # A label is used once, so the replies of a registration's abandoned runs are of no more use.
-    with abandoned_runs(job.ledger, job.target, reusable=persona is not None) as abandoned:
+    with abandoned_runs(
+        job.ledger, job.target, fields["run_id"], reusable=persona is not None
+    ) as abandoned:
         record: Known
         if persona:
             fields |= dict(persona)
@@ -112,7 +128,7 @@ def _commit_baseline(
         else:
             record = Registration(abandoned=abandoned, **fields)
         job.ledger.start(job.signer)
-        return job.ledger.append(job.signer, record, files, sealed=sealed)
+        return job.ledger.append(job.signer, record, files, sealed=bool(sealed))
 
 
 def commit_attempt(
@@ -122,11 +138,12 @@ def commit_attempt(
     kind: type[Comparison | Refusal],
     fields: Mapping[str, Any],
     files: Mapping[str, bytes],
-    sealed: bool,
+    sealed: sealing.Reasons,
 ) -> Appended:
     """One more try against a baseline, numbered under the ledger's lock."""
     baseline = attempt.baseline
-    with abandoned_runs(ledger, attempt.target) as abandoned:
+    fields = {"run_id": secrets.token_hex(16), **fields, "sealed_because": list(sealed)}
+    with abandoned_runs(ledger, attempt.target, fields["run_id"]) as abandoned:
 
         def numbered() -> Known:
             earlier = ledger.attempts(baseline)
@@ -135,4 +152,4 @@ def commit_attempt(
             given_up = number - earlier - 1
             return kind(against=baseline.commit, attempt=number, abandoned=given_up, **fields)
 
-        return ledger.append(signer, numbered, files, sealed=sealed)
+        return ledger.append(signer, numbered, files, sealed=bool(sealed))

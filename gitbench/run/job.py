@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from gitbench import limits
+from gitbench.credentials import find_credentials
 from gitbench.errors import UsageError
 from gitbench.format.figures import Dimension, Plan
 from gitbench.format.measurements import PersonaRun
 from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.sealing import Reasons
 from gitbench.ledger.verify.audit import Audited
 from gitbench.notes import Notes
+from gitbench.run.record_size import check_record_fits
 from gitbench.run.setup import Setup
 
 
@@ -45,16 +47,21 @@ class Job:
     goal: NewBaseline | Attempt
     setup: Setup
     plan: Plan
-    sealed: bool
+    sealed: Reasons
     notes: Notes
     persona: PersonaRun | None = None
 
     def __post_init__(self) -> None:
-        if len(self.setup.probes) * self.plan.repeats > limits.RUN_REPLIES:
-            raise UsageError(
-                f"That is over the limit of {limits.RUN_REPLIES:,} replies a run. "
-                "Use fewer probes or repeats."
-            )
+        setup = self.setup
+        check_record_fits(
+            setup.probes, self.plan, filter(None, (setup.model_info, setup.judge_info))
+        )
+        if isinstance(self.goal, NewBaseline):
+            for what, text in (("label", self.goal.label), ("hypothesis", self.plan.hypothesis)):
+                for found in find_credentials(text or ""):
+                    raise UsageError(
+                        f"The {what} holds {found.kind}, and even a seal publishes it. Take it out."
+                    )
 
     @property
     def target(self) -> str:

@@ -4,20 +4,29 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.format.codec import sha256
+from gitbench.ledger.index import Entry
 from gitbench.options import DEFAULT_MARGIN
+from gitbench.providers.secrets import MASK
 from gitbench.run.checkpoint import UNNAMED_RUNNER, Checkpoint
 from gitbench.run.job import Attempt, Job
-from gitbench.run.journal import Journal, uncounted, unfinished
-from gitbench.run.unfinished import runs_folder
+from gitbench.run.journal import Journal
+from gitbench.run.unfinished import damage_of, runs_folder, uncounted, unfinished
 from gitbench.text import count
 from gitbench.version import FORMAT
 
 
 def open_checkpoint(job: Job) -> Checkpoint:
-    folder = runs_folder(job.ledger)
-    with unfinished(folder, job.target) as earlier:
+    committed: list[Entry] = []
+    with unfinished(job.ledger, job.target, committed) as earlier:
         resume = job.setup.options.get("resume", False)
         if resume:
+            if committed:
+                raise UsageError(
+                    "That run was committed just before it was stopped, so there is nothing to "
+                    f"resume. See `gitbench show {committed[0].commit[:10]}`."
+                )
+            for damage in filter(None, map(damage_of, earlier)):
+                job.notes(damage)
             journal = _resumable(earlier, job)
             earlier.remove(journal)
         else:
@@ -26,7 +35,7 @@ def open_checkpoint(job: Job) -> Checkpoint:
                     "Starting afresh. An earlier run was left unfinished: the record will "
                     "count it, and --resume would have continued it."
                 )
-            journal = Journal.create(folder, job.target)
+            journal = Journal.create(runs_folder(job.ledger), job.target)
             journal.note("format", FORMAT)
             journal.note("setup", _setup_facts(job))
         if isinstance(job.goal, Attempt) and "order" not in journal.facts:
@@ -40,7 +49,7 @@ def open_checkpoint(job: Job) -> Checkpoint:
 
 
 def can_resume(job: Job) -> bool:
-    with unfinished(runs_folder(job.ledger), job.target) as earlier:
+    with unfinished(job.ledger, job.target) as earlier:
         named = _setup_facts(job)["runner"] is not None
         return named and any(not _differences(journal, job) for journal in earlier)
 
@@ -63,7 +72,7 @@ def _setup_facts(job: Job) -> dict[str, Any]:
         "embedding model": setup.embedder_name,
         "custom scorers": setup.function_hashes,
         "constitution": setup.constitution and sha256(setup.constitution.encode()),
-        "sealing": job.sealed,
+        "sealing": bool(job.sealed),
         "candidates": job.goal.candidates if isinstance(job.goal, Attempt) else 1,
     }
 
@@ -76,6 +85,11 @@ def _resumable(earlier: list[Journal], job: Job) -> Journal:
     for journal in earlier:
         if not _differences(journal, job):
             return journal
+    if "setup" not in earlier[0].facts:
+        raise UsageError(
+            "Cannot resume: the damaged journal no longer says which model and probes its replies "
+            "are of. Start afresh without --resume."
+        )
     raise UsageError(
         f"Cannot resume: the unfinished run differs in its "
         f"{' and '.join(_differences(earlier[0], job))}. "
@@ -84,8 +98,8 @@ def _resumable(earlier: list[Journal], job: Job) -> Journal:
 
 
 def _differences(journal: Journal, job: Job) -> list[str]:
-    today, then = _setup_facts(job), journal.facts["setup"]
-    if "format" not in journal.facts:
+    today, then = _setup_facts(job), journal.facts.get("setup", {})
+    if then and "format" not in journal.facts:
         then = _format_1_facts(then, today, job)
     return [name for name in today if then.get(name) != today[name]]
 
@@ -118,5 +132,7 @@ def _upgrade(journal: Journal, job: Job) -> None:
             f"Asking {count(len(stale), 'probe')} again: release 0.1 left out their `system`, "
             "`messages` and `tools`."
         )
+    # It masked a reply before it scored it, so these may not be what the model said.
+    journal.drop([key for key, kept in journal.entries().items() if MASK in kept.get("text", "")])
     journal.note("setup", _setup_facts(job))
     journal.note("format", FORMAT)

@@ -35,12 +35,17 @@ _DETAIL_LENGTH = 2000
 _NAME_LENGTH = 1000
 
 
+def _as_text(words: str) -> str:
+    return valid_unicode(str.__str__(words))
+
+
 class Caller:
     """One run's use of a runner, from any number of threads.
 
     `timeout` replaces the runner's own. `secrets` are masked besides the runner's own: pass the
     other runner's `known_secrets()`. `patient` says that the first prompts may well all fail on
-    their own, as those left for a resumed run do.
+    their own, as those left for a resumed run do. With `verbatim`, a reply's text and tool calls
+    are left unmasked, for a scorer.
     """
 
     def __init__(
@@ -52,6 +57,7 @@ class Caller:
         timeout: float | None = None,
         secrets: Iterable[str] = (),
         patient: bool = False,
+        verbatim: bool = False,
     ) -> None:
         if type(jobs) is not int or not 1 <= jobs <= limits.JOBS:
             raise UsageError(f"jobs is {jobs!r}. Give a whole number from 1 to {limits.JOBS:,}.")
@@ -59,6 +65,7 @@ class Caller:
         self.role = role
         self._function = Function(runner.chat, first="messages")
         self._mask = Masker([*runner.known_secrets(), *secrets])
+        self._clean = _as_text if verbatim else self._safe
         self._scope = Scope(None if timeout is None else checked_timeout(timeout))
         self._throttle = Throttle(jobs)
         self._breaker = CircuitBreaker(patient, self._stop_error)
@@ -163,8 +170,8 @@ class Caller:
     def _cleaned(self, reply: Reply, seconds: float) -> Reply:
         if len(reply.text) > limits.REPLY_BYTES:
             raise too_long()
-        said = self._safe(reply.text)
-        calls = tuple(with_strings(call, self._safe) for call in reply.tool_calls)
+        said = self._clean(reply.text)
+        calls = tuple(with_strings(call, self._clean) for call in reply.tool_calls)
         if sum(len(str(part).encode()) for part in (said, *calls)) > limits.REPLY_BYTES:
             raise too_long()
         return replace(

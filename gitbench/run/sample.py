@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from pathlib import Path
 
 from gitbench.format.probe import Probe
 from gitbench.format.results import Result
@@ -17,7 +16,7 @@ from gitbench.run.setup import Setup
 def sample(setup: Setup, probes: Iterable[Probe]) -> tuple[list[Result], Calls]:
     """The results by id, and the calls that gave them."""
     with (
-        closing(Journal(Path(":memory:"), wait=0)) as journal,
+        closing(Journal(None)) as journal,
         Calls(setup, Checkpoint(journal, resumed=False)) as calls,
         closing(collect(map(Task, probes), calls)) as replies,
         closing(score(replies, calls)) as scored,

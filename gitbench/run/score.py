@@ -12,6 +12,7 @@ from gitbench.ledger.verify.results import score_changes
 from gitbench.run.calls import Calls
 from gitbench.run.collect import Collected, Task
 from gitbench.run.executor import run_all
+from gitbench.run.masking import without_quotes
 
 
 class Scored(NamedTuple):
@@ -30,26 +31,67 @@ def score(
 
 
 def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> Scored:
-    task, replies, error = collected
-    fields: dict[str, Any] = {"id": task.probe.id, "repeat": task.repeat, "error": error}
+    task, replies = collected.task, collected.replies
+    fields: dict[str, Any] = {"id": task.probe.id, "repeat": task.repeat, "error": collected.error}
     fields["rescored"] = _moved_by_todays_scorers(task)
-    if replies:
-        fields |= _reply_fields(replies)
-        # Scorers get what the record will hold, so that a verifier gives them the same.
-        replies = Result.model_construct(**fields).replies()
-        try:
-            given = _grade(calls, helpers, task, "after", replies)
-            if _is_paid_for(task) and task.registered and task.registered.error is None:
-                # Nothing shows that a judge or function is what it was, so it scores both sides.
-                registered = task.registered.replies()
-                if registered == replies:
-                    fields["rescored"] = given
-                else:
-                    fields["rescored"] = _grade(calls, helpers, task, "before", registered)
-            fields |= given.__dict__
-        except CallError as failure:
-            fields["error"] = calls.failed(failure)
+    try:
+        if collected.held is not None:
+            fields |= _score_with_secret(calls, helpers, collected, collected.held)
+        elif replies:
+            fields |= _reply_fields(replies)
+            fields["masked"] = any(
+                calls.checkpoint.is_masked(task.key(n)) for n in range(len(replies))
+            )
+            fields |= _grade(calls, helpers, task, "after", _as_stored(fields)).__dict__
+        if replies and _is_paid_for(task):
+            fields["rescored"] = (
+                _grade_registered(calls, helpers, task, fields) or fields["rescored"]
+            )
+    except CallError as failure:
+        fields = {name: value for name, value in fields.items() if name not in Score.model_fields}
+        fields["error"] = calls.failed(failure)
     return Scored(task, Result.model_validate(fields))
+
+
+def _as_stored(fields: dict[str, Any]) -> list[Reply]:
+    """Scorers get what the record will hold, so that a verifier gives them the same."""
+    return Result.model_construct(**fields).replies()
+
+
+def _score_with_secret(
+    calls: Calls, helpers: scorers.Helpers, collected: Collected, held: int
+) -> dict[str, Any]:
+    """The true replies' score, with their masked copies unless a verifier would then get another.
+
+    Replies that stay true are never journalled, and seal their record.
+    """
+    task, checkpoint = collected.task, calls.checkpoint
+    masked = list(map(calls.setup.secrets.masked, collected.replies))
+    true_fields, masked_fields = _reply_fields(collected.replies), _reply_fields(masked)
+    given = scorers.score_replies(task.probe, _as_stored(true_fields), helpers)
+    if task.probe.scoring.trusted:
+        given = without_quotes(given)
+        checkpoint.keep_score(task.key("after"), given)
+    else:
+        of_masked = scorers.score_replies(task.probe, _as_stored(masked_fields), helpers)
+        if any(score_changes(given, of_masked, "")):
+            return true_fields | given.__dict__
+        given = of_masked
+    for step in range(held, len(masked)):
+        checkpoint.keep_reply(task.key(step), masked[step], masked=True)
+    return masked_fields | given.__dict__ | {"masked": True}
+
+
+def _grade_registered(
+    calls: Calls, helpers: scorers.Helpers, task: Task, fields: dict[str, Any]
+) -> Score | None:
+    """Nothing shows that a judge or function is what it was, so it scores both sides."""
+    registered = task.registered
+    if registered is None or registered.error is not None or registered.masked:
+        return None
+    if registered.replies() == _as_stored(fields) and not fields.get("masked"):
+        return Result.model_construct(**fields).as_score()
+    return _grade(calls, helpers, task, "before", registered.replies())
 
 
 def _is_paid_for(task: Task) -> bool:
@@ -59,12 +101,13 @@ def _is_paid_for(task: Task) -> bool:
 def _grade(
     calls: Calls, helpers: scorers.Helpers, task: Task, side: str, replies: Sequence[Reply]
 ) -> Score:
-    if not _is_paid_for(task):
-        return scorers.score_replies(task.probe, replies, helpers)
-    given = calls.checkpoint.score(task.key(side))
-    if given is None:
-        given = scorers.score_replies(task.probe, replies, helpers)
-        calls.checkpoint.keep_score(task.key(side), given)
+    checkpoint, key = calls.checkpoint, task.key(side)
+    if given := checkpoint.score(key):
+        return given
+    given = scorers.score_replies(task.probe, replies, helpers)
+    if _is_paid_for(task):
+        given = calls.setup.secrets.masked_score(given)
+        checkpoint.keep_score(key, given)
     return given
 
 

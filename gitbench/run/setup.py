@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from gitbench import scorers
@@ -15,6 +16,7 @@ from gitbench.options import RunOptions
 from gitbench.providers.runner import Runner, as_runner
 from gitbench.providers.secrets import publishable
 from gitbench.run.functions import bind_functions
+from gitbench.run.masking import RunSecrets
 from gitbench.text import one_line
 
 
@@ -41,6 +43,11 @@ class Setup:
     @property
     def embedder_name(self) -> str | None:
         return self.embedder.name if self.embedder else None
+
+    @cached_property
+    def secrets(self) -> RunSecrets:
+        runners = filter(None, (self.model, self.judge))
+        return RunSecrets([s for runner in runners for s in runner.known_secrets()], self.probes)
 
     def jobs(self, runner: Runner) -> int:
         given = self.options.get("jobs")

@@ -1,0 +1,96 @@
+"""Keeps known secrets out of records, journals and judges without changing any score.
+
+The true reply is always the one that is scored. Its masked copy is stored in its place, unless a
+verifier would give that another score.
+"""
+
+import random
+import string
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from gitbench import jsonio
+from gitbench.credentials import find_credentials
+from gitbench.errors import CallError
+from gitbench.format.probe import ProbeSet
+from gitbench.format.reply import Reply
+from gitbench.format.results import Score
+from gitbench.providers.secrets import MASK, Masker
+from gitbench.providers.tool_calls import with_strings
+
+_UNQUOTED = "scored before a secret in the reply was masked"
+_ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
+
+
+class RunSecrets:
+    def __init__(self, known: Iterable[str], probes: ProbeSet) -> None:
+        self.known = Masker(known).secrets
+        self._probes = probes
+        self._in_probes: dict[str, bool] = {}
+
+    @cached_property
+    def _probe_text(self) -> str:
+        return self._probes.canonical.decode().casefold()
+
+    def _is_secret(self, value: str) -> bool:
+        """A value that stands in the probes is no secret of this run."""
+        if value not in self._in_probes:
+            self._in_probes[value] = jsonio.dumps(value)[1:-1].casefold() in self._probe_text
+        return not self._in_probes[value]
+
+    def found_in(self, text: str) -> list[str]:
+        return [value for value in self.known if value in text and self._is_secret(value)]
+
+    def values(self) -> list[str]:
+        return [value for value in self.known if self._is_secret(value)]
+
+    def mask(self, text: str) -> str:
+        for value in self.found_in(text):
+            text = text.replace(value, MASK)
+        return text
+
+    def masked(self, reply: Reply) -> Reply:
+        """An equal reply, unless it holds a secret."""
+        calls = tuple(with_strings(call, self.mask) for call in reply.tool_calls)
+        return replace(reply, text=self.mask(reply.text), tool_calls=calls or reply.tool_calls)
+
+    def are_in(self, replies: Sequence[Reply]) -> bool:
+        return any(self.masked(reply) != reply for reply in replies)
+
+    def masked_score(self, score: Score) -> Score:
+        """A function or a judge can put anything in its reason."""
+        checks = [c.model_copy(update={"reason": self.mask(c.reason)}) for c in score.checks]
+        extracted = score.extracted and self.mask(score.extracted)
+        texts = {"reason": self.mask(score.reason), "extracted": extracted}
+        return score.model_copy(update={**texts, "checks": checks})
+
+    def for_judge(self, prompt: str) -> str:
+        """With a look-alike for each key: `[secret]` would pass for the model's own discretion."""
+        shaped = [found.value for found in find_credentials(prompt) if self._is_secret(found.value)]
+        known = self.found_in(prompt)
+        if any(value.replace(" ", "").isalpha() and value not in shaped for value in known):
+            raise CallError(
+                "the reply holds a secret made of words, which cannot be shown to a judge",
+                "Those words are the value of a header, or of a variable named like a key or "
+                "password.\nIf they are no secret, rename or unset that, and use --resume.",
+            )
+        for value in dict.fromkeys([*shaped, *known]):  # Shapes first, which keep their prefix.
+            prompt = prompt.replace(value, _look_alike(value))
+        return prompt
+
+
+def without_quotes(score: Score) -> Score:
+    """Its texts may quote a secret cut short or respelled, which no mask would find."""
+    checks = [check.model_copy(update={"reason": _UNQUOTED}) for check in score.checks]
+    return score.model_copy(update={"reason": _UNQUOTED, "extracted": None, "checks": checks})
+
+
+def _look_alike(value: str) -> str:
+    """It shares only its length and kinds of character with the value."""
+    chance = random.Random(len(value))
+    letters = []
+    for letter in value:
+        alphabet = next((each for each in _ALPHABETS if letter in each), None)
+        letters.append(chance.choice(alphabet or ("x" if letter.isalnum() else letter)))
+    return "".join(letters)
