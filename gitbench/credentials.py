@@ -66,7 +66,7 @@ def find_credentials(text: str) -> Iterator[Credential]:
     yield from _tokens(text)
     if "@" in text:
         for login in _LOGIN.finditer(text):
-            if _is_real_password(login[1], login[2].removesuffix(".")):
+            if _is_real_password(login[1], login[2].rstrip(".")):
                 yield Credential("a password in a URL", login[1])
     for marker, (kind, shape) in _NAMED.items():
         if marker in text:
