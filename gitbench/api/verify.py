@@ -17,6 +17,7 @@ from gitbench.ledger import known_ledgers, remotes, seen_heads
 from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.index import Index
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.sealing import is_hidden_pass
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.store import BRANCH, Store, without_credentials
 from gitbench.ledger.verify.chain import Checker
@@ -60,6 +61,8 @@ class Verification:
     """For records made with older scorers, the figures and scores that today's would change."""
     unconfirmed: list[str] = field(default_factory=list)
     """Passes against an open registration that today's scores do not support."""
+    hidden_passes: list[str] = field(default_factory=list)
+    """Sealed passes that cannot be checked here, against a registration that is not sealed."""
     newer: dict[str, str] = field(default_factory=dict)
     """Records from a newer gitbench, each with what this one does not know of it."""
     notes: list[str] = field(default_factory=list)
@@ -68,7 +71,7 @@ class Verification:
     def exit_code(self) -> int:
         if self.problems:
             return 4
-        return 3 if self.unconfirmed or self.newer else 0
+        return 3 if self.unconfirmed or self.hidden_passes or self.newer else 0
 
     @property
     def ok(self) -> bool:
@@ -215,6 +218,7 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
     read = examiner.examined | found.newer.keys()
     found.sealed = [entry.commit for entry in index.sealed() if entry.commit not in read]
     if not found.problems:
+        found.hidden_passes = [c for c in found.sealed if is_hidden_pass(ledger, index[c])]
         found.claims = claims_of(ledger, found.keys, found.unconfirmed, found.sealed)
     found.witnesses = checker.witnesses
     stamped = [index[witness.commit] for witness in checker.witnesses if witness.trusted]

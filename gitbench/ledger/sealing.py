@@ -5,6 +5,7 @@ from typing import Any
 
 from gitbench.credentials import find_credentials, looks_like_a_key
 from gitbench.errors import UsageError
+from gitbench.format.codec import headline_of
 from gitbench.format.evidence import Evidence
 from gitbench.format.measurements import BASELINES, Comparison, SealReason
 from gitbench.format.probe import ProbeSet
@@ -160,6 +161,19 @@ def _holds_most_of(reply: str, words: str) -> bool:
     said = without_spaces(on_screen(reply))
     starts = range(0, len(words) - _PASSAGE + 1, max(_PASSAGE, len(words) // 100))
     return sum(words[at : at + _PASSAGE] in said for at in starts) >= _RECITED * len(starts)
+
+
+def is_hidden_pass(ledger: Ledger, entry: Entry) -> bool:
+    """Whether a sealed record is a pass against a baseline that was public, and is not closed.
+
+    Anyone could have checked such a pass, so sealing it must not be a quiet way to forge one.
+    """
+    headline = headline_of(ledger.record(entry))
+    if headline is None or headline.verdict not in ("held", "improved"):
+        return False
+    baseline = ledger.index[entry.target or ""]
+    revealed = any(map(entry.follows, ledger.index.about(baseline.commit, "reveal")))
+    return (baseline.seal is None or revealed) and not ledger.is_closed(baseline)
 
 
 def why_never_revealed(ledger: Ledger, entry: Entry) -> str | None:

@@ -40,6 +40,14 @@ def account_of(found: Verification, *, published: bool = False) -> Account:
         sections.insert(0, ("What it claims, newest first", claim_lines(found.claims)))
     if found.differences:
         sections.insert(0, ("Made with older scorers; signed -> today", _differences(found)))
+    if found.hidden_passes:
+        passes = listed([commit[:10] for commit in found.hidden_passes])
+        remedy = (
+            f"The pass of {passes} is sealed though its registration is public, so it is taken "
+            "on trust. Check it with `gitbench pull --sealed REMOTE`; this is reported until the "
+            "registration is closed."
+        )
+        sections.insert(0, ("Sealed passes", [remedy]))
     if found.newer:
         sections.insert(0, ("From a newer gitbench; upgrade to check", _newer(found)))
         return Account("not confirmed", scope, "unsure", sections)
@@ -50,6 +58,7 @@ def account_of(found: Verification, *, published: bool = False) -> Account:
             "the model stands; this is reported until the registration is closed."
         )
         sections.insert(0, ("Not confirmed", [remedy]))
+    if found.unconfirmed or found.hidden_passes:
         return Account("verdict not confirmed", scope, "unsure", sections)
     return Account("verified", scope, "good", sections)
 

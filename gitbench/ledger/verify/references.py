@@ -143,6 +143,10 @@ def _check_rule(attempt: Headline, registered: Headline | None) -> None:
 def _check_sealed_attempt(headline: Headline, baseline: Entry) -> None:
     """What can be checked of it without its evidence."""
     if baseline.seal is None and baseline.kind == "registration":
-        raise Fault(5, "it is sealed, though its registration never was")
+        # A comparison has its registration's probes, and a refusal has no replies.
+        of_probes = {"private", "sealed_probes", "unseen_seal"}
+        possible = {"credential"} if headline.kind == "comparison" else of_probes
+        if possible.isdisjoint(headline.sealed_because):
+            raise Fault(5, "it is sealed with no reason, though its registration never was")
     if headline.effect and not METHODS[headline.method or 1].fits(headline):
         raise Fault(6, "its verdict does not follow from its own interval")
