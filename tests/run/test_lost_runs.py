@@ -50,7 +50,7 @@ def leave_unfinished(project, model=right, n=200, **options):
         return model(prompt) if int(prompt.split()[2]) < n - 2 else 1 / 0
 
     with pytest.raises(UnansweredError):
-        gitbench.compare("a", runner=Named(tiring), repo=project, **options)
+        gitbench.compare("a", runner=Named(tiring), substrate="m", repo=project, **options)
     return next((project.path / ".git/gitbench/runs").iterdir())
 
 
@@ -59,7 +59,7 @@ def test_a_stop_just_after_the_commit_signs_and_counts_once(project, how, sealed
     gitbench.register(label="a", runner=right, repo=project, sealed=sealed)
     leave_unfinished(project, n=20)
     said = stop(project, how, "after")
-    assert how == 9 or ("was committed" in said and "--resume" not in said)
+    assert how == 9 or ("was committed" in said and "Kept" not in said)
     head = project.head
     project.run(*COMPARE, "--resume", code=2)
     assert project.head == head
@@ -84,7 +84,7 @@ def test_a_damaged_page_costs_only_its_own_replies(project, page):
     data[start : start + 4096] = random.Random(page).randbytes(4096)
     file.write_bytes(data)
     assert "damaged" in gitbench.status(repo=project).unfinished[0].damage
-    found = gitbench.compare("a", runner=Named(right), resume=True, repo=project)
+    found = gitbench.compare("a", runner=Named(right), substrate="m", resume=True, repo=project)
     assert "is damaged, and lost" in " ".join(found.notes)
     assert 2 < found.parts[1].replies < 25 and found.aggregate_after.mean == 1
 
@@ -94,7 +94,7 @@ def test_a_journal_with_nothing_left_says_so_and_still_counts(project):
     file = leave_unfinished(project, n=20)
     file.write_bytes(bytes(file.stat().st_size))
     with pytest.raises(UsageError, match="damaged journal"):
-        gitbench.compare("a", runner=Named(right), resume=True, repo=project)
+        gitbench.compare("a", runner=Named(right), substrate="m", resume=True, repo=project)
     assert gitbench.compare("a", runner=right, repo=project).abandoned == 1
     assert gitbench.status(repo=project).unfinished == []
 
@@ -121,7 +121,9 @@ def test_a_lost_reply_does_not_inherit_its_old_score(project):
     gitbench.register(probes, label="a", runner=lambda _: "good", **options)
     file = leave_unfinished(project, lambda _: "good", n=4, scorers=options["scorers"])
     file.write_bytes(file.read_bytes().replace(b'"text": "good"', b"?"))
-    found = gitbench.compare("a", runner=Named(lambda _: "bad"), resume=True, **options)
+    found = gitbench.compare(
+        "a", runner=Named(lambda _: "bad"), substrate="m", resume=True, **options
+    )
     assert found.aggregate_after.mean == 0
 
 
@@ -141,7 +143,7 @@ def test_a_journal_in_sqlite_is_resumed(project, damaged):
     journal.discard()
     if damaged:
         old.write_bytes(old.read_bytes()[: 4096 * 6] + bytes(4096) + old.read_bytes()[4096 * 7 :])
-    found = gitbench.compare("a", runner=Named(right), resume=True, repo=project)
+    found = gitbench.compare("a", runner=Named(right), substrate="m", resume=True, repo=project)
     assert ("damaged" in " ".join(found.notes)) == damaged
     assert 2 < found.parts[1].replies < 30 if damaged else found.parts[1].replies == 2
 
@@ -177,8 +179,8 @@ def test_what_a_record_could_not_hold_is_refused_before_any_call(project, monkey
 def test_replies_cannot_take_a_record_past_its_limit(project):
     arguments = json.loads('{"a":' + "[" * 30 + ",".join("0" * 900) + "]" * 30 + "}")
     call = {"name": "f", "arguments": arguments}
-    gitbench.register(label="a", runner=right, repo=project, input_price=1, output_price=1)
-    reply = gitbench.Reply("\x01" * 9000, input_tokens=10**12, tool_calls=[call])
+    gitbench.register(label="a", runner=right, repo=project)
+    reply = gitbench.Reply("\x01" * 9000, tool_calls=[call])
     gitbench.compare("a", runner=lambda _: reply, repo=project)
     size = int(project.git("cat-file", "-s", "gitbench/ledger:record.json"))
     assert size / 20 * 1000 < limits.RECORD_BYTES / 2 and gitbench.verify(project).ok
