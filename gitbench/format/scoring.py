@@ -30,7 +30,7 @@ Text = Annotated[str, BeforeValidator(spell_numbers), AfterValidator(_not_blank)
 Answers = Annotated[str | list[str], BeforeValidator(spell_numbers), AfterValidator(_not_blank)]
 
 
-Helper = Literal["judge", "embedder", "function"]
+Helper = Literal["judge", "embedder", "function", "log"]
 
 
 class Scoring(Model):

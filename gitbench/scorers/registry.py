@@ -29,6 +29,7 @@ SCORERS = {
     "judge": "Judged",
     "preference": "Preference",
     "similarity": "Similarity",
+    "logged": "Logged",
 }
 """Each type's class, which is in the module of the type's name and is imported on first use."""
 
