@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gitbench.api.candidates import compare_models as compare_models
     from gitbench.api.close import close as close
     from gitbench.api.compare import compare as compare
+    from gitbench.api.diff import diff as diff
     from gitbench.api.init import init as init
     from gitbench.api.log import log as log
     from gitbench.api.owners import add_owner as add_owner
@@ -58,6 +59,7 @@ _HOMES = {
     "close": "api.close",
     "compare": "api.compare",
     "compare_models": "api.candidates",
+    "diff": "api.diff",
     "export": "api.telemetry",
     "init": "api.init",
     "list_owners": "api.owners",

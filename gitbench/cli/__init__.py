@@ -10,6 +10,7 @@ import sys
 
 from gitbench.cli import (
     capture,
+    diff,
     init,
     measure,
     owners,
@@ -30,6 +31,7 @@ from gitbench.cli.app import app
 __all__ = [
     "app",
     "capture",
+    "diff",
     "init",
     "main",
     "measure",

@@ -13,7 +13,7 @@ from gitbench.version import __version__
 
 _SECTIONS = {
     "Start": "demo init selftest",
-    "Measure": "try register compare probes hook close",
+    "Measure": "diff try register compare probes hook close",
     "Read": "status log show report",
     "Share and check": "verify push pull owners signers stamp reveal",
     "Personas": "benchmark predict telemetry export",

@@ -2,10 +2,24 @@
 
 from collections import Counter
 
-from gitbench.format.figures import Aggregate, Delta, Findings, Group
-from gitbench.format.summary import figure
+from gitbench.format.figures import Aggregate, Delta, Effect, Findings, Group, Plan, Verdict
+from gitbench.format.summary import figure, interval
 from gitbench.reports.facts import RecordView, Table
 from gitbench.text import count, listed
+
+
+def verdict_tone(verdict: Verdict) -> str:
+    return {"regressed": "bad", "inconclusive": "unsure"}.get(verdict, "good")
+
+
+def verdict_view(
+    subject: str, verdict: Verdict, effect: Effect, plan: Plan, sentence: str
+) -> RecordView:
+    """The head of a comparison's report."""
+    level = f"{100 * (1 - plan.alpha):.4g}% interval"
+    figures = [("Effect", f"{interval(effect)}, {level} on a 0-1 scale")]
+    tone = verdict_tone(verdict)
+    return RecordView(subject, tone, [sentence], figures, outcome=verdict, effect=effect)
 
 
 def add_findings(shown: RecordView, found: Findings) -> None:
@@ -42,8 +56,8 @@ def _tag_tables(found: Findings) -> list[Table]:
             side.by_tag.get(tag.name) for side in (found.aggregate_before, found.aggregate_after)
         )
         before, after = (figure(group.mean if group else None) for group in means)
-        interval = f"{tag.effect.low:+.2f} to {tag.effect.high:+.2f}"
-        rows.append([tag.name, f"{tag.n:,}", before, after, f"{tag.effect.mean:+.3f}", interval])
+        ends = f"{tag.effect.low:+.2f} to {tag.effect.high:+.2f}"
+        rows.append([tag.name, f"{tag.n:,}", before, after, f"{tag.effect.mean:+.3f}", ends])
     if not rows:
         return []
     title = "Tag, worst first"

@@ -4,8 +4,9 @@ import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gitbench.api.view import View
+from gitbench.reports.facts import RecordView
 from gitbench.reports.record_view import record_view_of
-from gitbench.reports.replies import excerpt, flip_rows
+from gitbench.reports.replies import Flips, excerpt, flips_of
 from gitbench.text import inert
 
 _OUTPUT = 2000
@@ -18,7 +19,9 @@ def xml_text(text: str) -> str:
 
 
 def junit(view: View) -> str:
-    return document([_suite(view.published())])
+    view = view.published()
+    name, time = view.against or view.name, view.record.timestamp
+    return document([suite_of(record_view_of(view), flips_of(view), name, time, view.exit_code)])
 
 
 def document(suites: list[Element]) -> str:
@@ -44,18 +47,18 @@ def add_case(suite: Element, name: str, exit_code: int, message: str, body: list
     outcome.text = xml_text("\n".join(body))
 
 
-def _suite(view: View) -> Element:
-    shown = record_view_of(view)
-    name = xml_text(f"gitbench {view.against or view.name}")
-    suite = Element("testsuite", name=name, timestamp=view.record.timestamp.removesuffix("Z"))
+def suite_of(shown: RecordView, flips: Flips, name: str, time: str, exit_code: int) -> Element:
+    suite = Element(
+        "testsuite", name=xml_text(f"gitbench {name}"), timestamp=time.removesuffix("Z")
+    )
     facts = [f"{label}: {text}" for label, text in shown.figures + shown.details]
     summary = [shown.title, *shown.lead]
-    add_case(suite, "verdict", view.exit_code, " ".join(summary), [*summary, *facts, *shown.notes])
-    for row in flip_rows(view):
+    add_case(suite, "verdict", exit_code, " ".join(summary), [*summary, *facts, *shown.notes])
+    for row in flips.rows:
         body = [excerpt(row.prompt, _OUTPUT)]
         for side_name, side in row.sides:
             body += [f"{side_name}: {side.points} ({side.why})", excerpt(side.text, _OUTPUT)]
         # A flip alone is no failure: the verdict decides, and then the flips show where.
-        failed = view.exit_code == 1 and row.change == "worse"
+        failed = exit_code == 1 and row.change == "worse"
         add_case(suite, row.id, int(failed), "scored lower", body)
     return suite

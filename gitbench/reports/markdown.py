@@ -4,9 +4,9 @@ import re
 from itertools import accumulate, islice
 
 from gitbench.api.view import View
-from gitbench.reports.facts import Facts, Table
+from gitbench.reports.facts import Facts, RecordView, Table
 from gitbench.reports.record_view import record_view_of, spans
-from gitbench.reports.replies import FLIPS, Row, excerpt, flip_rows, show_all
+from gitbench.reports.replies import FLIPS, Flips, Row, excerpt, flips_of
 from gitbench.text import inert, one_line
 
 _LENGTH = 60_000
@@ -58,20 +58,24 @@ def _flip(row: Row) -> str:
     return "\n\n".join(parts)
 
 
-def _flips(view: View, room: int) -> list[str]:
-    if not (view.findings and (total := len(view.findings.flips))):
+def _flips(flips: Flips, room: int) -> list[str]:
+    if not flips.total:
         return []
-    flips = list(map(_flip, islice(flip_rows(view), _FLIPS)))
-    flips = flips[: sum(length <= room for length in accumulate(map(len, flips)))]
-    more = [f"And {total - len(flips):,} more: `{show_all(view)}`"] * (total > len(flips))
-    return [f"<details><summary>{FLIPS} ({total:,})</summary>", *flips, *more, "</details>"]
+    parts = list(map(_flip, islice(flips.rows, _FLIPS)))
+    parts = parts[: sum(length <= room for length in accumulate(map(len, parts)))]
+    if flips.total > len(parts):
+        parts.append(f"And {flips.total - len(parts):,} more: `{flips.show_all}`")
+    return [f"<details><summary>{FLIPS} ({flips.total:,})</summary>", *parts, "</details>"]
 
 
 def markdown(view: View) -> str:
     view = view.published()
-    shown = record_view_of(view)
+    return page(record_view_of(view), flips_of(view))
+
+
+def page(shown: RecordView, flips: Flips) -> str:
     top = [f"## {escaped(shown.title)}", *map(escaped, shown.lead), _facts(shown.figures)]
     bottom = [*map(table_of, shown.tables), *map(_note, shown.notes)]
     bottom += ["<details><summary>Details</summary>", _facts(shown.details), "</details>"]
-    flips = _flips(view, _LENGTH - sum(map(len, top + bottom)))
-    return "\n\n".join(filter(None, top + flips + bottom)) + "\n"
+    middle = _flips(flips, _LENGTH - sum(map(len, top + bottom)))
+    return "\n\n".join(filter(None, top + middle + bottom)) + "\n"

@@ -14,11 +14,17 @@ from gitbench.format.measurements import (
     Refusal,
     Sealed,
 )
-from gitbench.format.summary import figure, interval, mfs_words, plan_words
+from gitbench.format.summary import figure, mfs_words, plan_words
 from gitbench.ledger.verify.audit import moved_scores
 from gitbench.reports.dimensions import dimensions_table
 from gitbench.reports.facts import RecordView, Table
-from gitbench.reports.findings import add_behaviour, add_findings, groups_of
+from gitbench.reports.findings import (
+    add_behaviour,
+    add_findings,
+    groups_of,
+    verdict_tone,
+    verdict_view,
+)
 from gitbench.reports.repeats import repeat_in_words
 from gitbench.reports.run_facts import changes_in_words, cost_facts, run_facts
 from gitbench.text import count, listed
@@ -27,7 +33,7 @@ from gitbench.text import count, listed
 def tone_of(view: View) -> str:
     found = view.findings or view.headline
     if found and found.verdict:
-        return {"regressed": "bad", "inconclusive": "unsure"}.get(found.verdict, "good")
+        return verdict_tone(found.verdict)
     return "bad" if view.exit_code else "plain"
 
 
@@ -102,15 +108,11 @@ def _comparison(view: View, headline: Headline) -> RecordView:
     )
     assert verdict and effect and headline.plan
     subject = f"{headline.substrate} against {view.against}"
-    shown = RecordView(
-        subject, tone_of(view), [view.sentence or ""], outcome=verdict, effect=effect
-    )
-    level = f"{100 * (1 - headline.judged_by.alpha):.4g}% interval"
+    shown = verdict_view(subject, verdict, effect, headline.judged_by, view.sentence or "")
     if changed := view.changed:
-        shown.figures.append(("Changed", changes_in_words(changed)))
+        shown.figures.insert(0, ("Changed", changes_in_words(changed)))
     elif headline.changed:
-        shown.figures.append(("Changed", f"{listed(headline.changed)}; the values are sealed"))
-    shown.figures.append(("Effect", f"{interval(effect)}, {level} on a 0-1 scale"))
+        shown.figures.insert(0, ("Changed", f"{listed(headline.changed)}; the values are sealed"))
     if found:
         add_findings(shown, found)
     else:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gitbench.api.view import View
 from gitbench.format.chat import Message, text_of
+from gitbench.format.figures import Flip
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
@@ -50,6 +51,14 @@ class Row(NamedTuple):
         if self.before is None:
             return ""
         return "worse" if (self.after.score or 0) < (self.before.score or 0) else "better"
+
+
+class Flips(NamedTuple):
+    rows: Iterator[Row]
+    """Worst first."""
+    total: int
+    show_all: str
+    """The command that prints the rest."""
 
 
 def show_all(view: View) -> str:
@@ -101,19 +110,26 @@ def _is_not_the_users(message: Message) -> bool:
     return bool(message["role"] != "user")
 
 
+def flips_of(view: View) -> Flips:
+    return Flips(flip_rows(view), len(view.findings.flips) if view.findings else 0, show_all(view))
+
+
 def flip_rows(view: View) -> Iterator[Row]:
     """Worst first."""
-    audited = view.audited
-    if audited is None or audited.paired is None:
-        return
-    flips = audited.paired.findings.flips
+    if view.audited and (paired := view.audited.paired):
+        signed = view.audited.signed
+        yield from rows_of_flips(
+            paired.findings.flips, signed.probes, paired.before, signed.results
+        )
+
+
+def rows_of_flips(
+    flips: Sequence[Flip], probes: ProbeSet, was: Sequence[Result], now: Sequence[Result]
+) -> Iterator[Row]:
     flipped = {flip.id for flip in flips}
-    before, after = (
-        _by_probe(audited.paired.before, flipped),
-        _by_probe(audited.signed.results, flipped),
-    )
+    before, after = _by_probe(was, flipped), _by_probe(now, flipped)
     for flip in flips:
-        probe = audited.signed.probes.by_id[flip.id]
+        probe = probes.by_id[flip.id]
         old = _saying(before[flip.id], flip.before_output, flip.before_tool_calls)
         new = _saying(after[flip.id], flip.after_output, flip.after_tool_calls)
         sides = _side(old, flip.before_score), _side(new, flip.after_score, flip.failed_checks)

@@ -6,8 +6,18 @@ from itertools import islice
 from gitbench.api.view import View
 from gitbench.reports import layout
 from gitbench.reports.badges import badges_of
+from gitbench.reports.facts import RecordView
 from gitbench.reports.record_view import record_view_of
-from gitbench.reports.replies import FLIPS, REPLIES, Row, Side, flip_rows, reply_rows, show_all
+from gitbench.reports.replies import (
+    FLIPS,
+    REPLIES,
+    Flips,
+    Row,
+    Side,
+    flips_of,
+    reply_rows,
+    show_all,
+)
 from gitbench.text import one_line
 
 
@@ -15,20 +25,23 @@ def record_lines(
     view: View, *, flips: int = 5, replies: int = 0, whole: bool = False
 ) -> Iterator[str]:
     """With `whole`, every flip and reply, uncut."""
-    shown = record_view_of(view)
-    yield from layout.title(shown.title, shown.tone)
-    for text in shown.lead:
-        yield from layout.wrap(text)
-    blocks = [list(layout.facts(shown.figures))]
-    more = show_all(view)
-    if view.findings:
-        total = len(view.findings.flips)
-        rows = islice(flip_rows(view), None if whole else flips)
-        blocks.append(row_lines(FLIPS, list(rows), total, more, whole))
+    listing = []
     if view.audited and (whole or (replies and not view.findings)):
         total = len(view.audited.signed.results)
         rows = islice(reply_rows(view), None if whole else replies)
-        blocks.append(row_lines(REPLIES, list(rows), total, more, whole))
+        listing = row_lines(REPLIES, list(rows), total, show_all(view), whole)
+    yield from report_lines(record_view_of(view), flips_of(view), flips, listing, whole=whole)
+
+
+def report_lines(
+    shown: RecordView, flips: Flips, most: int = 5, replies: Sequence[str] = (), *, whole: bool
+) -> Iterator[str]:
+    yield from layout.title(shown.title, shown.tone)
+    for text in shown.lead:
+        yield from layout.wrap(text)
+    rows = list(islice(flips.rows, None if whole else most))
+    blocks = [list(layout.facts(shown.figures))]
+    blocks += [row_lines(FLIPS, rows, flips.total, flips.show_all, whole), list(replies)]
     blocks += [list(layout.table(*table, whole)) for table in shown.tables]
     blocks.append(list(layout.facts(shown.details)))
     blocks.append([line for note in shown.notes for line in layout.wrap(note)])

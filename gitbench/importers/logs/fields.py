@@ -71,7 +71,9 @@ def tags_of(metadata: Mapping[str, Any] | None) -> list[str]:
 
 def sampling_settings(config: Any) -> dict[str, Any]:
     given = config if isinstance(config, dict) else {}
-    return {name: given[name] for name in _SETTINGS if isinstance(given.get(name), str | int | float)}
+    return {
+        name: given[name] for name in _SETTINGS if isinstance(given.get(name), str | int | float)
+    }
 
 
 def utc(when: str | float | None) -> str | None:
@@ -79,7 +81,11 @@ def utc(when: str | float | None) -> str | None:
     if when is None:
         return None
     try:
-        time = datetime.fromisoformat(when) if isinstance(when, str) else datetime.fromtimestamp(when, UTC)
+        time = (
+            datetime.fromisoformat(when)
+            if isinstance(when, str)
+            else datetime.fromtimestamp(when, UTC)
+        )
         time = time.astimezone(UTC) if time.tzinfo else time
     except (ValueError, OverflowError, OSError):
         return None

@@ -7,7 +7,16 @@ from typing import Any
 from gitbench.importers.logs.document import Document, shaped, value_in
 from gitbench.importers.logs.fields import content_text, sampling_settings, tags_of, turns_of, utc
 from gitbench.importers.logs.inspect_shapes import EvalSample, Header, Scorer
-from gitbench.importers.logs.log import FAILED, Answer, BadLog, Log, Metric, Question, Sample, is_missing
+from gitbench.importers.logs.log import (
+    FAILED,
+    Answer,
+    BadLog,
+    Log,
+    Metric,
+    Question,
+    Sample,
+    is_missing,
+)
 
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -150,6 +159,9 @@ def _metric(name: str, header: Header, scorers: dict[str, Scorer], samples: list
     )
     scorer = scorers.get(name) or scorers.get(name.partition(".")[0])
     grader = (header.eval.model_roles or {}).get("grader")
-    rule = [scorer.options if scorer else None, grader.get("model") if isinstance(grader, dict) else grader]
+    rule = [
+        scorer.options if scorer else None,
+        grader.get("model") if isinstance(grader, dict) else grader,
+    ]
     higher = True if graded or is_accuracy or name in _OWN_MEANS else None
     return Metric(higher, rule if any(rule) else None)

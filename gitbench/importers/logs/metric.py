@@ -5,7 +5,6 @@ import re
 from typing import Any, NamedTuple
 
 from gitbench.importers.logs.log import BadLog, Log, is_missing
-from gitbench.text import listed
 
 _NUMBER = r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?"
 _SCALED = re.compile(rf"(.+)=({_NUMBER})\.\.({_NUMBER})", re.DOTALL)
@@ -48,7 +47,7 @@ def choose_metric(log: Log, given: str | None) -> Scale:
         raise BadLog(f"it holds no scores. Have {log.tool} score the run")
     scaled = _SCALED.fullmatch(given or "")
     name = scaled[1] if scaled else given or log.default_metric
-    choices = listed([_as_typed(log, each) for each in log.metrics])
+    choices = " or ".join(_as_typed(log, each) for each in log.metrics)
     if name is None:
         if len(log.metrics) > 1:
             raise BadLog(f"it has several metrics. Pick one with --metric: {choices}")

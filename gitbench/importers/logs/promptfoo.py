@@ -121,7 +121,9 @@ def _sample(row: Row, named: dict[str, None], folder: object) -> Sample:
     test, turns = row.testCase, turns_of(row.prompt.raw)
     assertions = list(_flattened(test.assertions))
     options = {key: test.options[key] for key in _GRADING_OPTIONS if key in test.options}
-    rule = json.dumps(_portable([test.vars, test.assertions, test.threshold, options]), sort_keys=True)
+    rule = json.dumps(
+        _portable([test.vars, test.assertions, test.threshold, options]), sort_keys=True
+    )
     if isinstance(folder, str) and len(folder) > 1:
         rule = rule.replace(json.dumps(folder)[1:-1], "")
     question = Question(
@@ -169,15 +171,15 @@ def _target(assertion: dict[str, Any]) -> str:
 
 
 def _answer(response: Response, milliseconds: float | None) -> Answer:
-    output, calls = response.output, []
+    output, calls = response.output, list[Any]()
     if isinstance(output, dict) and isinstance(output.get("tool_calls"), list):
-        output, calls = output.get("content"), list(map(_call, output["tool_calls"]))
+        calls, output = output["tool_calls"], output.get("content")
     elif isinstance(output, list) and output and all(map(_call, output)):
-        output, calls = None, list(map(_call, output))
+        calls, output = output, None
     usage = response.tokenUsage
     return Answer(
         "" if output is None else as_text(output),
-        list(filter(None, calls)),
+        list(filter(None, map(_call, calls))),
         input_tokens=usage.prompt if usage else None,
         output_tokens=usage.completion if usage else None,
         seconds=(milliseconds or 0) / 1000,

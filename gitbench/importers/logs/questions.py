@@ -36,7 +36,12 @@ def _probe(name: str, question: Question, scoring: dict[str, Any], rule: Any) ->
     if rule is not None or question.rule is not None:
         scoring["rule"] = fingerprint([rule, question.rule])
     prompt = text if role == "user" and text.strip() else f"[{role}] {text}"
-    probe = {"id": name, "prompt": prompt, "scoring": scoring, "tags": list(question.tags)}
+    probe: dict[str, Any] = {
+        "id": name,
+        "prompt": prompt,
+        "scoring": scoring,
+        "tags": list(question.tags),
+    }
     if history:
         probe["messages"] = [
             {"role": role, "content": text}

@@ -12,12 +12,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+STALLED = threading.Event()
+
 
 def message_for(model, messages, tools):
     """The assistant's turn, or None for an error."""
     asked = str(next(each["content"] for each in messages[::-1] if each["role"] == "user"))
     a, b = map(int, re.findall(r"\d+", asked)[-2:])
     if model == "slow" and a >= 5:
+        STALLED.set()
         time.sleep(60)
     if model == "new" and a == 7:
         return None

@@ -47,13 +47,17 @@ def sums(n=8):
 def agent():
     dataset = samples(2)
     for sample in dataset:
-        sample.input = [ChatMessageSystem(content="Use the tool."), ChatMessageUser(content=sample.input)]
-    return Task(dataset=dataset, solver=[use_tools(add()), generate()], scorer=[includes(), traits()])
+        sample.input = [
+            ChatMessageSystem(content="Use the tool."),
+            ChatMessageUser(content=sample.input),
+        ]
+    return Task(
+        dataset=dataset, solver=[use_tools(add()), generate()], scorer=[includes(), traits()]
+    )
 
 
 @task
 def choices():
-
 
     dataset = [Sample("What is 1 plus 100?", choices=["101", "102"], target="A")]
     return Task(dataset=dataset, solver=multiple_choice(), scorer=choice())

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 from gitbench.importers.logs.archive import zipfile
-from tests.logs.peers.stand_in import serving
+from tests.logs.peers.stand_in import STALLED, serving
 
 HERE = Path(__file__).parent
 FIXTURES = HERE.parent / "fixtures"
@@ -40,6 +40,15 @@ def environment(url, folder):
     }
 
 
+def interrupt(command, url, folder):
+    """Press Ctrl-C once the slow model has stopped answering."""
+    STALLED.clear()
+    with subprocess.Popen(command, cwd=folder, env=environment(url, folder)) as process:
+        STALLED.wait(300)
+        time.sleep(10)
+        process.send_signal(signal.SIGINT)
+
+
 def inspect(url, folder):
     runs = {
         "old.eval": "sums old --epochs 2 --temperature 0",
@@ -54,19 +63,26 @@ def inspect(url, folder):
         task, model, *more = words.split()
         command = ["inspect", "eval", f"sums.py@{task}", "--model", f"openai-api/local/{model}"]
         command += ["--no-fail-on-error", "--display", "none", "--log-dir", name, *more]
-        with subprocess.Popen(command, cwd=folder, env=environment(url, folder)) as process:
-            if model == "slow":
-                while not (folder / name).exists():
-                    time.sleep(1)
-                time.sleep(20)
-                process.send_signal(signal.SIGINT)
+        if model == "slow":
+            interrupt(command, url, folder)
+        else:
+            subprocess.run(command, cwd=folder, env=environment(url, folder), check=True)
         keep(next((folder / name).glob("*" + Path(name).suffix)), f"inspect/{name}", folder)
 
 
 def promptfoo(url, folder):
-    runs = {"pair.json": "promptfoo.yaml --repeat 2", "tools.json": "promptfoo-tools.yaml"}
+    runs = {
+        "pair.json": "promptfoo.yaml --repeat 2",
+        "tools.json": "promptfoo-tools.yaml",
+        "graders.json": "promptfoo-graders.yaml",
+        "paused.json": "promptfoo.yaml -j 1 --providers openai:chat:slow",
+    }
     for name, words in runs.items():
-        command = ["promptfoo", "eval", "--no-cache", "--no-table", "-o", name, "-c", *words.split()]
+        command = ["promptfoo", "eval", "--no-cache", "--no-table", "-o", name, "-c"]
+        command += words.split()
+        if "slow" in words:
+            interrupt(command, url, folder)
+            command = ["promptfoo", "export", "eval", "latest", "-o", name]
         subprocess.run(command, cwd=folder, env=environment(url, folder))
         keep(folder / name, f"promptfoo/{name}", folder)
 
@@ -82,7 +98,15 @@ def lm_eval(url, folder):
         }
         for task, (kind, arguments, *more) in runs.items():
             out = folder / f"{task}-{model}"
-            command = ["lm_eval", "--model", kind, "--model_args", arguments, *more, "--log_samples"]
+            command = [
+                "lm_eval",
+                "--model",
+                kind,
+                "--model_args",
+                arguments,
+                *more,
+                "--log_samples",
+            ]
             command += ["--include_path", "tasks", "--tasks", task, "--output_path", out]
             subprocess.run(command, cwd=folder, env=os.environ | UNCOUNTED, check=True)
             shutil.rmtree(FIXTURES / "lm_eval" / out.name, ignore_errors=True)
@@ -107,6 +131,7 @@ def keep(file, name, folder):
 
 
 def main():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Or a child may ignore it.
     tools = {tool.__name__: tool for tool in (inspect, promptfoo, lm_eval)}
     with serving() as url, tempfile.TemporaryDirectory() as name:
         folder = Path(name)

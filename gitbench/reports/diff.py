@@ -1,0 +1,73 @@
+"""What `diff` says of two logs."""
+
+from collections.abc import Iterator
+
+from gitbench.api.diff import DiffResult, DiffView
+from gitbench.format.record import now
+from gitbench.format.summary import plan_words
+from gitbench.reports import terminal
+from gitbench.reports.facts import RecordView
+from gitbench.reports.findings import add_findings, verdict_view
+from gitbench.reports.junit import document, suite_of
+from gitbench.reports.markdown import page
+from gitbench.reports.origins import recorded_words, sameness_warning, trust_words
+from gitbench.reports.replies import Flips, rows_of_flips
+from gitbench.reports.run_facts import changes_in_words
+from gitbench.text import count, listed
+
+UNREGISTERED = (
+    "No rule was registered in advance, and nothing is signed: the margin and metric could have "
+    "been chosen to suit these logs."
+)
+
+
+def lines(view: DiffView, *, whole: bool) -> Iterator[str]:
+    return terminal.report_lines(_shown(view), _flips(view), whole=whole)
+
+
+def markdown(view: DiffView) -> str:
+    return page(_shown(view), _flips(view))
+
+
+def junit(view: DiffView) -> str:
+    result = view.result
+    name = f"diff {result.before.name}"
+    return document([suite_of(_shown(view), _flips(view), name, now(), result.exit_code)])
+
+
+def _flips(view: DiffView) -> Flips:
+    flips = view.result.flips
+    rows = rows_of_flips(flips, view.probes, view.before, view.after)
+    return Flips(rows, len(flips), "gitbench diff ... --all")
+
+
+def _shown(view: DiffView) -> RecordView:
+    result = view.result
+    before, after = result.before, result.after
+    if isinstance(result, DiffResult):
+        subject = f"{after.name} against {before.name}"
+        shown = verdict_view(subject, result.verdict, result.effect, result.plan, result.sentence)
+        shown.lead += [*sameness_warning(before.origin, after.origin), UNREGISTERED]
+        if result.changed:
+            shown.figures.insert(0, ("Changed", changes_in_words(result.changed)))
+        add_findings(shown, result)
+        if result.n_unanswered:
+            shown.figures.append(("Unanswered", count(result.n_unanswered, "probe")))
+        shown.notes.append(
+            "To sign a rule first: `gitbench register --from BEFORE`, make the change, and "
+            "`gitbench compare --from AFTER`."
+        )
+    else:
+        shown = RecordView("the logs do not hold the same questions", "bad", outcome="refused")
+        shown.lead.append(
+            "Scores on different questions cannot be compared. A question counts as edited if its "
+            "text, target, tags or scorer differ. Run both models on one set."
+        )
+        shown.figures += [(how.capitalize(), listed(ids)) for how, ids in result.changes.groups()]
+    shown.figures.append(("Scores", trust_words(before.origin.tool or "", result.metric)))
+    for label, side in (("Before", before), ("After", after)):
+        shown.details.append((label, f"{side.name}: {recorded_words(side.origin)}"))
+    shown.details.append(("Plan", plan_words(result.plan)))
+    if result.plan.hypothesis:
+        shown.details.append(("Hypothesis", result.plan.hypothesis))
+    return shown

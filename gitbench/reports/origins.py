@@ -1,0 +1,47 @@
+"""Recorded replies and their origin, in words."""
+
+from gitbench.format.origin import Origin
+from gitbench.format.summary import SHORT
+from gitbench.text import count
+
+_FILES = {"outputs": "a file of outputs", "traffic": "captured traffic"}
+
+
+def origin_words(origin: Origin, record_name: str | None = None) -> str:
+    """To follow the word `from`."""
+    places = []
+    if origin.record:
+        places.append(f"record {record_name or origin.record[:SHORT]}")
+    if origin.sha256:
+        dated = f"dated {origin.date}" if origin.date else "undated"
+        file = _FILES.get(origin.kind, f"a log of {origin.tool}")
+        places.append(f"{file} (sha256 {origin.sha256[:SHORT]}, {dated})")
+    return ", and first from ".join(places)
+
+
+def recorded_words(origin: Origin, record_name: str | None = None) -> str:
+    return f"{count(origin.replies, 'reply', 'replies')} from {origin_words(origin, record_name)}"
+
+
+def trust_words(tool: str, metric: str) -> str:
+    name, _, scale = metric.rpartition("=")
+    worst, _, best = scale.partition("..")
+    return f"{tool}'s own {name}, from {worst} (worst) to {best} (best): taken on trust"
+
+
+def sameness(before: Origin | None, after: Origin) -> str | None:
+    """Whether a recording may have been compared with itself, in a few words."""
+    if not after.replies or after.identical != after.replies:
+        return None
+    if before and before.sha256 and before.sha256 == after.sha256:
+        return "the same file on both sides"
+    return "the same replies on both sides"
+
+
+def sameness_warning(before: Origin | None, after: Origin) -> list[str]:
+    same = sameness(before, after)
+    if same is None:
+        return []
+    return [
+        f"This has {same}. Check that they are two runs: one compared with itself shows nothing."
+    ]
