@@ -107,7 +107,9 @@ class Simulator:
         if isinstance(record, dict):
             if rehash:
                 record["files"] = {path: sha256(data) for path, data in draft.files.items()}
-            if trailer and record["kind"] in ("genesis", "appointment", "grant", "removal"):
+            if isinstance(trailer, str):
+                trailers = f"Authority: {trailer}\n"
+            elif trailer and record["kind"] in ("genesis", "appointment", "grant", "removal"):
                 trailers = f"Authority: {record['kind']}\n"
             record = json.dumps(record).encode()
         tree = self.store.write_tree({"record.json": record, **draft.files})

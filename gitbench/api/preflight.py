@@ -12,7 +12,7 @@ from gitbench.files import StrPath
 from gitbench.format.figures import Plan
 from gitbench.format.probe import ProbeSet
 from gitbench.format.user_values import checked_name, from_user
-from gitbench.importers.probe_file import ProbeSource, load_probes
+from gitbench.importers.probe_file import ProbeSource, load_probes, probe_files, starters_left_out
 from gitbench.ledger import seen_heads
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
@@ -63,9 +63,15 @@ def default_probes(store: Store, config: Config | None = None) -> Path:
     return config.probes or nearest(store, "probes") or store.root / "probes"
 
 
-def probes_from(store: Store, source: ProbeSource | None, config: Config) -> ProbeSet:
+def probes_from(
+    store: Store, source: ProbeSource | None, config: Config, notify: Notify | None = None
+) -> ProbeSet:
     if source is None:
         source = default_probes(store, config)
     elif isinstance(source, str | os.PathLike):
         source = locate(store, source)
-    return load_probes(source)
+    probes = load_probes(source)
+    if notify and isinstance(source, Path) and (files := starters_left_out(probe_files(source))):
+        names = " and ".join(file.name for file in files)
+        notify(f"Only your own probes are used. The starters in {names} are left out.")
+    return probes

@@ -16,6 +16,7 @@ from gitbench.files import StrPath
 from gitbench.ledger import known_ledgers, remotes, seen_heads
 from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.index import Index
+from gitbench.ledger.known_ledgers import source_of as source_of
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sealing import is_hidden_pass
 from gitbench.ledger.sshsig import fingerprint
@@ -124,15 +125,13 @@ def verify(
         elif found.head and found.genesis:
             try:
                 known_ledgers.remember(source, found.genesis, found.head)
+                if found.ok and not quick:
+                    known_ledgers.remember(known_ledgers.in_full(source), found.genesis, found.head)
                 if forget:
                     seen_heads.forget(store)
             except OSError as error:
                 found.notes.append(f"This ledger could not be remembered: {error.strerror}.")
     return found
-
-
-def source_of(store: Store) -> str:
-    return str(store.common_dir.resolve())
 
 
 @contextmanager

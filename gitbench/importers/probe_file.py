@@ -15,6 +15,7 @@ from gitbench.errors import ProbeError
 from gitbench.format import format_1
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.probe_faults import explain
+from gitbench.importers import starters
 from gitbench.scorers import parse_scoring
 from gitbench.version import FORMAT
 
@@ -26,13 +27,14 @@ _MOST_PROBLEMS = 10_000
 def load_probes(source: ProbeSource = "probes", *, format: int = FORMAT) -> ProbeSet:
     """Load a `.jsonl` file, the `*.jsonl` files of a folder, or probes already in memory.
 
+    A folder's starter probes are left out where it holds any of the user's own.
     `format` is the ledger format whose meaning the keys have. Raises ProbeError with every
     problem found.
     """
     if isinstance(source, ProbeSet):
         return source
     if isinstance(source, str | os.PathLike):
-        probes = collect(_folder_lines(Path(source)), os.fspath(source), format)
+        probes = collect(_folder_lines(Path(source), format), os.fspath(source), format)
         probes.path = os.path.abspath(source)
         return probes
     return collect(_memory_lines(source), "the given probes", format)
@@ -40,7 +42,9 @@ def load_probes(source: ProbeSource = "probes", *, format: int = FORMAT) -> Prob
 
 def parse_probes(files: Mapping[str, bytes], format: int = FORMAT) -> ProbeSet:
     """Load probe files that are not on disk, given by name."""
-    lines = (line for name, data in files.items() for line in _lines(name, io.BytesIO(data)))
+    skipped = starters.left_out(list(files), files.__getitem__, format)
+    kept = (name for name in files if name not in skipped)
+    lines = (line for name in kept for line in _lines(name, io.BytesIO(files[name])))
     return collect(lines, ", ".join(files), format)
 
 
@@ -60,12 +64,18 @@ def probe_files(path: Path) -> list[Path]:
     return sorted(file for file in path.iterdir() if is_probe_file(file.name) and file.is_file())
 
 
-def _folder_lines(path: Path) -> Iterator[tuple[str, str]]:
+def starters_left_out(files: Iterable[Path], format: int = FORMAT) -> list[Path]:
+    names = list(map(str, files))
+    return list(map(Path, starters.left_out(names, lambda name: Path(name).read_bytes(), format)))
+
+
+def _folder_lines(path: Path, format: int) -> Iterator[tuple[str, str]]:
     try:
         files = probe_files(path)
         if sum(file.stat().st_size for file in files) > limits.SET_BYTES:
             raise _too_large(str(path), "set", limits.SET_BYTES)
-        for file in files:
+        skipped = starters_left_out(files, format)
+        for file in (file for file in files if file not in skipped):
             if file.suffix.lower() in (".csv", ".tsv", ".xlsx"):
                 raise ProbeError([f"{file}: not JSON Lines. Convert it: `gitbench probes import`."])
             with file.open("rb") as stream:

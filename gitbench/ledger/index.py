@@ -20,7 +20,8 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS state (head TEXT, founders TEXT, lanes TEXT);
 CREATE TABLE IF NOT EXISTS entries (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, lane INT, clock TEXT, signer TEXT, kind TEXT,
-    label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, depth INT
+    label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, checked INT,
+    depth INT
 );
 CREATE INDEX IF NOT EXISTS by_label ON entries (label) WHERE label IS NOT NULL;
 CREATE INDEX IF NOT EXISTS by_target ON entries (target, kind) WHERE target IS NOT NULL;
@@ -28,7 +29,7 @@ CREATE INDEX IF NOT EXISTS by_attempt ON entries (target, lane, depth) WHERE att
 CREATE INDEX IF NOT EXISTS by_kind ON entries (kind, path);
 CREATE INDEX IF NOT EXISTS by_seal ON entries (kind) WHERE seal IS NOT NULL;
 """
-_COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest"
+_COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest, checked"
 _CHANGES = ("appointment", "grant", "removal")
 
 NEWER = "newer"
@@ -54,6 +55,8 @@ class Entry(NamedTuple):
     """Attempts against `target` in this lane, up to and including this one."""
     path: str | None = None
     digest: str | None = None
+    checked: int = 0
+    """1 if this clone worked its figures out, as their writer or as their reader."""
 
     def follows(self, other: "Entry") -> bool:
         """Whether `other` is this commit or an ancestor of it."""
@@ -87,7 +90,7 @@ class Index:
         self._file = file
         self._db = sqlite3.connect(":memory:", isolation_level=None)
         if file:
-            index_file.load(file, self._db)
+            index_file.load(file, self._db, _SCHEMA)
         self._db.executescript(_SCHEMA)
         self._load()
         self._unsaved = 0
@@ -119,7 +122,7 @@ class Index:
         self._db.commit()
         # A long index is saved less often: checking a few commits again is cheaper than that.
         if self._file and self._unsaved > len(self) // 1000:
-            index_file.save(self._file, self._db)
+            index_file.save(self._file, self._db, _SCHEMA)
             self._unsaved = 0
 
     def clear(self) -> None:
@@ -148,7 +151,7 @@ class Index:
         if _is_change(entry):
             self.changes.append(entry)
         self._db.execute(
-            f"INSERT INTO entries ({_COLUMNS}, depth) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+            f"INSERT INTO entries ({_COLUMNS}, depth) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
             (*entry[:2], " ".join(map(str, entry.clock)), *entry[3:], depth),
         )
 

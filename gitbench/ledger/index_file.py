@@ -19,30 +19,30 @@ INDEX = f"index-{__version__}.sqlite"
 _LOCK_SECONDS = 600
 
 
-def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data).to_bytes(4)
+def _checksum(data: bytes, schema: str) -> bytes:
+    return zlib.crc32(data, zlib.crc32(schema.encode())).to_bytes(4)
 
 
 def read_only(file: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True))
 
 
-def load(file: Path, into: sqlite3.Connection) -> None:
+def load(file: Path, into: sqlite3.Connection, schema: str) -> None:
     with suppress(OSError, sqlite3.Error):
         data = file.read_bytes()
-        if data[-4:] == _checksum(data[:-4]):
+        if data[-4:] == _checksum(data[:-4], schema):
             with read_only(file) as stored:
                 stored.backup(into)
 
 
-def save(file: Path, database: sqlite3.Connection) -> None:
+def save(file: Path, database: sqlite3.Connection, schema: str) -> None:
     with suppress(OSError, sqlite3.Error), tempfile.TemporaryDirectory(dir=file.parent) as folder:
         written = Path(folder, file.name)
         with closing(sqlite3.connect(written)) as copy:
             copy.execute("PRAGMA synchronous = OFF")
             database.backup(copy)
         with written.open("r+b") as stream:
-            stream.write(_checksum(stream.read()))
+            stream.write(_checksum(stream.read(), schema))
         written.replace(file)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from gitbench.errors import UsageError
 from gitbench.format.codec import sha256
 from gitbench.ledger.home import home, staged
+from gitbench.ledger.store import Store
 
 
 def _file(source: str) -> Path:
@@ -21,6 +22,15 @@ def recall(source: str) -> tuple[str, str] | None:
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot read {file}. Use --forget to start afresh.") from error
     return genesis, head
+
+
+def in_full(source: str) -> str:
+    """The name under which a source is remembered when its figures were checked too."""
+    return f"{source} in full"
+
+
+def source_of(store: Store) -> str:
+    return str(store.common_dir.resolve())
 
 
 def forget(source: str) -> None:

@@ -39,7 +39,7 @@ class Appended(NamedTuple):
 
 
 class Ledger(Lookup):
-    """Opening it verifies the commits that this clone has not verified before."""
+    """Opening it checks the signature, authority and references of each new commit."""
 
     def __init__(self, store: Store, checker: Checker | None = None) -> None:
         """Given a checker, it is the ledger as far as that checker has seen it."""
@@ -216,7 +216,7 @@ class Ledger(Lookup):
         if head != last and self.store.target(LEDGER_REF) is None:
             index.clear()  # The branch is gone, and a remote's may be another ledger.
         if head and head != index.head:
-            checker.extend(head)
+            checker.extend(head, "records")
             if checker.problems:
                 remedy = "`gitbench verify` lists every problem."
                 restore = f"`git update-ref {LEDGER_REF} {last}` restores the last good head. "
@@ -225,7 +225,7 @@ class Ledger(Lookup):
             seen_heads.check(self.store, index, head)
         if head and index.head and not index[head].follows(self.head):
             index.clear()  # The loss was accepted, so the index must drop those commits too.
-            checker.extend(head)
+            checker.extend(head, "records")
         index.head = head
 
     def _commit(
@@ -261,8 +261,7 @@ class Ledger(Lookup):
         message = commits.message(self._summary(record), sha256(data), kind)
         parents = [self.index.head] if self.index.head else []
         commit = self._commit(signer, {RECORD: data, **files}, parents, message)
-        # A measurement's figures were derived a moment ago, by the code that would check them.
-        self._accept(commit, "records" if headline_of(record) else "full")
+        self._accept(commit, "own" if headline_of(record) else "full")
         entry = self.index[commit]
         if kept:
             self.store.confirm_written()

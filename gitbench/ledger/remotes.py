@@ -66,7 +66,7 @@ def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"
     index, checker, shown = ledger.index, ledger.checker, without_credentials(remote)
 
     def change() -> Joined:
-        checker.extend(theirs)
+        checker.extend(theirs, "records")
         if index.head and not index[theirs].follows(index.genesis or ledger.head):
             raise LedgerError(
                 f"{shown} holds another ledger, with another genesis, and two ledgers are never "

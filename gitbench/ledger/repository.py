@@ -1,6 +1,7 @@
 """Opening a git repository, and saying what to do about one that cannot be opened."""
 
-import os
+import shlex
+from pathlib import Path
 
 import pygit2
 from pygit2.enums import Option
@@ -27,16 +28,20 @@ def open_repository(path: str) -> pygit2.Repository:
         pygit2.option(Option.SET_EXTENSIONS, ["refstorage"], 1)
         return pygit2.Repository(found)
     except (pygit2.GitError, OSError, ValueError, KeyError) as error:
-        raise RepositoryError(f"Cannot open the repository at {path}: {_why(error)}.") from error
+        raise RepositoryError(
+            f"Cannot open the repository at {path}: {_why(path, error)}."
+        ) from error
 
 
-def _why(error: Exception) -> str:
+def _why(path: str, error: Exception) -> str:
     lowered = str(error).lower()
     if "sha256" in lowered or "objectformat" in lowered:
-        folder = os.path.join("..", "ledger")
+        above = [Path(path), *Path(path).parents]
+        top = next((folder for folder in above if (folder / ".git").exists()), Path(path))
+        folder = shlex.quote(f"{top}-ledger")
         return (
             "it uses SHA-256 objects, and a ledger needs SHA-1. Keep the ledger and its probes in "
-            f"a repository of their own: `gitbench init {folder}` makes one in a new folder. Then "
+            f"a repository of their own: `gitbench init {folder}` makes one. Then "
             f"work there, or start each command with `gitbench -C {folder}`"
         )
     if "not owned" in lowered:

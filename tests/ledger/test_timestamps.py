@@ -57,6 +57,29 @@ def test_a_token_from_an_impostor(sim, caught, tsa, tmp_path, name, words):
     caught(6, words, tsa_roots=[tsa.root])
 
 
+def test_a_given_root_adds_to_the_public_ones(sim, tsa, tmp_path, monkeypatch):
+    with Authority(tmp_path / "public", "Public root") as public:
+        monkeypatch.setattr("certifi.where", lambda: str(public.root))
+        stamp(sim, public)
+    stamp(sim, tsa)
+    assert [w.trusted for w in sim.verify(tsa_roots=[tsa.root]).witnesses] == [True, True]
+
+
+def test_a_root_that_certifi_dropped_is_told_from_one_it_never_had(sim, tsa, tmp_path, monkeypatch):
+    with Authority(tmp_path / "public", "Old root") as public, monkeypatch.context() as patch:
+        patch.setattr("certifi.where", lambda: str(public.root))
+        stamp(sim, public)
+    stamp(sim, tsa)
+    dropped, unknown = (found := sim.verify()).witnesses
+    assert (dropped.dropped_root.name, unknown.dropped_root) == ("CN=Old root", None)
+    assert (found.ok, found.witnessed) == (True, 0)
+    said = Project(sim.path).says("verify")
+    assert "1 timestamp under a root that certifi has dropped" in said
+    assert "1 timestamp from an unknown root" in said
+    assert sim.verify(tsa_roots=[tsa.root]).ok
+    assert sim.verify(tsa_roots=[tsa.root, public.root]).witnesses[0].trusted
+
+
 def test_a_token_over_another_commit(sim, caught, tsa):
     stamp(sim, tsa)
     draft = sim.draft()

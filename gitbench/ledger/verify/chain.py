@@ -1,11 +1,11 @@
-"""Walks the commits that a index has not seen, and checks rules 1 to 6 on each."""
+"""Walks the commits that an index has not seen, and checks rules 1 to 6 on each."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from gitbench.format.codec import sha256
+from gitbench.format.codec import headline_of, sha256
 from gitbench.format.measurements import ATTEMPTS, BASELINES
 from gitbench.format.newer import NewerRecord
 from gitbench.format.record import TOKEN
@@ -21,10 +21,24 @@ if TYPE_CHECKING:
     from gitbench.ledger.timestamps import Witness
     from gitbench.ledger.verify.examiner import Examiner
 
-Depth = Literal["quick", "records", "full"]
-"""Signatures, chain and authority; also each record and its references; also every figure."""
+Depth = Literal["quick", "own", "records", "full"]
+"""How much of each commit is checked. Each adds to the one before.
+
+- `quick`: its signature, its place in the chain, and its signer's authority.
+- `own`: its record and references. The writer worked the figures out a moment ago.
+- `records`: whatever commands rely on without reading it. Those that use a measurement check it.
+- `full`: every hash, token, score and figure.
+"""
 
 _Walked = tuple[str, list[str], commits.Commit | None]
+
+
+def _is_relied_on(contents: Contents | None) -> bool:
+    """A reveal ends a secret, and a persona's scores decide predictions and fill its telemetry."""
+    if contents is None:
+        return False
+    headline = headline_of(contents.record)
+    return isinstance(contents.record, Reveal) or bool(headline and headline.fidelity)
 
 
 class Checker:
@@ -62,8 +76,9 @@ class Checker:
                     entry, contents = self._check_commit(entry, parent_ids, commit, depth)
                 except Fault as fault:
                     self.report(commit_id, fault)
-            index.add(entry)
-            if contents and depth == "full":
+            whole = depth == "full" or (depth == "records" and _is_relied_on(contents))
+            index.add(entry := entry._replace(checked=int(whole or depth == "own")))
+            if contents and whole:
                 self._attempt(self._check_contents, entry, contents)
 
     def _attempt(self, check: Callable[..., None], entry: Entry, *args: object) -> None:
