@@ -63,7 +63,7 @@ class Claim(Side):
     recomputed: bool
     """Its figures were worked out again, and were not taken on trust."""
     unconfirmed: bool
-    """Today's scorers do not support this pass."""
+    """Today's scorers do not support this pass, whether or not its registration is closed."""
     late: bool
     """It, or its registration, is a late record."""
 

@@ -209,16 +209,15 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
     found.scores_recomputed = examiner.scores["recomputed"]
     found.scores_trusted = examiner.scores["trusted"]
     found.differences = examiner.differences
+    unsupported = [c for c, moved in found.differences.items() if _loses_its_pass(moved)]
     found.unconfirmed = [
-        commit
-        for commit, moved in found.differences.items()
-        if _loses_its_pass(moved) and not ledger.is_closed(index[index[commit].target or ""])
+        c for c in unsupported if not ledger.is_closed(index[index[c].target or ""])
     ]
     read = examiner.examined | found.newer.keys()
     found.sealed = [entry.commit for entry in index.sealed() if entry.commit not in read]
     if not found.problems:
         found.hidden_passes = [c for c in found.sealed if is_hidden_pass(ledger, index[c])]
-        found.claims = claims_of(ledger, found.keys, found.unconfirmed, found.sealed)
+        found.claims = claims_of(ledger, found.keys, unsupported, found.sealed)
     found.witnesses = checker.witnesses
     stamped = [index[witness.commit] for witness in checker.witnesses if witness.trusted]
     found.witnessed = sum(index.place("", stamped).clock) - 1 if stamped else 0

@@ -11,7 +11,7 @@ from tests.support import LEDGER, Project, right, sums, wrong_below
 
 class Served(gitbench.CallableRunner):
     def __init__(self, name, model):
-        super().__init__(lambda prompt: gitbench.Reply(model(prompt), model=name))
+        super().__init__(lambda prompt: gitbench.Reply(model(prompt), served_model=name))
 
 
 def test_an_outsider_reads_each_verdict_with_its_terms(project):
@@ -116,7 +116,7 @@ def test_a_forged_baseline_is_caught_by_whatever_relies_on_it(sim, clone):
     assert not (clone.path / "x").exists()
 
 
-@pytest.mark.parametrize("fault", ["attempt", "reference", "earlier", "reveal"])
+@pytest.mark.parametrize("fault", ["attempt", "against", "earlier", "reveal", "verdict"])
 def test_pull_still_refuses_a_record_that_does_not_fit(sim, clone, fault):
     if fault == "reveal":
         sealed = sim.register("sealed", probes=sums(30), sealed=True).commit
@@ -126,7 +126,8 @@ def test_pull_still_refuses_a_record_that_does_not_fit(sim, clone, fault):
         draft.record["earlier"][0]["commit"] = sim.comparison
     else:
         draft = sim.draft()
-        draft.record |= {"attempt": 2} if fault == "attempt" else {"against": sim.grant}
+        wrong = {"attempt": 2, "against": sim.grant, "verdict": "held"}
+        draft.record[fault] = wrong[fault]
     sim.sign(draft)
     with pytest.raises(LedgerError, match="Nothing was accepted"):
         gitbench.pull(str(sim.path), repo=clone)

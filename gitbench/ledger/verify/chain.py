@@ -15,7 +15,7 @@ from gitbench.ledger.contents import Contents, Reader
 from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.index import NEWER, UNKNOWN_AUTHORITY, Entry, Index
 from gitbench.ledger.store import EMPTY_TREE, Store
-from gitbench.ledger.verify.references import References
+from gitbench.ledger.verify.references import References, check_verdict
 
 if TYPE_CHECKING:
     from gitbench.ledger.timestamps import Witness
@@ -80,6 +80,8 @@ class Checker:
             index.add(entry := entry._replace(checked=int(whole or depth == "own")))
             if contents and whole:
                 self._attempt(self._check_contents, entry, contents)
+            elif contents and depth == "records":
+                self._attempt(self._check_headline, entry, contents)
 
     def _attempt(self, check: Callable[..., None], entry: Entry, *args: object) -> None:
         try:
@@ -145,6 +147,10 @@ class Checker:
             kind = NEWER if parents else "genesis"
             return entry._replace(kind=kind, target=UNKNOWN_AUTHORITY), contents
         return self._references.describe(entry, contents.record), contents
+
+    def _check_headline(self, entry: Entry, contents: Contents) -> None:
+        if entry.seal is None and (headline := headline_of(contents.record)):
+            check_verdict(headline)
 
     def _check_contents(self, entry: Entry, contents: Contents) -> None:
         record = contents.record

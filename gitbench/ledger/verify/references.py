@@ -148,5 +148,9 @@ def _check_sealed_attempt(headline: Headline, baseline: Entry) -> None:
         possible = {"credential"} if headline.kind == "comparison" else of_probes
         if possible.isdisjoint(headline.sealed_because):
             raise Fault(5, "it is sealed with no reason, though its registration never was")
+    check_verdict(headline)
+
+
+def check_verdict(headline: Headline) -> None:
     if headline.effect and not METHODS[headline.method or 1].fits(headline):
         raise Fault(6, "its verdict does not follow from its own interval")
