@@ -19,11 +19,12 @@ def test_an_outsider_reads_each_verdict_with_its_terms(project):
     project.write_probes(sums(100))
     gitbench.register(label="first", runner=right, repo=project)
     gitbench.compare("first", runner=wrong_below(60), repo=project)
+    (brief := project.path / "brief.txt").write_text("Be brief.")
     again = {"repo": project, "margin": 0.2, "alpha": 0.1}
     gitbench.register(label="q8", runner=Served("8.gguf", right), substrate="8-bit", **again)
     gitbench.compare("q8", runner=wrong_below(90), repo=project)
     gitbench.compare(
-        "q8", runner=Served("4.gguf", right), substrate="4-bit", system="Be brief.", repo=project
+        "q8", runner=Served("4.gguf", right), substrate="4-bit", system=brief, repo=project
     )
     said = project.says("verify", project.path.as_uri())
     for words in (
