@@ -23,6 +23,8 @@ class Side(Model):
     """The model, command or function that was asked. Null while sealed."""
     served_model: str | None
     """What the server called it."""
+    served_models: dict[str, int]
+    """The replies under each name that it gave."""
 
 
 class Registered(Model):
@@ -133,6 +135,7 @@ def _published(
         substrate=headline.substrate if headline else None,
         model=record.runner.name if isinstance(record, Measured) else None,
         served_model=record.served_model if isinstance(record, Measured) else None,
+        served_models=record.served_models if isinstance(record, Measured) else {},
     )
     changed: dict[str, Change | None] = dict.fromkeys(headline.changed if headline else ())
     if isinstance(record, Comparison):

@@ -40,7 +40,10 @@ def _model(side: Side) -> str:
     others = []
     if side.model and side.model != side.substrate:
         others.append(f"asked as {one_line(side.model, 80)}")
-    if side.served_model:
+    if len(side.served_models) > 1:
+        mix = [f"{one_line(name, 60)} x{n:,}" for name, n in side.served_models.items()]
+        others.append(f"served as {listed(mix, 3)}")
+    elif side.served_model:
         others.append(f"served as {one_line(side.served_model, 80)}")
     name = one_line(side.substrate or "an unread model", 80)
     return f"{name} ({', '.join(others)})" if others else name

@@ -10,8 +10,12 @@ from tests.support import LEDGER, Project, right, sums, wrong_below
 
 
 class Served(gitbench.CallableRunner):
-    def __init__(self, name, model):
+    def __init__(self, name, model, **parameters):
         super().__init__(lambda prompt: gitbench.Reply(model(prompt), served_model=name))
+        self._parameters = parameters
+
+    def describe(self):
+        return super().describe().model_copy(update={"parameters": self._parameters})
 
 
 def test_an_outsider_reads_each_verdict_with_its_terms(project):
@@ -19,19 +23,16 @@ def test_an_outsider_reads_each_verdict_with_its_terms(project):
     project.write_probes(sums(100))
     gitbench.register(label="first", runner=right, repo=project)
     gitbench.compare("first", runner=wrong_below(60), repo=project)
-    (brief := project.path / "brief.txt").write_text("Be brief.")
     again = {"repo": project, "margin": 0.2, "alpha": 0.1}
     gitbench.register(label="q8", runner=Served("8.gguf", right), substrate="8-bit", **again)
     gitbench.compare("q8", runner=wrong_below(90), repo=project)
-    gitbench.compare(
-        "q8", runner=Served("4.gguf", right), substrate="4-bit", system=brief, repo=project
-    )
+    gitbench.compare("q8", runner=Served("4.gguf", right, top_p=1), substrate="4-bit", repo=project)
     said = project.says("verify", project.path.as_uri())
     for words in (
         "HELD: 4-bit",
         "served as 4.gguf) against q8, on 8-bit",
         "margin 0.2, alpha 0.1",
-        "Changed: system unset ->",
+        "Changed: top_p unset -> 1",
         "Attempt 2 of 2 (1 held, 1 regressed)",
         "registered before, as first (1 regressed)",
         'Signed by "Ada" (self-named)',
@@ -41,7 +42,7 @@ def test_an_outsider_reads_each_verdict_with_its_terms(project):
     assert [claim["verdict"] for claim in older] == ["regressed", "regressed"]
     keys = ("served_model", "margin", "alpha", "candidates", "attempts", "signer_name")
     assert [newest[key] for key in keys] == ["4.gguf", 0.2, 0.1, 1, 2, "Ada"]
-    assert newest["changed"]["system"]["before"] is None
+    assert newest["changed"] == {"top_p": {"before": None, "after": 1}}
 
 
 def test_claims_hold_nothing_that_is_sealed(project):
