@@ -15,7 +15,7 @@ from gitbench.files import StrPath
 from gitbench.ledger import sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import locate, to_record
-from gitbench.notes import Notes
+from gitbench.notes import Notes, sealed_errors
 from gitbench.options import BenchmarkOptions, check_keywords
 from gitbench.persona.load import PersonaSource, load_persona, parse_dimensions
 from gitbench.run.job import Job, NewBaseline
@@ -46,7 +46,8 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     if isinstance(elsewhere, str | os.PathLike):
         elsewhere = locate(ledger.store, elsewhere)
         path = to_record(ledger, elsewhere)
-    probes = persona.probes(elsewhere, chosen or ["aa", "dmr"], strict=bool(chosen))
+    with sealed_errors(not options.get("public")):
+        probes = persona.probes(elsewhere, chosen or ["aa", "dmr"], strict=bool(chosen))
     weights = verdict.normalise_weights(persona.weights, (probe.dimension for probe in probes))
     control = bool(options.get("control"))
     if control and "dmr" not in weights:
@@ -54,7 +55,8 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     goal = NewBaseline(label, path, to_record(ledger, persona.folder), weights, control)
     check_plan(probes, plan)
     runners = with_runners(options, config_for(ledger.store, options), probes)
-    setup = check_setup(probes, runners, persona.constitution)
+    with sealed_errors(not options.get("public")):
+        setup = check_setup(probes, runners, persona.constitution)
     sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes, persona=True)
     job = Job(ledger, signer, goal, setup, plan, sealed, notes, persona.facts())
     if options.get("margin") is not None:

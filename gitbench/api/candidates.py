@@ -21,6 +21,7 @@ from gitbench.format.model import Model
 from gitbench.format.spending import spending
 from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger.ledger import Ledger, Repo
+from gitbench.notes import message_of, public_form
 from gitbench.options import WAYS, CompareOptions, RunOptions, as_names, check_keywords, flag_of
 from gitbench.persona.load import PersonaSource
 from gitbench.run.job import Job
@@ -99,14 +100,14 @@ def contest(
             views[name] = _continue(job, exam) if resuming else run_comparison(job)
             candidates.append(_candidate(name, views[name]))
         except (RunnerError, UnansweredError) as error:  # The others may well be reachable.
-            words = with_notes(str(error), error)
+            words = with_notes(public_form(message_of(error)), error)
             candidates.append(Candidate(name=name, sentence=words, exit_code=error.exit_code))
     result = CandidatesResult(
         against=exam.attempt.baseline.name,
         candidates=candidates,
         cheapest=_cheapest(candidates),
         exit_code=_exit_code({candidate.exit_code for candidate in candidates}),
-        notes=list(exam.notes),
+        notes=list(map(public_form, exam.notes)),
     )
     return Contest(result, views)
 
@@ -163,7 +164,7 @@ def _candidate(name: str, view: View) -> Candidate:
         tokens=spent.tokens,
         latency_median=record.cost.latency_median,
         commit=view.commit,
-        sentence=view.sentence,
+        sentence=view.published().sentence or "",
         exit_code=view.exit_code,
     )
 

@@ -19,7 +19,7 @@ from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import from_record, locate
 from gitbench.ledger.store import tracking_ref
-from gitbench.notes import Notes
+from gitbench.notes import Notes, sealed_errors
 from gitbench.options import ModelOptions, RunOptions, as_names, declared, flag_of
 from gitbench.persona.load import Persona, PersonaSource, load_persona
 from gitbench.providers.runner import same_judge
@@ -52,7 +52,8 @@ class Exam:
         baseline = registered.record
         assert isinstance(baseline, Baseline)
         constitution = persona.constitution if persona else None
-        setup = check_setup(registered.signed.probes, options, constitution)
+        with sealed_errors(self.sealed):
+            setup = check_setup(registered.signed.probes, options, constitution)
         _check_same_scorers(baseline, setup)
         _check_settings(baseline, setup, options, self.attempt.candidates)
         facts = persona.facts() if persona else None
@@ -100,7 +101,8 @@ def open_exam(
         persona = _persona(ledger, baseline, persona_source)
     elif persona_source:
         raise UsageError(f"{entry.name} is not a persona benchmark. Leave out the persona.")
-    probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
+    with sealed_errors(ledger.is_secret(entry)):
+        probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
     if probes is None:
         notes("The registration names no path in this repository, so its own probes are used.")
         probes = registered.signed.probes
@@ -123,8 +125,9 @@ def _todays_probes(
         source = from_record(ledger, baseline.probes_path)
         if not source.exists():
             raise UsageError(
-                f"The registered probes are no longer at {baseline.probes_path}. Give --probes, "
-                f"or get them back with `gitbench probes export {commit[:10]}`."
+                "The registered probes are no longer where they were. Give --probes, or get them "
+                f"back with `gitbench probes export {commit[:10]}`.\n"
+                f"  They were at {baseline.probes_path}."
             )
     if persona and isinstance(baseline, Benchmark):
         return persona.probes(source, list(baseline.weights), strict=False, format=baseline.format)

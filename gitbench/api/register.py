@@ -9,14 +9,12 @@ from gitbench.api.preflight import check_label, check_plan, plan_from, probes_fr
 from gitbench.api.results import RegisterResult
 from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View, view_of
-from gitbench.format.figures import Plan
-from gitbench.format.probe import ProbeSet
 from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger import sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import to_record
 from gitbench.ledger.verify.audit import Audited
-from gitbench.notes import Notes
+from gitbench.notes import Notes, sealed_errors, sealed_if
 from gitbench.options import RegisterOptions, check_keywords
 from gitbench.run.job import Job, NewBaseline
 from gitbench.run.measure import measure
@@ -47,15 +45,16 @@ def registration_view(
     ledger = Ledger.open(repo)
     config = config_for(ledger.store, options)
     check_label(ledger, label)
-    probes = probes_from(ledger.store, source, config)
-    path = to_record(ledger, probes.path) if probes.path else None
-    check_plan(probes, plan)
-    setup = check_setup(probes, with_runners(options, config, probes))
+    with sealed_errors(options.get("sealed")):
+        probes = probes_from(ledger.store, source, config)
+        path = to_record(ledger, probes.path) if probes.path else None
+        check_plan(probes, plan)
+        setup = check_setup(probes, with_runners(options, config, probes))
     signer = signer_for(ledger, options.get("key"), notes)
 
     sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes)
     job = Job(ledger, signer, NewBaseline(label, path), setup, plan, sealed, notes)
-    _say_what_is_asked(probes, path, plan, notes)
+    _say_what_is_asked(job, path)
     model = setup.model_info
     if model.kind == "http" and "temperature" not in model.parameters and plan.repeats == 1:
         notes("With no --temperature, most servers sample, and answers then flip by chance.")
@@ -67,11 +66,13 @@ def registration_view(
     return view
 
 
-def _say_what_is_asked(probes: ProbeSet, path: str | None, plan: Plan, notes: Notes) -> None:
+def _say_what_is_asked(job: Job, path: str | None) -> None:
+    probes, plan, notes = job.setup.probes, job.plan, job.notes
     if probes.path:
-        notes(f"Asking {count(len(probes), 'probe')} from {path or probes.path}.")
+        asking = f"Asking {count(len(probes), 'probe')}"
+        notes(sealed_if(job.sealed, f"{asking} from {path or probes.path}.", f"{asking}."))
     for note in scorers.metadata_notes(probes):
-        notes(note)
+        notes(sealed_if(job.sealed, note))
     notes(verdict.power_note(len(probes), plan, probes=probes))
 
 
@@ -79,9 +80,7 @@ def warn_of_a_useless_baseline(audited: Audited, sealed: bool, notes: Notes) -> 
     """Say now what would keep every later comparison from passing."""
     evidence, record = audited.signed, audited.record
     if warning := verdict.floor_warning(evidence.probes, evidence.results, record.plan):
-        if sealed:  # Indented lines quote replies.
-            warning = "\n".join(line for line in warning.splitlines() if line[0] != " ")
-        notes(warning)
+        notes(sealed_if(sealed, warning))
     tokens = (record.cost.input_tokens, record.cost.output_tokens)
     if record.plan.max_cost and tokens == (None, None):
         notes(

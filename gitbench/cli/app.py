@@ -6,8 +6,9 @@ from typing import Any, NoReturn
 
 import click
 
-from gitbench.cli.output import JSON_WANTED, emit_json, end_progress, results_stream
+from gitbench.cli.output import JSON_WANTED, emit_json, end_progress, printable_text, results_stream
 from gitbench.errors import GitbenchError
+from gitbench.notes import message_of
 from gitbench.text import with_notes
 from gitbench.version import __version__
 
@@ -27,11 +28,11 @@ def example(*lines: str) -> str:
 
 
 def _fail(context: click.Context, code: int, message: str, error: BaseException) -> NoReturn:
-    message = with_notes(message, error)
     end_progress()
-    click.echo(f"gitbench: {message}", err=True)
+    click.echo(f"gitbench: {with_notes(printable_text(message, sys.stderr), error)}", err=True)
     if context.meta.get(JSON_WANTED):
-        emit_json({"error": message, "exit_code": code})
+        shown = with_notes(printable_text(message, results_stream()), error)
+        emit_json({"error": shown, "exit_code": code})
     sys.exit(code)
 
 
@@ -42,7 +43,7 @@ class _App(click.Group):
         except (click.ClickException, click.exceptions.Exit):
             raise
         except GitbenchError as error:
-            _fail(ctx, error.exit_code, str(error), error)
+            _fail(ctx, error.exit_code, message_of(error), error)
         except (KeyboardInterrupt, click.Abort) as error:
             _fail(ctx, 130, "Interrupted.", error)
         except BrokenPipeError:  # The reader has seen enough, as `head` does.

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gitbench.cli.options import PATH, Given, together
-from gitbench.cli.output import emit, emit_json, json_option, results_stream
+from gitbench.cli.output import emit, emit_json, json_option, results_stream, show_sealed_option
+from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.errors import UsageError
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ export_options = together(
     ),
     click.option("--junit", type=PATH, metavar="FILE", help="Also write JUnit XML; - to print it."),
     json_option,
+    show_sealed_option,
 )
 
 _STDOUT = Path("-")
@@ -40,8 +42,10 @@ class Exports:
                     f"Cannot write {file}. Name a file in a folder that you can write."
                 )
 
-    def deliver(self, view: "View", json: Callable[[], Any], lines: Iterable[str]) -> None:
-        self.write(lambda name: _render(name, view), json, lines)
+    def deliver(self, view: "View", json: Callable[[], Any], **sizes: Any) -> None:
+        """`sizes` are those of `record_lines`."""
+        lines = printable_lines(view, **sizes)
+        self.write(lambda name: _render(name, view), lambda: printable_json(view, json()), lines)
 
     def write(
         self, render: Callable[[str], str], json: Callable[[], Any], lines: Iterable[str]

@@ -11,7 +11,8 @@ from gitbench.cli.app import app, example
 from gitbench.cli.candidates import compare_several
 from gitbench.cli.exports import Exports, export_options
 from gitbench.cli.options import PATH, flags, keywords, persona_options, take_persona
-from gitbench.cli.output import emit, emit_json, json_option, say
+from gitbench.cli.output import emit, emit_json, json_option, say, show_sealed_option
+from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.options import CompareOptions, RegisterOptions
 
 
@@ -25,16 +26,16 @@ from gitbench.options import CompareOptions, RegisterOptions
 @click.option("--probes", type=PATH, help="A .jsonl file or a folder; default the nearest probes/.")
 @flags(RegisterOptions)
 @json_option
+@show_sealed_option
 def register(label: str, probes: Path | None, as_json: bool, **given: Any) -> None:
     """Measure before the change, and sign that with its plan."""
     from gitbench.api import results
     from gitbench.api.register import registration_view
-    from gitbench.reports.terminal import record_lines
 
     view = registration_view(probes, label, ".", keywords(RegisterOptions, given))
     if as_json:
-        return emit_json(results.as_json(view.result(results.RegisterResult)))
-    emit(record_lines(view))
+        return emit_json(printable_json(view, results.as_json(view.result(results.RegisterResult))))
+    emit(printable_lines(view))
     return say("", f"After the change: `gitbench compare --against {shlex.quote(label)} ...`")
 
 
@@ -52,12 +53,11 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
     """
     from gitbench.api.compare import comparison_result, comparison_view
     from gitbench.api.results import as_json
-    from gitbench.reports.terminal import record_lines
 
     exports, persona, options = Exports(given), take_persona(given), keywords(CompareOptions, given)
     if len(options.get("use", ())) > 1:
         view = compare_several(against, probes, persona, options, exports)
     else:
         view = comparison_view(against, probes, persona, ".", options)
-    exports.deliver(view, lambda: as_json(comparison_result(view)), record_lines(view))
+    exports.deliver(view, lambda: as_json(comparison_result(view)))
     sys.exit(view.exit_code)

@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from gitbench.ci import in_ci
+from gitbench.notes import public_form
+
 if TYPE_CHECKING:
     from gitbench.api.verify import Verification
 
@@ -17,6 +20,7 @@ JSON_WANTED = "gitbench.json"
 
 _BAR = 30
 _results: TextIO | None = None
+_sealed_asked_for = False
 
 
 def _remember_json(context: click.Context, _: click.Parameter, value: bool) -> bool:
@@ -27,6 +31,29 @@ def _remember_json(context: click.Context, _: click.Parameter, value: bool) -> b
 json_option = click.option(
     "--json", "as_json", is_flag=True, callback=_remember_json, help="Print one JSON object."
 )
+
+
+def _remember_sealed(_: click.Context, __: click.Parameter, value: bool) -> None:
+    global _sealed_asked_for
+    _sealed_asked_for = value
+
+
+show_sealed_option = click.option(
+    "--show-sealed",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember_sealed,
+    help="Print sealed evidence even where this is no terminal.",
+)
+
+
+def may_show_sealed(stream: TextIO) -> bool:
+    """Many CI systems give a job a terminal, and publish what it shows."""
+    return _sealed_asked_for or (stream.isatty() and not in_ci())
+
+
+def printable_text(text: str, stream: TextIO) -> str:
+    return text if may_show_sealed(stream) else public_form(text)
 
 
 def reserve_stdout() -> None:
@@ -71,7 +98,7 @@ def note(text: str) -> None:
     from gitbench.reports.layout import wrap
 
     end_progress()
-    click.echo("\n".join(wrap(text)), err=True)
+    click.echo("\n".join(wrap(printable_text(text, sys.stderr))), err=True)
 
 
 def emit_verification(found: "Verification") -> None:

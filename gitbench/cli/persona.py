@@ -13,7 +13,8 @@ from gitbench.cli.options import (
     persona_options,
     take_persona,
 )
-from gitbench.cli.output import emit, emit_json, json_option, note, say
+from gitbench.cli.output import emit, emit_json, json_option, note, say, show_sealed_option
+from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.cli.share import announce, writes
 from gitbench.options import BenchmarkOptions
 
@@ -41,6 +42,7 @@ def _persona(given: Given) -> "PersonaSource":
 @flags(BenchmarkOptions)
 @click.option("--output", type=click.Choice(["table", "json"]), default="table", help="The form.")
 @json_option
+@show_sealed_option
 def benchmark(output: str, as_json: bool, **given: Any) -> None:
     """Score how faithfully a model carries a persona.
 
@@ -48,13 +50,12 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
     """
     from gitbench.api import results
     from gitbench.api.benchmark import benchmark_view
-    from gitbench.reports.terminal import record_lines
 
     view = benchmark_view(_persona(given), ".", keywords(BenchmarkOptions, given))
     if as_json or output == "json":
-        emit_json(results.as_json(view.result(results.BenchmarkResult)))
+        emit_json(printable_json(view, results.as_json(view.result(results.BenchmarkResult))))
     else:
-        emit(record_lines(view))
+        emit(printable_lines(view))
     sys.exit(view.exit_code)
 
 

@@ -9,7 +9,8 @@ import click
 from gitbench.cli.app import app, example
 from gitbench.cli.exports import Exports, export_options
 from gitbench.cli.options import PATH, key_option
-from gitbench.cli.output import emit, emit_json, json_option, note, say
+from gitbench.cli.output import emit, emit_json, json_option, note, say, show_sealed_option
+from gitbench.cli.sealed import printable
 
 
 @app.command(epilog=example("gitbench status"))
@@ -29,12 +30,13 @@ def status(key: str | None, as_json: bool) -> None:
     "-n", "--max-count", "most", type=click.IntRange(1, 10**9), metavar="N", help="The newest N."
 )
 @json_option
+@show_sealed_option
 def log(most: int | None, as_json: bool) -> None:
     """List the records, newest first."""
     from gitbench.api.log import log
     from gitbench.reports.terminal import log_lines
 
-    views = log(most, notify=note)
+    views = list(map(printable, log(most, notify=note)))
     emit_json({"records": [view.brief() for view in views]}) if as_json else emit(log_lines(views))
 
 
@@ -45,10 +47,9 @@ def log(most: int | None, as_json: bool) -> None:
 def show(ref: str, whole: bool, **given: Any) -> None:
     """Show one record, with its replies and why they scored so."""
     from gitbench.api.show import show
-    from gitbench.reports.terminal import record_lines
 
     exports, view = Exports(given), show(ref, notify=note)
-    exports.deliver(view, view.whole, record_lines(view, flips=30, replies=30, whole=whole))
+    exports.deliver(view, view.whole, flips=30, replies=30, whole=whole)
 
 
 @app.command(epilog=example("gitbench report --out site/index.html"))

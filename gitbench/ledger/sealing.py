@@ -13,7 +13,7 @@ from gitbench.format.results import Result, Score
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sealed_probes import SealedProbes, lines_of
-from gitbench.notes import Notify
+from gitbench.notes import Notify, sealed_if
 from gitbench.scorers.terminal_output import on_screen
 from gitbench.text import count, listed, one_line, without_spaces
 
@@ -52,7 +52,7 @@ def of_baseline(
     if not asked:
         found |= _sealed_elsewhere(ledger, probes, doubt=not public)
         for why in found.values():
-            notify(why)
+            notify(sealed_if(True, why))
     return ("asked", *found) if asked else tuple(found)
 
 
@@ -116,7 +116,8 @@ def of_replies(
         notify("A reply recites the constitution, so this record is sealed for good.")
         reasons.append("constitution")
     if where := _credential_in_results(evidence, secrets):
-        notify(f"{where}, so this record is sealed for good. If it is real, replace it.")
+        why = f"{where}, so this record is sealed for good. If it is real, replace it."
+        notify(sealed_if(True, why))
         reasons.append("credential")
     return tuple(reasons)
 

@@ -9,6 +9,7 @@ from gitbench.errors import UnansweredError
 from gitbench.format.evidence import Evidence
 from gitbench.format.results import Result, as_rescored
 from gitbench.ledger.figures import Paired, baseline_figures, comparison_figures
+from gitbench.notes import sealed_if, without_evidence
 from gitbench.run.calls import Calls
 from gitbench.run.job import Attempt, Job
 from gitbench.text import clip, count, one_line
@@ -58,15 +59,22 @@ def _check_answered(job: Job, results: list[Result], calls: Calls) -> None:
         raise calls.stopped
     probes = len({result.id for result in failed})
     lines = [f"{probes:,} of {count(len({r.id for r in results}), 'probe')} went unanswered:"]
+    public = [*lines]
     for error, times in Counter(str(result.error) for result in failed).most_common(5):
         first = min(result.id for result in failed if result.error == error)
-        lines.append(f"  {times:,} x {error} (first: {one_line(first, 40)})")
+        public.append(f"  {times:,} x {error}")
+        lines.append(f"{public[-1]} (first: {one_line(first, 40)})")
         lines += [f"      {clip(line, 200)}" for line in calls.details[error].splitlines()[-3:]]
     if calls.stopped:
         lines.append(str(calls.stopped))
+        public.append(without_evidence(str(calls.stopped)))
+
+    def account(*ending: str) -> str:
+        return sealed_if(job.sealed, "\n".join([*lines, *ending]), "\n".join([*public, *ending]))
+
     if len(failed) == len(results):
-        raise UnansweredError("\n".join([*lines, "A run with no answers is never committed."]))
+        raise UnansweredError(account("A run with no answers is never committed."))
     if not job.setup.options.get("allow_errors"):
         remedy = "Nothing was committed. --resume --allow-errors commits the run as it is."
-        raise UnansweredError("\n".join([*lines, remedy]))
-    job.notes("\n".join(lines))
+        raise UnansweredError(account(remedy))
+    job.notes(account())

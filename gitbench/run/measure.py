@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from gitbench.notes import sealed_errors
 from gitbench.run.calls import Calls
 from gitbench.run.collect import collect
 from gitbench.run.commit import Committed, commit
@@ -18,7 +19,7 @@ def measure(job: Job) -> Committed:
 
     If anything fails, the checkpoint keeps every reply for `resume`.
     """
-    with open_checkpoint(job) as checkpoint:
+    with sealed_errors(job.sealed), open_checkpoint(job) as checkpoint:
         trial = None
         if isinstance(job.goal, Attempt):
             order = checkpoint.journal.facts["order"]
