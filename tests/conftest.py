@@ -23,6 +23,8 @@ def home(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.upper().startswith(("GIT", "XDG_", "SSH_", "OPENAI_", "NO_COLOR", "COLUMNS")):
             monkeypatch.delenv(name)
+    for name in ("CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION"):
+        monkeypatch.delenv(name, raising=False)
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Each process would compile.
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("USERPROFILE", str(folder))

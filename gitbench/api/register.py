@@ -1,5 +1,6 @@
 """`register`: measure before the change, and sign the measurement with its plan."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Unpack
 
@@ -80,7 +81,7 @@ def warn_of_a_useless_baseline(audited: Audited, sealed: bool, notes: Notes) -> 
     """Say now what would keep every later comparison from passing."""
     evidence, record = audited.signed, audited.record
     if warning := verdict.floor_warning(evidence.probes, evidence.results, record.plan):
-        notes(sealed_if(sealed, warning))
+        notes(sealed_if(sealed, warning, re.sub("(?<=as a regression): .*", ".", warning)))
     tokens = (record.cost.input_tokens, record.cost.output_tokens)
     if record.plan.max_cost and tokens == (None, None):
         notes(

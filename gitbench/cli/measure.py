@@ -11,7 +11,14 @@ from gitbench.cli.app import app, example
 from gitbench.cli.candidates import compare_several
 from gitbench.cli.exports import Exports, export_options
 from gitbench.cli.options import PATH, flags, keywords, persona_options, take_persona
-from gitbench.cli.output import emit, emit_json, json_option, say, show_sealed_option
+from gitbench.cli.output import (
+    emit,
+    emit_json,
+    json_option,
+    reserve_stdout,
+    say,
+    show_sealed_option,
+)
 from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.options import CompareOptions, RegisterOptions
 
@@ -32,6 +39,7 @@ def register(label: str, probes: Path | None, as_json: bool, **given: Any) -> No
     from gitbench.api import results
     from gitbench.api.register import registration_view
 
+    reserve_stdout()
     view = registration_view(probes, label, ".", keywords(RegisterOptions, given))
     if as_json:
         return emit_json(printable_json(view, results.as_json(view.result(results.RegisterResult))))
@@ -54,6 +62,7 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
     from gitbench.api.compare import comparison_result, comparison_view
     from gitbench.api.results import as_json
 
+    reserve_stdout()
     exports, persona, options = Exports(given), take_persona(given), keywords(CompareOptions, given)
     if len(options.get("use", ())) > 1:
         view = compare_several(against, probes, persona, options, exports)

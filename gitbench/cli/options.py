@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from gitbench.cli.output import note, progress_bar, reserve_stdout
+from gitbench.cli.output import note, progress_bar
 from gitbench.errors import UsageError
 from gitbench.options import (
     SERVER_ONLY,
@@ -53,7 +53,6 @@ def _flag(name: str, option: Option) -> Callable[[F], F]:
 
 def keywords(group: Any, given: Given) -> Given:
     """The library's keywords for the flags in `given`, and for the environment's choices."""
-    reserve_stdout()  # These options can name code of the user's, which may print.
     options = declared(group)
     if margins := given.get("margin"):
         given["margin"] = [text for text in margins if "=" not in text]

@@ -13,7 +13,15 @@ from gitbench.cli.options import (
     persona_options,
     take_persona,
 )
-from gitbench.cli.output import emit, emit_json, json_option, note, say, show_sealed_option
+from gitbench.cli.output import (
+    emit,
+    emit_json,
+    json_option,
+    note,
+    reserve_stdout,
+    say,
+    show_sealed_option,
+)
 from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.cli.share import announce, writes
 from gitbench.options import BenchmarkOptions
@@ -51,6 +59,7 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
     from gitbench.api import results
     from gitbench.api.benchmark import benchmark_view
 
+    reserve_stdout()
     view = benchmark_view(_persona(given), ".", keywords(BenchmarkOptions, given))
     if as_json or output == "json":
         emit_json(printable_json(view, results.as_json(view.result(results.BenchmarkResult))))

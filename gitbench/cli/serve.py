@@ -29,8 +29,13 @@ from gitbench.options import RunOptions
     metavar="N",
     help="The longest reply asked of the host's model; 4096.",
 )
+@click.option("--show-sealed", is_flag=True, help="Let the agent read sealed evidence.")
 def mcp(
-    persona_probes: Path | None, remote_ledger: str | None, host_max_tokens: int, **given: Any
+    persona_probes: Path | None,
+    remote_ledger: str | None,
+    host_max_tokens: int,
+    show_sealed: bool,
+    **given: Any,
 ) -> None:
     """Serve gitbench to an agent, over stdio.
 
@@ -50,4 +55,14 @@ def mcp(
     if persona_probes and not persona:
         raise UsageError("--persona-probes belongs to a persona. Give --persona as well.")
     options = keywords(RunOptions, given)
-    serve(Setup.of(Store("."), options, host_max_tokens, persona, persona_probes, remote_ledger))
+    serve(
+        Setup.of(
+            Store("."),
+            options,
+            host_max_tokens,
+            persona,
+            persona_probes,
+            remote_ledger,
+            show_sealed,
+        )
+    )

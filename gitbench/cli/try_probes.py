@@ -8,7 +8,7 @@ import click
 
 from gitbench.cli.app import app, example
 from gitbench.cli.options import PATH, flags, keywords
-from gitbench.cli.output import emit, emit_json, json_option
+from gitbench.cli.output import emit, emit_json, json_option, reserve_stdout
 from gitbench.options import AskOptions
 
 
@@ -29,6 +29,7 @@ def try_(probes: Path | None, n: int, as_json: bool, **given: Any) -> None:
     from gitbench.api.try_probes import tried
     from gitbench.reports.tried import tried_lines
 
+    reserve_stdout()
     found = tried(probes, n, ".", cast(AskOptions, keywords(AskOptions, given)))
     if as_json:
         emit_json(found.result)

@@ -18,6 +18,7 @@ from gitbench.mcp.arguments import TOOLS, Measure
 from gitbench.mcp.bounds import bounded
 from gitbench.mcp.measurement import Measurement
 from gitbench.mcp.sampling import Context, Step
+from gitbench.notes import message_of, public_form
 from gitbench.providers.deadline import current_scope
 from gitbench.text import clip, with_notes
 from gitbench.version import __version__
@@ -86,7 +87,8 @@ class _Router:
         try:
             step = await self._step(context, params)
         except GitbenchError as error:
-            return _failure(error.exit_code, str(error), error)
+            message = str(error) if self._setup.show_sealed else public_form(message_of(error))
+            return _failure(error.exit_code, message, error)
         except OSError as error:
             return _failure(2, f"{error}. Check the path and its permissions.", error)
         if isinstance(step, types.InputRequiredResult):

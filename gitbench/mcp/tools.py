@@ -10,11 +10,13 @@ from gitbench.api.benchmark import benchmark_view
 from gitbench.api.compare import comparison_result, comparison_view
 from gitbench.api.log import log
 from gitbench.api.models import config_for, read_system, with_runners
+from gitbench.api.public_json import public_json
 from gitbench.api.register import registration_view
 from gitbench.api.results import BenchmarkResult, RegisterResult, as_json
 from gitbench.api.show import show
 from gitbench.api.status import status
 from gitbench.api.verify import verify
+from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.format.measurements import Benchmark
 from gitbench.format.model import Model
@@ -46,6 +48,7 @@ class Setup:
     persona: PersonaSource | None
     persona_probes: Path | None
     remote_ledger: str | None
+    show_sealed: bool = False
 
     @classmethod
     def of(cls, store: Store, options: Json, *rest: Any) -> "Setup":
@@ -55,14 +58,21 @@ class Setup:
         return cls(store.root.resolve(), options, runners, read_system(options), *rest)
 
 
+def _for_agent(setup: Setup, view: View, shown: Json) -> Json:
+    """What an agent reads goes to its provider, and it may itself be the model under test."""
+    return shown if setup.show_sealed else public_json(view, shown)
+
+
 def read(setup: Setup, given: Model) -> Json:
     """The tools that call no model."""
     match given:
         case arguments.Log():
             views = log(given.skip + given.max_count, repo=setup.root)
+            views = views if setup.show_sealed else [view.published() for view in views]
             return {"records": [view.brief() for view in views[given.skip :]]}
         case arguments.Show():
-            shown = show(given.ref, repo=setup.root).whole()
+            view = show(given.ref, repo=setup.root)
+            shown = _for_agent(setup, view, view.whole())
             return shown | {k: shown[k][given.skip :] for k in ("results", "flips") if k in shown}
         case arguments.Verify():
             source = setup.remote_ledger if given.remote else setup.root
@@ -95,7 +105,7 @@ def workflow(setup: Setup, given: arguments.Measure) -> Workflow:
 def _register(setup: Setup, given: arguments.Register, probes: Path, options: Json) -> Json:
     options = options | given.keywords(RegisterOptions)
     view = registration_view(probes, given.label, setup.root, options)
-    return as_json(view.result(RegisterResult))
+    return _for_agent(setup, view, as_json(view.result(RegisterResult)))
 
 
 def _benchmark(
@@ -106,7 +116,8 @@ def _benchmark(
     options: Json,
 ) -> Json:
     options = options | given.keywords(BenchmarkOptions) | {"persona_probes": probes}
-    return as_json(benchmark_view(persona, setup.root, options).result(BenchmarkResult))
+    view = benchmark_view(persona, setup.root, options)
+    return _for_agent(setup, view, as_json(view.result(BenchmarkResult)))
 
 
 def _compare(
@@ -118,7 +129,7 @@ def _compare(
 ) -> Json:
     options = options | given.keywords(CompareOptions)
     view = comparison_view(given.against, probes, persona, setup.root, options)
-    return as_json(comparison_result(view))
+    return _for_agent(setup, view, as_json(comparison_result(view)))
 
 
 def _persona(setup: Setup, named: str | None) -> tuple[PersonaSource, Path | None]:
