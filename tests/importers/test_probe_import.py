@@ -147,7 +147,7 @@ def test_any_cells_survive_and_ids_ignore_row_order(run, rows, delimiter):
     def imported(pairs):
         text = io.StringIO()
         csv.writer(text, delimiter=delimiter).writerows([("prompt", "answer"), *pairs])
-        return run(text.getvalue()).probes
+        return run(text.getvalue(), scorer="exact_match").probes
 
     assert {probe.prompt: probe.scoring.answer for probe in imported(rows.items())} == rows
     assert imported(rows.items()).digest == imported(reversed(rows.items())).digest
