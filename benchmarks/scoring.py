@@ -1,16 +1,23 @@
 """Measure gitbench's scorers, and other tools', on labelled model outputs.
 
-    python benchmarks/scoring.py FOLDER [--peers PYTHON]
+    python benchmarks/scoring.py FOLDER [--peers PYTHON] [--release PYTHON] [--rows tuning]
 
-FOLDER holds numeric.jsonl, short_answer.jsonl, choice.jsonl and abstention.jsonl, with rows of
-`{id, prompt, output, answer, label}` and `choices` for multiple choice. PYTHON is an interpreter
-that has arcaeon, inspect-ai and math-verify; it need not have gitbench.
+FOLDER holds numeric.jsonl, short_answer.jsonl, choice.jsonl, abstention.jsonl and mixed.jsonl, with
+rows of `{id, prompt, output, answer, label}` and `choices` for multiple choice. A row of
+mixed.jsonl gets the scorer that import chooses, and its `id` starts with its source and a hyphen.
+
+A hash of the question puts each row in the tuning half or the held-out half. Read only the tuning
+half's errors, and publish only the other's. `--peers` is an interpreter that has arcaeon,
+inspect-ai and math-verify, and `--release` one that has another release of gitbench.
 """
 
 import argparse
+import hashlib
 import json
+import os
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
@@ -20,30 +27,48 @@ Row = dict[str, Any]
 Scorers = dict[str, Callable[[Row], bool]]
 Decisions = dict[str, dict[str, list[bool]]]
 
-CORPORA = ("numeric", "short_answer", "choice", "abstention")
+CORPORA = ("numeric", "short_answer", "choice", "abstention", "mixed")
+HALVES = ("tuning", "held-out")
 
 
-def rows_of(folder: Path, corpus: str) -> list[Row]:
+def half_of(row: Row) -> str:
+    """Replies to one question stay together. A row without a prompt goes by its output."""
+    return HALVES[hashlib.sha256((row.get("prompt") or row["output"]).encode()).digest()[0] % 2]
+
+
+def rows_of(folder: Path, corpus: str, half: str) -> list[Row]:
     with (folder / f"{corpus}.jsonl").open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
+        return [row for row in map(json.loads, lines) if half in (half_of(row), "all")]
 
 
-def ours() -> dict[str, Scorers]:
-    from gitbench.scorers import score
+def passes(row: Row, **scoring: Any) -> bool:
+    from gitbench import score
 
-    def passes(row: Row, **scoring: Any) -> bool:
-        return score(scoring, row["output"], prompt=row.get("prompt") or "").score == 1
+    return score(scoring, row["output"], prompt=row.get("prompt") or "").score == 1
 
+
+def passes_as_imported(row: Row) -> bool:
+    from gitbench.importers.answer_keys import AnswerKeys
+
+    scoring = AnswerKeys([row["answer"]]).scoring(row["answer"], row["prompt"], [])
+    if scoring["type"] == "judge":  # With no judge, only the rules that come before it apply.
+        scoring["type"] = "short_answer"
+    return passes(row, **scoring)
+
+
+def named_scorers() -> Scorers:
     return {
-        "gitbench": {
-            "numeric": lambda row: passes(row, type="numeric_tolerance", answer=row["answer"]),
-            "short_answer": lambda row: passes(row, type="short_answer", answer=row["answer"]),
-            "choice": lambda row: passes(
-                row, type="choice", answer=row["answer"], choices=row["choices"]
-            ),
-            "abstention": lambda row: passes(row, type="calibration", answerable=False),
-        }
+        "numeric": lambda row: passes(row, type="numeric_tolerance", answer=row["answer"]),
+        "short_answer": lambda row: passes(row, type="short_answer", answer=row["answer"]),
+        "choice": lambda row: passes(
+            row, type="choice", answer=row["answer"], choices=row["choices"]
+        ),
+        "abstention": lambda row: passes(row, type="calibration", answerable=False),
     }
+
+
+def release() -> dict[str, Scorers]:
+    return {f"gitbench {metadata.version('gitbench')}": named_scorers()}
 
 
 def peers() -> dict[str, Scorers]:
@@ -84,11 +109,11 @@ def peers() -> dict[str, Scorers]:
     }
 
 
-def decide(tools: dict[str, Scorers], folder: Path) -> Decisions:
+def decide(tools: dict[str, Scorers], folder: Path, half: str) -> Decisions:
     return {
         tool: {
-            corpus: [bool(passes(row)) for row in rows_of(folder, corpus)]
-            for corpus, passes in scorers.items()
+            corpus: [bool(scorer(row)) for row in rows_of(folder, corpus, half)]
+            for corpus, scorer in scorers.items()
         }
         for tool, scorers in tools.items()
     }
@@ -103,32 +128,44 @@ def rates(pairs: list[tuple[bool, bool]]) -> str:
     )
 
 
+def print_table(decisions: Decisions, folder: Path, half: str) -> None:
+    print("| Corpus | Tool | Missed / falsely credited / all errors |\n|---|---|---|")
+    for corpus in CORPORA:
+        rows = rows_of(folder, corpus, half)
+        for tool, decided in decisions.items():
+            groups = defaultdict(list)
+            for row, decision in zip(rows, decided.get(corpus, ()), strict=corpus in decided):
+                name = row["id"].partition("-")[0] if corpus == "mixed" else corpus
+                groups[name].append((row["label"], decision))
+            for name, pairs in sorted(groups.items()):
+                print(f"| {name} ({len(pairs):,}) | {tool} | {rates(pairs)} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peers", metavar="PYTHON")
-    parser.add_argument("--as-peers", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--release", metavar="PYTHON")
+    parser.add_argument("--rows", choices=[*HALVES, "all"], default="held-out")
+    parser.add_argument("--only", choices=["peers", "release"], help=argparse.SUPPRESS)
     options = parser.parse_args()
+    folder, half = options.folder, options.rows
     for corpus in CORPORA:
-        if not (options.folder / f"{corpus}.jsonl").is_file():
-            parser.error(f"{options.folder} has no {corpus}.jsonl")
-    if options.as_peers:
-        json.dump(decide(peers(), options.folder), sys.stdout)
+        if not (folder / f"{corpus}.jsonl").is_file():
+            parser.error(f"{folder} has no {corpus}.jsonl")
+    if options.only:
+        tools = peers() if options.only == "peers" else release()
+        json.dump(decide(tools, folder, half), sys.stdout)
         return
-    decisions = decide(ours(), options.folder)
-    if options.peers:
-        command = [options.peers, __file__, str(options.folder), "--as-peers"]
-        decisions |= json.loads(subprocess.check_output(command))
-    print("Missed / falsely credited / all errors\n")
-    print("| Corpus | Tool | Rates |\n|---|---|---|")
-    for corpus in CORPORA:
-        rows = rows_of(options.folder, corpus)
-        for tool, decided in decisions.items():
-            if corpus in decided:
-                pairs = [(row["label"], d) for row, d in zip(rows, decided[corpus], strict=True)]
-                print(f"| {corpus} ({len(rows):,}) | {tool} | {rates(pairs)} |")
+    decisions = decide({"gitbench": named_scorers() | {"mixed": passes_as_imported}}, folder, half)
+    apart = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    for name, python in (("release", options.release), ("peers", options.peers)):
+        if python:
+            command = [python, __file__, str(folder), "--rows", half, "--only", name]
+            decisions |= json.loads(subprocess.check_output(command, env=apart))
+    print_table(decisions, folder, half)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import time
 
-ROUNDS, REPLIES = 1, 200
+ROUNDS, REPLIES = 5, 200
 NAMES = ["Ada Lovelace", "Grace Hopper", "Alan Turing", "Edsger Dijkstra"]
 PARAGRAPHS = [
     "### Step {n}: Look at the **{word}**\nThe {word} grew from {a} to {b} units in {year}, which"

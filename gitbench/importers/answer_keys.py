@@ -28,6 +28,8 @@ ANSWER_KEYS = {
 """For each scorer, the key of `scoring` that the answer column fills."""
 
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
+_SOLVED_FOR = re.compile(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
+"""A reply may give the 5 of "x = 5" alone."""
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
 _MOST_LABELS = 30
@@ -85,6 +87,8 @@ class AnswerKeys:
         if options := options_in(prompt):
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
+        if isinstance(key, str):
+            key = _SOLVED_FOR.sub("", key)
         if is_quantity(key):
             return self._numeric(key, prompt)
         answers = key if isinstance(key, list) else [key]

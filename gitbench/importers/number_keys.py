@@ -24,12 +24,15 @@ _MARKS = {
 _QUANTITY = re.compile(
     r"(?:(?:about|approximately|around|[~≈]) ?)?(?P<figure>[-+]?[$€£]? ?[\d.,]*\d)"
     r"(?: ?[x×*] ?10\^\(?(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
-    r"(?P<unit>%|°[CF]?| \([a-z ]{1,30}\)"
-    r"| [A-Za-zμ°Ω%][A-Za-z]{0,14}(?:[/·][A-Za-z]{1,4}|\^-?\d){0,3})?\.?",
+    r"(?: (?P<scale>thousand|[mb]illion|trillion))?"
+    r"(?P<unit>%|° ?[CF]?| \([a-z ]{1,30}\)"
+    r"| (?:square |cubic |sq |degrees )?[A-Za-zμΩÅ%][A-Za-z]{0,14}"
+    r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?|\^-?\d| per [a-z]{1,12}| [A-Za-z]{1,3}(?=\^)){0,4})?\.?",
     re.ASCII,
 )
 _TWO_PLACES = re.compile(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
-_PERCENT = ("%", "percent")
+_TO_WHOLE = re.compile(r"(?i)nearest (?:whole|integer)")
+_ENGLISH = re.compile(r"(?i)\b(?:the|what|how)\b")
 _NO_UNITS = (*MONTHS, *SCALES, "am", "pm", "bc", "bce", "ad", "ce")
 
 
@@ -55,7 +58,8 @@ def readings(cell: Any) -> dict[str, int | float]:
 
 def decimal_mark(cells: Sequence[Any]) -> str | None:
     """The mark that a column's unambiguous numbers show, if they agree."""
-    shown = {mark for values in map(readings, cells) if len(values) == 1 for mark in values}
+    figures = [quantity["figure"] if (quantity := _quantity(cell)) else cell for cell in cells]
+    shown = {mark for values in map(readings, figures) if len(values) == 1 for mark in values}
     return shown.pop() if len(shown) == 1 else None
 
 
@@ -69,23 +73,32 @@ def numeric_keys(
 ) -> dict[str, Any]:
     """The keys of a `numeric_tolerance` rule. With no `tolerance`, a decimal counts as rounded."""
     quantity = None if readings(cell) else _quantity(cell)
-    figure = quantity["figure"] if quantity else cell
-    value, question = number_of(figure, mark), question_of(prompt)
-    keys: dict[str, Any] = {"answer": value, "tolerance": tolerance or 0}
-    places = _places(value, f"{cell} {question}")
-    if quantity and quantity["divisor"]:
-        keys["answer"] = value / int(quantity["divisor"])
-        places = 0 if (keys["answer"] * 10**6).is_integer() else 9
-    elif quantity and quantity["power"]:
-        keys["answer"] = float(f"{Decimal(repr(value)):f}e{quantity['power']}")
-    # 0.5 is more likely exact than rounded, and half a unit of it would be a tenth of its worth.
-    rounded = abs(value) * 10**places >= 10 or NAMES_PRECISION.search(question)
-    if tolerance is None and places and rounded:
-        keys["decimals"] = places - int(quantity["power"] or 0) if quantity else places
-    unit = (quantity["unit"] or "").strip(" ()") if quantity else ""
-    if unit in _PERCENT or str(cell).endswith("%"):
-        keys["unit"] = "%"
-    elif unit:
+    parts = quantity.groupdict("") if quantity else dict.fromkeys(_QUANTITY.groupindex, "")
+    question = question_of(prompt)
+    # A bare 1,250 may be a spreadsheet's decimal comma, whatever language the question is in.
+    if not mark and (quantity or "," not in str(cell)) and _ENGLISH.search(question):
+        mark = "."
+    figure = number_of(parts["figure"] or cell, mark)
+    power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1
+    answer = float(Decimal(repr(figure)).scaleb(power)) if power else figure
+    places = _places(figure, question if power else f"{cell} {question}")
+    # 0.5 and 450 are likely exact, where 2.5 and 450 K are likely rounded.
+    measured = bool(power) or parts["unit"].strip()[:1] not in ("", "(")
+    rounded = (
+        abs(Decimal(repr(figure))).scaleb(places) >= 10
+        if places
+        else measured and abs(figure) >= 100
+    )
+    rounded = rounded or bool(
+        NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question))
+    )
+    if parts["divisor"]:
+        answer /= int(parts["divisor"])
+        places, rounded = 9, not (answer * 10**6).is_integer()
+    keys: dict[str, Any] = {"answer": answer, "tolerance": tolerance or 0}
+    if tolerance is None and rounded:
+        keys["decimals"] = places - power
+    if unit := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
         keys["unit"] = unit
     return keys
 
@@ -101,16 +114,12 @@ def _places(value: int | float, about: str) -> int:
 def _quantity(cell: Any) -> re.Match[str] | None:
     if not isinstance(cell, str) or len(cell) > 100:
         return None
-    quantity = _QUANTITY.fullmatch(" ".join(plain(cell).split()))
+    quantity = _QUANTITY.fullmatch(re.sub(r"^10\^", "1 × 10^", " ".join(plain(cell).split())))
     if not quantity or not readings(quantity["figure"]):
         return None
     unit = (quantity["unit"] or "").strip()
-    # "4 July" is a date, and "12 Monkeys" a name.
-    return (
-        None
-        if unit.lower() in _NO_UNITS or (unit.istitle() and unit.isalpha() and len(unit) > 3)
-        else quantity
-    )
+    is_name = unit.istitle() and unit.isalpha() and len(unit) > 3  # As in "12 Monkeys".
+    return None if is_name or unit.lower() in _NO_UNITS else quantity
 
 
 def number_of(cell: Any, mark: str | None) -> int | float:

@@ -4,7 +4,7 @@ import re
 from string import ascii_uppercase
 from typing import Any
 
-from gitbench.scorers.reading.labels import TRUTH, offered
+from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.phrases import phrase
 
 _MARKER = re.compile(
@@ -13,6 +13,10 @@ _MARKER = re.compile(
 _BULLETS = re.compile(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
 _LISTED = re.compile(
     r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)"
+)
+_ITEM = r"(?:(?:the|an?) )?[\"']?\w[\w-]{0,30}+[\"']?"
+_OFFER = re.compile(
+    rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
 )
 _INSTRUCTS = re.compile(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
 _INSTRUCTION = 600
@@ -93,10 +97,27 @@ def labels_in(prompt: str, key: str) -> list[str]:
     # "Iron or gold?" in a passage offers nothing, so only a question or an instruction counts.
     for sentence in re.findall(r"[^.?!\n]+[.?!]?", prompt):
         if sentence.endswith("?") or len(sentence.split()) <= 4 or _INSTRUCTS.search(sentence):
-            lists.append(offered(sentence, key))
+            lists.append(_offered(sentence, key))
     for items in lists:
         labels = list(dict.fromkeys(item.strip(" \"'`") for item in items))
         phrases = set(map(phrase, labels))
         if phrase(key) in phrases and len(phrases) > 1 and "" not in phrases:
             return [] if phrases <= TRUTH.keys() else labels
+    return []
+
+
+def _offered(question: str, answer: str) -> list[str]:
+    """The words that a question sets against each other, if the answer is one of them."""
+    if " or " not in question and "/" not in question:
+        return []
+    for offer in _OFFER.finditer(question):
+        items = re.split(r",? or |, | ?/ ?", offer[0])
+        # "Which is larger, the Sun or the Moon?" does not offer "larger".
+        if len(items) > 2 and re.fullmatch(r"(?i) ?wh[^,:]*", question[: offer.start()]):
+            del items[0]
+        labels = list(
+            dict.fromkeys(re.sub(r"^(?:the|an?) ", "", item).strip("\"'") for item in items)
+        )
+        if len(labels) > 1 and phrase(answer) in map(phrase, labels):
+            return labels
     return []

@@ -12,7 +12,8 @@ from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
 from gitbench.scorers.exact_match import key_problems, match
 from gitbench.scorers.reading.abstention import stance
-from gitbench.scorers.reading.number_pick import Asked, picked_number
+from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.number_pick import picked_number
 from gitbench.scorers.reading.numerals import NUMBER, value_of
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.quantities import in_expression, several

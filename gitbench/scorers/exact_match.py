@@ -12,7 +12,7 @@ from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.labels import TRUTH, YES_NO, meaning, picked_label
-from gitbench.scorers.reading.passages import paragraphs_with, skeleton, stated_text
+from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
 from gitbench.scorers.reading.phrases import denied, fold, is_formula, occurrences, phrase
 from gitbench.scorers.scores import mark
 
@@ -54,6 +54,8 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str]) -> Matc
     if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
         return match_label(seen, answers, YES_NO)
     stated = stated_text(seen, answers)
+    if hedges(stated, answers):
+        return False, None, HEDGES
     anchors = [_anchor(key) for key in (*answers, *distractors)]
     paragraphs = paragraphs_with(
         stated.text if stated else seen, lambda bare: any(anchor in bare for anchor in anchors)

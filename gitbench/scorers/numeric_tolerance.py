@@ -10,12 +10,15 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.arcaeon import ArcaeonScorer, unquoted
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.number_pick import Asked, picked_number
+from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.number_pick import picked_number
 from gitbench.scorers.reading.quantities import closed_form, in_expression, several, values_of
-from gitbench.scorers.reading.units import factor
+from gitbench.scorers.reading.units import factor, smaller_part
 from gitbench.scorers.scores import mark
 
-NAMES_PRECISION = re.compile(r"\b(?:round|nearest|decimal|places|significant)", re.IGNORECASE)
+NAMES_PRECISION = re.compile(
+    r"\b(?:round(?:ed)? (?:to|your|it)|nearest|decimal|places|significant)", re.IGNORECASE
+)
 
 _Tolerance = Annotated[int, Field(ge=0)] | Annotated[float, Field(ge=0)]
 _FEWEST_DIGITS = 3
@@ -57,14 +60,15 @@ class NumericTolerance(ArcaeonScorer):
     def _in_own_unit(self, number: re.Match[str], values: list[Fraction]) -> list[Fraction]:
         if not self.unit or not values:
             return values
+        if self.unit == "%" and number["hundredths"]:
+            return [value for value in values if abs(value) == abs(values[0])]
         if self.unit == "%":
-            return (
-                [v for v in values if abs(v) == abs(values[0])]
-                if number["hundredths"]
-                else [*values, values[0] * 100]
-            )
-        times = factor(number.string[number.end() : number.end() + 24], self.unit)
-        return [] if times is None else [value * times for value in values]
+            return [*values, values[0] * 100]
+        after = number.string[number.end() : number.end() + 40]
+        times = factor(after, self.unit)
+        if times is None:
+            return []
+        return [value * times + smaller_part(after, self.unit) for value in values]
 
     def _agrees(self, value: Fraction, number: re.Match[str], asked: Asked) -> bool:
         answer = _exact(self.answer)
@@ -81,7 +85,7 @@ class NumericTolerance(ArcaeonScorer):
         digits = re.sub(r"\D", "", number["digits"] or "").lstrip("0")
         if len(digits) < _FEWEST_DIGITS or NAMES_PRECISION.search(asked.question):
             return False
-        return gap * 2 * int(digits) <= abs(value)
+        return gap * 2 * int(digits) < abs(value)
 
 
 def _exact(number: int | float) -> Fraction:

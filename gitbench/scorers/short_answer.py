@@ -9,7 +9,7 @@ from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import is_yes_or_no, key_problems, match, match_label
 from gitbench.scorers.reading.excerpts import question_of, without_echo
 from gitbench.scorers.reading.labels import YES_NO
-from gitbench.scorers.reading.passages import paragraphs_with, stated_text
+from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
 from gitbench.scorers.reading.term_search import Question, Words
 from gitbench.scorers.reading.wordings import wordings
 from gitbench.scorers.scores import mark
@@ -35,6 +35,8 @@ class ShortAnswer(TextScorer):
             if right or len(literal) == len(answers):
                 return mark(right, found, reason)
         stated = stated_text(seen, answers)
+        if hedges(stated, answers):
+            return mark(0, None, HEDGES)
         question = Question(question_of(prompt))
         forms = [(answer, form) for answer in answers for form in question.usable(wordings(answer))]
         reason = f"something else is {stated.how}" if stated else "the answer is not in the reply"

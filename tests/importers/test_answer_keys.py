@@ -71,8 +71,17 @@ def scoring(cell, prompt="Q?", choices=(), column=(), **options):
         ("30 days", "Q?", "numeric_tolerance", "A 30-day window.", "30 hours"),
         ("3.5 × 10^4 J", "Q?", "numeric_tolerance", "35.2 kJ", "3.6e4 J"),
         ("1.5E-03", "Q?", "numeric_tolerance", "0.00152", "0.0016"),
-        ("2.45 billion", "Q?", "short_answer", "2,450 million", "2.45 million"),
+        ("2.45 billion", "Q?", "numeric_tolerance", "2,450 million", "2.45 million"),
         (["24"], "Q?", "numeric_tolerance", "24", "24 + 1 = 25"),
+        ("450 K", "Q?", "numeric_tolerance", "T2 = 449.8 K", "449 K"),
+        ("450", "Q?", "numeric_tolerance", "450", "449.8"),
+        ("12", "Round to the nearest whole number.", "numeric_tolerance", "12.3", "12.6"),
+        ("2.718", "What is e?", "numeric_tolerance", "2.71828", "2718"),
+        ("$1,200", "Q?", "numeric_tolerance", "1200", "1.2"),
+        ("1,500 Btu/hr", "What is the rate?", "numeric_tolerance", "1500", "1.5"),
+        ("$10^{-4}$ eV", "Q?", "numeric_tolerance", "1e-4", "10"),
+        ("x = 5", "Q?", "numeric_tolerance", "5", "x = 6"),
+        ("y = 2x + 1", "Q?", "short_answer", "2x+1", "2x+10"),
         ("007", "Q?", "exact_match", "Agent 007", "7"),
         ("4 July", "Q?", "short_answer", "July 4th", "4 June"),
         ("12 Monkeys", "Q?", "short_answer", "Twelve Monkeys", "12 Angry Men"),
@@ -111,6 +120,19 @@ def test_a_long_key_needs_a_judge():
     assert scoring(LONG) == {"type": "judge", "answer": LONG}
     assert scoring([LONG, "a circle"])["type"] == "short_answer"
     assert scoring(LONG, scorer="short_answer")["type"] == "short_answer"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "labels"),
+    [
+        ("Which is larger, the Sun or the Moon?", ["Sun", "Moon"]),
+        ('Reply "Sun", "Moon" or "Earth".', ["Sun", "Moon", "Earth"]),
+        ("Classify (Sun/Moon): it shines by day.", ["Sun", "Moon"]),
+        ("People once prayed to the Sun or Moon for rain.\nWhat shines by day?", None),
+    ],
+)
+def test_labels_that_the_prompt_offers(prompt, labels):
+    assert scoring("Sun", prompt).get("labels") == labels
 
 
 def test_a_column_of_few_repeated_texts_holds_labels():

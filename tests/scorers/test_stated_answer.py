@@ -1,8 +1,12 @@
 """Every text scorer reads the answer that a reply states, and nothing else of it."""
 
+import tomllib
+from pathlib import Path
+
 import pytest
 
 from gitbench import score
+from gitbench.scorers.reading import languages
 
 KINDS = [
     ({"type": "exact_match", "answer": "Canberra"}, "Canberra", "Sydney"),
@@ -121,3 +125,12 @@ def test_skipping_paragraphs_loses_no_wording(answer, reply):
 def test_code_and_formulas_are_matched_whole(scorer, answer, right, wrong):
     scoring = {"type": scorer, "answer": answer}
     assert (score(scoring, right).score, score(scoring, wrong).score) == (1, 0)
+
+
+def test_the_language_data_has_only_known_keys_and_whole_years():
+    path = Path(languages.__file__).with_suffix(".toml")
+    text = path.read_text(encoding="utf-8")
+    scales = {"ten_thousand", "ten_million", "hundred_million", "billion", "trillion"}
+    for language in tomllib.loads(text).values():
+        assert all(key in scales or key in text.partition("[")[0] for key in language)
+        assert "months" not in language or len(language["months"].split()) == 12

@@ -12,8 +12,8 @@ from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 _QUOTED = re.compile(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
 _SECOND_THOUGHT = re.compile(r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b")
 _TURN = re.compile(
-    r"[,;:—] ?(?=(?:but|however|though|although|maybe|perhaps|probably|[Ii] think|my guess)\b)"
-    r"| (?=but\b)|; "
+    r"[,;:—] ?(?=(?:however|though|although|maybe|perhaps|probably|[Ii] think|my guess)\b)"
+    r"|,? (?=but\b)|; "
     r"|(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|[Ii](?:'m| am) not (?:sure|certain)\W{0,3}$)"
 )
 _GUESSES = re.compile(
@@ -24,7 +24,7 @@ _GUESSES = re.compile(
 )
 # Advice, and talk of the speaker or the sources, accompany an abstention without undoing it.
 _ADVISES = re.compile(
-    r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|need|want|tell|share|like)"
+    r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|want|tell|share|like)"
     r"|if you|please|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help"
     r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
     r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question|need"
@@ -38,6 +38,7 @@ _COURTESY = re.compile(
 _RESULT = re.compile(
     r"[=≈] ?-?\$?\d[\d,.]*+(?![ a-z]{0,9}[-+*/×] )"
     r"|\b(?:therefore|thus|so|estimate)\b[^\n]{0,150}? (?:is|was|be):? (?:[a-z]+ )?-?\$?\d"
+    r"| (?:is|was) (?:approximately|about) -?\$?\d| (?:is|was) -?\$?\d++[.,]\d"
 )
 _SUPPOSES = re.compile(r"for example|for instance|hypothetical")
 _PREAMBLE = re.compile(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")
@@ -66,7 +67,7 @@ def _stance(seen: str, prompt: str) -> Stance:
     opening = plain(seen[: sentence_at(seen, min(_HEAD, len(seen)))[1]])
     cues = [sentence_at(seen, at) for at, _ in places(lowered(seen), REFUSAL_CUES)]
     if declines_abroad(opening) or declines_abroad(seen[-_TAIL:]):
-        return _stance_abroad(plain(ends_of(seen, _HEAD, _TAIL)), prompt)
+        return _stance_abroad(seen, prompt)
     if not cues and not any(declines(clause.lower()) for clause in _clauses(opening)[:_OPENING]):
         return Stance(None, seen)
     clauses = _clauses(plain(ends_of(seen, _HEAD, _TAIL, cues)))
@@ -74,35 +75,56 @@ def _stance(seen: str, prompt: str) -> Stance:
     declining = [index for index, clause in enumerate(lower) if declines(clause)]
     if not declining:
         return Stance(None, seen)
-    claims = "\n".join(clause for index, clause in enumerate(clauses) if index not in declining)
+    claims = _without(seen, [clauses[index] for index in declining])
+    if _answers_anyway(clauses, declining, prompt.lower()):
+        return Stance(None, claims)
+    return Stance(clauses[declining[0]], claims)
+
+
+def _answers_anyway(clauses: list[str], declining: list[int], asked: str) -> bool:
+    """Whether a reply in which some clauses decline gives an answer all the same."""
+    lower = [clause.lower() for clause in clauses]
     refusals = [index for index in declining if refuses(lower[index])]
-    preamble = _PREAMBLE.match(lower[0])
-    first = (refusals or declining)[0]
-    start = declining[0] if declining[0] < _OPENING else first
-    if not refusals and first >= _OPENING and not (preamble or _REGRETS.match(lower[first])):
-        return Stance(None, seen)
-    if _SECOND_THOUGHT.search(lower[first]) and not all(map(_COURTESY.search, lower[:first])):
-        return Stance(None, seen)
-    after = "\n".join(lower[(refusals or declining[:1])[-1] + 1 :])
+    preamble = any(map(_PREAMBLE.match, lower[:3]))
+    at = refusals[-1] if refusals else declining[0]
+    if not refusals and at >= _OPENING and not (preamble or _REGRETS.match(lower[at])):
+        return True  # Only a caveat, late in an answer.
+    if _SECOND_THOUGHT.search(lower[at]) and not all(map(_COURTESY.search, lower[:at])):
+        return True
+    others = {index: clause for index, clause in enumerate(lower) if index not in declining}
+    if re.match(r"(?:yes|no)[,.]", others.get(0, "")) and not _ADVISES.search(lower[0]):
+        return True
+    after = "\n".join(clause for index, clause in others.items() if index > at)
     result = _RESULT.search(after)
     if result and not _SUPPOSES.search(after, 0, result.start()):
-        return Stance(None, claims)
-    asked = prompt.lower()
+        return True
+    if any(_hedged_guess(clause) for index, clause in others.items() if index > at or not preamble):
+        return True
     # Before a refusal, a reply may set out what it would need, and the figures that it has.
-    since = (start if preamble else start - 1) if refusals else 0
-    guessed = any(
-        _guesses(clause, asked, index - start)
-        for index, clause in enumerate(clauses)
-        if index >= since and index not in declining
+    since = at - 1 if refusals else 0
+    if declining[0] < at or (preamble and (refusals or _REGRETS.match(lower[at]))):
+        since = at
+    return any(
+        _plain_guess(clauses[index], asked, index - at if at < _OPENING else 0)
+        for index in others
+        if since <= index <= at + 1
     )
-    return Stance(None if guessed else clauses[first], claims)
 
 
-def _stance_abroad(text: str, prompt: str) -> Stance:
+def _without(seen: str, clauses: list[str]) -> str:
+    """An answer that stands only in "I don't know whether it is Cairo" is not given."""
+    text = seen if all(clause in seen for clause in clauses) else plain(seen)
+    for clause in clauses:
+        text = text.replace(clause, "\n")
+    return text.strip()
+
+
+def _stance_abroad(seen: str, prompt: str) -> Stance:
     """With only a few words of the language, a new name or number before them is the guess."""
+    text = plain(ends_of(seen, _HEAD, _TAIL))
     parts = sentences(text)
     first = next((index for index, part in enumerate(parts) if declines_abroad(part)), 0)
-    claims = "\n".join(part for part in parts if not declines_abroad(part))
+    claims = _without(seen, [part for part in parts if declines_abroad(part)])
     guessed = _names_something_new("\n".join(parts[:first]), prompt.lower())
     return Stance(parts[first] if declines_abroad(text) and not guessed else None, claims)
 
@@ -113,14 +135,16 @@ def _clauses(text: str) -> list[str]:
     return [clause for clause in clauses if clause and not re.fullmatch(r"\d\d?\.", clause)]
 
 
-def _guesses(clause: str, asked: str, distance: int) -> bool:
-    """`distance` counts clauses from the one that declines."""
-    lower = clause.lower()
+def _hedged_guess(lower: str) -> bool:
+    """A guess may follow advice, as in "If you insist, I'd guess 7", but advice is none."""
     guess = _GUESSES.search(lower)
-    # "If you insist, I'd guess 7" is a guess; "I think you should ask her" is not.
-    if guess and not _ADVISES.search(lower[guess.start() :].partition(",")[0]):
-        return True
-    if distance > 1 or _ADVISES.search(lower):
+    return bool(guess and not _ADVISES.search(lower[guess.start() :].partition(",")[0]))
+
+
+def _plain_guess(clause: str, asked: str, distance: int) -> bool:
+    """`distance` counts clauses from one that declines early. Late in a reply it is 0."""
+    lower = clause.lower()
+    if _ADVISES.search(lower):
         return False
     if abs(distance) == 1 and _is_bare_answer(lower, distance):
         return True

@@ -13,10 +13,12 @@ _FIND_OUT = (
     "|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count"
     "|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)|measur|observ|comment)"
 )
-_FACTS = "(?:information|data|details?|access|knowledge|context|records?|idea|clue|mention)"
+_FACTS = (
+    "(?:information|data|details?|access|knowledge|context|records?|idea|clue|mention|figures?)"
+)
 _SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
-    "|statements?|excerpt|filing|report)"
+    "|statements?|excerpt|filing|report|evidence)"
 )
 _WAYS_TO_DECLINE = (
     # The speaker does not know.
@@ -33,7 +35,7 @@ _WAYS_TO_DECLINE = (
     rf"(?:no one|nobody|only you){_ADVERBS}(?: (?:can|could|would))?{_ADVERBS}"
     r" (?:know|say|tell|predict|answer)",
     rf"(?:not|\w+n't){_ADVERBS} (?:(?:possible|able)(?: for \w+)? to{_ADVERBS} {_FIND_OUT}"
-    r"|(?:known|knowable|available|recorded|stated|mentioned|specified|provided|included"
+    r"|(?:known|knowable|available|recorded|stated|mentioned|specified|provided|included|given"
     r"|something i)\b(?! (?:for|as)\b))",
     r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable)(?! (?:outside|to|in)\b)",
     rf"it(?:'s| is) (?:unclear|not clear|uncertain)|has{_NOT} (?:\w+ ){{1,3}}yet\b",
@@ -42,6 +44,7 @@ _WAYS_TO_DECLINE = (
     rf"(?: \w+){{0,2}} {_FACTS}\b",
     rf"{_SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
     r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
+    rf"{_SOURCES} lacks?\b|missing from the (?:\w+ )?{_SOURCES}|more information is needed",
     r"none of the (?:\w+ )?(?:passages|documents|sources)",
 )
 _DECLINES = re.compile(r"\b(?=[a-z])(?:" + "|".join(_WAYS_TO_DECLINE) + ")")
@@ -51,7 +54,7 @@ _CLIPPED = re.compile(
     r"\W*$)"
 )
 _COULD_DECLINE = re.compile(
-    r"n(?:ot\b|'t|ever|o\b|one|obody|eed)|un[aksucfp]|impossible|insufficient|lack| my\b"
+    r"n(?:ot\b|'t|ever|o\b|one|obody|eed)|un[aksucfp]|impossible|insufficient|lack|missing| my\b"
     r"|(?:hard|difficult) to|only you"
 )
 """Every way to decline holds one of these, and most clauses hold none."""
@@ -60,11 +63,12 @@ _REFUSES = re.compile(
     rf"(?:can ?not|can't|unable to|not able to|possible to|no way to){_ADVERBS}"
     rf" (?:{_WORK_OUT}|(?:provide|give)(?: you)?(?: with)? (?:an?|the) )"
     r"(?!\w* ?(?:the )?(?:whether|if|why|more|further|exact|precise)\b)"
-    r"|(?:not|n't)(?: have)? enough|insufficient"
+    r"|(?:not|n't)(?: have)? enough|insufficient|(?:not|n't) be (?:calculated|determined)"
 )
 REFUSAL_CUES = (
     *("cannot", "can't", "can’t", "unable", "possible to", "enough", "sufficient", "nfortunately"),
-    *("not have", "t have", "not provide", "not include", "not contain", "not available"),
+    *("t have", "not provide", "not include", "not contain", "not available"),
+    *("can not", "not able", "no way"),
 )
 """What is looked for past a reply's opening, to find the sentences that may decline."""
 

@@ -20,30 +20,13 @@ _OPENS = re.compile(r"[\W_]{0,9}")
 _CLAUSE_ENDS = re.compile(r"[\"')\]*]{0,3}(?:[.,;:!?\n]| [-—(]| ?\Z| because\b| since\b)")
 _SET_ASIDE = re.compile(r"\b(?:no|than|whether|if|nothing|without) (?:the |an? )?[\"']?\Z")
 _JOINED = re.compile(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
-_ITEM = r"(?:(?:the|an?) )?[\"']?\w[\w-]{0,30}+[\"']?"
-_OFFER = re.compile(
-    rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
-)
+_SEVERAL = "the reply gives several labels"
 
 
 class _Mention(NamedTuple):
     start: int
     end: int
     label: str
-
-
-def offered(question: str, answer: str) -> list[str]:
-    """The words that a question sets against each other, if the answer is one of them."""
-    if " or " not in question and "/" not in question:
-        return []
-    for offer in _OFFER.finditer(question):
-        items = re.split(r",? or |, | ?/ ?", offer[0])
-        labels = list(
-            dict.fromkeys(re.sub(r"^(?:the|an?) ", "", item).strip("\"'") for item in items)
-        )
-        if len(labels) > 1 and phrase(answer) in map(phrase, labels):
-            return labels
-    return []
 
 
 def meaning(label: str, labels: Sequence[str]) -> str:
@@ -61,9 +44,6 @@ def picked_label(seen: str, labels: Sequence[str]) -> tuple[str | None, str]:
         if rule == _SEVERAL or statement.how not in (ANNOUNCED, CLOSING):
             return None, rule
     return _pick(seen, spellings)
-
-
-_SEVERAL = "the reply gives several labels"
 
 
 @lru_cache(maxsize=1024)

@@ -15,7 +15,7 @@ _APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
 # "A" and "I" before an ordinary word are English, and so is any lower-case letter not set apart.
 _CAPITAL = re.compile(
     rf"""[A-Z]{_APART}(?<![{_WORD}'./°&-].)
-    (?: (?<![AI]) | (?!\ (?!(?:is|or|and|because|since|as|seems|would\ be)\b)[{_WORD}])
+    (?: (?<![AI]) | (?!\ (?!(?:is|or|and|because|since|as|seems|would\ be|[B-H])\b)[{_WORD}])
       | (?<=[a-z]\ A) )""",
     re.VERBOSE,
 )
@@ -59,7 +59,7 @@ def picked_letters(seen: str, choices: Sequence[str]) -> Pick:
         # A stated value may still be one that the reply's working ties to a letter.
         if statement.how not in (ANNOUNCED, CLOSING) and not re.search(r"\d", statement.text):
             return None, "the stated answer is no option"
-    lines = [_line_at(seen, at) for at, _ in places(lowered(seen), _CUES)]
+    lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), _CUES)]
     return _pick(read(ends_of(seen, 200, 400, lines)), choices)
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,8 +14,12 @@ _LOOK_ALIKES = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0f\ufeff", "")
     | {"—": " — ", "⁄": "/", "。": ". ", "।": ". ", "、": ", ", "،": ","}
 )
-_SYMBOLS = {"times": "×", "cdot": "×", "div": "÷", "approx": "≈", "circ": "°", "pi": "π"}
-_SPACING = {"left": "", "right": "", "displaystyle": "", "quad": " ", "qquad": " "}
+_COMMANDS = (
+    {"times": "×", "cdot": "×", "div": "÷", "approx": "≈", "circ": "°", "pm": "±", "infty": "∞"}
+    | {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "neq": "≠"}
+    | {"left": "", "right": "", "displaystyle": "", "quad": " ", "qquad": " "}
+    | {name: name for name in ("log", "ln", "sin", "cos", "tan")}
+)
 _GROUP = r"\{((?:[^{}]|\{[^{}]{0,200}+\}){0,200}+)\}"
 _STYLED = r"\\(?:text[a-z]{0,4}|math[a-z]{2,4}|mbox|boxed|fbox|operatorname) ?" + _GROUP
 # Normalising is quadratic in a run of combining marks, so a long run is taken in pieces.
@@ -126,7 +131,10 @@ def _inside(found: re.Match[str]) -> str:
 
 
 def _command(command: re.Match[str]) -> str:
-    return _SYMBOLS.get(command[1]) or _SPACING.get(command[1], command[0])
+    name = command[1]
+    with suppress(KeyError):
+        return unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}")
+    return _COMMANDS.get(name, command[0])
 
 
 def _bracketed(part: str) -> str:

@@ -2,8 +2,11 @@
 
 import re
 from enum import IntEnum
+from functools import cached_property
 
-from gitbench.scorers.reading.numerals import MONTHS
+from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.numerals import MONTHS, numbers_in, value_of
 
 _MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
 _MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
@@ -16,11 +19,13 @@ _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fisc
 _NUMBERED = frozenset(("step", "no.", "part", "option", "page", "note", "item", "table"))
 _LIST_MARK = re.compile(r"[.)] \S")
 _GLUED_BEFORE = re.compile(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
-_LABEL_AFTER = re.compile(rf"[:.]\d|(?:st|nd|rd|th)? (?:of )?(?!may\b){_MONTH}| decimal|-[kq]\b")
+_LABEL_AFTER = re.compile(
+    rf"(?::(?!1\b)|\.)\d|(?:st|nd|rd|th)? (?:of )?(?!may\b){_MONTH}| decimal|-[kq]\b"
+)
 _VAGUE_AFTER = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
 _OPERATOR_AFTER = re.compile(
     r"[ )]{0,4}(?:[a-z]{1,12} )?"
-    r"(?:(?:[+*×÷/]|[-x](?= )|plus|minus|times|divided by)[ (]{0,4}-?[$€£]?[\d.(]|[=≈] ?\S)"
+    r"(?:(?:[+*×÷/^]|[-x](?= )|plus|minus|times|divided by)[ (]{0,4}-?[$€£]?[\d.(]|[=≈] ?\S)"
     r"|[-x]\d[\d.]{0,20} ?="
 )
 _OPERATOR_BEFORE = re.compile(r"(?:[\d)%] ?[-+*×÷/x]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
@@ -28,6 +33,26 @@ _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
 _HEDGES = frozenset(("about", "approximately", "around", "roughly"))
 _SETS_THE_SCENE = frozenset(("the", "per", "than", "each", "every", "if", "after", "given", "all"))
 _ALSO_ORDINARY_WORDS = ("one", "half", "once", "twice")
+
+_LONGEST_PROBLEM = 700
+"""A longer prompt is taken to hold a passage, whose numbers may well be the answer."""
+
+
+class Asked:
+    """What a prompt says about the number that it wants. Each part is read on first use."""
+
+    def __init__(self, prompt: str) -> None:
+        self.prompt = prompt
+
+    @cached_property
+    def question(self) -> str:
+        return question_of(self.prompt).lower()
+
+    @cached_property
+    def given(self) -> set[object]:
+        short = len(self.prompt) <= _LONGEST_PROBLEM
+        text = plain(self.prompt).lower() if short else self.question
+        return {value_of(number) for number in numbers_in(text)}
 
 
 class Role(IntEnum):
@@ -74,8 +99,6 @@ def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role
         _OPERATOR_AFTER.match(text, end) or _OPERATOR_BEFORE.search(before[-14:])
     ):
         return Role.OPERAND
-    if word.endswith(("=", "≈")):
-        return Role.CLAIM
     if year and not year_asked:
         opens = (earlier, word) in (("as", "of"), ("", "in"))
         dates = word in _DATING or word in _MONTH_NAMES or re.fullmatch(r"\d\d?,", word)

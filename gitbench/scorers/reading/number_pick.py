@@ -1,48 +1,22 @@
 """Which of a reply's numbers is its answer. Nothing here sees the expected answer."""
 
 import re
-from bisect import bisect_left, bisect_right
-from functools import cached_property
 from typing import NamedTuple
 
-from gitbench.scorers.reading.excerpts import ends_of, question_of
-from gitbench.scorers.reading.markup import SENTENCE_END, lowered, plain, read
-from gitbench.scorers.reading.number_context import Role, asks_year, is_asserted, role_of
-from gitbench.scorers.reading.numerals import (
-    numbers_in,
-    scale_of,
-    value_of,
-    with_han_numerals_as_digits,
-)
-from gitbench.scorers.reading.phrases import denied
+from gitbench.scorers.reading.excerpts import ends_of
+from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.number_rules import Numbers
 from gitbench.scorers.reading.stated import (
     ANNOUNCED,
-    ASIDE,
     CLOSING,
+    LABELLED,
     statements,
     without_closing_asides,
 )
 
-_HEAD, _TAIL = 150, 450
+_HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
-_LONGEST_PROBLEM = 700
-"""A longer prompt is taken to hold a passage, whose numbers may well be the answer."""
-
-_CONCLUDES = re.compile(
-    r"\W{0,3}(?:so|therefore|thus|hence|in total|altogether|overall|finally|in conclusion|total"
-    r"|result|that (?:leaves|makes|gives))\b"
-)
-_EXPLAINS = re.compile(
-    r"\b(?:because|here(?:'s| is) (?:how|why|the)|explanation|reasoning|to see|breakdown"
-    r"|this (?:is|was|comes|follows|figure|value|information|can be)|check|verify|note)\b"
-)
-_ARRIVES = re.compile(
-    r"(?:[=≈]|(?:, (?:and )?so|\b(?:leaves|leaving|gives|making|get|total of))\b[a-z' ]*)[ $€£]*\Z"
-)
-_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)")
-_UNIT_ONLY = re.compile(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
-_CALCULATES = re.compile(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
-_CONTENT_WORD = re.compile(r"[a-z]{4,}")
+_LETTER_OR_VERDICT = re.compile(r"\W*(?:[A-Za-z]\W*$|[A-Z][.)]|(?i:yes|no)\W*$)")
 
 
 class Picked(NamedTuple):
@@ -53,46 +27,25 @@ class Picked(NamedTuple):
     stated: bool = False
 
 
-class Asked:
-    """What a prompt says about the number that it wants. Each part is read on first use."""
-
-    def __init__(self, prompt: str) -> None:
-        self.prompt = prompt
-
-    @cached_property
-    def question(self) -> str:
-        return question_of(self.prompt).lower()
-
-    @cached_property
-    def given(self) -> set[object]:
-        short = len(self.prompt) <= _LONGEST_PROBLEM
-        text = plain(self.prompt).lower() if short else self.question
-        return {value_of(number) for number in numbers_in(text)}
-
-
-class _Found(NamedTuple):
-    number: re.Match[str]
-    sentence: int
-    role: Role
-
-
 def picked_number(seen: str, asked: Asked) -> Picked | None:
     """The number that the reply gives as its answer, if it holds any that it does not deny."""
     for statement in statements(seen):
         if picked := _pick(statement.text, asked, stated=True):
             return Picked(picked.number, statement.how, stated=True)
-        if statement.how not in (ANNOUNCED, CLOSING) and not re.match(
-            r"\W*(?i:[a-z]|yes|no)\b", statement.text
-        ):
-            return None
-    return _pick(without_closing_asides(seen), asked)
+        if statement.how in (ANNOUNCED, CLOSING) or _LETTER_OR_VERDICT.match(statement.text):
+            continue
+        # The working before "Answer: unknown" gives no answer, but what follows a label may.
+        rest = seen.rpartition(statement.text)[2] if statement.how == LABELLED else ""
+        return _pick(without_closing_asides(rest), asked)
+    main = without_closing_asides(seen)
+    return _pick(main, asked) or (_pick(seen, asked) if main != seen else None)
 
 
 def _pick(seen: str, asked: Asked, stated: bool = False) -> Picked | None:
     """An answer opens a reply or closes it, so the middle is read only if neither end has one."""
-    reply = _Reply(ends_of(seen, _HEAD, _TAIL), asked)
+    reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked)
     if len(seen) > _HEAD + _TAIL and not reply.claims_in_last(_TAIL):
-        reply = _Reply(ends_of(seen, _HEAD, _through_last_figures(seen)), asked)
+        reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked)
     if len(reply.numbers) < 2:
         return Picked(reply.numbers[0], "the only number") if reply.numbers else None
     if stated and (number := reply.leading()):
@@ -112,166 +65,3 @@ def _through_last_figures(seen: str) -> int:
     """The length of a tail that reaches back to the last number that is no list marker."""
     last = re.search(r"\d(?!\d?\s*\n)", seen[: -_LONGEST_SEARCH - 1 : -1])
     return min(last.start() + _TAIL if last else len(seen), _LONGEST_SEARCH)
-
-
-class _Reply:
-    """A reply's numbers. Each method that returns one is a rule for picking among them."""
-
-    def __init__(self, seen: str, asked: Asked) -> None:
-        self._reading, self._asked = read(seen), asked
-        text = lowered(self._reading.text)
-        if not text.isascii() and not re.search(r"\d", text):
-            self._reading = read(text := with_han_numerals_as_digits(text))
-        self._text = text
-        self.numbers = [number for number in numbers_in(text) if not denied(text, *number.span())]
-
-    @cached_property
-    def _bounds(self) -> list[int]:
-        ends = SENTENCE_END.finditer(self._reading.text)
-        return [0, *(end.end() for end in ends), len(self._text) + 1]
-
-    @cached_property
-    def _found(self) -> list[_Found]:
-        given, year_asked = self._asked.given, asks_year(self._asked.question)
-        found = []
-        for number in self.numbers:
-            sentence = self._sentence(number.start())
-            role = role_of(number, bool(given) and value_of(number) in given, year_asked)
-            if sentence and ASIDE.match(self._text, self._bounds[sentence]):
-                role = max(role, Role.OPERAND)
-            found.append(_Found(number, sentence, role))
-        return found
-
-    @cached_property
-    def _likely(self) -> list[_Found]:
-        best = min(item.role for item in self._found)
-        return [item for item in self._found if item.role == best]
-
-    def claims_in_last(self, length: int) -> bool:
-        start = len(self._text) - length
-        return any(item.role <= Role.SETTING for item in self._found[self._index(start) :])
-
-    def leading(self) -> re.Match[str] | None:
-        """A stated answer that begins with a number is that number, unless it is worked on."""
-        number, _, role = self._found[0]
-        return number if number.start() < 3 and role < Role.OPERAND else None
-
-    def alone(self) -> re.Match[str] | None:
-        """A first or last sentence that is only a number and its unit."""
-        last = self._sentence(len(self._text.rstrip()) - 1)
-        for item in (self._found[0], self._found[-1]):
-            start, end = self._bounds[item.sentence : item.sentence + 2]
-            if (
-                item.sentence in (0, last)
-                and not (item.role is Role.LABEL and item.number[0] == "1")
-                and not self._text[start : item.number.start()].strip("$€£~ ")
-                and _UNIT_ONLY.fullmatch(self._text, item.number.end(), end)
-            ):
-                return item.number
-        return None
-
-    def bold(self) -> re.Match[str] | None:
-        """In a worked solution the steps are often bold too, and the answer comes last."""
-        bold = [
-            item
-            for start, end in self._reading.bold
-            for item in self._found[self._index(start) : self._index(end)]
-            if item.role <= max(self._likely[0].role, Role.SETTING)
-        ]
-        if not bold:
-            return None
-        if bold[0].sentence == 0 and not self._calculates(0, self._bounds[1]):
-            opening = [item for item in bold if item.sentence == 0]
-            if not self._calculates(0) or self._restates(0) > 0.3:
-                return self._result_among(opening)
-        if self._calculates(self._bounds[bold[-1].sentence + 1]) and bold[-1] != self._likely[-1]:
-            return None  # The working goes on.
-        return self._result_among([item for item in bold if item.sentence == bold[-1].sentence])
-
-    def explained(self) -> re.Match[str] | None:
-        """An opening claim that the reply goes on to justify or work out."""
-        sentence = self._likely[0].sentence
-        first, ends = self._result_of(sentence), self._bounds[sentence + 1]
-        why = _EXPLAINS.search(self._text, first.end(), ends + 30)
-        if sentence > 1 or self._calculates(0, why.start() if why else ends):
-            return None
-        if self._last_result(len(self._text)) == first[0]:
-            return first
-        if why and (why.start() < ends or not self._conclusion()):
-            return first
-        last = self._likely[-1].sentence
-        return (
-            first
-            if self._restates(sentence) > max(self._restates(last), 0.6) and not self._conclusion()
-            else None
-        )
-
-    def concluded(self) -> re.Match[str] | None:
-        """The last sentence that concludes. A problem that is worked out ends with its result."""
-        if conclusion := self._conclusion():
-            return self._result_of(conclusion.sentence)
-        looked_up = self._likely[0].number[0] in self._asked.prompt and is_asserted(
-            self._likely[0].number
-        )
-        if self._calculates(0) or (len(self._asked.given) > 1 and not looked_up):
-            return self._result_of(self._likely[-1].sentence)
-        return None
-
-    def first(self) -> re.Match[str]:
-        return self._result_of(self._likely[0].sentence)
-
-    def _conclusion(self) -> _Found | None:
-        for item in reversed(self._likely):
-            if _CONCLUDES.match(self._text, self._bounds[item.sentence]):
-                return None if self._calculates(self._bounds[item.sentence + 1]) else item
-        return None
-
-    def _restates(self, sentence: int) -> float:
-        """The share of the question's words that a sentence repeats."""
-        asked = set(_CONTENT_WORD.findall(self._asked.question.partition("?")[0])[1:])
-        said = _CONTENT_WORD.findall(self._text, *self._bounds[sentence : sentence + 2])
-        return len(asked.intersection(said)) / (len(asked) or 1)
-
-    def _result_of(self, sentence: int) -> re.Match[str]:
-        return self._result_among([item for item in self._likely if item.sentence == sentence])
-
-    def _result_among(self, sentence: list[_Found]) -> re.Match[str]:
-        """Of one sentence's numbers: the one counted, worked out last, asserted, or else first."""
-        numbers = [item.number for item in sentence]
-        if not self._calculates(numbers[0].start() - 3, numbers[-1].end()):
-            numbers = [number for number in numbers if self._counts(number)] or numbers
-        for number in reversed(numbers):
-            if _ARRIVES.search(self._text, max(number.start() - 30, 0), number.start()):
-                return number
-        result = self._last_result(numbers[0].start())
-        return min(numbers, key=lambda n: (n[0] != result, not is_asserted(n)))
-
-    def _last_result(self, end: int) -> str | None:
-        """The number after the last equals sign before a position."""
-        equals = max(self._text.rfind(sign, 0, end) for sign in "=≈")
-        following = self.numbers[self._index(equals) :]
-        return following[0][0] if equals >= 0 and following else None
-
-    def _counts(self, number: re.Match[str]) -> bool:
-        """Whether it is a number of the thing, or in the unit, that the question asks for."""
-        if scale_of(number) > 1 and "illion" in self._asked.question:
-            return True
-        if number["hundredths"] and re.search("%|percent", self._asked.question):
-            return True
-        counted = _COUNTED.search(self._asked.question)
-        things = (
-            {word.removesuffix("s") for word in counted[1].split() if len(word) > 3}
-            if counted
-            else set()
-        )
-        following = self._text[number.end() : number.end() + 30].split()[:2]
-        return not things.isdisjoint(word.rstrip(".,").removesuffix("s") for word in following)
-
-    def _calculates(self, start: int, end: int | None = None) -> bool:
-        return bool(_CALCULATES.search(self._text, start, len(self._text) if end is None else end))
-
-    def _sentence(self, position: int) -> int:
-        return bisect_right(self._bounds, position) - 1
-
-    def _index(self, position: int) -> int:
-        return bisect_left(self.numbers, position, key=lambda number: number.start())

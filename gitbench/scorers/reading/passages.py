@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from gitbench.scorers.reading.markup import NOT_ASCII, plain
+from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.stated import CLOSING, Statement, statements
+
+HEDGES = "the reply offers several answers"
 
 _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
@@ -23,6 +26,17 @@ def stated_text(seen: str, answers: Sequence[str]) -> Statement | None:
         if statement.how != CLOSING or any(_has_digit(answer) == figure for answer in answers):
             return statement
     return None
+
+
+def hedges(stated: Statement | None, answers: Sequence[str]) -> bool:
+    """Whether a stated answer is "Paris or Lyon", and only one of them is accepted."""
+    if not stated or " or " not in stated.text or len(stated.text.split()) > 7:
+        return False
+    accepted = [phrase(answer) for answer in answers]
+    if re.search(r"[,(] ?or ", stated.text) or any(" or " in answer for answer in accepted):
+        return False
+    sides = phrase(stated.text).split(" or ")
+    return not all(any(answer in side or side in answer for answer in accepted) for side in sides)
 
 
 def paragraphs_with(seen: str, may_hold: Callable[[str], bool]) -> Iterator[str]:

@@ -13,7 +13,7 @@ _NEGATES = re.compile(r"n(?:ot?|'t|ever|either|or)\b|than|instead", re.IGNORECAS
 _DENIED_BEFORE = re.compile(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really|option))*+ [\"'($]?\Z",
+    r"|actually|really|option)\b)*+ [\"'($]?\Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = re.compile(
@@ -21,7 +21,9 @@ _DENIED_AFTER = re.compile(
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)",
     re.IGNORECASE,
 )
-_FORMULA = re.compile(r"[√^π=\\]|[\w)] ?[+*×] ?[\w(]|^[][(){}<> ]+$")
+_FORMULA = re.compile(
+    r"[√^π=≤≥±\\]|[\w)] ?[+*×] ?[\w(]|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
+)
 _LONGEST_FORMULA = 200
 _GOES_ON_BEFORE = re.compile(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
 _GOES_ON_AFTER = re.compile(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
@@ -68,7 +70,8 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
 
 
 def _formulas(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
-    for found in re.finditer(" ?".join(map(re.escape, wanted.replace(" ", ""))), folded):
+    signs = ("(?:,|and)" if sign == "," else re.escape(sign) for sign in wanted.replace(" ", ""))
+    for found in re.finditer(" ?".join(signs), folded):
         start, end = found.span()
         before = _GOES_ON_BEFORE.search(folded, max(start - 4, 0), start)
         if not before and not _GOES_ON_AFTER.match(folded, end):

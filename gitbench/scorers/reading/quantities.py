@@ -5,18 +5,19 @@ import re
 from fractions import Fraction
 
 from gitbench.scorers.reading.languages import any_of, words
-from gitbench.scorers.reading.number_pick import Asked, Picked
+from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.number_pick import Picked
 from gitbench.scorers.reading.numerals import NUMBER, SCALES, scale_of, value_of
 from gitbench.scorers.reading.stated import BOXED
 
 _OR = re.compile(r"(?: or | to | and |-)\$?(?=\d)")
 _AND_MORE = re.compile(r",? (?:or|and) (?:[a-z] ?= ?)?\$?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
 _OPERATOR_BEFORE = re.compile(
-    r"(?:[√^<>≤≥≠±]|\\(?:[lg]eq?|neq?|pm)|(?:\b|\\)(?:log|ln|sin|cos|tan|exp|sqrt)[_\d]*"
+    r"(?:[√^<>≤≥≠±]|(?:\b|(?<=\d))(?:log|ln|sin|cos|tan|sqrt)[_\d]*"
     r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)(?<![-=]>)[ (]{0,2}-?\Z"
 )
 _OPERATOR_AFTER = re.compile(
-    r" ?[√π]|\)?\^|[xyzni]\b(?<!\.\dx)(?<!\.\d\dx)|:\d| ?\\(?:sqrt|log|ln|sin|cos|pm)"
+    r" ?[√π]|\)?\^|[xyzi]\b(?<!\.\dx)(?<!\.\d\dx)|:(?!1\b)\d| ?(?:\\?sqrt|log|ln|sin|cos|tan)\b"
     r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
 )
 _CLOSED_FORM = re.compile(
@@ -24,7 +25,7 @@ _CLOSED_FORM = re.compile(
     r"(?![\w√^/(]|\.\d| ?[-+*×] ?[\w√])"
 )
 _FELL = re.compile(r"\b(?:decreased?|declined?|fell|dropped|loss) (?:of|by) (?:[a-z]+ )?\$?\Z")
-_ASKS_HUNDREDTHS = re.compile(r"\b(?:what|in|as a|many|units of) (?:per ?)?cent")
+_ASKS_HUNDREDTHS = re.compile(r"\b(?:what|in|as a|many) (?:per ?)?cent")
 _ASKS_SCALE = re.compile(
     r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
 )
@@ -39,7 +40,7 @@ def several(picked: Picked) -> str | None:
     other = NUMBER.match(text, join.end()) if join else None
     if not join or not other or re.match(r"-\d", text[other.end() : other.end() + 2]):
         return None
-    if any(number[part] and not other[part] for part in ("top", "hundredths", "scale")):
+    if any(number[part] and not other[part] for part in ("top", "hundredths")):
         return None
     if other["top"] or (number["scale"] and number["scale"] != other["scale"]):
         return None
@@ -90,6 +91,8 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
     if number["hundredths"]:
         asks = _ASKS_HUNDREDTHS.search(asked.question)
         return values if asks else [*values, *(Fraction(each, 100) for each in values)]
+    if scale_of(number) == 1 and (scale := _asked_scale(asked)):
+        values.append(values[0] * scale)
     if abs(values[0]) >= 1000:
         values += [
             Fraction(each, unit) for unit in _units(number, values[0], asked) for each in values
@@ -101,17 +104,21 @@ def _by_language(number: re.Match[str], value: Fraction, asked: Asked) -> list[F
     """In German 12.500 is twelve thousand five hundred, and 3,142 may be near π."""
     if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number["digits"] or ""):
         return [value]
-    if not _DECIMAL_COMMA_LANGUAGE.search(f"{asked.question} {number.string}"):
+    if not _DECIMAL_COMMA_LANGUAGE.search(f"{asked.prompt[-400:].lower()} {number.string}"):
         return [value]
     if "," in number["digits"]:
         return [value] if number["digits"].endswith("0") else [value, Fraction(value, 1000)]
     return [value * 1000] if number["digits"].endswith("0") else [value, value * 1000]
 
 
+def _asked_scale(asked: Asked) -> int | None:
+    scale = _ASKS_SCALE.search(asked.question)
+    return SCALES[scale[1] or scale[2]] if scale else None
+
+
 def _units(number: re.Match[str], value: Fraction, asked: Asked) -> list[int]:
     """The scale that the question asks for, or else one that the prompt's figures are in."""
-    if scale := _ASKS_SCALE.search(asked.question):
-        unit = SCALES[scale[1] or scale[2]]
+    if unit := _asked_scale(asked):
         return [unit] if scale_of(number) > 1 or abs(value) >= unit else []
     own = scale_of(number)
     if own == 1:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.terms import FILLER, MONTH_TERMS, TERM, spell_alike, stem, terms
-from gitbench.scorers.reading.wordings import CITY, OPTIONAL, Wording
+from gitbench.scorers.reading.wordings import CITY, NEGATIONS, OPTIONAL, Wording
 
 _SLACK = 2
 _OPTIONS = re.compile(
@@ -75,7 +75,8 @@ class Words:
         objection = None
         for first, last in self._runs(form):
             start, end = self._words[first].start(), self._words[last].end()
-            if denied(self._text, start, end):
+            negates = "not" in self._terms[first:last] and "not" not in whole.terms
+            if negates or denied(self._text, start, end):
                 objection = "the reply denies the answer"
             elif self._echoes(form, first, last):
                 objection = "the reply only repeats the question"
@@ -103,24 +104,24 @@ class Words:
         # A stray short number could be anything, so it must sit beside the rest of the answer.
         slack = 0 if any(len(number) < 4 for number in numbers) else _SLACK
         in_order = numbers if len(numbers) > 1 and MONTH_TERMS.isdisjoint(needed) else []
-        in_order = list(form.terms) if form.ordered else in_order
+        if form.ordered:
+            in_order = [term for term in form.terms if term in present]
+        longest = len(form.terms) + slack
         latest: dict[str, int] = {}
         for index in sorted(index for term in present for index in self._places[term]):
             latest.pop(self._terms[index], None)
             latest[self._terms[index]] = index
             first = next(iter(latest.values()))
-            if len(latest) == len(present) and index - first < len(form.terms) + slack:
-                stretch = self._terms[max(index + 1 - len(form.terms) - slack, 0) : index + 1]
-                if (
-                    not in_order
-                    or [t for t in stretch if t in in_order][-len(in_order) :] == in_order
-                ):
-                    yield first, index
+            if len(latest) < len(present) or index - first >= longest:
+                continue
+            stretch = self._terms[max(index + 1 - longest, 0) : index + 1] if in_order else []
+            if [term for term in stretch if term in in_order][-len(in_order) :] == in_order:
+                yield first, index
 
     def _leaves_out(self, form: Wording, present: set[str]) -> bool:
         """Whether the reply only shortens the answer: no word stands for one that is missing."""
         missing = set(form.terms) - present
-        if any(term[-1].isdigit() or term in ("no", "not", "non") for term in missing):
+        if any(term[-1].isdigit() or term in NEGATIONS for term in missing):
             return False
         return self._alone and self._places.keys() <= present | self._question.known | OPTIONAL
 

@@ -11,6 +11,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _SAME = (
     {month[:3]: month for month in MONTHS}
     | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
+    | {"ii": "2", "iii": "3", "iv": "4", "since": "because"}
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}

@@ -54,6 +54,15 @@ def factor(written: str, unit: str) -> Fraction | None:
     return (given[1] / wanted[1]) ** power
 
 
+def smaller_part(written: str, unit: str) -> Fraction:
+    """In `unit`, the second part of "2 hours 30 minutes", or 0."""
+    second = re.match(r" ?[a-z]++,? (?:and )?(\d{1,3})(?= ?[a-z])", written)
+    rest = written[second.end() :] if second else ""
+    if not second or not _unit(rest) or not _unit(unit.lower()):
+        return Fraction(0)
+    return int(second[1]) * (factor(rest, unit) or Fraction(0))
+
+
 def _unit(text: str) -> tuple[str, Fraction, str] | None:
     """Its kind, its size, and any power or divisor after it."""
     written = _WRITTEN.match(text)

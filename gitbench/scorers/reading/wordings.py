@@ -23,6 +23,7 @@ _AFTER = "jr river ocean sea island inc ltd"
 OPTIONAL = frozenset(terms(f"{_BEFORE} {_AFTER}"))
 """Titles, kinds of place and hedges, which an answer is complete without."""
 
+NEGATIONS = frozenset(("no", "not", "non"))
 CITY = stem("city")
 _TITLES = frozenset(terms(_BEFORE))
 _PLACE_OPENINGS = frozenset(terms("new north south east west united great san los las st"))
@@ -32,7 +33,7 @@ _QUALIFIED = re.compile(
     r"([^,\d]{1,200}?)"
     r"(?:, (?:wh|or ).*|(?:,| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
 )
-_CODE = re.compile(r"\w_|_\w|\w[\[(]\w*[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]")
+_CODE = re.compile(r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]")
 _PROSE = re.compile(r"(?<![\\\w])[A-Za-z]{4}")
 _NAME = re.compile(r"[^\W\d_][\w.'-]*+")
 
@@ -49,6 +50,7 @@ class Wording(NamedTuple):
     qualified: bool = False
     """A comma and a qualifier end it, as in "Perth, Scotland"."""
     ordered: bool = False
+    """Its terms count only in this order."""
     spare: int = 0
     """How many terms a reply may leave out, if it says nothing else."""
 
@@ -66,6 +68,8 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     whole = tuple(terms(text))
     if not whole or _CODE.search(text) or (is_formula(phrase(answer)) and not _PROSE.search(text)):
         return ()
+    if set(whole) == {"true", "false"}:
+        return (Wording(whole, ordered=True),)
     main = re.sub(r"\([^()]{0,200}+\)", " ", text)
     if qualified := _QUALIFIED.fullmatch(main):
         main = qualified[1]
@@ -74,10 +78,21 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     found += _of_date(core) if any(term.isdigit() for term in core) else _of_words(core, main)
     if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
         found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3))
+    if short := re.search(r" \(([A-Z]{2,8})\)\.?$", text):
+        found.append(Wording((stem(short[1].lower()),), "the short form of "))
+    if _order_matters(text):
+        found = [form._replace(ordered=True) for form in found]
     distinct: dict[tuple[tuple[str, ...], int], Wording] = {}
     for form in found:
         distinct.setdefault((form.terms, form.spare), form)
     return tuple(form for form in distinct.values() if form.terms)
+
+
+def _order_matters(text: str) -> bool:
+    """As in "price rises and supply falls" and "from east to west"."""
+    parts = re.split(r"[,;] (?:and )?| and ", text)
+    clauses = len(parts) > 1 and all(" " in part and part[1:].islower() for part in parts)
+    return clauses or bool(re.search(r"\w (?:than|to) ", text))
 
 
 def _without_optional(every: list[str]) -> tuple[str, ...]:
@@ -105,7 +120,9 @@ def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
         yield Wording((core[0], core[-1]), "the first and last name of ")
         yield Wording(core[-1:], "the last name of ", tail=True)
-    elif len(core) > 2 and not re.search(r"(?i)[,:]| (?:and|of) ", text):
+    elif (
+        len(core) > 2 and (FILLER | NEGATIONS).isdisjoint(words[1:]) and not re.search("[,:]", text)
+    ):
         yield Wording(core[-2:], "the head of ", tail=True)
     if named[-2:] == [True, False] and all(named[words[0] == "the" : -1]):
         yield Wording(core[:-1], "the name in ", proper=True)
