@@ -57,6 +57,12 @@ class UnansweredError(GitbenchError):
     exit_code = 3
 
 
+class Undecided(GitbenchError):
+    """A check could be neither passed nor failed with what this clone has."""
+
+    exit_code = 3
+
+
 class UpgradeNeeded(GitbenchError):
     """A newer gitbench wrote the record, and this one cannot confirm it."""
 

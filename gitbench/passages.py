@@ -7,6 +7,8 @@ from itertools import chain
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+|[+*^=]")
 _ESCAPED_LETTER = re.compile(r"\\+u([0-9a-fA-F]{4})")
+_STRETCH, _OVERLAP = 8_000_000, 1_000_000
+_WINDOW = 6
 _ESCAPED_SPACE = re.compile(r"\\+[nrt]")
 
 
@@ -16,6 +18,22 @@ def words_of(text: str) -> list[str]:
         text = _ESCAPED_LETTER.sub(lambda escape: chr(int(escape[1], 16)), text)
         text = _ESCAPED_SPACE.sub(" ", text)
     return _WORD.findall(text.casefold())
+
+
+def stretches_of(text: str) -> Iterator[list[str]]:
+    """A long text's words in overlapping stretches, which bounds the memory that they take."""
+    for start in range(0, max(len(text) - _OVERLAP, 1), _STRETCH):
+        yield words_of(text[start : start + _STRETCH + _OVERLAP])
+
+
+def holds_a_window(text: str, windows: set[str]) -> bool:
+    """Whether the text has one of `Passages.windows`, as it does if it has one of the passages."""
+    sizes = {window.count(" ") + 1 for window in windows}
+    return any(
+        not windows.isdisjoint(map(" ".join, zip(*(words[n:] for n in range(size)), strict=False)))
+        for words in stretches_of(text)
+        for size in sizes
+    )
 
 
 def is_telling(words: list[str]) -> bool:
@@ -34,8 +52,17 @@ class Passages:
             rarest = min(words, key=uses.__getitem__)
             self._by_rarest[rarest].append((number, words.index(rarest)))
 
-    def found_in(self, words: list[str]) -> Iterator[int]:
-        """The number of each passage that stands whole among these words, perhaps repeatedly."""
+    def windows(self) -> list[str]:
+        """A few words of each passage, around its rarest."""
+        windows = [""] * len(self._passages)
+        for number, offset in chain.from_iterable(self._by_rarest.values()):
+            words = self._passages[number]
+            start = max(min(offset, len(words) - _WINDOW), 0)
+            windows[number] = " ".join(words[start : start + _WINDOW])
+        return windows
+
+    def places_in(self, words: list[str]) -> Iterator[tuple[int, int]]:
+        """The number of each passage that stands whole among these words, and where it starts."""
         if self._by_rarest.keys().isdisjoint(words):
             return
         for at, word in enumerate(words):
@@ -44,4 +71,4 @@ class Passages:
                 end = start + len(passage)
                 fits = start >= 0 and end <= len(words) and words[end - 1] == passage[-1]
                 if fits and words[start:end] == passage:
-                    yield number
+                    yield number, start

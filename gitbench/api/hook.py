@@ -1,32 +1,32 @@
-"""The hook: a commit may not change the probes of an open registration."""
+"""The hook: a commit may not change frozen probes, nor give away sealed or private ones."""
 
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from gitbench.errors import LedgerError, ProbeError
+from gitbench.errors import GitbenchError, LedgerError
 from gitbench.files import StrPath
-from gitbench.format.probe import ProbeSet
-from gitbench.format.probe_changes import ProbeChanges, diff_probes
-from gitbench.importers.probe_file import of_any_format, parse_probes
-from gitbench.ledger import hook
-from gitbench.ledger.index import Entry
+from gitbench.ledger import hook, hook_cache, staged
+from gitbench.ledger.frozen import Blocked, Frozen
+from gitbench.ledger.leaks import Leak, Secrets
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
 from gitbench.notes import Notes, Notify
+from gitbench.text import listed
 
-_NAMED = 5
+ALLOW = "gitbench.allowSealed"
+
+Changes = dict[str, tuple[str | None, str | None]]
 
 
 @dataclass(frozen=True)
-class Blocked:
-    """Open registrations that the staged content would break."""
+class Obstacles:
+    """What stands in the way of a commit."""
 
-    path: str
-    registrations: list[str]
-    changes: ProbeChanges | None
-    """Against the newest of them. None where the staged files cannot be read."""
-    problems: list[str]
+    frozen: list[Blocked] = field(default_factory=list)
+    leaks: dict[str, Counter[str]] = field(default_factory=dict)
+    """For each file, how many secrets of each kind it adds."""
 
 
 def install_hook(repo: StrPath = ".") -> tuple[Path, Path | None]:
@@ -38,58 +38,63 @@ def uninstall_hook(repo: StrPath = ".") -> bool:
     return hook.uninstall(Store(repo))
 
 
-def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> list[Blocked]:
-    """What stands in the way of the commit being made."""
-    store = Store(repo)
-    changed = hook.staged_changes(store) if store.ledger_head() else []
-    if not changed:
-        return []
+def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> Obstacles:
+    store, notes = Store(repo), Notes(notify)
+    state = store.git(*hook_cache.STATE).stdout  # First: what changes after it makes it stale.
+    changes = staged.changes_in(store.git(*staged.STAGED).stdout)
+    has_probe_files = any(name.lower().endswith(".jsonl") for name in changes)
     try:
-        ledger = Ledger(store)
+        ledger = Ledger(store) if store.ledger_head() else None
     except LedgerError as error:
-        if any(name.lower().endswith(".jsonl") for name in changed):
+        if has_probe_files:
             raise
-        Notes(notify)(str(error))  # A broken ledger is no reason to stop an unrelated commit.
-        return []
-    sealed = [entry for entry in ledger.sealed_registrations() if _is_open(ledger, entry)]
-    paths = dict.fromkeys([*ledger.index.registered_paths(), *(e.path for e in sealed)])
-    touched = [path for path in paths if path and any(hook.in_set(file, path) for file in changed)]
-    found = (_check(ledger, path, [e for e in sealed if e.path == path]) for path in touched)
-    return list(filter(None, found))
+        notes(str(error))  # A broken ledger is no reason to stop an unrelated commit.
+        ledger = None
+    secrets, blocked = Secrets(ledger), []
+    if ledger:
+        frozen = Frozen(ledger)
+        paths = frozen.paths()
+        _renew_cache(store, state, paths, secrets)
+        for path in paths:
+            if any(hook.in_set(name, path) for name in changes):
+                blocked.append(
+                    frozen.judge(path, frozen.read(path, "HEAD"), frozen.read(path, None))
+                )
+    if secrets.unseen and has_probe_files:
+        notes(
+            f"This clone lacks the sealed evidence of {listed(secrets.unseen, 3)}, so the hook "
+            "cannot tell whether this commit holds or changes those probes."
+        )
+    allowed = store.git("config", "--type=bool", ALLOW, check=False).stdout.strip() == b"true"
+    leaks = {} if allowed else _added_leaks(store, secrets, changes)
+    return Obstacles(list(filter(None, blocked)), leaks)
 
 
-def _is_open(ledger: Ledger, entry: Entry) -> bool:
-    return not ledger.is_closed(entry) and not ledger.is_late(entry)
+def _added_leaks(store: Store, secrets: Secrets, changes: Changes) -> dict[str, Counter[str]]:
+    """What the changed files held before is not given away by this commit, wherever it moves."""
+
+    def leaks_of(blobs: dict[str, str]) -> dict[str, set[Leak]]:
+        contents = staged.read_blobs(blobs.values(), str(store.root))
+        return {
+            name: secrets.leaks_in(name, staged.text_in(name, data))
+            for name, data in zip(blobs, contents, strict=True)
+        }
+
+    now = leaks_of({name: new for name, (_, new) in changes.items() if new})
+    if not any(now.values()):
+        return {}
+    before = set().union(
+        *leaks_of({name: old for name, (old, _) in changes.items() if old}).values()
+    )
+    added = {name: Counter(leak.what for leak in leaks - before) for name, leaks in now.items()}
+    return {name: kinds for name, kinds in added.items() if kinds}
 
 
-def _read(ledger: Ledger, path: str, *, staged: bool) -> ProbeSet | ProbeError:
-    files = hook.probe_files(ledger.store, path, staged=staged)
-    try:
-        if not any(data.strip() for data in files.values()):
-            return ProbeSet([])
-        return of_any_format(lambda format: parse_probes(files, format))
-    except ProbeError as error:
-        return error
-
-
-def _check(ledger: Ledger, path: str, sealed: list[Entry]) -> Blocked | None:
-    staged, committed = _read(ledger, path, staged=True), _read(ledger, path, staged=False)
-    new, old = (s.digest if isinstance(s, ProbeSet) else None for s in (staged, committed))
-    if new and new == old:
-        return None
-
-    def newest_open(digest: str | None) -> list[Entry]:
-        entries = chain(ledger.index.registered_at(path, digest), sealed)
-        matching = (e for e in entries if digest in (None, e.digest) and _is_open(ledger, e))
-        return list(islice(matching, _NAMED))
-
-    # Committing one registration's own probes harms only those whose probes HEAD still holds.
-    registered_too = new is not None and newest_open(new)
-    broken = newest_open(old or "") if registered_too else newest_open(None)
-    if not broken:
-        return None
-    names = [entry.name for entry in broken]
-    if isinstance(staged, ProbeError):
-        return Blocked(path, names, None, staged.problems)
-    registered = ledger.checker.reader.probes(ledger.whole(broken[0]))
-    return Blocked(path, names, diff_probes(registered, staged), [])
+def _renew_cache(store: Store, state: bytes, paths: list[str], secrets: Secrets) -> None:
+    watched = [*paths, *secrets.constitution_paths]
+    if secrets.unseen:
+        watched.append(hook_cache.ANY_PROBE_FILE)
+    windows = secrets.windows(weak=False), secrets.windows(weak=True)
+    data = hook_cache.encode(state, watched, list(secrets.constitution_hashes), *windows)
+    with suppress(OSError, GitbenchError):  # Without it the next check is only slower.
+        hook.write_private(store.private_dir / hook_cache.FILE, data)

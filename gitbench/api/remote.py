@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from functools import cache
 
+from gitbench.ci import in_ci
 from gitbench.errors import RepositoryError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.model import Model
@@ -14,7 +15,7 @@ from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.store import SEALED_REFS, without_credentials
 from gitbench.notes import Notes, Notify
 from gitbench.run.unfinished import mention_pending
-from gitbench.text import count
+from gitbench.text import count, listed
 
 _TRIES = 10
 
@@ -101,9 +102,29 @@ def push(
     key: StrPath | None = None,
     notify: Notify | None = None,
 ) -> Exchange:
-    """Publish the ledger, after taking in what the remote has. It never forces."""
+    """Publish the ledger, after taking in what the remote has. It never forces.
+
+    In CI it then raises RepositoryError if this clone has the only copy of some sealed evidence.
+    """
     notes = Notes(notify)
     link = _Link(remote, repo, sealed, key, notes)
+    sent = _send(link, sealed, notes)
+    if alone := remotes.only_copies(link.ledger):
+        warning = (
+            f"This clone has the only copy of the sealed evidence of {listed(alone)}. "
+            "Copy it to a private remote with `gitbench push --sealed REMOTE`"
+        )
+        if in_ci():
+            raise RepositoryError(
+                f"The ledger was pushed, but a CI job's clone is thrown away. {warning}, "
+                "before any plain `gitbench push`."
+            )
+        notes(f"{warning}.")
+    return link.result(sent)
+
+
+def _send(link: _Link, sealed: bool, notes: Notes) -> int:
+    """Returns how many records went."""
     ledger = link.ledger
     ledger.require()
     theirs = link.receive(sealed=False)
@@ -116,10 +137,10 @@ def push(
         notes(f"Copying the private evidence of {count(link.evidence, 'sealed record')} there.")
     for attempt in range(1, _TRIES + 1):
         if theirs == ledger.require() and not sealed:
-            return link.result()
+            return 0
         complaint = remotes.send(ledger.store, link.remote, ledger.require(), sealed=sealed)
         if complaint is None:
-            return link.result(len(outgoing))
+            return len(outgoing)
         time.sleep(random.uniform(0, 0.1 * attempt))
         before, theirs = theirs, link.receive(sealed=False)
         if theirs == before and "lock" not in complaint.split():

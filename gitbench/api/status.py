@@ -12,8 +12,9 @@ from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import existing_signer
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import from_record
+from gitbench.ledger.remotes import only_copies
 from gitbench.ledger.sshsig import fingerprint
-from gitbench.ledger.store import COPIED_REFS, SEALED_REFS, tracking_ref
+from gitbench.ledger.store import tracking_ref
 from gitbench.run.unfinished import damage_of, unfinished
 
 _LISTED = 10
@@ -62,7 +63,6 @@ def status(*, repo: Repo = ".", key: StrPath | None = None) -> Status:
     )
     closed = {entry.target for entry in index.of_kind("close") if not ledger.is_late(entry)}
     still_open = [entry for entry in index.of_kind("registration") if entry.commit not in closed]
-    alone = set(store.refs_under(SEALED_REFS)) - set(store.refs_under(COPIED_REFS))
     return Status(
         head=index.head,
         genesis=index.genesis.commit if index.genesis else None,
@@ -74,7 +74,7 @@ def status(*, repo: Repo = ".", key: StrPath | None = None) -> Status:
         n_open=len(still_open),
         open=_registrations(ledger, still_open[::-1][:_LISTED]),
         unpushed={name: _unpushed(ledger, name) for name in store.remotes()},
-        only_copy=[e.name for e in index.sealed() if e.seal in alone and ledger.is_secret(e)],
+        only_copy=only_copies(ledger),
         unfinished=_unfinished(ledger),
     )
 

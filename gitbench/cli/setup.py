@@ -1,4 +1,4 @@
-"""`hook`, `demo`, `selftest` and `completion`."""
+"""`demo`, `selftest` and `completion`."""
 
 import shlex
 import sys
@@ -8,54 +8,8 @@ import click
 
 from gitbench.cli.app import app, example
 from gitbench.cli.options import PATH
-from gitbench.cli.output import emit, emit_json, emit_verification, json_option, note, say
-from gitbench.text import inert, listed
-
-
-@app.group(epilog=example("gitbench hook install"))
-def hook() -> None:
-    """Keep registered probes from being changed by a commit."""
-
-
-@hook.command(epilog=example("gitbench hook install"))
-def install() -> None:
-    """Add the pre-commit hook. One already there runs first."""
-    from gitbench.api.hook import install_hook
-
-    path, earlier = install_hook()
-    lines = [f"Installed {path}", *([f"It first runs your own, now {earlier}"] if earlier else [])]
-    emit(map(inert, lines))
-
-
-@hook.command(epilog=example("gitbench hook uninstall"))
-def uninstall() -> None:
-    """Remove the hook, and put back any that was there before."""
-    from gitbench.api.hook import uninstall_hook
-
-    say("Removed the hook." if uninstall_hook() else "The hook was not installed.")
-
-
-@hook.command(epilog=example("gitbench hook check"))
-def check() -> None:
-    """Exit 4 if what is staged changes an open registration's probes."""
-    from gitbench.api.hook import check_staged
-    from gitbench.errors import LedgerError
-
-    lines = []
-    for blocked in check_staged(notify=note):
-        names = blocked.registrations
-        lines.append(
-            f"This commit changes the probes in {blocked.path}, registered as {listed(names)}."
-        )
-        changes = blocked.changes.groups() if blocked.changes else ()
-        lines += [f"  {kind}: {listed(ids)}" for kind, ids in changes]
-        lines += [f"  {problem}" for problem in blocked.problems[:10]]
-        lines.append("Either restore them, and make your changes in a copy of the set:")
-        lines.append(f"  gitbench probes export {shlex.quote(names[0])}")
-        lines.append("or release them with a signed record, and commit again:")
-        lines += [f"  gitbench close {shlex.quote(name)}" for name in names]
-    if lines:
-        raise LedgerError("\n".join(lines))
+from gitbench.cli.output import emit, emit_json, emit_verification, json_option
+from gitbench.text import inert
 
 
 @app.command(epilog=example("gitbench demo"))

@@ -1,4 +1,4 @@
-"""`push`, `pull`, `reveal` and `close`."""
+"""`push`, `pull` and `close`."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 writes = together(key_option, json_option)
 
 
-def announce(views: Sequence["View"], as_json: bool) -> None:
+def announce(views: Sequence["View"], as_json: bool, **more: object) -> None:
     """Say what was just committed."""
     if as_json:
-        emit_json(views[-1].brief() | {"commits": [view.commit for view in views]})
+        emit_json(views[-1].brief() | {"commits": [view.commit for view in views]} | more)
     else:
         say(*(f"Committed {view.commit[:10]}: {view.summary}" for view in views))
 
@@ -60,20 +60,6 @@ def pull(remote: str | None, as_json: bool, **options: Any) -> None:
     from gitbench.api.remote import pull
 
     _tell(pull(remote, notify=note, **options), as_json)
-
-
-@app.command(epilog=example("gitbench reveal before"))
-@click.argument("ref")
-@click.option("--anyway", is_flag=True, help="Even probes that another record keeps sealed.")
-@writes
-def reveal(ref: str, anyway: bool, key: str | None, as_json: bool) -> None:
-    """Add a sealed record's evidence to the ledger, for good.
-
-    A registration is revealed with its comparisons, and a comparison with its registration.
-    """
-    from gitbench.api.reveal import reveal
-
-    announce(reveal(ref, key=key, anyway=anyway, notify=note), as_json)
 
 
 @app.command(epilog=example("gitbench close before"))

@@ -1,7 +1,9 @@
 """The pre-commit hook's file, and the staged content that it judges."""
 
 import os
+import posixpath
 import sys
+import tempfile
 from pathlib import Path, PurePosixPath
 
 from gitbench.data import DATA
@@ -36,9 +38,10 @@ def install(store: Store) -> tuple[Path, Path | None]:
         if os.path.lexists(kept):
             raise UsageError(f"Both {hook} and {kept} exist. Merge them into one, and try again.")
         hook.rename(kept)
-    if not _is_ours(hook):
+    script = (DATA / "hooks" / "pre-commit").read_bytes()
+    if not _is_ours(hook) or hook.read_bytes() != script:
         hook.parent.mkdir(parents=True, exist_ok=True)
-        hook.write_bytes((DATA / "hooks" / "pre-commit").read_bytes())
+        hook.write_bytes(script)
         hook.chmod(0o755)
     # In the clone's own config, since a hooks folder may be committed or shared.
     store.configure("gitbench.python", sys.executable)
@@ -66,28 +69,37 @@ def _records(listing: bytes) -> list[str]:
     return os.fsdecode(listing).split("\0")[:-1]
 
 
-def staged_changes(store: Store) -> list[str]:
-    """Through git: under `commit -a` or `commit PATH` the index in use is not the usual one."""
-    return _records(store.git("diff", "--cached", "--name-only", "--no-renames", "-z").stdout)
-
-
-def probe_files(store: Store, path: str, *, staged: bool) -> dict[str, bytes]:
-    """The files of the set at `path`, in the commit being made or else in HEAD."""
+def probe_files(store: Store, path: str, revision: str | None, links: int = 8) -> dict[str, bytes]:
+    """The files of the set at `path`, in a revision or, with none, in the commit being made."""
     command = (
-        ["diff-index", "--cached", EMPTY_TREE] if staged else ["diff-tree", EMPTY_TREE, "HEAD"]
+        ["diff-tree", EMPTY_TREE, revision] if revision else ["diff-index", "--cached", EMPTY_TREE]
     )
     options = ["-r", "-z", "--raw", "--", f":(literal){path}"]
-    listing = _records(store.git(*command, *options, check=staged).stdout)
+    # A first commit has no HEAD.
+    listing = _records(store.git(*command, *options, check=revision != "HEAD").stdout)
     files = {}
     for facts, name in zip(listing[::2], listing[1::2], strict=True):
         if not in_set(name, path):
             continue
+        where = f"{revision or ':0'}:{name}"
         if facts.split()[1] != "120000":
             # With filters, so that a set kept in LFS reads as it does on disk.
-            where = f"{':0' if staged else 'HEAD'}:{name}"
             files[name] = store.git("cat-file", "--filters", where).stdout
+            continue
+        link = os.fsdecode(store.git("cat-file", "blob", where).stdout)
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), link))
+        inside = links and not target.startswith(("/", ".."))
+        if inside and (tracked := probe_files(store, target, revision, links - 1)):
+            files |= tracked
         elif (linked := store.root / name).exists():  # Git holds only the link, so read through it.
             files |= {str(file): file.read_bytes() for file in probe_file.probe_files(linked)}
         else:
             files[name] = b"a link to nothing"  # Unreadable, so equal to no other set.
     return files
+
+
+def write_private(file: Path, data: bytes) -> None:
+    """Whole or not at all, and for this user alone."""
+    with tempfile.NamedTemporaryFile(dir=file.parent, prefix=file.name, delete=False) as draft:
+        draft.write(data)
+    Path(draft.name).replace(file)

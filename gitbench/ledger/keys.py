@@ -82,6 +82,11 @@ def working_signer(
 ) -> Signer:
     """The user's key, made if there is none, and tried now so that it cannot fail after a run."""
     signer = existing_signer(given, config, root, fits)
+    if signer is None and os.environ.get("GITBENCH_KEY") == "":
+        raise SigningError(
+            "GITBENCH_KEY is empty, so there is no key to sign with. A CI job gets no secrets on "
+            "a pull request from a fork. Use a branch of this repository, or set the secret."
+        )
     if signer is None:
         generated = generate(home() / _OWN_KEY)
         signer = replace(_open(str(home() / _OWN_KEY), Path(), ""), generated=generated)

@@ -116,6 +116,13 @@ def send(store: Store, remote: str, commit: str, *, sealed: bool) -> str | None:
     return None
 
 
+def only_copies(ledger: Ledger) -> list[str]:
+    """The sealed records whose evidence is in this clone alone."""
+    store = ledger.store
+    alone = set(store.refs_under(SEALED_REFS)) - set(store.refs_under(COPIED_REFS))
+    return [e.name for e in ledger.index.sealed() if e.seal in alone and ledger.is_secret(e)]
+
+
 def accept_evidence(ledger: Ledger, remote: str, refs: dict[str, str]) -> int:
     """Keep the fetched evidence that opens a seal of this ledger. Returns how much was new."""
     store, checker, accepted = ledger.store, ledger.checker, 0

@@ -122,7 +122,7 @@ class SealedProbes:
 
         def given_away(line: Line) -> Iterator[object]:
             yield from (secret for secret in line.secrets() if secret in secrets)
-            yield from (long_ones[number].question for number in passages.found_in(line.words))
+            yield from (long_ones[number].question for number, _ in passages.places_in(line.words))
             if (namesake := by_id.get(line.fields["id"])) and _is_reworded(namesake, line):
                 yield namesake.question
 

@@ -101,10 +101,11 @@ def test_a_newer_registration_does_not_release_an_older_one(frozen):
 def test_a_sealed_registration_of_one_file_is_frozen_too(project):
     gitbench.register(project.path / FILE, label="exam", runner=right, repo=project, sealed=True)
     project.run("hook", "install")
+    project.git("config", "gitbench.allowSealed", "true")
     project.write_probes(sums(2), "probes/other.jsonl")
     commit_all(project)
     edit(project)
-    assert "p0003" in commit_all(project, code=1)
+    assert "sealed probes registered as exam" in commit_all(project, code=1)
 
 
 def test_a_worktree_is_guarded(frozen, tmp_path):
