@@ -23,11 +23,13 @@ out_options = together(
 def deliver(found: "ProbeSet", out: Path | None, force: bool) -> None:
     from gitbench.api.probes import as_file
     from gitbench.files import write_file
+    from gitbench.ledger.sealing import is_private
 
     if out is None or out == Path("-"):
         click.echo(as_file(found), nl=False)
     else:
-        write_file(out, as_file(found), replace=force)
+        private = any(is_private(probe.model_extra or {}) for probe in found)
+        write_file(out, as_file(found), replace=force, private=private)
         say(f"Wrote {count(len(found), 'probe')} to {out}", f"Digest: {found.digest}")
 
 

@@ -32,10 +32,19 @@ from gitbench.cli.probes import deliver, out_options, probes
 @click.option("--sheet", metavar="NAME", help="Of a workbook, or a list in a JSON file.")
 @click.option("--no-header", is_flag=True, help="The columns are then 1, 2, 3 and so on.")
 @click.option("--skip-faulty", is_flag=True, help="Leave out rows that cannot be probes.")
+@click.option("--sample", type=int, metavar="N", help="Of traffic: this many conversations.")
+@click.option("--seed", type=int, metavar="N", help="Chooses another sample.")
 def import_(file: Path, out: Path | None, force: bool, **options: Any) -> None:
-    """Turn CSV, Excel, JSON, YAML or Parquet into a probe file."""
+    """Turn CSV, Excel, JSON, YAML, Parquet or traffic into a probe file."""
     from gitbench.importers.questions import import_probes
+    from gitbench.importers.traffic.routing import import_if_traffic
 
+    if traffic := import_if_traffic(file, options):
+        for text in traffic.notes:
+            note(text)
+        deliver(traffic.probes, out, force)
+        return
+    del options["sample"], options["seed"]
     imported = import_probes(file, **options)
     for text in [*imported.notes, "", imported.example, "", *imported.checks]:
         note(text)
