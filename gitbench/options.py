@@ -141,7 +141,23 @@ class PlanOptions(TypedDict, total=False):
     repeats: Annotated[int, Option("whole", "K", "Ask each probe K times.", agent=True)]
 
 
-class RegisterOptions(PlanOptions, RunOptions, total=False):
+class LogOptions(TypedDict, total=False):
+    """Of another tool's log."""
+
+    provider: Annotated[str, Option("text", "NAME", "Which one, in a promptfoo file of several.")]
+
+
+METRIC = Option("text", "NAME[=WORST..BEST]", "Which of a log's scores counts.")
+
+
+class RegisterOptions(PlanOptions, RunOptions, LogOptions, total=False):
+    source: Annotated[
+        StrPath | None,
+        Option(
+            "text", "FILE|REF", "Take the replies from a log, outputs or a record.", flag="from"
+        ),
+    ]
+    metric: Annotated[str, METRIC]
     sequential: Annotated[
         bool, Option("switch", "", "Let compare stop once the verdict is settled.", agent=True)
     ]
@@ -151,7 +167,11 @@ class RegisterOptions(PlanOptions, RunOptions, total=False):
     public: Annotated[bool, Option("switch", "", "Do not seal probes that only may be secret.")]
 
 
-class CompareOptions(RunOptions, total=False):
+class CompareOptions(RunOptions, LogOptions, total=False):
+    source: Annotated[
+        StrPath | None,
+        Option("text", "FILE", "Take the replies from a log or from outputs.", flag="from"),
+    ]
     without: Annotated[
         str | Sequence[str],
         Option("list", "SETTING", "A registered setting to leave out on purpose.", agent=True),
@@ -208,6 +228,13 @@ def overlay(weak: Mapping[str, Any], strong: Mapping[str, Any]) -> dict[str, Any
         both_tables = isinstance(value, Mapping) and isinstance(merged.get(name), Mapping)
         merged[name] = {**merged[name], **value} if both_tables else value
     return merged
+
+
+def refuse_log_options(options: Mapping[str, Any]) -> None:
+    """For a run that reads no log."""
+    for name in ("metric", "provider"):
+        if options.get(name) is not None:
+            raise UsageError(f"{flag_of(name)} applies only with --from and another tool's log.")
 
 
 def check_keywords(options: Mapping[str, Any], group: Any) -> None:

@@ -29,6 +29,7 @@ def compare(
 ) -> CompareResult | RefusedResult:
     """Ask the registered probes again, and commit the verdict.
 
+    With `source`, the replies come from another tool's log or a file of outputs.
     If the probes have changed, no model is called and the result has `valid` false.
     """
     return comparison_result(comparison_view(against, probes, persona, repo, options))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from gitbench import jsonio
@@ -20,10 +21,18 @@ from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import from_record, locate
 from gitbench.ledger.store import tracking_ref
 from gitbench.notes import Notes, sealed_errors
-from gitbench.options import ModelOptions, RunOptions, as_names, declared, flag_of
+from gitbench.options import (
+    ModelOptions,
+    RunOptions,
+    as_names,
+    declared,
+    flag_of,
+    refuse_log_options,
+)
 from gitbench.persona.load import Persona, PersonaSource, load_persona
 from gitbench.providers.runner import same_judge
 from gitbench.run.job import Attempt, Job
+from gitbench.run.recordings.recording import Recording
 from gitbench.run.setup import Setup, check_setup
 from gitbench.text import listed, one_line
 
@@ -36,6 +45,8 @@ class Exam:
     persona: Persona | None
     todays_probes: ProbeSet
     notes: Notes
+    recording: Recording | None = None
+    """The replies, where they come from a file."""
 
     @property
     def sealed(self) -> sealing.Reasons:
@@ -53,9 +64,12 @@ class Exam:
         assert isinstance(baseline, Baseline)
         constitution = persona.constitution if persona else None
         with sealed_errors(self.sealed):
-            setup = check_setup(registered.signed.probes, options, constitution)
+            setup = check_setup(
+                registered.signed.probes, options, constitution, recording=self.recording
+            )
         _check_same_scorers(baseline, setup)
-        _check_settings(baseline, setup, options, self.attempt.candidates)
+        if setup.asks:
+            _check_settings(baseline, setup, options, self.attempt.candidates)
         facts = persona.facts() if persona else None
         return Job(
             self.ledger,
@@ -103,13 +117,23 @@ def open_exam(
         raise UsageError(f"{entry.name} is not a persona benchmark. Leave out the persona.")
     with sealed_errors(ledger.is_secret(entry)):
         probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
-    if probes is None:
+        recording = None
+        if options.get("source") is None:
+            refuse_log_options(options)
+        else:
+            from gitbench.api.recorded_attempt import recorded_attempt
+
+            recording = recorded_attempt(ledger, registered, probes, options, notes)
+    if recording and recording.origin.kind == "log":
+        probes = recording.probes
+    elif probes is None:
         notes("The registration names no path in this repository, so its own probes are used.")
         probes = registered.signed.probes
     if baseline.format == 1:
         _mention_former_metadata(registered.signed.probes, notes)
     candidates = max(len(as_names(options.get("use"))), 1)
-    return Exam(ledger, signer, Attempt(entry, registered, candidates), persona, probes, notes)
+    attempt = Attempt(entry, registered, candidates)
+    return Exam(ledger, signer, attempt, persona, probes, notes, recording)
 
 
 def _todays_probes(
@@ -121,17 +145,24 @@ def _todays_probes(
 ) -> ProbeSet | None:
     if isinstance(source, str | os.PathLike):
         source = locate(ledger.store, source)
-    elif source is None and baseline.probes_path is not None:
-        source = from_record(ledger, baseline.probes_path)
-        if not source.exists():
-            raise UsageError(
-                "The registered probes are no longer where they were. Give --probes, or get them "
-                f"back with `gitbench probes export {commit[:10]}`.\n"
-                f"  They were at {baseline.probes_path}."
-            )
+    elif source is None:
+        source = registered_probes_path(ledger, baseline, commit)
     if persona and isinstance(baseline, Benchmark):
         return persona.probes(source, list(baseline.weights), strict=False, format=baseline.format)
     return None if source is None else load_probes(source, format=baseline.format)
+
+
+def registered_probes_path(ledger: Ledger, baseline: Baseline, commit: str) -> Path | None:
+    if baseline.probes_path is None:
+        return None
+    path = from_record(ledger, baseline.probes_path)
+    if not path.exists():
+        raise UsageError(
+            "The registered probes are no longer where they were. Give --probes, or get them "
+            f"back with `gitbench probes export {commit[:10]}`.\n"
+            f"  They were at {baseline.probes_path}."
+        )
+    return path
 
 
 def _mention_former_metadata(probes: ProbeSet, notes: Notes) -> None:

@@ -27,8 +27,8 @@ def with_runners(
 ) -> RunOptions:
     """The options, with the model as `runner` and any judge as `judge`. They beat the file.
 
-    With no `probes`, nothing is to be run yet, so there need be no model. Without `shared_key`, the
-    model's server is not sent GITBENCH_API_KEY.
+    With no `probes`, nothing is to be run yet, so there need be no model; nor need there be with a
+    `source`. Without `shared_key`, the model's server is not sent GITBENCH_API_KEY.
     """
     given = {name: value for name, value in options.items() if value is not None}
     names = as_names(given.pop("use", None))
@@ -55,7 +55,7 @@ def with_runners(
     if model_url and not shared_key:
         more["api_key"] = find_key(origin_of(model_url), None, given.get("api_key_env"), ())
     given["runner"] = _runner(given, "", more)
-    if probes is not None and given["runner"] is None:
+    if probes is not None and given["runner"] is None and "source" not in given:
         raise UsageError(
             'Say how to reach the model: --cmd "COMMAND", --url BASE --model NAME, '
             "--python FILE:FUNCTION or --use NAME."

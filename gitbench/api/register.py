@@ -16,7 +16,7 @@ from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import to_record
 from gitbench.ledger.verify.audit import Audited
 from gitbench.notes import Notes, sealed_errors, sealed_if
-from gitbench.options import RegisterOptions, check_keywords
+from gitbench.options import RegisterOptions, check_keywords, refuse_log_options
 from gitbench.run.job import Job, NewBaseline
 from gitbench.run.measure import measure
 from gitbench.run.setup import check_setup
@@ -32,7 +32,8 @@ def register(
 ) -> RegisterResult:
     """Ask the model every probe, and commit the results and the plan under `label`.
 
-    `probes` is a file, a folder (by default the nearest `probes/`), or loaded probes.
+    `probes` is a file, a folder (by default the nearest `probes/`), or loaded probes. With
+    `source`, the replies come from another tool's log, a file of outputs or an earlier record.
     Raises a GitbenchError, before any model call where the fault can be seen without one.
     """
     return registration_view(probes, label, repo, options).result(RegisterResult)
@@ -46,18 +47,30 @@ def registration_view(
     ledger = Ledger.open(repo)
     config = config_for(ledger.store, options)
     check_label(ledger, label)
+    sealed: sealing.Reasons = ()
     with sealed_errors(options.get("sealed")):
-        probes = probes_from(ledger.store, source, config)
-        path = to_record(ledger, probes.path) if probes.path else None
+        if options.get("source") is None:
+            refuse_log_options(options)
+            probes = probes_from(ledger.store, source, config)
+            setup = check_setup(probes, with_runners(options, config, probes))
+        else:
+            from gitbench.api.recorded_baseline import recorded_baseline
+
+            setup, plan, sealed = recorded_baseline(ledger, source, options, config, notes)
+            probes = setup.probes
+        # A log brings its probes anew each time, so no file is held to them.
+        of_a_log = probes[0].scoring.uses("log")
+        path = to_record(ledger, probes.path) if probes.path and not of_a_log else None
         check_plan(probes, plan)
-        setup = check_setup(probes, with_runners(options, config, probes))
     signer = signer_for(ledger, options.get("key"), notes)
 
-    sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes)
+    of_probes = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes)
+    sealed = tuple(dict.fromkeys(of_probes + sealed))
     job = Job(ledger, signer, NewBaseline(label, path), setup, plan, sealed, notes)
     _say_what_is_asked(job, path)
     model = setup.model_info
-    if model.kind == "http" and "temperature" not in model.parameters and plan.repeats == 1:
+    samples = model.kind == "http" and "temperature" not in model.parameters
+    if samples and plan.repeats == 1 and setup.recording is None:
         notes("With no --temperature, most servers sample, and answers then flip by chance.")
 
     entry, audited = measure(job)
@@ -69,7 +82,13 @@ def registration_view(
 
 def _say_what_is_asked(job: Job, path: str | None) -> None:
     probes, plan, notes = job.setup.probes, job.plan, job.notes
-    if probes.path:
+    if recording := job.setup.recording:
+        taken = sum(bool(answer.replies) for answer in recording.answers.values())
+        rest = len(probes) * plan.repeats - taken if job.setup.asks else 0
+        notes(
+            f"Taking {count(taken, 'recorded reply', 'recorded replies')}, and asking for {rest:,}."
+        )
+    elif probes.path:
         asking = f"Asking {count(len(probes), 'probe')}"
         notes(sealed_if(job.sealed, f"{asking} from {path or probes.path}.", f"{asking}."))
     for note in scorers.metadata_notes(probes):

@@ -23,6 +23,7 @@ from gitbench.format.measurements import (
 )
 from gitbench.format.model import Model
 from gitbench.format.newer import NewerRecord
+from gitbench.format.origin import Origin
 from gitbench.format.run_info import Cost
 from gitbench.format.settings import Change, changed_settings
 from gitbench.format.summary import summarise
@@ -65,6 +66,12 @@ class View:
     """What a comparison is against, where this clone can read the whole of it."""
     repeated: Sequence[Repeated] = ()
     """The earlier baselines that this one, or the one that it is against, repeats."""
+    origin_before: Origin | None = None
+    """Of the baseline's recorded replies, in a comparison."""
+    registered_at: str | None = None
+    """When that baseline was signed."""
+    kept_from: str | None = None
+    """The name of the record that this one's replies were kept from."""
 
     @property
     def changed(self) -> dict[str, Change]:
@@ -110,6 +117,16 @@ class View:
             return 4
         return int(any(tested.outcome == "falsified" for tested in self.predictions))
 
+    def recorded_facts(self) -> dict[str, Any]:
+        """What a comparison's JSON adds to its own `origin`."""
+        if not self.headline or self.kind != "comparison":
+            return {}
+        origin, before = self.headline.origin, self.origin_before
+        return {
+            "origin_before": before and as_json(before),
+            "predates_registration": bool(origin and origin.predates(self.registered_at)),
+        }
+
     def published(self) -> "View":
         """Without whatever is still sealed."""
         if not (self.sealed and isinstance(self.record, Measurement)):
@@ -144,6 +161,7 @@ class View:
             **{key: getattr(self, key) for key in keys},
             "timestamp": self.record.timestamp,
             "repeated": list(map(as_json, self.repeated)),
+            **self.recorded_facts(),
             "differences": list(map(as_json, self.audited.differences if self.audited else ())),
         }
 
@@ -172,6 +190,9 @@ def view_of(
     baseline = entry if entry.kind in BASELINES else against
     headline, secret = headline_of(record), ledger.is_secret(entry)
     registered = baseline_record(ledger, against) if against else record
+    first = headline_of(registered) if against else None
+    origin = headline.origin if headline else None
+    source = ledger.index.get(origin.record) if origin and origin.record else None
     return View(
         commit=entry.commit,
         kind=entry.kind,
@@ -190,6 +211,9 @@ def view_of(
         notes=notes,
         baseline=registered if against and isinstance(registered, Baseline) else None,
         repeated=repeated_by(ledger, registered),
+        origin_before=first.origin if first else None,
+        registered_at=registered.timestamp if against else None,
+        kept_from=source.name if source else None,
     )
 
 

@@ -9,7 +9,7 @@ import click
 from gitbench.cli.app import app, example
 from gitbench.cli.exports import Exports, export_options
 from gitbench.cli.options import PATH, flags, keywords
-from gitbench.options import PlanOptions
+from gitbench.options import METRIC, PlanOptions
 
 
 @app.command(
@@ -20,7 +20,7 @@ from gitbench.options import PlanOptions
 )
 @click.argument("before", type=PATH)
 @click.argument("after", type=PATH, required=False)
-@click.option("--metric", metavar="NAME[=WORST..BEST]", help="Which of the log's scores counts.")
+@click.option("--metric", metavar=METRIC.metavar, help=METRIC.help)
 @click.option("--provider", metavar="NAME", multiple=True, help="promptfoo's: before, then after.")
 @flags(PlanOptions, leave_out=["repeats"])
 @click.option("--all", "whole", is_flag=True, help="Every flip, uncut.")

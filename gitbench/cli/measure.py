@@ -20,13 +20,23 @@ from gitbench.cli.output import (
     show_sealed_option,
 )
 from gitbench.cli.sealed import printable_json, printable_lines
-from gitbench.options import CompareOptions, RegisterOptions
+from gitbench.options import WAYS, CompareOptions, ModelOptions, RegisterOptions, declared
+
+
+def _keywords(group: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """With --from, a model that only the environment names is meant for another command."""
+    options = keywords(group, given)
+    if given.get("source") and not any(map(given.get, (*WAYS, "model", "use"))):
+        untyped = {name for name in declared(ModelOptions) if not given.get(name)}
+        return {name: value for name, value in options.items() if name not in untyped}
+    return options
 
 
 @app.command(
     epilog=example(
         'gitbench register --label before --cmd "ollama run llama3"',
         "gitbench register --label v1 --url http://localhost:11434/v1 --model llama3",
+        "gitbench register --label old --from logs/before.eval",
     )
 )
 @click.option("--label", required=True, help="A name for this registration, used once.")
@@ -40,7 +50,7 @@ def register(label: str, probes: Path | None, as_json: bool, **given: Any) -> No
     from gitbench.api.register import registration_view
 
     reserve_stdout()
-    view = registration_view(probes, label, ".", keywords(RegisterOptions, given))
+    view = registration_view(probes, label, ".", _keywords(RegisterOptions, given))
     if as_json:
         return emit_json(printable_json(view, results.as_json(view.result(results.RegisterResult))))
     emit(printable_lines(view))
@@ -63,7 +73,11 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
     from gitbench.api.results import as_json
 
     reserve_stdout()
-    exports, persona, options = Exports(given), take_persona(given), keywords(CompareOptions, given)
+    exports, persona, options = (
+        Exports(given),
+        take_persona(given),
+        _keywords(CompareOptions, given),
+    )
     if len(options.get("use", ())) > 1:
         view = compare_several(against, probes, persona, options, exports)
     else:

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from gitbench import limits
 from gitbench.format.figures import Aggregate, Effect, Fidelity, Findings, Plan, Verdict
 from gitbench.format.model import Model
+from gitbench.format.origin import Origin
 from gitbench.format.probe_changes import ProbeChanges
 from gitbench.format.record import (
     CONTROL,
@@ -33,12 +34,13 @@ SealReason = Literal[
     "private",
     "probe_credential",
     "sealed_probes",
+    "sealed_replies",
     "unseen_seal",
     "constitution",
     "credential",
 ]
 SealReasons = Annotated[
-    list[SealReason], Field(max_length=8, description="Why it was sealed. Empty in format 1.")
+    list[SealReason], Field(max_length=9, description="Why it was sealed. Empty in format 1.")
 ]
 
 Candidates = Annotated[
@@ -66,6 +68,7 @@ class Headline(Model):
     candidates: Candidates = 1
     changed: list[str] = Field(default_factory=list, description="The settings that differ.")
     substrate: Name | None = None
+    origin: Origin | None = None
     earlier: list[ObjectId] = Field(
         default_factory=list, max_length=100, description="Baselines that share most of its probes."
     )
@@ -127,6 +130,7 @@ class Measured(_Sealable):
     served_models: dict[str, Count] = Field(
         default_factory=dict, description="The replies under each name that it gave, most first."
     )
+    origin: Origin | None = Field(default=None, description="Of its recorded replies, if any.")
     judge: RunnerInfo | None
     embedder: str | None
     functions: dict[Name, Sha256] = Field(
@@ -140,7 +144,8 @@ class Measured(_Sealable):
         return {PROBES, RESULTS} if self.format == 1 else {PROBES, RESULTS, USAGE}
 
     def _headline(self, aggregate: Aggregate, **fields: object) -> Headline:
-        shared = {name: getattr(self, name) for name in ("kind", "abandoned", "plan", "substrate")}
+        own = ("kind", "abandoned", "plan", "substrate", "origin")
+        shared = {name: getattr(self, name) for name in own}
         counts = ("n", "n_errors", "n_truncated", "n_empty")
         figures = {name: getattr(aggregate, name) for name in counts}
         shared["method"] = None if self.format == 1 else self.method

@@ -38,6 +38,9 @@ class Origin(Model):
             raise ValueError("a log needs its tool, and nothing else has one")
         return self
 
+    def predates(self, time: str | None) -> bool:
+        return bool(self.date and time and self.date < time)
+
     def counted(self, results: Iterable[Result], before: Iterable[Result] | None = None) -> Self:
         """With the counts that follow from these results, and from the baseline's."""
         recorded = [result for result in results if result.recorded]

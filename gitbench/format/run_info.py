@@ -15,7 +15,7 @@ Time = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]
 class RunnerInfo(Model):
     """What may be published about a model or judge: no secret, no absolute path."""
 
-    kind: Literal["cmd", "http", "python", "mcp"]
+    kind: Literal["cmd", "http", "python", "mcp", "recorded"]
     name: str = Field(description="A command's leading plain words, a model, or a Python name.")
     url: str | None = Field(None, description="Scheme, host and port only.")
     parameters: dict[str, Any] = Field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from gitbench.api.view import View
 from gitbench.format.measurements import Measured
+from gitbench.reports.origins import origin_marks
 from gitbench.reports.repeats import outcomes_in_words
 from gitbench.reports.run_facts import changes_in_words
 from gitbench.text import clip, count, listed
@@ -19,6 +20,8 @@ def badges_of(view: View) -> list[str]:
         badges.append(count(view.attempts, "attempt") if view.attempts else "never compared")
     badges += [f"prediction {tested.outcome}" for tested in view.predictions]
     if headline:
+        before = view.origin_before if view.kind == "comparison" else None
+        badges += origin_marks(headline.origin, before, view.registered_at, view.kept_from)
         if headline.abandoned:
             badges.append(f"after {count(headline.abandoned, 'abandoned run')}")
         if headline.plan and headline.plan.alpha > USUAL_ALPHA:

@@ -45,3 +45,30 @@ def sameness_warning(before: Origin | None, after: Origin) -> list[str]:
     return [
         f"This has {same}. Check that they are two runs: one compared with itself shows nothing."
     ]
+
+
+def timing_warning(origin: Origin, registered_at: str | None) -> list[str]:
+    if origin.predates(registered_at):
+        return [
+            f"Its log is dated before the registration ({origin.date}, and {registered_at}), so "
+            "the rule may have been chosen with the result in view."
+        ]
+    if origin.date is None:
+        return ["Its replies are undated, so they may be older than the rule that judges them."]
+    return []
+
+
+def origin_marks(
+    origin: Origin | None, before: Origin | None, registered_at: str | None, kept_from: str | None
+) -> list[str]:
+    """The same facts, short enough for a list. `before` and its time belong to a comparison."""
+    marks = []
+    if before:
+        marks.append(f"baseline recorded: {origin_words(before)}")
+    if origin:
+        marks.append(f"recorded: {origin_words(origin, kept_from)}")
+        if origin.predates(registered_at):
+            marks.append("log dated before its registration")
+        if same := sameness(before, origin):
+            marks.append(same)
+    return marks

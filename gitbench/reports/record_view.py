@@ -14,6 +14,7 @@ from gitbench.format.measurements import (
     Refusal,
     Sealed,
 )
+from gitbench.format.origin import Origin
 from gitbench.format.summary import figure, mfs_words, plan_words
 from gitbench.ledger.verify.audit import moved_scores
 from gitbench.reports.dimensions import dimensions_table
@@ -25,8 +26,10 @@ from gitbench.reports.findings import (
     verdict_tone,
     verdict_view,
 )
+from gitbench.reports.origins import recorded_words, sameness_warning, timing_warning, trust_words
 from gitbench.reports.repeats import repeat_in_words
 from gitbench.reports.run_facts import changes_in_words, cost_facts, run_facts
+from gitbench.scorers.logged import Logged
 from gitbench.text import count, listed
 
 
@@ -54,6 +57,7 @@ def record_view_of(view: View) -> RecordView:
         shown = _baseline(view, headline)
     if headline:
         _add_standing(shown, view, headline)
+        _add_origins(shown, view, headline.origin)
     if isinstance(record, Measured):
         _add_run(shown, view, record)
     for key in ("key", "owners"):
@@ -189,6 +193,23 @@ def _add_run(shown: RecordView, view: View, record: Measured) -> None:
     else:
         shown.details += cost_facts([record])
     shown.details += run_facts(record)
-    if view.audited and (recorded := sum(r.recorded for r in view.audited.signed.results)):
+    if view.audited is None:
+        return
+    signed = view.audited.signed
+    if isinstance(scoring := signed.probes[0].scoring, Logged):
+        shown.figures.append(("Scores", trust_words(scoring.tool, scoring.metric)))
+    if record.origin is None and (recorded := sum(r.recorded for r in signed.results)):
         replies = count(recorded, "reply", "replies")
-        shown.figures.append(("Recorded", f"{replies} read from a recording, and not asked for"))
+        shown.figures.append(("Recorded", f"{replies} that the runner read from a recording"))
+
+
+def _add_origins(shown: RecordView, view: View, origin: Origin | None) -> None:
+    compared = view.kind == "comparison"
+    if compared and view.origin_before:
+        shown.figures.append(("Recorded", f"before, {recorded_words(view.origin_before)}"))
+    if origin:
+        words = recorded_words(origin, view.kept_from)
+        shown.figures.append(("Recorded", f"after, {words}" if compared else words))
+    if origin and compared:
+        shown.lead += sameness_warning(view.origin_before, origin)
+        shown.lead += timing_warning(origin, view.registered_at)

@@ -48,6 +48,8 @@ def cost_facts(runs: Sequence[Measured]) -> Facts:
         prices = [each.price for each in spent]
         words = " -> ".join(map(price_words, prices)) + _times(prices)
         facts.append(("Price", f"{words} for {_PRICED_CALLS:,} calls"))
+    if any(run.origin and not run.cost.latency_p95 for run in runs):  # The file has no times.
+        return facts
     median = " -> ".join(f"{run.cost.latency_median:.2f}" for run in runs)
     slow = " -> ".join(f"{run.cost.latency_p95:.2f}" for run in runs)
     return [*facts, ("Latency", f"{median} s median, {slow} s p95")]
@@ -68,6 +70,8 @@ def _times(values: Sequence[float | None]) -> str:
 def run_facts(record: Measured) -> Facts:
     cost, runner = record.cost, record.runner
     total = count(cost.calls, "call")
+    if record.origin:
+        total += ", counting those that were recorded"
     if cost.input_tokens is not None or cost.output_tokens is not None:
         sent, received = figure(cost.input_tokens, ","), figure(cost.output_tokens, ",")
         total += f"; {sent} tokens in, {received} out"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, Self
 
 from gitbench.errors import CallError, RunnerError
@@ -9,7 +10,7 @@ from gitbench.format.chat import Message, Tool
 from gitbench.format.reply import Reply
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.retry import Caller
-from gitbench.run.served import OneModel
+from gitbench.run.served import OneModel, check_served_before
 from gitbench.run.setup import Setup
 
 
@@ -20,6 +21,8 @@ class Calls:
         self.setup, self.checkpoint = setup, checkpoint
         mixed = setup.options.get("allow_mixed_models", False)
         self._one_model = OneModel(checkpoint.journal, mixed=mixed)
+        if setup.recording:  # The recording has them still, and they were never calls.
+            checkpoint.replies = [reply for reply in checkpoint.replies if not reply.recorded]
         for reply in checkpoint.replies:
             self._one_model.check("model", reply)
         shared: dict[str, Any] = {
@@ -56,6 +59,10 @@ class Calls:
         """The reply as it was given, even where it holds a secret."""
         reply = self._ask(self._model, messages, tools)
         self._one_model.check("model", reply)
+        if recording := self.setup.recording:
+            assert recording.source is not None
+            check_served_before(reply, recording.source)
+            return replace(reply, recorded=False)  # Only the earlier record's replies are that.
         return reply
 
     def ask_judge(self, prompt: str) -> str:

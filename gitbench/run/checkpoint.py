@@ -78,9 +78,10 @@ class Checkpoint:
         starts = enumerate(self.journal.facts["parts"])
         return [Part(started=started, replies=replies.get(part, 0)) for part, started in starts]
 
-    def cost(self) -> Cost:
+    def cost(self, recorded: Iterable[Reply] = ()) -> Cost:
         """Of every call, including those that a sequential stop left uncounted."""
-        total, seconds = Usage.of(self.replies), sorted(r.seconds for r in self.replies)
+        replies = [*self.replies, *recorded]
+        total, seconds = Usage.of(replies), sorted(reply.seconds for reply in replies)
         return Cost(
             calls=len(seconds),
             input_tokens=total.input_tokens,

@@ -1,4 +1,4 @@
-"""The first step: ask the model. Nothing after it cares where a reply came from."""
+"""The first step: ask the model, or read a recording. Nothing after it cares which."""
 
 from collections.abc import Generator, Iterable
 from functools import partial
@@ -9,7 +9,7 @@ from gitbench.errors import CallError
 from gitbench.format.chat import Message, text_of
 from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply
-from gitbench.format.results import Result
+from gitbench.format.results import Result, Score
 from gitbench.run.calls import Calls
 from gitbench.run.executor import run_all
 
@@ -39,14 +39,40 @@ class Collected(NamedTuple):
     error: str | None = None
     held: int | None = None
     """The first turn that the checkpoint does not have yet, because it holds a secret."""
+    score: Score | None = None
+    """One that came with the replies, and stands."""
+    masked: bool = False
+    """A secret was masked in them, after that score was given."""
 
 
 def collect(
     tasks: Iterable[Task], calls: Calls, ahead: int | None = None
 ) -> Generator[Collected, None, None]:
     """As they arrive or, with `ahead`, in the tasks' order and at most that many early."""
-    jobs = calls.setup.jobs(calls.setup.model)
-    return run_all(tasks, partial(_converse, calls), jobs, calls.cancel, ahead=ahead)
+    jobs = calls.setup.jobs(calls.setup.model) if calls.setup.asks else 1
+    return run_all(tasks, partial(_collect_one, calls), jobs, calls.cancel, ahead=ahead)
+
+
+def _collect_one(calls: Calls, task: Task) -> Collected:
+    setup = calls.setup
+    recording = setup.recording
+    if recording is None or (setup.asks and (task.probe.id, task.repeat) not in recording.answers):
+        return _converse(calls, task)
+    recorded, error, score, masked = recording.answer(task.probe.id, task.repeat)
+    replies, held = list(recorded), None
+    if recording.source is None and setup.secrets.are_in(replies):
+        if score or error:
+            replies, masked = list(map(setup.secrets.masked, replies)), True
+        else:
+            held = 0
+    if error:
+        error = calls.failed(CallError(error))
+    elif task.probe.scoring.uses("judge") and score is None and not setup.secrets.are_in(replies):
+        # A journal with no reply is dropped, and with it the verdicts that were paid for.
+        for step, reply in enumerate(replies):
+            if calls.checkpoint.reply(task.key(step)) is None:
+                calls.checkpoint.keep_reply(task.key(step), reply)
+    return Collected(task, replies, error, held, score, masked)
 
 
 def _converse(calls: Calls, task: Task) -> Collected:

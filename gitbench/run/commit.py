@@ -1,7 +1,8 @@
 """The last step: make the record, and sign it into the ledger."""
 
 import secrets
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gitbench import scorers, verdict
@@ -14,6 +15,8 @@ from gitbench.format.measurements import (
     Refusal,
     Registration,
 )
+from gitbench.format.reply import Reply
+from gitbench.format.results import Result
 from gitbench.format.settings import changed_settings
 from gitbench.ledger import sealing
 from gitbench.ledger.index import Entry
@@ -23,6 +26,7 @@ from gitbench.ledger.lineage import earlier_baselines
 from gitbench.ledger.verify.audit import Audited
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.decide import Decision
+from gitbench.run.identities import fingerprint, remember_runner
 from gitbench.run.job import Attempt, Job, NewBaseline
 from gitbench.run.served import served_counts
 from gitbench.run.unfinished import abandoned_runs, expect_record, record_of
@@ -48,10 +52,12 @@ def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
 def _commit(job: Job, decision: Decision, checkpoint: Checkpoint, run_id: str) -> Committed:
     evidence, setup, persona = decision.evidence, job.setup, job.persona
     for_good = sealing.of_replies(evidence, setup.constitution, setup.secrets.values(), job.notes)
-    sealed = job.sealed + for_good
+    sealed = tuple(dict.fromkeys(job.sealed + for_good))
     if persona and "constitution" in sealed:
         persona = persona.model_copy(update={"constitution_recited": True})
-    fields = _how_it_was_run(job, checkpoint) | decision.figures | {"run_id": run_id}
+    fields = (
+        _how_it_was_run(job, checkpoint, evidence.results) | decision.figures | {"run_id": run_id}
+    )
     if isinstance(job.goal, Attempt):
         fields |= _comparison_fields(job, job.goal, persona, decision, checkpoint)
         entry, record = commit_attempt(
@@ -60,11 +66,24 @@ def _commit(job: Job, decision: Decision, checkpoint: Checkpoint, run_id: str) -
     else:
         entry, record = _commit_baseline(job, job.goal, persona, fields, evidence.files(), sealed)
     assert isinstance(record, Registration | Benchmark | Comparison)
+    if setup.asks:
+        remember_runner(job.ledger, entry.commit, fingerprint(setup.model.identity()))
+    elif setup.recording:
+        remember_runner(job.ledger, entry.commit, setup.recording.runner)
     return Committed(entry, Audited(entry.commit, record, evidence, evidence, decision.paired))
 
 
-def _how_it_was_run(job: Job, checkpoint: Checkpoint) -> dict[str, Any]:
-    setup, served = job.setup, served_counts(checkpoint.replies)
+def _how_it_was_run(job: Job, checkpoint: Checkpoint, results: Sequence[Result]) -> dict[str, Any]:
+    setup, origin = job.setup, None
+    recorded: list[Reply] = []
+    if recording := setup.recording:
+        before = job.goal.registered.signed.results if isinstance(job.goal, Attempt) else None
+        origin = recording.origin.counted(results, before)
+        recorded = [reply for r in results for reply in recording.answer(r.id, r.repeat).replies]
+    served = served_counts([*checkpoint.replies, *recorded])
+    if recording and recording.source and len(recording.source.served_models) > 1:
+        # No record says which of them gave which reply.
+        served = dict((Counter(served) + Counter(recording.source.served_models)).most_common())
     return {
         "method": verdict.METHOD,
         "scorers": scorers.versions(setup.probes),
@@ -74,12 +93,13 @@ def _how_it_was_run(job: Job, checkpoint: Checkpoint) -> dict[str, Any]:
         "runner": setup.model_info,
         "served_model": next(iter(served), None),
         "served_models": served,
+        "origin": origin,
         "judge": setup.judge_info,
         "embedder": setup.embedder_name,
         "functions": setup.function_hashes,
         "prices": setup.prices,
         "parts": checkpoint.parts(),
-        "cost": checkpoint.cost(),
+        "cost": checkpoint.cost(recorded),
     }
 
 

@@ -26,7 +26,7 @@ class Decision:
 def decide(job: Job, trial: verdict.Trial | None, evidence: Evidence, calls: Calls) -> Decision:
     """Raises UnansweredError for a run that must not be committed."""
     _check_answered(job, [*evidence.results, *evidence.control], calls)
-    if all(map(_says_nothing, evidence.results)):
+    if all(map(_says_nothing, evidence.results)) and not job.setup.probes[0].scoring.uses("log"):
         calls.checkpoint.forget_replies()
         raise UnansweredError(_only_empty(evidence))
     if cut := sum(result.truncated for result in evidence.results):
@@ -75,6 +75,7 @@ def _check_answered(job: Job, results: list[Result], calls: Calls) -> None:
     if len(failed) == len(results):
         raise UnansweredError(account("A run with no answers is never committed."))
     if not job.setup.options.get("allow_errors"):
-        remedy = "Nothing was committed. --resume --allow-errors commits the run as it is."
+        flags = "--resume --allow-errors" if calls.checkpoint.n_replies else "--allow-errors"
+        remedy = f"Nothing was committed. {flags} commits the run as it is."
         raise UnansweredError(account(remedy))
     job.notes(account())

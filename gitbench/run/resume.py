@@ -68,6 +68,7 @@ def _setup_facts(job: Job) -> dict[str, Any]:
         "plan": job.plan.model_dump(),
         "runner": runner,
         "substrate": setup.substrate,
+        "recording": setup.recording and setup.recording.origin.model_dump(),
         "judge": judge,
         "embedding model": setup.embedder_name,
         "custom scorers": setup.function_hashes,

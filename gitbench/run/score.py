@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 from gitbench import scorers
 from gitbench.errors import CallError
 from gitbench.format.reply import Reply
-from gitbench.format.results import Result, Score, Usage
+from gitbench.format.results import Result, Score
 from gitbench.ledger.verify.results import score_changes
 from gitbench.run.calls import Calls
 from gitbench.run.collect import Collected, Task
 from gitbench.run.executor import run_all
 from gitbench.run.masking import without_quotes
+from gitbench.run.recordings.recording import reply_fields
 
 
 class Scored(NamedTuple):
@@ -38,11 +39,13 @@ def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> 
         if collected.held is not None:
             fields |= _score_with_secret(calls, helpers, collected, collected.held)
         elif replies:
-            fields |= _reply_fields(replies)
-            fields["masked"] = any(
+            fields |= reply_fields(replies)
+            fields["masked"] = collected.masked or any(
                 calls.checkpoint.is_masked(task.key(n)) for n in range(len(replies))
             )
-            fields |= _grade(calls, helpers, task, "after", _as_stored(fields)).__dict__
+            if collected.error is None:
+                given = collected.score or _grade(calls, helpers, task, "after", _as_stored(fields))
+                fields |= given.__dict__
         if replies and _is_paid_for(task):
             fields["rescored"] = (
                 _grade_registered(calls, helpers, task, fields) or fields["rescored"]
@@ -67,7 +70,7 @@ def _score_with_secret(
     """
     task, checkpoint = collected.task, calls.checkpoint
     masked = list(map(calls.setup.secrets.masked, collected.replies))
-    true_fields, masked_fields = _reply_fields(collected.replies), _reply_fields(masked)
+    true_fields, masked_fields = reply_fields(collected.replies), reply_fields(masked)
     given = scorers.score_replies(task.probe, _as_stored(true_fields), helpers)
     if task.probe.scoring.trusted:
         given = without_quotes(given)
@@ -116,16 +119,3 @@ def _moved_by_todays_scorers(task: Task) -> Score | None:
     if stored and today and stored is not today and any(score_changes(stored, today, "")):
         return today.as_score()
     return None
-
-
-def _reply_fields(replies: Sequence[Reply]) -> dict[str, Any]:
-    last = replies[-1]
-    return {
-        "output": last.text,
-        "tool_calls": list(last.tool_calls),
-        "earlier": [reply.text for reply in replies[:-1]],
-        "truncated": any(reply.truncated for reply in replies),
-        "refused": last.refused,
-        "recorded": any(reply.recorded for reply in replies),
-        "usage": Usage.of(replies),
-    }

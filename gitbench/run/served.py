@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from gitbench.errors import UsageError
+from gitbench.format.measurements import Measured
 from gitbench.format.reply import Reply
 from gitbench.providers.secrets import publishable
 from gitbench.run.journal import Journal
-from gitbench.text import one_line
+from gitbench.text import listed, one_line
 
 MOST_NAMES = 100
 
@@ -34,6 +35,17 @@ class OneModel:
                 "first again and use --resume, or start afresh without it. If a router is meant "
                 "to mix them, add --allow-mixed-models."
             )
+
+
+def check_served_before(reply: Reply, earlier: Measured) -> None:
+    """Refuse a reply that is to join this record's, from a model that gave none of those."""
+    names = list(earlier.served_models) or list(filter(None, [earlier.served_model]))
+    served = publishable(reply.served_model or "")
+    if names and served and served.casefold() not in map(str.casefold, names):
+        raise UsageError(
+            f"The kept replies were served by {listed(names, 3)}, but this is {one_line(served)}. "
+            "One baseline never blends two. Serve the first again, or register without --from."
+        )
 
 
 def served_counts(replies: Iterable[Reply]) -> dict[str, int]:

@@ -17,6 +17,7 @@ from gitbench.providers.runner import Runner, as_runner
 from gitbench.providers.secrets import publishable
 from gitbench.run.functions import bind_functions
 from gitbench.run.masking import RunSecrets
+from gitbench.run.recordings.recording import NoModel, Recording
 from gitbench.text import one_line
 
 
@@ -35,6 +36,13 @@ class Setup:
     embedder: scorers.Embedder | None
     functions: Mapping[str, Callable[..., Any]]
     function_hashes: dict[str, str]
+    recording: Recording | None = None
+    """Replies that are not to be asked for."""
+
+    @property
+    def asks(self) -> bool:
+        """Whether there is a model to ask."""
+        return not isinstance(self.model, NoModel)
 
     @property
     def system(self) -> str | None:
@@ -62,9 +70,16 @@ def substrate_name(given: str) -> str:
     return publishable(checked_name("substrate", given))[:200]
 
 
-def check_setup(probes: ProbeSet, options: RunOptions, constitution: str | None = None) -> Setup:
+def check_setup(
+    probes: ProbeSet,
+    options: RunOptions,
+    constitution: str | None = None,
+    *,
+    recording: Recording | None = None,
+) -> Setup:
     """`options` holds the model as `runner`, and any judge as `judge`."""
-    model = as_runner(options["runner"])
+    runner = options["runner"]
+    model = NoModel(recording) if recording and runner is None else as_runner(runner)
     model_info = model.describe()
     if constitution and model.system:
         raise UsageError("The constitution is the system prompt here. Leave out --system.")
@@ -83,7 +98,10 @@ def check_setup(probes: ProbeSet, options: RunOptions, constitution: str | None 
     functions, hashes = bind_functions(probes, options.get("scorers") or {})
     any_judge = judge.run if judge else None
     system = constitution or model.system
-    scorers.check_helpers(probes, scorers.Helpers(any_judge, None, functions, system))
+    to_score = probes
+    if recording and recording.origin.kind == "log":
+        to_score = ProbeSet(probe for probe in probes if probe.scoring.needs != "log")
+    scorers.check_helpers(to_score, scorers.Helpers(any_judge, None, functions, system))
     return Setup(
         probes=probes,
         options=options,
@@ -97,6 +115,7 @@ def check_setup(probes: ProbeSet, options: RunOptions, constitution: str | None 
         embedder=_load_embedder(options) if "embedder" in needs else None,
         functions=functions,
         function_hashes=hashes,
+        recording=recording,
     )
 
 

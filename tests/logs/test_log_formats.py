@@ -5,7 +5,7 @@ import pytest
 
 import gitbench
 from gitbench.errors import UsageError
-from gitbench.run.recordings.from_log import model_name
+from gitbench.run.recordings.recording import model_name
 from tests.logs.real_logs import (
     INSPECT,
     LM_EVAL,

@@ -27,6 +27,7 @@ from gitbench.format.run_info import Prices
 from gitbench.format.settings import changed_settings
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.figures import Paired, baseline_figures, comparison_figures
+from gitbench.ledger.verify.origins import check_origin
 from gitbench.ledger.verify.results import ScorerVersions, check_lines, compare_scores, rescore
 
 _PROSE = re.compile(r"significance_note|gates\.\d+\.reason")
@@ -75,6 +76,7 @@ def audit_baseline(
     if record.probe_set_digest != probes.digest:
         raise Fault(6, "the digest is not that of the stored probes")
     check_lines(probes, repeats, stored.results)
+    check_origin(record, stored.results)
     weights = None
     if isinstance(record, Benchmark):
         weights = record.weights
@@ -104,6 +106,7 @@ def audit_comparison(
         ids = {result.id for result in stored.results}
         asked = [probe for probe in probes if probe.id in ids] or probes
     check_lines(asked, record.plan.repeats, stored.results)
+    check_origin(record, stored.results, against.signed.results)
 
     versions = ScorerVersions(probes, record.scorers)
     today = rescore(probes, stored.results, versions)

@@ -15,14 +15,12 @@ from gitbench.importers.logs.log import UNSCORED, Answer, BadLog, Log, Sample
 from gitbench.importers.logs.metric import Scale, choose_metric
 from gitbench.importers.logs.questions import probes_of
 from gitbench.notes import Notify
-from gitbench.providers.secrets import Masker, leading_words, publishable
+from gitbench.providers.endings import ended
 from gitbench.providers.tool_calls import tool_call
-from gitbench.run.recordings.recording import Recorded, Recording, storable, with_ending
+from gitbench.run.recordings.recording import Recorded, Recording, model_name, storable
 from gitbench.scorers.logged import Logged
 from gitbench.scorers.scores import mark
 from gitbench.text import count, listed, one_line
-
-_MOST_TOKENS = 10**12
 
 
 def pick_provider(logs: Sequence[Log], provider: str | None, path: Path) -> Log:
@@ -55,11 +53,11 @@ def recording_of_log(log: Log, path: Path, metric: str | None, notify: Notify) -
                 f"it is over the limit of {limits.REPEATS:,} repeats or {limits.RUN_REPLIES:,} "
                 "replies. Split the run"
             )
-        answers, mask = {}, Masker()
+        answers = {}
         for sample in samples:
             if (sample.id, sample.repeat) in answers or sample.repeat >= log.repeats:
                 raise BadLog(f"it has more samples of {sample.id} than its run planned")
-            answers[sample.id, sample.repeat] = _recorded(sample, log.tool, scale, mask)
+            answers[sample.id, sample.repeat] = _recorded(sample, log.tool, scale)
     for note in log.notes:
         notify(f"{path.name}: {note}")
     if others := len({sample.id for sample in log.samples}) - len(probes):
@@ -79,11 +77,11 @@ def check_reached(recording: Recording, path: Path) -> None:
         )
 
 
-def _recorded(sample: Sample, tool: str, scale: Scale, mask: Masker) -> Recorded:
+def _recorded(sample: Sample, tool: str, scale: Scale) -> Recorded:
     if sample.answer is None:
         return Recorded(error=sample.error)
     try:
-        replies = [storable(_reply(sample.answer), mask)]
+        replies = [storable(_reply(sample.answer))]
     except CallError as error:
         return Recorded(error=str(error))
     value = sample.scores[scale.name]
@@ -95,28 +93,14 @@ def _recorded(sample: Sample, tool: str, scale: Scale, mask: Masker) -> Recorded
 
 
 def _reply(answer: Answer) -> Reply:
-    sent, received = (
-        tokens if tokens is not None and tokens < _MOST_TOKENS else None
-        for tokens in (answer.input_tokens, answer.output_tokens)
-    )
     reply = Reply(
         answer.text,
-        input_tokens=sent,
-        output_tokens=received,
+        input_tokens=answer.input_tokens,
+        output_tokens=answer.output_tokens,
         seconds=answer.seconds,
         tool_calls=[tool_call(name, arguments) for name, arguments in answer.calls],
         ending=answer.ending if re.fullmatch(r"\w{1,40}", answer.ending or "") else None,
     )
     with suppress(CallError):  # The score is the log's, however the reply ended.
-        reply = with_ending(reply)
+        reply = ended(reply)
     return reply
-
-
-def model_name(logged: str) -> str:
-    """Tools name a model by its folder, script, command or address. None of that is kept."""
-    name = logged.strip()
-    if name.startswith("exec:"):
-        name = leading_words(name.removeprefix("exec:")) or "exec"
-    elif re.search("(?<!file)://", name):
-        name = name.partition("://")[0]
-    return one_line(re.split(r"[/\\]", publishable(name).rstrip("/\\"))[-1])

@@ -1,22 +1,28 @@
 """What every kind of recording gives a run."""
 
-import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gitbench import limits
 from gitbench.errors import CallError
+from gitbench.format.measurements import Measured
 from gitbench.format.origin import Origin
 from gitbench.format.probe import ProbeSet
 from gitbench.format.reply import Reply
 from gitbench.format.results import Result, Score, Usage
-from gitbench.providers.endings import ended
-from gitbench.providers.faults import Fault
-from gitbench.providers.secrets import Masker, valid_unicode
+from gitbench.format.run_info import RunnerInfo
+from gitbench.providers.runner import Runner
+from gitbench.providers.secrets import leading_words, publishable, valid_unicode
 from gitbench.providers.tool_calls import with_strings
+from gitbench.run.masking import RunSecrets
+from gitbench.text import one_line
 
 ABSENT = "the recording has no reply to it"
+
+_MOST_SECONDS = 10**9
 
 
 class Recorded(NamedTuple):
@@ -26,6 +32,7 @@ class Recorded(NamedTuple):
     error: str | None = None
     score: Score | None = None
     """Where it has one that stands, and is not to be given again."""
+    masked: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,14 @@ class Recording:
     """A log's, for showing what changed. They never reach a ledger."""
     unreached: frozenset[str] = frozenset()
     """Questions that a log's run was to ask, and of which it holds only the ids."""
+    source: Measured | None = None
+    """The record that it was kept from. Its replies are stored exactly as that holds them."""
+    runner: str | None = None
+    """That record's runner, where this clone knows exactly which it was."""
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.answers) == len(self.probes) * self.repeats
 
     def answer(self, probe_id: str, repeat: int) -> Recorded:
         return self.answers.get((probe_id, repeat)) or Recorded(error=ABSENT)
@@ -53,6 +68,26 @@ class Recording:
             return self
         probes = ProbeSet([*self.probes, *known])
         return replace(self, probes=probes, unreached=self.unreached - probes.by_id.keys())
+
+
+class NoModel(Runner):
+    """Stands where the model would, in a run that asks none."""
+
+    takes_tools = True
+
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+
+    def run(self, prompt: str) -> str:
+        raise CallError(ABSENT)
+
+    def describe(self) -> RunnerInfo:
+        if source := self._recording.source:
+            return source.runner
+        return RunnerInfo(kind="recorded", name=self._recording.model, url=None)
+
+    def identity(self) -> str:
+        return self._recording.model
 
 
 def reply_fields(replies: Sequence[Reply]) -> dict[str, Any]:
@@ -71,31 +106,38 @@ def reply_fields(replies: Sequence[Reply]) -> dict[str, Any]:
 
 def scored_results(recording: Recording) -> list[Result]:
     """Of a recording that brings its own scores."""
-    results = []
+    results, secrets = [], RunSecrets((), recording.probes)
     for probe in recording.probes:
         for repeat in range(recording.repeats):
-            replies, error, score = recording.answer(probe.id, repeat)
+            replies, error, score, _ = recording.answer(probe.id, repeat)
+            replies = list(map(secrets.masked, replies)) if secrets.known else replies
             fields = (reply_fields(replies) if replies else {}) | (score.__dict__ if score else {})
             results.append(Result(id=probe.id, repeat=repeat, error=error, **fields))
     return results
 
 
-def storable(reply: Reply, mask: Masker) -> Reply:
+def storable(reply: Reply) -> Reply:
     """A file's reply as a live one would be kept. Raises CallError if it is too long for that."""
-
-    def safe(text: str) -> str:
-        return valid_unicode(mask(text))
-
-    text, calls = safe(reply.text), [with_strings(call, safe) for call in reply.tool_calls]
+    text = valid_unicode(reply.text)
+    calls = tuple(with_strings(call, valid_unicode) for call in reply.tool_calls)
     if sum(len(str(part).encode()) for part in (text, *calls)) > limits.REPLY_BYTES:
         raise CallError(f"the reply is over the limit of {limits.REPLY_BYTES // limits.MIB} MiB")
-    seconds = reply.seconds if math.isfinite(reply.seconds) and reply.seconds > 0 else 0.0
-    return replace(reply, text=text, tool_calls=calls, seconds=seconds, recorded=True)
+    return replace(
+        reply,
+        text=text,
+        tool_calls=calls,
+        served_model=model_name(reply.served_model or "") or None,
+        seconds=reply.seconds if 0 < reply.seconds < _MOST_SECONDS else 0.0,
+        recorded=True,
+    )
 
 
-def with_ending(reply: Reply) -> Reply:
-    """Flagged as its ending says. Raises CallError where a live reply would not be scored."""
-    try:
-        return ended(reply)
-    except Fault as fault:
-        raise CallError(str(fault)) from None
+@lru_cache(maxsize=256)
+def model_name(logged: str) -> str:
+    """Tools name a model by its folder, script, command or address. None of that is kept."""
+    name = logged.strip()
+    if name.startswith("exec:"):
+        name = leading_words(name.removeprefix("exec:")) or "exec"
+    elif re.search("(?<!file)://", name):
+        name = name.partition("://")[0]
+    return one_line(re.split(r"[/\\]", publishable(name).rstrip("/\\"))[-1])
