@@ -59,7 +59,7 @@ class Claim(Side):
     """Earlier baselines that share most of the registration's probes."""
     signer: str
     signer_name: str | None
-    """As an owner gave it; else the name on the key's first commit."""
+    """As an owner gave it; else the name on the key's newest commit."""
     self_named: bool
     sealed: bool
     recomputed: bool

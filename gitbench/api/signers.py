@@ -24,19 +24,19 @@ class SignerInfo(Model):
     name: str | None
     """As an owner gave it."""
     author: str | None
-    """The name on its first commit, which is only its own claim."""
+    """The name on its newest commit, which is only its own claim."""
 
 
 def list_signers(*, repo: Repo = ".") -> list[SignerInfo]:
     """Every key that the ledger names, owners first."""
     ledger = Ledger.open(repo)
     index, head = ledger.index, ledger.head
-    first = index.first_signed_by()
+    newest = index.last_signed_by()
 
     def described(key: str) -> SignerInfo:
         admissions = authority.standing(index, head, key, "grant", "appointment")
         names = (getattr(ledger.record(entry), "name", None) for entry in reversed(admissions))
-        author = commits.author(ledger.store.read_commit(first[key]))[0] if key in first else ""
+        author = commits.author(ledger.store.read_commit(newest[key]))[0] if key in newest else ""
         return SignerInfo(
             key=key,
             fingerprint=fingerprint(key),

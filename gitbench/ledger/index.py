@@ -203,9 +203,9 @@ class Index:
         query = "SELECT signer, count(*) FROM entries WHERE signer != '' GROUP BY signer"
         return dict(self._db.execute(query))
 
-    def first_signed_by(self) -> dict[str, str]:
-        """Each key's first commit."""
-        query = "SELECT signer, id, min(seq) FROM entries GROUP BY signer"
+    def last_signed_by(self) -> dict[str, str]:
+        """Each key's newest commit."""
+        query = "SELECT signer, id, max(seq) FROM entries GROUP BY signer"
         return {key: commit for key, commit, _ in self._db.execute(query)}
 
     def sealed(self, kind: str | None = None) -> list[Entry]:
