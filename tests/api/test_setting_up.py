@@ -45,7 +45,8 @@ def test_the_demo_leaves_a_repository_and_no_key_of_the_users(tmp_path, home):
     for words in ("not a real model", "REGRESSED", "REFUSED", "VERIFIED"):
         assert words in said
     demo = Project(tmp_path / "here")
-    demo.run("compare", "--against", "before", "--cmd", "echo 1", code=1)
+    (demo.path / "model.py").write_text("def reply(messages, tools):\n    return '1'\n")
+    demo.run("compare", "--against", "before", "--python", "model.py:reply", code=1)
     assert list(home.iterdir()) == []
     assert demo.json("verify")["commits"] == 5
     assert "not empty" in demo.says("demo", ".", code=2)
