@@ -71,7 +71,8 @@ def probes_from(
     elif isinstance(source, str | os.PathLike):
         source = locate(store, source)
     probes = load_probes(source)
-    if notify and isinstance(source, Path) and (files := starters_left_out(probe_files(source))):
+    files = starters_left_out(probe_files(source)) if isinstance(source, Path) else []
+    if files and notify is not None:
         names = " and ".join(file.name for file in files)
         notify(f"Only your own probes are used. The starters in {names} are left out.")
     return probes
