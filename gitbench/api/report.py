@@ -1,5 +1,7 @@
 """`report`: all that a published page may show."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from gitbench.api.telemetry import SubstrateRow, substrate_rows
@@ -7,20 +9,46 @@ from gitbench.api.verify import Verification, examine, source_of
 from gitbench.api.view import View, read_view
 from gitbench.errors import LedgerError, UsageError
 from gitbench.files import StrPath
-from gitbench.format.measurements import ATTEMPTS
+from gitbench.format.measurements import ATTEMPTS, BASELINES
 from gitbench.ledger import known_ledgers
+from gitbench.ledger.index import Entry
+from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
+from gitbench.ledger.verify.chain import Checker
+
+
+class Views:
+    """Records, newest first. Each is read when its turn comes, and none is kept."""
+
+    def __init__(self, ledger: Ledger, entries: Sequence[Entry]) -> None:
+        self._ledger = ledger
+        self._entries = entries
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[View]:
+        return self.read(evidence=True)
+
+    def read(self, *, evidence: bool) -> Iterator[View]:
+        for entry in self._entries:
+            with suppress(LedgerError):  # Its registration is broken, as the verification says.
+                yield read_view(self._ledger, entry, evidence=evidence)
 
 
 @dataclass(frozen=True)
 class Dossier:
-    """All that a published page may show."""
+    """All that a published page may show. Records that do not verify are left out."""
 
     verification: Verification
-    views: list[View]
-    """Oldest first. Records that do not verify are left out."""
+    views: Views
     focus: str | None
     """The commit that was asked for, if one was."""
+    elsewhere: Views
+    """The measurements outside the focus, which still count towards a model's standing."""
+    positions: dict[str, int]
+    """Each record's place in the ledger, oldest first."""
+    attempt_numbers: dict[str, int]
     personas: dict[str, list[SubstrateRow]]
 
 
@@ -31,28 +59,48 @@ def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False
     """
     store = Store(repo)
     store.hides_sealed = not sealed
-    found, ledger = examine(
-        store, store.ledger_head(), known_ledgers.recall(source_of(store)), keep=not ref
-    )
-    entries = ledger.index.newest()[::-1]
+    found, ledger = examine(store, store.ledger_head(), known_ledgers.recall(source_of(store)))
+    broken = {problem.commit for problem in found.problems if problem.rule != 7}
+    everything = [entry for entry in ledger.index.newest() if entry.commit not in broken]
+    entries, elsewhere = everything, []
     focus = ledger.resolve(ref) if ref else None
     if focus:
+        if focus.commit in broken:
+            raise UsageError(f"{focus.name} does not verify. `gitbench verify` says why.")
         baseline = focus.target if focus.kind in ATTEMPTS else focus.commit
-        entries = [entry for entry in entries if baseline in (entry.commit, entry.target)]
-    broken = {problem.commit for problem in found.problems if problem.rule != 7}
-    if focus and focus.commit in broken:
-        raise UsageError(f"{focus.name} does not verify. `gitbench verify` says why.")
-    views, personas = [], {}
-    for entry in entries:
-        try:
-            if entry.commit not in broken:
-                views.append(read_view(ledger, entry, evidence=True))
-        except LedgerError:
-            continue  # Its registration is broken, which the verification reports.
-    if not broken:
-        ids = (e.target for e in entries if e.kind in ("benchmark", "prediction") and e.target)
-        store.hides_sealed = False  # Only the evidence says which scores share their probes.
-        personas = {
-            name: substrate_rows(ledger, name, published=not sealed) for name in dict.fromkeys(ids)
-        }
-    return Dossier(found, views, focus.commit if focus else None, personas)
+        entries = [entry for entry in everything if baseline in (entry.commit, entry.target)]
+        elsewhere = [
+            entry
+            for entry in everything
+            if entry.kind in BASELINES + ATTEMPTS and baseline not in (entry.commit, entry.target)
+        ]
+    return Dossier(
+        verification=found,
+        views=Views(ledger, entries),
+        focus=focus.commit if focus else None,
+        elsewhere=Views(ledger, elsewhere),
+        positions={entry.commit: at for at, entry in enumerate(reversed(everything))},
+        attempt_numbers={} if broken else _attempt_numbers(ledger),
+        personas={} if broken else _personas(repo, ledger, reversed(entries), sealed),
+    )
+
+
+def _attempt_numbers(ledger: Ledger) -> dict[str, int]:
+    return {entry.commit: ledger.attempt_number(entry) for entry in ledger.index.of_kind(*ATTEMPTS)}
+
+
+def _personas(
+    repo: StrPath, ledger: Ledger, entries: Iterable[Entry], sealed: bool
+) -> dict[str, list[SubstrateRow]]:
+    """Only the evidence says which scores share their probes.
+
+    A second ledger reads it, so that nothing sealed gets into the caches of the page's own.
+    """
+    store = Store(repo)
+    checker = Checker(store, ledger.index)
+    checker.newer.update(ledger.checker.newer)
+    unsealed = Ledger(store, checker)
+    ids = (e.target for e in entries if e.kind in ("benchmark", "prediction") and e.target)
+    return {
+        name: substrate_rows(unsealed, name, published=not sealed) for name in dict.fromkeys(ids)
+    }

@@ -1,18 +1,30 @@
 """All that the page shows, gathered for its template."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gitbench.api.report import Dossier
-from gitbench.api.view import View
-from gitbench.format.measurements import Sealed
-from gitbench.reports.html.evidence import evidence_by_commit
+from gitbench.reports.html import tags
+from gitbench.reports.html.candidates import Candidates, candidates_of
 from gitbench.reports.html.personas import PersonaCard, persona_card
-from gitbench.reports.html.records import Lead, RecordLabel, label_of, lead_of
+from gitbench.reports.html.records import Record, read_records
 from gitbench.reports.html.render import environment, static_file
-from gitbench.reports.html.studies import StudyCard, group_studies, study_card
+from gitbench.reports.html.standing import Standing, standing_of
+from gitbench.reports.html.studies import Chart, Study, chart_of, group_studies
 from gitbench.reports.html.trends import TrendChart, trend_charts
 from gitbench.reports.html.verification import VerificationCard, verification_card
 from gitbench.version import __version__
+
+_STYLES = ("page.css", "charts.css", "probes.css", "phone.css")
+_SCRIPTS = ("elements.js", "differences.js", "rows.js", "lists.js", "address.js", "copy.js")
+
+
+class StudyCard(NamedTuple):
+    baseline: Record
+    attempts: list[Record]
+    chart: Chart | None
+    candidates: Candidates | None
+    has_lead: bool
 
 
 @dataclass(frozen=True)
@@ -21,13 +33,18 @@ class Page:
 
     ledger_id: str
     holds_sealed_evidence: bool
-    lead: Lead | None
+    standing: Standing | None
+    lead: Record | None
+    lead_chart: Chart | None
+    lead_candidates: Candidates | None
+    asked_for: bool
     registrations: list[StudyCard]
     trends: list[TrendChart]
     personas: list[PersonaCard]
     benchmarks: list[StudyCard]
     verification: VerificationCard
-    other_records: list[RecordLabel]
+    other_records: list[Record]
+    records: list[Record]
 
 
 def page(dossier: Dossier) -> str:
@@ -35,35 +52,37 @@ def page(dossier: Dossier) -> str:
     template = environment().get_template("page.html")
     return template.render(
         page=_prepare(dossier),
-        style=static_file("page.css"),
-        script=static_file("page.js"),
+        style=static_file(*_STYLES),
+        script=static_file(*_SCRIPTS),
         version=__version__,
+        first_tags=tags.FIRST,
     )
 
 
 def _prepare(dossier: Dossier) -> Page:
-    views, asked_for = dossier.views, dossier.focus is not None
-    lead = _leading_view(dossier)
-    evidence = evidence_by_commit(views, lead, asked_for)
-    studies, others = group_studies(views)
-    cards = [study_card(study, lead, evidence) for study in reversed(studies)]
+    records = read_records(dossier)
+    lead = next((record for record in records if record.is_lead), None)
+    every_study, others = group_studies(records)
+    studies = [study for study in every_study if study.baseline.on_page]
+    cards = list(map(_card, reversed(studies)))
     return Page(
         ledger_id=(dossier.verification.genesis or "")[:10],
-        holds_sealed_evidence=any(v.sealed and not isinstance(v.record, Sealed) for v in views),
-        lead=lead_of(lead, asked_for, evidence.get(lead.commit)) if lead else None,
-        registrations=[card for card in cards if card.label.kind == "registration"],
-        trends=trend_charts(studies, views),
+        holds_sealed_evidence=any(record.shows_sealed_evidence for record in records),
+        standing=standing_of(every_study, dossier.verification.ok),
+        lead=lead,
+        lead_chart=chart_of([lead]) if lead else None,
+        lead_candidates=next((card.candidates for card in cards if card.has_lead), None),
+        asked_for=dossier.focus is not None,
+        registrations=[card for card in cards if card.baseline.kind != "benchmark"],
+        trends=trend_charts(studies, dossier.positions),
         personas=[persona_card(name, rows) for name, rows in dossier.personas.items() if rows],
-        benchmarks=[card for card in cards if card.label.kind == "benchmark"],
+        benchmarks=[card for card in cards if card.baseline.kind == "benchmark"],
         verification=verification_card(dossier.verification),
-        other_records=[label_of(view) for view in reversed(others)],
+        other_records=[record for record in reversed(others) if record.on_page],
+        records=records,
     )
 
 
-def _leading_view(dossier: Dossier) -> View | None:
-    """The record that was asked for; else the newest verdict, or failing that measurement."""
-    if dossier.focus:
-        return next((view for view in dossier.views if view.commit == dossier.focus), None)
-    measured = [view for view in dossier.views if view.headline and not view.late]
-    compared = [view for view in measured if view.kind == "comparison"]
-    return (compared or measured)[-1] if measured else None
+def _card(study: Study) -> StudyCard:
+    has_lead = any(record.is_lead for record in (study.baseline, *study.attempts))
+    return StudyCard(*study, chart_of(study.attempts), candidates_of(study), has_lead)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gitbench.format.figures import Effect
-from gitbench.format.summary import interval
+from gitbench.reports.html.points import effect_words, margin_words
 from gitbench.reports.html.scale import Mark, Scale, bounded
 
 
@@ -35,14 +35,16 @@ def axis_for(effects: Sequence[Effect], margin: float | None) -> Axis:
     # Each line's label stands on its outer side, so the two cannot collide.
     start, end = min(low, limit - span * 0.4), max(high, span * 0.3)
     scale = Scale(start - span * 0.06, end + span * 0.06)
-    return Axis(
-        scale=scale,
-        zero=scale.at(0),
-        margin=None if margin is None else Mark(scale.at(limit), f"{margin:g}"),
-        ticks=[Mark(scale.at(tick), f"{tick:+g}" if tick else "0") for tick in scale.ticks()],
-    )
+    ticks = [Mark(scale.at(tick), f"{100 * tick:+g}" if tick else "0") for tick in scale.ticks()]
+    return with_margin(Axis(scale, scale.at(0), None, ticks), margin)
+
+
+def with_margin(axis: Axis, margin: float | None) -> Axis:
+    if not margin or -margin < axis.scale.start:
+        return axis
+    return axis._replace(margin=Mark(axis.scale.at(-margin), margin_words(margin)))
 
 
 def bar_of(effect: Effect, axis: Axis, tone: str) -> Bar:
     at = axis.scale.at
-    return Bar(at(effect.low), at(effect.mean), at(effect.high), tone, interval(effect))
+    return Bar(at(effect.low), at(effect.mean), at(effect.high), tone, effect_words(effect))

@@ -1,101 +1,166 @@
-"""What the page says about one record, cut to the page's limits."""
+"""Reads a ledger one record at a time, and keeps of each only what the page shows."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from statistics import fmean
 
+from gitbench.api.report import Dossier
 from gitbench.api.view import View
+from gitbench.format.measurements import BASELINES, Headline, Measured, Sealed
+from gitbench.format.newer import NewerRecord
+from gitbench.format.spending import Spending, spending
+from gitbench.format.summary import SHORT
 from gitbench.reports.badges import badges_of
-from gitbench.reports.facts import Facts, RecordView, Table
-from gitbench.reports.html.evidence import Evidence
-from gitbench.reports.html.intervals import Axis, Bar, axis_for, bar_of
-from gitbench.reports.record_view import record_view_of
-from gitbench.text import clip
+from gitbench.reports.html import evidence
+from gitbench.reports.html.evidence import Evidence, Room, evidence_of
+from gitbench.reports.html.outcomes import Outcome, outcome_of
+from gitbench.reports.html.points import unit_scores
+from gitbench.reports.html.tags import TagTable, tag_table
+from gitbench.reports.html.wording import RecordText, text_of
+from gitbench.reports.signers import signer_name
+from gitbench.verdict.decide import PASSES
 
-_FACT_LENGTH = 10_000
-_CELL_LENGTH = 200
-_TABLE_ROWS = 100
-
-
-class RecordLabel(NamedTuple):
-    """What every record has, even one from a newer gitbench."""
-
-    commit: str
-    kind: str
-    summary: str
-    timestamp: str
-    marks: list[str]
-
-
-class ShortTable(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-    left_out: int
-
-
-class RecordText(NamedTuple):
-    """A `RecordView` whose facts and tables fit the page."""
-
-    title: str
-    subject: str
-    outcome: str
-    tone: str
-    sentences: list[str]
-    figures: Facts
-    tables: list[ShortTable]
-    details: Facts
-    notes: list[str]
+_TAG_ROW_BYTES = 700
 
 
 @dataclass(frozen=True)
-class Lead:
-    """The record at the top of the page."""
+class Record:
+    """None of the text is escaped yet."""
 
-    label: RecordLabel
+    commit: str
+    kind: str
+    name: str
+    summary: str
+    timestamp: str
+    signer: str
+    """A name, where the key has one."""
+    marks: list[str]
     text: RecordText
-    asked_for: bool
-    evidence: Evidence | None
-    axis: Axis | None = None
-    bar: Bar | None = None
+    headline: Headline | None
+    outcome: Outcome | None
+    against: str | None
+    """The baseline's commit."""
+    attempt: int
+    is_baseline: bool
+    closed: bool
+    late: bool
+    repeats_a_failure: bool
+    """Its probes were registered before, and an attempt there did not pass."""
+    shows_sealed_evidence: bool
+    score: float | None
+    """From 0 to 1, by today's scorers."""
+    basis: Hashable
+    """What two scores must share to be on one line. A sealed record's probes are unknown."""
+    spent: Spending
+    latency: float | None
+    on_page: bool = True
+    is_lead: bool = False
+    tags: TagTable | None = None
+    evidence: Evidence | None = None
+
+    @property
+    def id(self) -> str:
+        return self.commit[:SHORT]
+
+    @property
+    def model(self) -> str:
+        return (self.headline and self.headline.substrate) or ""
+
+    @property
+    def tone(self) -> str:
+        return self.outcome.tone if self.outcome else self.text.tone
 
 
-def label_of(view: View) -> RecordLabel:
-    marks = badges_of(view)
-    if view.sealed:
-        marks.append("sealed")
-    return RecordLabel(view.commit, view.kind, view.summary, view.record.timestamp, marks)
+def read_records(dossier: Dossier) -> list[Record]:
+    """Oldest first. The lead is the one asked for; else the newest verdict, or else measurement."""
+    names = {
+        key.fingerprint: signer_name(key.name, key.author) for key in dossier.verification.keys
+    }
+    standing, earlier = Room(evidence.STANDING_ROOM), Room(evidence.EARLIER_ROOM)
+    records, seen, has_lead = [], set(), False
+    for view in dossier.views:
+        record = _record(view, dossier, names.get(view.signer, ""))
+        is_newest_verdict = view.kind == "comparison" and not (view.late or has_lead)
+        if view.commit == dossier.focus or (dossier.focus is None and is_newest_verdict):
+            record, has_lead = replace(record, is_lead=True), True
+            record = _with_evidence(record, view, Room(evidence.LEAD_ROOM))
+        elif view.findings:
+            is_superseded = (record.against, record.model) in seen
+            record = _with_evidence(record, view, earlier if is_superseded else standing)
+        seen.add((record.against, record.model))
+        records.append(record)
+    if not has_lead:
+        measured = (at for at, each in enumerate(records) if each.is_baseline and each.headline)
+        if (at := next((at for at in measured if not records[at].late), None)) is not None:
+            records[at] = replace(records[at], is_lead=True)
+    for view in dossier.elsewhere.read(evidence=False):
+        records.append(replace(_record(view, dossier, ""), on_page=False))
+    return sorted(records, key=lambda record: dossier.positions[record.commit])
 
 
-def text_of(record: RecordView) -> RecordText:
-    return RecordText(
-        title=record.title,
-        subject=record.subject,
-        outcome=record.outcome,
-        tone=record.tone,
-        sentences=record.lead,
-        figures=_short_facts(record.figures),
-        tables=[_short_table(table) for table in record.tables],
-        details=_short_facts(record.details),
-        notes=record.notes,
+def _with_evidence(record: Record, view: View, room: Room) -> Record:
+    if view.audited is None:
+        return record
+    table = tag_table(view, whole=room.left > 0)
+    found = evidence_of(view, room, record.is_lead)
+    room.left -= len(table.rows if table else ()) * _TAG_ROW_BYTES
+    return replace(record, tags=table, evidence=found)
+
+
+def _record(view: View, dossier: Dossier, signer: str) -> Record:
+    stored, headline, score = view.record, view.headline, _score(view)
+    text = text_of(view, score, signer)
+    measured = stored if isinstance(stored, Measured) else None
+    claimed = stored if isinstance(stored, NewerRecord) else headline
+    moved = dossier.verification.differences.get(view.commit, ())
+    unsupported = any(each.figure == "verdict" and each.today not in PASSES for each in moved)
+    return Record(
+        commit=view.commit,
+        kind=view.kind,
+        name=view.name,
+        summary=view.summary,
+        timestamp=stored.timestamp,
+        signer=signer,
+        marks=_marks(view, text),
+        text=text,
+        headline=headline,
+        outcome=outcome_of(view, text.verdict, unsupported),
+        against=claimed.against if claimed else None,
+        attempt=dossier.attempt_numbers.get(view.commit) or (headline and headline.attempt) or 0,
+        is_baseline=claimed is not None and claimed.kind in BASELINES,
+        closed=view.closed,
+        late=view.late,
+        repeats_a_failure=any(each.verdicts.keys() - set(PASSES) for each in view.repeated),
+        shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
+        score=score,
+        basis=_basis(measured) if measured else view.commit,
+        spent=spending(measured.cost, measured.prices) if measured else Spending(None, None, None),
+        latency=measured.cost.latency_median if measured else None,
     )
 
 
-def margin_of(view: View) -> float | None:
-    return view.headline.plan.margin if view.headline and view.headline.plan else None
+def _marks(view: View, text: RecordText) -> list[str]:
+    marks = badges_of(view)
+    if view.sealed:
+        marks.append("sealed")
+    if "Recorded" in dict(text.figures) and not any(m.startswith("recorded") for m in marks):
+        marks.append("recorded replies")
+    return marks
 
 
-def lead_of(view: View, asked_for: bool, evidence: Evidence | None) -> Lead:
-    record = record_view_of(view)
-    lead = Lead(label_of(view), text_of(record), asked_for, evidence)
-    if record.effect is None:
-        return lead
-    axis = axis_for([record.effect], margin_of(view))
-    return replace(lead, axis=axis, bar=bar_of(record.effect, axis, record.tone))
+def _score(view: View) -> float | None:
+    if view.headline is None:
+        return None
+    if view.headline.fidelity:
+        moved = view.audited.differences if view.audited else []
+        today = (each.today for each in moved if each.figure in ("mfs", "persona.after.mfs"))
+        return next(today, view.headline.fidelity.mfs)
+    if view.audited is None:
+        return view.headline.mean
+    scores = unit_scores(view.audited.today.probes, view.audited.today.results)
+    return fmean(scores.values()) if scores else None
 
 
-def _short_facts(facts: Facts) -> Facts:
-    return [(name, clip(text, _FACT_LENGTH)) for name, text in facts]
-
-
-def _short_table(table: Table) -> ShortTable:
-    rows = [[clip(cell, _CELL_LENGTH) for cell in row] for row in table.rows[:_TABLE_ROWS]]
-    return ShortTable(table.header, rows, len(table.rows) - len(rows))
+def _basis(record: Measured) -> Hashable:
+    weights = sorted(getattr(record, "weights", {}).items())
+    return record.probe_set_digest, repr(record.judge), record.embedder, tuple(weights)

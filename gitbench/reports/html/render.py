@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gitbench.reports.record_view import spans
+from gitbench.reports.replies import excerpt
 from gitbench.text import inert
 
 
@@ -19,8 +20,9 @@ class StaticFile(NamedTuple):
     sha256: str
 
 
-def static_file(name: str) -> StaticFile:
-    text = (files(__package__) / "static" / name).read_text("utf-8")
+def static_file(*names: str) -> StaticFile:
+    """These files of `static/`, joined."""
+    text = "\n".join((files(__package__) / "static" / name).read_text("utf-8") for name in names)
     return StaticFile(text, base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
 
 
@@ -45,5 +47,5 @@ def environment() -> Environment:
     )
     jinja.filters["spans"] = spans
     jinja.filters["thousands"] = "{:,}".format
-    jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    jinja.filters["excerpt"] = excerpt
     return jinja

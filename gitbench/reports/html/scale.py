@@ -13,6 +13,12 @@ def percent(share: float) -> str:
     return f"{round(100 * share, 2):g}%"
 
 
+def letter(at: int) -> str:
+    """`A` to `Z`, then `A2`: stands for a name that a chart has no room for."""
+    lap, place = divmod(at, 26)
+    return f"{chr(ord('A') + place)}{lap + 1 if lap else ''}"
+
+
 class Mark(NamedTuple):
     """A labelled position along a scale."""
 

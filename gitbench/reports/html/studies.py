@@ -1,91 +1,54 @@
 """Each baseline, with every attempt against it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitbench.api.view import View
-from gitbench.format.measurements import BASELINES
-from gitbench.reports.html.evidence import Evidence
 from gitbench.reports.html.intervals import Axis, Bar, axis_for, bar_of
-from gitbench.reports.html.records import RecordLabel, RecordText, label_of, margin_of, text_of
-from gitbench.reports.record_view import record_view_of
-
-_PLAN_FACTS = ("Plan", "Hypothesis")
-"""A card shows these first, and folds its other details away."""
+from gitbench.reports.html.records import Record
 
 
 class Study(NamedTuple):
     """A registration or benchmark, and the attempts against it, oldest first."""
 
-    baseline: View
-    attempts: list[View]
+    baseline: Record
+    attempts: list[Record]
+
+    @property
+    def newest_by_model(self) -> dict[str, Record]:
+        """Each model's newest comparison. A late one counts only if the model has no other."""
+        compared = [attempt for attempt in self.attempts if attempt.kind == "comparison"]
+        return {each.model: each for each in sorted(compared, key=lambda each: not each.late)}
 
 
-class Attempt(NamedTuple):
-    label: RecordLabel
-    text: RecordText
-    number: int
-    abandoned: int
-    """The runs that left no record of their own, but took the numbers before this one."""
-    substrate: str
-    bar: Bar | None
-    is_lead: bool
-    evidence: Evidence | None
+class Chart(NamedTuple):
+    """The effects of some attempts against one baseline, on one axis."""
+
+    axis: Axis
+    bars: dict[str, Bar]
 
 
-class StudyCard(NamedTuple):
-    label: RecordLabel
-    text: RecordText
-    substrate: str
-    axis: Axis | None
-    attempts: list[Attempt]
-
-
-def group_studies(views: Sequence[View]) -> tuple[list[Study], list[View]]:
+def group_studies(records: Sequence[Record]) -> tuple[list[Study], list[Record]]:
     """The studies, and the records that belong to none. Both oldest first."""
     studies: dict[str, Study] = {}
     others = []
-    for view in views:
-        if view.headline and view.kind in BASELINES:
-            studies[view.commit] = Study(view, [])
-        elif view.headline and view.headline.against in studies:
-            studies[view.headline.against].attempts.append(view)
+    for record in records:
+        if record.is_baseline:
+            studies[record.commit] = Study(record, [])
+        elif record.against in studies:
+            studies[record.against].attempts.append(record)
         else:
-            others.append(view)
+            others.append(record)
+    for study in studies.values():
+        if all(attempt.attempt for attempt in study.attempts):
+            study.attempts.sort(key=lambda attempt: attempt.attempt)
     return list(studies.values()), others
 
 
-def substrate_of(view: View) -> str:
-    return (view.headline and view.headline.substrate) or ""
-
-
-def study_card(study: Study, lead: View | None, evidence: Mapping[str, Evidence]) -> StudyCard:
-    records = [record_view_of(view) for view in study.attempts]
-    effects = [record.effect for record in records if record.effect]
-    axis = axis_for(effects, margin_of(study.baseline)) if effects else None
-    attempts = []
-    for view, record in zip(study.attempts, records, strict=True):
-        assert view.headline and view.headline.attempt is not None
-        attempts.append(
-            Attempt(
-                label=label_of(view),
-                text=text_of(record),
-                number=view.headline.attempt,
-                abandoned=view.headline.abandoned or 0,
-                substrate=substrate_of(view),
-                bar=bar_of(record.effect, axis, record.tone) if record.effect and axis else None,
-                is_lead=view is lead,
-                evidence=evidence.get(view.commit),
-            )
-        )
-    baseline = study.baseline
-    return StudyCard(
-        label_of(baseline), _plan_first(baseline), substrate_of(baseline), axis, attempts
-    )
-
-
-def _plan_first(baseline: View) -> RecordText:
-    record = record_view_of(baseline)
-    record.figures = [fact for fact in record.details if fact[0] in _PLAN_FACTS] + record.figures
-    record.details = [fact for fact in record.details if fact[0] not in _PLAN_FACTS]
-    return text_of(record)
+def chart_of(attempts: Sequence[Record]) -> Chart | None:
+    headlines = [(each, each.headline) for each in attempts if each.headline]
+    effects = [(each, headline.effect) for each, headline in headlines if headline.effect]
+    if not effects:
+        return None
+    margin = next(headline.plan.margin for _, headline in headlines if headline.plan)
+    axis = axis_for([effect for _, effect in effects], margin)
+    return Chart(axis, {each.commit: bar_of(effect, axis, each.tone) for each, effect in effects})

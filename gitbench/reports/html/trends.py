@@ -1,18 +1,18 @@
 """Scores over time: one chart for each probe set, in the ledger's order."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from gitbench.api.view import View
-from gitbench.format.measurements import Measured
-from gitbench.format.summary import figure
-from gitbench.reports.html.scale import Mark, Scale, bounded, percent
-from gitbench.reports.html.studies import Study, substrate_of
-from gitbench.reports.record_view import tone_of
-from gitbench.text import clip, count, listed
+from gitbench.reports.html.points import points
+from gitbench.reports.html.records import Record
+from gitbench.reports.html.scale import Mark, Scale, bounded, letter, percent
+from gitbench.reports.html.studies import Study
+from gitbench.reports.layout import cells
+from gitbench.text import count, listed
 
-_LABELLED = 6
+_SCORED = 6
+_NAMED = 16
 _CROWDED = 60
 _LETTERS = 36
 """What fits across a chart on a phone, shared among the points' names."""
@@ -23,11 +23,9 @@ class Point(NamedTuple):
     y: str
     score: str
     whole: bool
-    tone: str
-    commit: str
-    timestamp: str
+    record: Record
     name: str
-    short_name: str
+    label: str
 
 
 class TrendChart(NamedTuple):
@@ -37,92 +35,82 @@ class TrendChart(NamedTuple):
     ticks: list[Mark]
     points: list[Point]
     joins: list[tuple[Point, Point]]
-    labelled: bool
+    legend: list[tuple[str, str]]
+    """Each letter and its model, where the names have no room under the points."""
+    shows_scores: bool
     crowded: bool
 
 
 class _Run(NamedTuple):
-    view: View
+    record: Record
+    name: str
     score: float
     whole: bool
     """Every probe of the set was asked and answered."""
 
 
-def _basis(baseline: View) -> Hashable:
-    """What two scores must share to be on one line. A sealed record's probes are unknown."""
-    record = baseline.record
-    if not isinstance(record, Measured):
-        return baseline.commit
-    weights = sorted(getattr(record, "weights", {}).items())
-    return record.probe_set_digest, repr(record.judge), record.embedder, tuple(weights)
+def _run(record: Record, baseline: Record) -> _Run | None:
+    if not (record.headline and baseline.headline) or record.score is None:
+        return None
+    what = f"attempt {record.attempt} against {baseline.name}" if record.against else record.name
+    whole = record.headline.n == baseline.headline.n and not record.headline.n_errors
+    return _Run(record, f"{record.model}, {what}", bounded(record.score), whole)
 
 
-def _run(view: View, baseline: View) -> _Run | None:
-    headline = view.headline
-    assert headline and baseline.headline
-    if headline.fidelity:
-        score, names = headline.fidelity.mfs, ("mfs", "persona.after.mfs")
-    else:
-        score, names = headline.mean, ("aggregate.mean", "aggregate_after.mean")
-    moved = view.audited.differences if view.audited else []
-    score = next((each.today for each in moved if each.figure in names), score)
-    whole = headline.n == baseline.headline.n and not headline.n_errors
-    return None if score is None else _Run(view, score, whole)
-
-
-def trend_charts(studies: Sequence[Study], views: Sequence[View]) -> list[TrendChart]:
+def trend_charts(studies: Sequence[Study], order: Mapping[str, int]) -> list[TrendChart]:
     """Newest first. A lone score makes no chart."""
-    order = {view.commit: at for at, view in enumerate(views)}
     sets: dict[Hashable, list[Study]] = {}
     for study in studies:
-        sets.setdefault(_basis(study.baseline), []).append(study)
+        sets.setdefault(study.baseline.basis, []).append(study)
     charts = []
     for same in reversed(sets.values()):
-        found = (_run(view, base) for base, attempts in same for view in (base, *attempts))
-        runs = sorted(filter(None, found), key=lambda run: order[run.view.commit])
+        found = (_run(record, base) for base, attempts in same for record in (base, *attempts))
+        runs = sorted(filter(None, found), key=lambda run: order[run.record.commit])
         if len(runs) > 1:
             charts.append(_chart([study.baseline for study in same], runs))
     return charts
 
 
-def _name(view: View) -> str:
-    assert view.headline
-    what = f"attempt {view.headline.attempt} against {view.against}" if view.against else view.name
-    return f"{substrate_of(view)}, {what}"
-
-
-def _subject(baseline: View) -> str:
+def _subject(baseline: Record) -> str:
     return (baseline.headline and baseline.headline.persona_id) or baseline.name
 
 
-def _chart(baselines: Sequence[View], runs: Sequence[_Run]) -> TrendChart:
+def _labels(runs: Sequence[_Run]) -> dict[str, str]:
+    """Each model's name if all fit, and else its letter. A name that is cut may equal another."""
+    models = list(dict.fromkeys(run.record.model for run in runs))
+    if len(runs) > _NAMED:
+        return {}
+    if max(map(cells, models)) <= _LETTERS // len(runs):
+        return {model: model for model in models}
+    return {model: letter(at) for at, model in enumerate(models)}
+
+
+def _chart(baselines: Sequence[Record], runs: Sequence[_Run]) -> TrendChart:
     headline = baselines[0].headline
     assert headline
-    scores = [bounded(run.score) for run in runs]
-    pad = max((max(scores) - min(scores)) * 0.25, 0.05)
+    scores, labels = [run.score for run in runs], _labels(runs)
+    pad = max((max(scores) - min(scores)) * 0.3, 0.05)
     scale = Scale(max(scores) + pad, min(scores) - pad)
-    labelled = len(runs) <= _LABELLED
-    points = [
+    drawn = [
         Point(
             x=percent(0.08 + 0.92 * (at + 0.5) / len(runs)),
             y=scale.at(score),
-            score=figure(score),
+            score=points(score),
             whole=whole,
-            tone=tone_of(view),
-            commit=view.commit,
-            timestamp=view.record.timestamp,
-            name=_name(view),
-            short_name=clip(substrate_of(view), _LETTERS // len(runs)) if labelled else "",
+            record=record,
+            name=name,
+            label=labels.get(record.model, ""),
         )
-        for at, (view, score, whole) in enumerate(runs)
+        for at, (record, name, score, whole) in enumerate(runs)
     ]
     return TrendChart(
         subjects=listed(list(dict.fromkeys(map(_subject, baselines))), 3),
-        measure="MFS" if headline.fidelity else "Mean",
+        measure="MFS, in points out of 100," if headline.fidelity else "Points out of 100",
         probes=count(headline.n or 0, "probe"),
-        ticks=[Mark(scale.at(tick), f"{tick:g}") for tick in scale.ticks()],
-        points=points,
-        joins=list(pairwise(point for point in points if point.whole)),
-        labelled=labelled,
+        ticks=[Mark(scale.at(t), points(t)) for t in scale.ticks() if t >= min(0, *scores)],
+        points=drawn,
+        joins=list(pairwise(point for point in drawn if point.whole)),
+        legend=[(label, model) for model, label in labels.items() if label != model],
+        shows_scores=len(runs) <= _SCORED,
         crowded=len(runs) >= _CROWDED,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gitbench.api.verify import Verification
@@ -33,7 +34,8 @@ class VerificationCard(NamedTuple):
 
 
 def verification_card(found: Verification) -> VerificationCard:
-    account = account_of(found, published=True)
+    # The page gives every claim in full, under its registration.
+    account = account_of(replace(found, claims=[]), published=True)
     options = (("--signer", found.owner), ("--head", found.head))
     command = ["gitbench verify", *(f"{name} {value}" for name, value in options if value)]
     return VerificationCard(

@@ -1,0 +1,156 @@
+"""The first screen: where each model stands on every open registration.
+
+It is green only where nothing in the ledger casts doubt on a pass.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gitbench.reports.html.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE
+from gitbench.reports.html.points import effect_words
+from gitbench.reports.html.records import Record
+from gitbench.reports.html.studies import Study
+from gitbench.text import count, listed
+
+_DOUBTFUL = "pass with doubts"
+_UNTRIED = "never compared"
+_TONES = {
+    FAIL.word: FAIL.tone,
+    REFUSED.word: REFUSED.tone,
+    UNREADABLE.word: UNREADABLE.tone,
+    UNDECIDED.word: UNDECIDED.tone,
+    _DOUBTFUL: "unsure",
+    _UNTRIED: "plain",
+    PASS.word: PASS.tone,
+}
+"""Worst first."""
+_FIRST = 8
+
+
+class StandingRow(NamedTuple):
+    model: str
+    """Empty where the row is about the registration, and no one model."""
+    baseline: Record
+    attempt: Record | None
+    word: str
+    change: str
+    history: list[str]
+    marks: list[str]
+
+    @property
+    def tone(self) -> str:
+        return _TONES[self.word]
+
+
+class Standing(NamedTuple):
+    tally: list[tuple[int, str, str]]
+    """How many rows have each word, and its tone. Worst first."""
+    tone: str
+    rows: list[StandingRow]
+    more_rows: list[StandingRow]
+    notes: list[str]
+
+
+def standing_of(studies: Sequence[Study], verified: bool) -> Standing | None:
+    """None where nothing was ever registered. A benchmark counts once it is compared against."""
+    counted = [s for s in reversed(studies) if s.attempts or s.baseline.kind != "benchmark"]
+    if not counted:
+        return None
+    still_open = [study for study in counted if not study.baseline.closed]
+    rows = [row for study in still_open for row in _rows(study, verified)]
+    rows.sort(key=lambda row: list(_TONES).index(row.word))
+    words = Counter(row.word for row in rows)
+    return Standing(
+        tally=[(n, word, _TONES[word]) for word, n in words.items()],
+        tone=rows[0].tone if rows else "plain",
+        rows=rows[:_FIRST],
+        more_rows=rows[_FIRST:],
+        notes=[*_not_compared(still_open), *_closed(counted)],
+    )
+
+
+def _rows(study: Study, verified: bool) -> Iterator[StandingRow]:
+    baseline, attempts = study
+    if not attempts:
+        word = UNREADABLE.word if baseline.outcome else _UNTRIED
+        marks = [mark for mark in baseline.marks if mark != _UNTRIED]
+        yield StandingRow("", baseline, None, word, "", [], marks)
+        return
+    newest = attempts[-1]
+    if newest.outcome and newest.kind != "comparison":
+        history = [f"The newest attempt. {newest.outcome.meaning}"]
+        yield StandingRow("", baseline, newest, newest.outcome.word, "", history, newest.marks)
+    for attempt in study.newest_by_model.values():
+        yield _row(study, attempt, verified)
+
+
+def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
+    assert attempt.outcome and attempt.headline and attempt.headline.effect
+    at = next(at for at, each in enumerate(study.attempts) if each is attempt)
+    earlier, later = study.attempts[:at], study.attempts[at + 1 :]
+    own = _words([each for each in earlier if each.model == attempt.model])
+    # Candidates that were tried together shared alpha, so another's failure is no second chance.
+    together = attempt.headline.candidates - 1
+    rivals = [each for each in earlier if each.model not in ("", attempt.model)]
+    other = _words(rivals)
+    unshared = _words(_without_batch(rivals, together))
+    nameless = _words([each for each in earlier if not each.model])
+    abandoned = sum(each.headline.abandoned for each in (*earlier, attempt) if each.headline)
+    nameless += Counter(abandoned=abandoned)
+    since = _words([each for each in later if each.late or not each.model])
+
+    history = [f"Attempt {attempt.attempt:,} of {max(each.attempt for each in study.attempts):,}."]
+    for label, words in (("Before it", own + nameless), ("Other models", other), ("Since", since)):
+        if words:
+            history.append(f"{label}: {', '.join(f'{n:,} {word}' for word, n in words.items())}.")
+    doubts = (own + nameless + unshared + since).keys() - {PASS.word}
+    rests_on_late = attempt.late or study.baseline.late
+    word = attempt.outcome.word
+    if word == PASS.word and (doubts or attempt.repeats_a_failure or rests_on_late or not verified):
+        word = _DOUBTFUL
+    if study.baseline.late:
+        history.append("Its registration is late.")
+    if not verified:
+        history.append("The ledger does not verify in full.")
+    change = effect_words(attempt.headline.effect)
+    return StandingRow(attempt.model, study.baseline, attempt, word, change, history, attempt.marks)
+
+
+def _without_batch(rivals: Sequence[Record], together: int) -> Sequence[Record]:
+    """All but the last few that were judged as one of the same number of candidates."""
+    kept = list(rivals)
+    for _ in range(together):
+        if kept and kept[-1].headline and kept[-1].headline.candidates == together + 1:
+            kept.pop()
+    return kept
+
+
+def _words(attempts: Sequence[Record]) -> Counter[str]:
+    return Counter(attempt.outcome.word for attempt in attempts if attempt.outcome)
+
+
+def _not_compared(studies: Sequence[Study]) -> Iterator[str]:
+    """A model that passed somewhere, and was not tried on a registration that others were."""
+    tried = [(study.baseline.name, study.newest_by_model) for study in studies]
+    passed = {
+        model: None
+        for _, newest in tried
+        for model, attempt in newest.items()
+        if attempt.outcome and attempt.outcome.word == PASS.word
+    }
+    gaps = []
+    for model in passed:
+        if missing := [name for name, newest in tried if newest and model not in newest]:
+            gaps.append(f"{model} on {listed(missing, 3)}")
+    if gaps:
+        more = f"; and {count(len(gaps) - _FIRST, 'more model')}" if len(gaps) > _FIRST else ""
+        yield f"Not compared: {'; '.join(gaps[:_FIRST])}{more}."
+
+
+def _closed(studies: Sequence[Study]) -> Iterator[str]:
+    closed = [study for study in studies if study.baseline.closed]
+    failed = [study.baseline.name for study in closed if FAIL.word in _words(study.attempts)]
+    if closed:
+        words = f"Not counted here: {count(len(closed), 'closed registration')}."
+        yield f"{words} An attempt failed on {listed(failed, 5)}." if failed else words

@@ -1,0 +1,93 @@
+"""How each tag did, worst first."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import fmean
+from typing import NamedTuple
+
+from gitbench.api.view import View
+from gitbench.format.figures import Findings
+from gitbench.format.probe import Probe, ProbeSet
+from gitbench.reports.facts import Table
+from gitbench.reports.html import points
+from gitbench.reports.html.intervals import Axis, Bar, axis_for, bar_of, with_margin
+from gitbench.reports.html.outcomes import UNDECIDED, Outcome, of_verdict
+from gitbench.text import inert
+from gitbench.verdict.study import find_tags
+
+FIRST = 5
+"""Beside the verdict. The others are folded away."""
+_MOST = 200
+
+
+class TagRow(NamedTuple):
+    name: str
+    n: int
+    change: str
+    span: str = "not tested"
+    gate: Outcome | None = None
+    axis: Axis | None = None
+    bar: Bar | None = None
+
+
+class TagTable(NamedTuple):
+    rows: list[TagRow]
+    total: int
+
+
+def tags_of(probe: Probe) -> list[str]:
+    """A persona's dimension counts as a tag, as it does in a verdict."""
+    return sorted(map(inert, find_tags([probe])))
+
+
+def tag_table(view: View, whole: bool) -> TagTable | None:
+    """Of a comparison. Unless `whole`, only the worst few."""
+    found = view.findings
+    if found is None:
+        return None
+    rows = _tested(found) if found.gates else _untested(view)
+    total = found.n_tags or len(rows)
+    return TagTable(rows[: _MOST if whole else FIRST], total) if rows else None
+
+
+def _tested(found: Findings) -> list[TagRow]:
+    axis = axis_for([tag.effect for tag in found.tags], None)
+    gates = {gate.name: of_verdict(gate.verdict) for gate in found.gates}
+    rows = []
+    for tag in found.tags:
+        gate, own = gates.get(f"tag:{tag.name}"), of_verdict(tag.verdict)
+        # Most small tags are undecided, which is no warning unless the plan depends on one.
+        tone = "plain" if own is UNDECIDED and not gate else (gate or own).tone
+        change, span = points.change(tag.effect.mean), points.span(tag.effect)
+        drawn = with_margin(axis, tag.margin), bar_of(tag.effect, axis, tone)
+        rows.append(TagRow(inert(tag.name), tag.n, change, span, gate, *drawn))
+    return rows
+
+
+def _untested(view: View) -> list[TagRow]:
+    """The first method of analysis gave tags no intervals."""
+    assert view.audited and view.audited.paired
+    probes = view.audited.signed.probes
+    before = points.unit_scores(probes, view.audited.paired.before)
+    after = points.unit_scores(probes, view.audited.signed.results)
+    moved = {name: score - before[name] for name, score in after.items() if name in before}
+    return [TagRow(tag, n, points.change(mean)) for mean, tag, n in _means(probes, moved)]
+
+
+def scores_by_tag(view: View) -> list[Table]:
+    """Of a registration."""
+    if view.audited is None:
+        return []
+    probes = view.audited.signed.probes
+    means = _means(probes, points.unit_scores(probes, view.audited.signed.results))
+    rows = [[tag, f"{n:,}", points.points(mean)] for mean, tag, n in means]
+    return [Table(["Tag, lowest first", "Probes", "Points"], rows)] if rows else []
+
+
+def _means(probes: ProbeSet, values: Mapping[str, float]) -> list[tuple[float, str, int]]:
+    """Each tag's mean, name and size, lowest first."""
+    grouped = defaultdict(list)
+    for name, value in values.items():
+        for tag in tags_of(probes.by_id[name]):
+            grouped[tag].append(value)
+    return sorted((fmean(each), tag, len(each)) for tag, each in grouped.items())
