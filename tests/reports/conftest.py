@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.reports.page_ledgers import Shootout
 from tests.reports.report_ledgers import HOSTILE, HOSTILE_NAME, Book, compared, hostile_probes
 from tests.support import sums
 
@@ -36,3 +37,8 @@ def wordy(tmp_path_factory):
     probes = sums(25, tags=["漢" * 90])
     reply = "start " + "`" * 400 + "\x01" * 5000 + "漢" * 5000 + " end"
     return _built(tmp_path_factory, _comparison(probes, reply, "長" * 200))
+
+
+@pytest.fixture(scope="session")
+def shootout(tmp_path_factory):
+    return _built(tmp_path_factory, Shootout)

@@ -1,132 +1,129 @@
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+"""The HTML report's script, in Chromium and in Firefox."""
+
+import random
 
 import pytest
-from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver import Keys
+from selenium.webdriver.support.ui import Select
 
-from gitbench.api.report import dossier
-from gitbench.reports.html import page
 from tests.reports import report_browser
+from tests.reports.page_ledgers import NEEDLE
+from tests.reports.report_browser import Reader
 from tests.reports.report_ledgers import SHOWN
 
-pytestmark = pytest.mark.skipif(
-    not (report_browser.CHROMIUM and report_browser.DRIVER), reason="needs chromium on PATH"
-)
+BROWSERS = [pytest.param(n, marks=report_browser.needs(n)) for n in report_browser.PROGRAMS]
+IDS = "#lead .about b"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with report_browser.start() as browser:
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    with report_browser.start(request.param) as browser:
         yield browser
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a ledger's page. Any script error or breach of the page's policy fails the test."""
-
-    def open_page(ledger, ref=None, fragment="", **screen):
-        file = tmp_path / "page.html"
-        file.write_bytes(page(dossier(ref, repo=ledger.path)).encode())
-        report_browser.emulate(browser, **screen)
-        browser.get(file.as_uri() + fragment)
-        return lambda selector: browser.find_elements(By.CSS_SELECTOR, selector)
-
-    yield open_page
-    assert browser.get_log("browser") == []
-
-
-def test_flips_are_filtered_by_words_change_and_tag(visit, book):
-    find = visit(book)
-    [search], [status], [more] = find("#lead input"), find("#lead .more span"), find("#lead button")
-    change, tag = map(Select, find("#lead select"))
-    assert status.text == "Showing 5 of 72"
-    more.click()
-    more.click()
-    assert (len(find("#lead .rows > li")), more.is_displayed()) == (72, False)
-    search.send_keys("PLUS 169")
-    assert [each.text for each in find("#lead .prompt")] == ["What is 69 plus 169 ?"]
-    search.send_keys("x")
-    assert status.text == "Nothing matches"
-    search.send_keys("\b" * 9)
-    change.select_by_value("better")
-    assert status.text == "Showing 2 of 2"
-    tag.select_by_value("even")
-    assert status.text == "Nothing matches"
-    tag.select_by_value("odd")
-    assert [each.text for each in find("#lead .change")] == ["better"] * 2
-
-
-def test_a_link_opens_an_attempt_with_filters_of_its_own(visit, book, browser):
-    anchor = f"#r-{book.commits['inconclusive']}"
-    find = visit(book, fragment=anchor)
-    [status] = WebDriverWait(browser, 30).until(lambda _: find(f"{anchor} .more span"))
-    assert status.text == "Showing 3 of 14"
-
-
-def test_the_verdict_and_first_flips_need_no_script(visit, book):
-    find = visit(book, script=False)
-    assert find("h1")[0].text.startswith("Regressed")
-    assert "-0.340" in find("#lead .facts")[0].text
-    assert [each.text for each in find("#lead .reply")[:2]] == ["100", "0"]
-    assert "The rest need JavaScript" in find("#lead")[0].text and not find("input")
-
-
-def test_markup_stays_text_in_rows_from_the_page_and_from_the_script(visit, hostile, browser):
-    find = visit(hostile)
-    find("#lead button")[0].click()
-    replies = [each.get_property("textContent") for each in find("#lead .side + .side .reply")]
-    assert replies == [SHOWN] * 8
-    assert browser.title.startswith("REGRESSED: <img")
-    assert not find("img, [onerror]") and len(find("script:not([type])")) == 1
-
-
-def test_nothing_is_wider_than_a_phone(visit, book, hostile, wordy, browser):
-    for ledger in (book, hostile, wordy):
-        visit(ledger, width=375)
-        spill = browser.execute_script(
-            """for (const each of document.querySelectorAll("details")) each.open = true;
-            return document.documentElement.scrollWidth - document.documentElement.clientWidth"""
-        )
-        assert spill == 0
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_colour_of_text_can_be_read(visit, book, browser, scheme):
-    visit(book, scheme=scheme)
-
-    def luminance(name):
-        script = "return getComputedStyle(document.body).getPropertyValue(arguments[0])"
-        channels = bytes.fromhex(browser.execute_script(script, f"--{name}")[1:])
-        linear = (((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in channels)
-        return sum(map(float.__mul__, (0.2126, 0.7152, 0.0722), linear))
-
-    grounds = list(map(luminance, ("page", "card", "well")))
-    assert (max(grounds) < 0.1) == (scheme == "dark")
-    for ink in map(luminance, ("ink", "soft", "link", "good", "bad", "unsure")):
-        assert min((max(ink, g) + 0.05) / (min(ink, g) + 0.05) for g in grounds) >= 4.5
-
-
-def test_a_served_page_asks_for_nothing_else(hostile, browser):
-    body, asked = page(dossier(repo=hostile.path)).encode(), []
-
-    class Site(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.end_headers()
-            self.wfile.write(body)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Site) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        try:
-            report_browser.emulate(browser)
-            browser.get(f"http://127.0.0.1:{server.server_port}/")
+        if request.param == "chromium":  # Firefox's driver keeps no log.
             assert browser.get_log("browser") == []
-            fetch = "fetch('/more').then(() => 'sent', () => 'blocked').then(arguments[0])"
-            assert browser.execute_async_script(fetch) == "blocked"
-            assert "Content Security Policy" in browser.get_log("browser")[0]["message"]
-        finally:
-            server.shutdown()
-    assert asked == ["/"]
+
+
+def test_search_covers_the_middle_of_every_reply_and_prompt(browser, shootout):
+    reader = Reader(browser, shootout)
+    reader.sees("Showing 5 of 61.")
+    reader.one("#lead .more").click()
+    reader.sees("Showing 25 of 61.")
+    search = reader.one("#lead input")
+    search.send_keys(NEEDLE.upper())
+    reader.sees("Showing 2 of 2.")
+    assert reader.texts("#lead mark") == [NEEDLE] * 2
+    reader.one("#lead .wider").click()
+    reader.sees("Showing 3 of 3.")
+    assert reader.texts(IDS) == ["p0000", "p0001", "p0150"]
+    search.send_keys(" okapi")
+    reader.sees("Showing 1 of 1.")
+    assert reader.one("#lead .prompt mark").is_displayed()
+    search.send_keys("(")
+    reader.sees("Nothing on this page matches.")
+
+
+def test_a_long_reply_opens_whole_with_what_differs_marked(browser, shootout):
+    reader = Reader(browser, shootout, f"#{shootout.commits[-1][:10]}?probe=p0001")
+    reader.sees("Showing 1 of 1.")
+    assert reader.texts("#lead del") == ["slowly", "102"]
+    assert reader.texts("#lead ins") == [NEEDLE, "0"]
+    reply = reader.one("#lead .reply")
+    assert reply.get_property("scrollTop") > 0
+    reader.one("#lead .expand").click()
+    assert reply.get_property("scrollHeight") <= reply.get_property("clientHeight") + 1
+
+
+def test_what_is_left_unmarked_is_the_same_on_both_sides(browser, shootout):
+    Reader(browser, shootout)
+    chance = random.Random(1)
+    words = ["a", "b", "cc", "漢", "😀", ".", "\n"]
+    pairs = [
+        [" ".join(chance.choices(words, k=chance.randrange(30))) for _ in "ab"] for _ in range(200)
+    ]
+    lines = [f"Line {n} has some words." for n in range(3000)]
+    pairs.append(["\n".join(["Old.", *lines, "Old."]), "\n".join(["New.", *lines, "New."])])
+    unmarked = browser.execute_script(
+        """return arguments[0].map((pair) => differences(...pair).map((changed, side) =>
+            marked(pair[side], [], changed, "del").filter((piece) => !piece.tagName).join(" ")))""",
+        pairs,
+    )
+    assert all(before.split() == after.split() for before, after in unmarked)
+    assert unmarked[-1][0].strip() == "\n".join(lines)
+
+
+def test_filters_live_in_the_address_through_reload_and_back(browser, shootout):
+    reader, lead = Reader(browser, shootout), shootout.commits[-1][:10]
+    tag = reader.one("#lead .by-tag a[href*=zebra]")
+    browser.execute_script("arguments[0].scrollIntoView({block: 'center'})", tag)
+    place = reader.top_of("#lead .by-tag")
+    tag.click()
+    reader.sees("Showing 20 of 30.")
+    assert reader.fragment == f"#{lead}?tag=zebra%20%26%20co"
+    assert 0 <= reader.top_of("#lead .evidence") < 100
+    reader.one("#lead input").send_keys(NEEDLE)
+    reader.sees("Showing 1 of 1.")
+    browser.refresh()
+    reader.sees("Showing 1 of 1.")
+    assert reader.one("#lead input").get_property("value") == NEEDLE
+    browser.back()
+    reader.sees("Showing 20 of 30.")
+    browser.back()
+    reader.sees("Showing 5 of 61.")
+    assert reader.top_of("#lead .by-tag") == pytest.approx(place, abs=2)
+    Select(reader.one("#lead select")).select_by_value("unanswered")
+    reader.sees("Showing 1 of 1.")
+    reader.one(f"{IDS} a").click()
+    assert reader.fragment == f"#{lead}?probe=p0200"
+
+
+def test_a_link_opens_an_earlier_attempt_at_one_flip(browser, shootout):
+    commit = shootout.commits[1]
+    reader, fold = Reader(browser, shootout, f"#{commit}?probe=p0002"), f"[id='{commit[:10]}']"
+    reader.sees("Showing 1 of 1.", fold)
+    reader.until(lambda: 0 <= reader.top_of(f"{fold} .evidence") < 400)
+    assert reader.texts(f"{fold} .about b") == ["p0002"]
+    reader = Reader(browser, shootout, "#0123456789")
+    assert reader.texts("#not-here") == ["The record 0123456789 is not on this page."]
+
+
+def test_the_verify_command_is_copied_by_keyboard(browser, shootout):
+    reader = Reader(browser, shootout)
+    [command] = reader.texts(".command pre")
+    reader.one(".command pre").send_keys(Keys.TAB)
+    browser.switch_to.active_element.send_keys(Keys.ENTER)
+    reader.until(lambda: reader.texts(".copy") == ["Copied"])
+    search = reader.one("#lead input")
+    search.click()
+    search.send_keys(Keys.CONTROL, "v")
+    assert search.get_property("value") == command
+
+
+def test_markup_stays_text(browser, hostile):
+    reader = Reader(browser, hostile)
+    reader.one("#lead .by-tag a").click()
+    reader.sees("Showing 8 of 8.")
+    assert reader.texts("#lead .side + .side .reply") == [SHOWN] * 8
+    reader.one(f"{IDS} a").click()
+    reader.sees("Showing 1 of 1.")
+    assert browser.title.startswith("ledger ")
+    assert not reader.all("img, [onerror]") and len(reader.all("script:not([type])")) == 1

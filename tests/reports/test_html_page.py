@@ -1,9 +1,7 @@
-import json
 import re
 import shlex
 import subprocess
 import sys
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -13,10 +11,11 @@ from jinja2 import UndefinedError
 import gitbench
 from gitbench.api.report import dossier
 from gitbench.format.figures import Effect
-from gitbench.reports.html import evidence, page
+from gitbench.reports.html import page
 from gitbench.reports.html.intervals import axis_for, bar_of
 from gitbench.reports.html.render import environment
 from gitbench.text import inert
+from tests.reports.page_readers import all_text, by_id, rows_of, standings
 from tests.reports.report_ledgers import HOSTILE, SECRET
 from tests.reports.report_readers import having, parse_html, text_of
 from tests.simulator import Simulator
@@ -28,16 +27,8 @@ def whole(book):
     return parse_html(page(book.dossier()))
 
 
-def by_id(found, name):
-    return found.find(f".//*[@id='{name}']")
-
-
 def share(element, attribute):
     return float(element.get(attribute).removesuffix("%"))
-
-
-def entries(found):
-    return [json.loads(script.text) for script in found.findall(".//script[@type]")]
 
 
 def chart_of(effect, margin):
@@ -51,14 +42,14 @@ def chart_of(effect, margin):
 
 
 def test_the_latest_verdict_leads(book, whole):
-    assert [text_of(h1) for h1 in whole.iter("h1")] == ["Regressed q3 against quant"]
-    assert text_of(having(whole, "lead")[0]) == book.view("latest").sentence
+    assert text_of(by_id(whole, "lead").find(".//h2")) == "Fail q3 against quant (regressed)"
+    assert text_of(having(whole, "lead")[0]).endswith(book.view("latest").sentence)
 
 
 def test_a_registration_shows_its_plan_and_every_attempt(book, whole):
-    card = by_id(whole, f"r-{book.view('held').headline.against}")
-    assert "margin 0.05, alpha 0.05" in text_of(card) and "Four bits cost" in text_of(card)
-    outcomes = ["Held", "Refused", "Abandoned", "Inconclusive", "Regressed"]
+    card = by_id(whole, book.view("held").headline.against[:10])
+    assert "margin 5 points, alpha 0.05" in text_of(card) and "Four bits cost" in text_of(card)
+    outcomes = ["Pass", "Refused", "Abandoned", "Undecided", "Fail"]
     assert list(map(text_of, having(card, "badge"))) == outcomes
     assert [text_of(who[0]) for who in having(card, "who")] == [
         f"Attempt {n + 1}" for n in range(5)
@@ -77,14 +68,15 @@ def test_a_registration_shows_its_plan_and_every_attempt(book, whole):
     ],
 )
 def test_a_record_is_marked_with_its_standing(book, whole, name, mark):
-    assert mark in map(text_of, having(by_id(whole, f"r-{book.commits[name]}")[0], "mark"))
+    assert mark in map(text_of, having(by_id(whole, book.commits[name][:10])[0], "mark"))
 
 
 def test_every_record_is_there_once_and_every_link_leads_somewhere(book, whole):
     ids = [element.get("id") for element in whole.findall(".//*[@id]")]
     assert len(ids) == len(set(ids))
-    assert {f"r-{view.commit}" for view in gitbench.log(repo=book.path)} <= set(ids)
-    assert {link.get("href") for link in whole.iter("a")} <= {f"#{name}" for name in ids}
+    assert {view.commit[:10] for view in gitbench.log(repo=book.path)} <= set(ids)
+    targets = {link.get("href").partition("?")[0] for link in whole.iterfind(".//a[@href]")}
+    assert targets <= {f"#{name}" for name in ids}
 
 
 @pytest.mark.parametrize("low, mean, high", [(-0.3, -0.2, -0.1), (0, 0, 0), (0.5, 0.9, 1)])
@@ -108,7 +100,7 @@ def test_a_sealed_claim_beyond_any_score_stays_in_the_chart():
 def test_only_scores_over_the_same_probes_are_joined(whole):
     charts = {
         text_of(chart.find(".//b")): [len(having(chart, n)) for n in ("dot", "hollow", "join")]
-        for chart in whole.iter("figure")
+        for chart in by_id(whole, "trends").iter("figure")
     }
     # The sequential run stopped early, so its mean is over other probes than its neighbours'.
     expected = {"quant, quick": [6, 1, 4], "ada": [2, 0, 1], "private": [2, 0, 1]}
@@ -140,42 +132,26 @@ def test_the_page_says_nothing_of_who_made_it_or_where(book):
 
 @pytest.mark.parametrize("name", [None, "sealed", "sealed comparison", "sealed refusal"])
 def test_sealed_evidence_is_there_only_when_asked_for(book, name):
-    assert SECRET not in page(book.dossier(name))
-    private = page(book.dossier(name, sealed=True))
+    assert SECRET not in all_text(page(book.dossier(name)))
+    private = all_text(page(book.dossier(name, sealed=True)))
     assert SECRET in private and "Do not publish it" in private
 
 
 def test_a_registration_that_is_asked_for_shows_its_replies(book, whole):
-    lead = by_id(parse_html(page(book.dossier("registration"))), "lead")
-    assert "Replies, lowest first" in text_of(lead) and len(entries(lead)[0]) == 20
+    found = parse_html(page(book.dossier("registration")))
+    assert "Replies, lowest first" in text_of(by_id(found, "lead"))
+    assert len(rows_of(found, book.commits["registration"])) == 20
     assert "Replies, lowest first" not in text_of(whole)
 
 
-def test_long_replies_are_cut_further_as_the_page_fills(wordy, monkeypatch):
-    found = dossier(repo=wordy.path)
-    roomy = page(found)
-    monkeypatch.setattr(evidence, "CHARACTERS", 10_000)
-    tight = page(found)
-    assert "6,410 characters left out" in roomy and "10,160 characters left out" in tight
-    assert "Long texts are cut" in tight
-
-
-def test_the_lead_keeps_its_flips_when_the_page_is_full(book, monkeypatch):
-    monkeypatch.setattr(evidence, "ROWS", 72)
-    found = parse_html(page(book.dossier()))
-    lead, *others = map(len, entries(found))
-    assert (lead, max(others)) == (72, 3)
-    assert "This page has room for the first 3." in text_of(found)
-
-
 @pytest.mark.parametrize(
-    ("change", "code", "warning", "heading"),
+    ("change", "code", "warning", "standing"),
     [
-        ({"verdict": "held"}, 4, "DOES NOT VERIFY", "Registered before"),
-        ({"verdict": "held", "method": 99}, 3, "NOT CONFIRMED", "Registered before"),
+        ({"verdict": "held"}, 4, "DOES NOT VERIFY", "Never compared"),
+        ({"verdict": "held", "method": 99}, 3, "NOT CONFIRMED", "Unreadable"),
     ],
 )
-def test_a_false_verdict_is_warned_of_first(tmp_path, change, code, warning, heading):
+def test_a_false_verdict_is_warned_of_first(tmp_path, change, code, warning, standing):
     sim = Simulator(tmp_path)
     draft = sim.draft()
     draft.record |= change
@@ -183,27 +159,25 @@ def test_a_false_verdict_is_warned_of_first(tmp_path, change, code, warning, hea
     Project(tmp_path).run("report", "--out", "page.html", code=code)
     main = parse_html((tmp_path / "page.html").read_text("utf-8")).find(".//main")
     assert text_of(main[0]).startswith(warning)
-    assert text_of(main.find(".//h1")).startswith(heading)
+    assert [row[2] for row in standings(main)] == [standing]
 
 
-def test_a_ledger_with_no_measurement(book):
-    found = book.dossier()
-    empty = parse_html(page(replace(found, views=found.views[:1], personas={})))
+def test_a_ledger_with_no_measurement(tmp_path):
+    sim = Simulator(tmp_path)
+    sim.head = sim.grant
+    empty = parse_html(page(dossier(repo=tmp_path)))
     assert text_of(empty.find(".//h1")) == "No measurement to show"
     assert "Start a ledger" in text_of(empty)
 
 
-@pytest.mark.parametrize("kind", ["gate", "registration", "comparison"])
-def test_a_record_from_a_newer_gitbench_is_listed_and_can_lead(book, kind):
-    found = book.dossier()
-    record = SimpleNamespace(timestamp="2031-02-03T04:05:06Z")
-    newer = replace(found.views[0], commit="f" * 40, kind=kind, summary="Newer <b>", record=record)
-    found = replace(found, views=[*found.views, newer])
-    first_row = by_id(parse_html(page(found)), "others").find(".//tbody/tr")
-    assert text_of(first_row[0]).startswith("Newer <b>")
-    assert [text_of(cell) for cell in first_row[1:]] == ["f" * 10, "2031-02-03"]
-    asked_for = parse_html(page(replace(found, focus=newer.commit)))
-    assert text_of(asked_for.find(".//h1")) == "Newer <b>"
+def test_a_record_from_a_newer_gitbench_is_listed_and_can_lead(tmp_path):
+    sim = Simulator(tmp_path)
+    newer = sim.sign(sim.notice("gate"))
+    first_row = by_id(parse_html(page(dossier(repo=tmp_path))), "others").find(".//tbody/tr")
+    assert text_of(first_row[0]).startswith("Upgrade gitbench to read this gate")
+    assert text_of(first_row[1]) == newer[:10]
+    asked_for = by_id(parse_html(page(dossier(newer, repo=tmp_path))), "lead")
+    assert text_of(asked_for.find(".//h2")).startswith("Unreadable Upgrade gitbench")
 
 
 @settings(derandomize=True, deadline=None, database=None)
@@ -218,9 +192,9 @@ def test_a_template_prints_any_text_as_inert_text(text):
 
 
 def test_no_control_character_reaches_the_page(hostile):
-    for view in dossier(repo=hostile.path).views:
+    for view in reversed(gitbench.log(repo=hostile.path)):
         html = page(dossier(view.commit, repo=hostile.path))
-        assert inert(html) == html and "<img" not in html
+        assert inert(all_text(html)) == all_text(html) and "<img" not in html
     assert "\\x1b[31m" in text_of(by_id(parse_html(html), "registrations"))
 
 

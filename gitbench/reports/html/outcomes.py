@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gitbench.api.verify import Verification
 from gitbench.api.view import View
 from gitbench.ledger.index import NEWER
 
@@ -25,8 +26,8 @@ def of_verdict(verdict: str) -> Outcome:
     return {"held": PASS, "improved": PASS, "regressed": FAIL}.get(verdict, UNDECIDED)
 
 
-def outcome_of(view: View, verdict: str, unsupported: bool) -> Outcome | None:
-    """None unless it is an attempt. `unsupported` is a pass that today's scorers do not give."""
+def outcome_of(view: View, verdict: str, found: Verification) -> Outcome | None:
+    """None unless it is an attempt, or may be one."""
     if view.kind == NEWER:
         return UNREADABLE
     if view.kind == "refusal":
@@ -36,8 +37,11 @@ def outcome_of(view: View, verdict: str, unsupported: bool) -> Outcome | None:
     outcome = of_verdict(verdict)
     if outcome is not PASS:
         return outcome
-    if unsupported:
+    moved = found.differences.get(view.commit, ())
+    if any(each.figure == "verdict" and of_verdict(each.today) is not PASS for each in moved):
         return UNDECIDED._replace(meaning="It was signed as a pass. Today's scorers disagree.")
+    if view.commit in found.hidden_passes:
+        return UNDECIDED._replace(meaning="It was signed as a pass, but its evidence is kept back.")
     if verdict == "improved":
         return PASS._replace(meaning="It is better than the baseline.")
     if view.headline.effect.high < 0:

@@ -112,8 +112,6 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
     text = text_of(view, score, signer)
     measured = stored if isinstance(stored, Measured) else None
     claimed = stored if isinstance(stored, NewerRecord) else headline
-    moved = dossier.verification.differences.get(view.commit, ())
-    unsupported = any(each.figure == "verdict" and each.today not in PASSES for each in moved)
     return Record(
         commit=view.commit,
         kind=view.kind,
@@ -124,7 +122,7 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
         marks=_marks(view, text),
         text=text,
         headline=headline,
-        outcome=outcome_of(view, text.verdict, unsupported),
+        outcome=outcome_of(view, text.verdict, dossier.verification),
         against=claimed.against if claimed else None,
         attempt=dossier.attempt_numbers.get(view.commit) or (headline and headline.attempt) or 0,
         is_baseline=claimed is not None and claimed.kind in BASELINES,

@@ -51,6 +51,10 @@ class Standing(NamedTuple):
     more_rows: list[StandingRow]
     notes: list[str]
 
+    def doubts(self, attempt: Record) -> bool:
+        rows = self.rows + self.more_rows
+        return any(row.attempt is attempt and row.word == _DOUBTFUL for row in rows)
+
 
 def standing_of(studies: Sequence[Study], verified: bool) -> Standing | None:
     """None where nothing was ever registered. A benchmark counts once it is compared against."""
@@ -94,6 +98,7 @@ def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     together = attempt.headline.candidates - 1
     rivals = [each for each in earlier if each.model not in ("", attempt.model)]
     other = _words(rivals)
+    del other[PASS.word]
     unshared = _words(_without_batch(rivals, together))
     nameless = _words([each for each in earlier if not each.model])
     abandoned = sum(each.headline.abandoned for each in (*earlier, attempt) if each.headline)
@@ -101,7 +106,11 @@ def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     since = _words([each for each in later if each.late or not each.model])
 
     history = [f"Attempt {attempt.attempt:,} of {max(each.attempt for each in study.attempts):,}."]
-    for label, words in (("Before it", own + nameless), ("Other models", other), ("Since", since)):
+    for label, words in (
+        ("Before it", own + nameless),
+        ("Other models before it", other),
+        ("Since", since),
+    ):
         if words:
             history.append(f"{label}: {', '.join(f'{n:,} {word}' for word, n in words.items())}.")
     doubts = (own + nameless + unshared + since).keys() - {PASS.word}

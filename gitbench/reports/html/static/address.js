@@ -75,7 +75,12 @@ function showIfMissing(name) {
 }
 
 const folds = [...document.querySelectorAll("details:not(.more-text)")];
-let scrolling;
+let remembering;
+
+function rememberSoon() {
+  clearTimeout(remembering);
+  remembering = setTimeout(rememberPlace, 150);
+}
 
 document.addEventListener("click", (event) => {
   const anchor = event.target.closest("a[href^='#']");
@@ -85,10 +90,8 @@ document.addEventListener("click", (event) => {
 });
 // A list's data is unpacked only once it can be seen.
 document.addEventListener("toggle", (event) => event.target.matches(".attempt[open]") && visibleLists(), true);
-addEventListener("scroll", () => {
-  clearTimeout(scrolling);
-  scrolling = setTimeout(rememberPlace, 150);
-});
+document.addEventListener("toggle", rememberSoon, true);
+addEventListener("scroll", rememberSoon);
 addEventListener("popstate", () => followAddress());
 history.scrollRestoration = "manual";
 followAddress();

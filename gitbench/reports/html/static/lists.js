@@ -41,7 +41,10 @@ class ProbeList {
     this.tag.hidden = this.tag.length === 1;
 
     // A whole search is one step of the history, however many keys it takes.
-    this.search.addEventListener("input", () => this.changeAddress(Boolean(this.filters.q && this.search.value)));
+    this.search.addEventListener("input", () => {
+      const { name, filters } = readAddress();
+      this.changeAddress(name === this.record && Boolean(filters.q && this.search.value));
+    });
     this.change.addEventListener("change", () => this.changeAddress(false));
     this.tag.addEventListener("change", () => this.changeAddress(false));
     more.addEventListener("click", () => this.showMore());
