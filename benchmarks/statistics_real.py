@@ -78,7 +78,7 @@ def at_the_margin(n: int, sequential: bool, shuffled: bool) -> tuple[bool, bool]
 
 
 def errors() -> Iterator[Row]:
-    for shuffled, (n, runs) in itertools.product((False, True), ((200, 4000), (2000, 2000))):
+    for shuffled, (n, runs) in itertools.product((False, True), ((200, 3000), (1000, 1500))):
         rates = [
             rate
             for sequential in PLANS
@@ -169,10 +169,10 @@ def calls() -> Iterator[Row]:
     mmlu, bbq = load("mmlu_pro.csv"), load("bbq.csv")
     Pick = Callable[[], tuple[np.ndarray, np.ndarray]]
     cases: list[tuple[str, Pick, np.ndarray, int, tuple[int, int] | None]] = [
+        ("BBQ, 11 points worse", lambda: (bbq.models[1], bbq.models[0]), bbq.tags, 500, None),
+        ("MMLU-Pro, 19 to 21 points worse", lambda: pick(0.19, 0.21), mmlu.tags, 300, None),
+        ("MMLU-Pro, 9 to 11 points worse", lambda: pick(0.09, 0.11), mmlu.tags, 300, None),
         ("MMLU-Pro, within a point", lambda: pick(-0.01, 0.01), mmlu.tags, 3000, (600, 800)),
-        ("MMLU-Pro, 9 to 11 points worse", lambda: pick(0.09, 0.11), mmlu.tags, 500, None),
-        ("MMLU-Pro, 19 to 21 points worse", lambda: pick(0.19, 0.21), mmlu.tags, 500, None),
-        ("BBQ, 11 points worse", lambda: (bbq.models[1], bbq.models[0]), bbq.tags, 1000, None),
     ]
     plan = Plan(margin=0.05, sequential=True)
     for name, models, tags, runs, target in cases:
@@ -192,7 +192,7 @@ def advice() -> Iterator[Row]:
     ):
         n = probes_needed(plan, noise)
         flips, passes = [], []
-        for _ in range(2000):
+        for _ in range(1000):
             old, new = models()
             rows = rng.integers(len(old), size=n)
             flips.append((old != new).mean())

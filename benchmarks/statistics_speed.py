@@ -12,7 +12,7 @@ from gitbench.importers.probe_file import load_probes
 from gitbench.verdict import METHOD, METHODS, Trial, power_note
 from gitbench.verdict.student import critical_t
 
-SIZES = {30: 101, 10_000: 7, 100_000: 1}
+SIZES = {30: 101, 10_000: 3, 100_000: 1}
 """Probes, and how often each figure is measured."""
 
 rng = random.Random(1)

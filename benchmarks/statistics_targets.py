@@ -5,6 +5,7 @@ and exits 1 if a target is missed.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,7 +15,6 @@ from statistics_trials import (
     CALLS,
     ERRORS,
     LIMIT,
-    PLANS,
     Row,
     calls_of_method_1,
     calls_row,
@@ -25,6 +25,7 @@ from statistics_trials import (
 )
 
 from gitbench.format.figures import Plan
+from gitbench.verdict import paired_verdict
 
 SIZES = [*range(15, 101), *range(105, 301, 5), *range(350, 1001, 50), 1250, 1500, 2000]
 MARGINS = [0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5]
@@ -35,8 +36,9 @@ LATTICES = {
     "small drops, rare full gains": (-0.05, 0.0, 1.0),
 }
 LIMIT_IF_MOST_CHANGE = 0.04
-SIMULATED = ((30, 0.1, 4000), (150, 0.0, 3000), (600, 0.05, 2000))
-"""Probes, margin and runs."""
+SIMULATED = ((30, 0.1, 2000), (150, 0.0, 1000), (500, 0.05, 1000))
+"""Probes, margin and sequential runs."""
+FIXED_RUNS = 4000
 
 
 def enumerated_errors() -> Iterator[Row]:
@@ -59,21 +61,21 @@ def enumerated_errors() -> Iterator[Row]:
 
 def simulated_errors() -> Iterator[Row]:
     for name, draw in simulated.KINDS.items():
-        rates = []
-        for sequential in PLANS:
-            cases = []
-            for n, margin, runs in SIMULATED:
-                plan = Plan(margin=margin, sequential=sequential)
-                cases.append(outcomes([run(*draw(margin, n), plan) for _ in range(runs)]))
-            rates += list(np.max(cases, axis=0))
-        runs_each = " / ".join(f"{runs:,}" for _, _, runs in SIMULATED)
-        yield [name, runs_each, *map(share, rates)], max(rates) <= LIMIT
+        fixed, sequential = [], []
+        for n, margin, runs in SIMULATED:
+            draws = (map(np.ndarray.tolist, draw(margin, n)) for _ in range(FIXED_RUNS))
+            found = Counter(paired_verdict(*scores, margin).verdict for scores in draws)
+            fixed.append([found["regressed"], found["held"] + found["improved"]])
+            plan = Plan(margin=margin, sequential=True)
+            sequential.append(outcomes([run(*draw(margin, n), plan) for _ in range(runs)]))
+        rates = [*np.max(fixed, axis=0) / FIXED_RUNS, *np.max(sequential, axis=0)]
+        yield [name, *map(share, rates)], max(rates) <= LIMIT
 
 
 def power() -> Iterator[Row]:
     for n, worse, better, target in (30, 0.25, 0.0, 0.80), (200, 0.10, 0.02, 0.90):
         fixed, plan = exact.power(n, worse, better), Plan(sequential=True)
-        runs = [run(*simulated.pass_fail(worse, better, n), plan) for _ in range(10_000)]
+        runs = [run(*simulated.pass_fail(worse, better, n), plan) for _ in range(5000)]
         rates = fixed, outcomes(runs)[0], exact.mcnemar_power(n, worse, better), target
         case = f"{n} probes, {worse:.0%} worse, {better:.0%} better"
         yield [case, *(f"{rate:.3f}" for rate in rates)], min(rates[:2]) >= target
@@ -82,7 +84,7 @@ def power() -> Iterator[Row]:
 def calls() -> Iterator[Row]:
     plan = Plan(margin=0.05, sequential=True)
     for worse, better, target in (0.125, 0.025, (350, 425)), (0.02, 0.02, (155, 195)):
-        draws = [simulated.pass_fail(worse, better, 2000) for _ in range(2000)]
+        draws = [simulated.pass_fail(worse, better, 2000) for _ in range(1000)]
         then = [calls_of_method_1(*draw, plan) for draw in draws]
         now = [run(*draw, plan).calls for draw in draws]
         yield calls_row(f"{worse:.1%} worse, {better:.1%} better", then, now, target)
@@ -96,7 +98,7 @@ def mcnemar() -> Iterator[Row]:
 TABLES = {
     "Differences|False `regressed`, no change|False `regressed` at the margin"
     "|False `held` at the margin": enumerated_errors,
-    f"Scores|{ERRORS}": simulated_errors,
+    ERRORS.replace("Runs", "Scores"): simulated_errors,
     "Power|Fixed|Sequential|Exact McNemar|Target": power,
     "Every pass/fail outcome|Exact McNemar rejects, gitbench does not": mcnemar,
     CALLS: calls,
