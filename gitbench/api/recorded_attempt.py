@@ -12,6 +12,7 @@ from gitbench.notes import Notes
 from gitbench.run.recordings.from_log import check_reached, metric_of, recording_of_log
 from gitbench.run.recordings.from_traffic import check_not_the_references
 from gitbench.run.recordings.recording import Recording
+from gitbench.text import count
 
 
 def recorded_attempt(
@@ -50,7 +51,7 @@ def recorded_attempt(
         check_reached(recording, source.path)
         if recording.repeats != repeats:
             raise UsageError(
-                f"The plan asks each question {repeats} times, and {source.path} asks each "
-                f"{recording.repeats} times. Run it again with the plan's number."
+                f"The plan has {count(repeats, 'repeat')} of each question, and {source.path} has "
+                f"{recording.repeats}. Run it again with the plan's number."
             )
     return recording

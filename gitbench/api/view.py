@@ -119,9 +119,9 @@ class View:
 
     def recorded_facts(self) -> dict[str, Any]:
         """What a comparison's JSON adds to its own `origin`."""
-        if not self.headline or self.kind != "comparison":
+        origin, before = self.headline.origin if self.headline else None, self.origin_before
+        if self.kind != "comparison" or not (origin or before):
             return {}
-        origin, before = self.headline.origin, self.origin_before
         return {
             "origin_before": before and as_json(before),
             "predates_registration": bool(origin and origin.predates(self.registered_at)),

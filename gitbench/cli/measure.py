@@ -82,5 +82,5 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
         view = compare_several(against, probes, persona, options, exports)
     else:
         view = comparison_view(against, probes, persona, ".", options)
-    exports.deliver(view, lambda: as_json(comparison_result(view)))
+    exports.deliver(view, lambda: as_json(comparison_result(view)) | view.recorded_facts())
     sys.exit(view.exit_code)

@@ -61,6 +61,19 @@ def test_inspects_clusters_are_groups(tmp_path):
     assert (found.n_groups, found.verdict) == (4, "inconclusive")
 
 
+def test_inspects_grader_is_part_of_the_exam(tmp_path):
+    logs = {}
+    for grader in (None, "a", "b"):
+        run = inspect_run(["C"])
+        spec = run["header.json"]["eval"]
+        spec["scorers"][0] |= {"name": "model_graded_qa", "score_name": "match"}
+        spec["model_roles"] = grader and {"grader": {"model": grader}}
+        logs[grader] = write_archive(tmp_path / f"{grader}.eval", run)
+    assert gitbench.diff(logs["a"], logs["b"]).exit_code == 4
+    assert gitbench.diff(logs["a"], logs["a"]).notes == []
+    assert "graded its own replies" in gitbench.diff(logs[None], logs[None]).notes[0]
+
+
 def test_one_promptfoo_file_is_a_pair():
     found = gitbench.diff(PAIR)
     assert (found.before.name, found.after.name) == ("openai:chat:old", "openai:chat:new")

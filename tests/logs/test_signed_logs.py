@@ -110,7 +110,7 @@ def test_what_cannot_be_meant_is_refused(project, tmp_path, registered):
         ({"runner": never}, "is scored by Inspect"),
         ({"source": log, "cmd": "true"}, "Leave out --cmd"),
         ({"source": log, "probes": project.path / "probes"}, "brings its own probes"),
-        ({"source": twice}, "asks each question 1 times"),
+        ({"source": twice}, "has 1 repeat of each question"),
         ({"source": PROMPTFOO / "tools.json"}, "not made from one"),
         ({"source": "old"}, "never from a record"),
         ({"source": "no-such.eval"}, "neither a file nor a label"),

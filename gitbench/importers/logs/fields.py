@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -71,9 +72,11 @@ def tags_of(metadata: Mapping[str, Any] | None) -> list[str]:
 
 def sampling_settings(config: Any) -> dict[str, Any]:
     given = config if isinstance(config, dict) else {}
-    return {
-        name: given[name] for name in _SETTINGS if isinstance(given.get(name), str | int | float)
-    }
+    return {name: given[name] for name in _SETTINGS if _is_plain(given.get(name))}
+
+
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
 
 
 def utc(when: str | float | None) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gitbench.importers.logs.document import Document, shaped, value_in
 from gitbench.importers.logs.fields import content_text, sampling_settings, tags_of, turns_of, utc
-from gitbench.importers.logs.inspect_shapes import EvalSample, Header, Scorer
+from gitbench.importers.logs.inspect_shapes import EvalSample, Header, Scorer, Spec
 from gitbench.importers.logs.log import (
     FAILED,
     Answer,
@@ -22,6 +22,10 @@ _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _OWN_MEANS = ("f1", "exact")
 """Inspect's own scorers that report no `accuracy`, and where higher is better all the same."""
+_SELF_GRADED = (
+    "The model graded its own replies, so a new model is also a new grader. Run Inspect with "
+    "--model-role grader=MODEL."
+)
 
 
 def read(document: Document) -> list[Log] | None:
@@ -70,6 +74,7 @@ def _log(header: Header, values: Iterable[tuple[str, Any]], document: Document) 
         repeats=spec.config.epochs or 1,
         unreached=frozenset(map(str, planned or ())) - {sample.id for sample in samples},
         settings=sampling_settings(spec.model_generate_config | header.plan.config),
+        notes=[_SELF_GRADED] if any(_grades_itself(s, spec) for s in scorers.values()) else [],
     )
 
 
@@ -148,6 +153,17 @@ def _cluster(scorer: Scorer) -> str | None:
     return None
 
 
+def _grader(spec: Spec) -> Any:
+    grader = (spec.model_roles or {}).get("grader")
+    return grader.get("model") if isinstance(grader, dict) else grader
+
+
+def _grades_itself(scorer: Scorer, spec: Spec) -> bool:
+    return "model_graded" in scorer.name and not (
+        (scorer.options or {}).get("model") or _grader(spec)
+    )
+
+
 def _metric(name: str, header: Header, scorers: dict[str, Scorer], samples: list[Sample]) -> Metric:
     values = [sample.scores[name] for sample in samples if sample.scores.get(name) is not None]
     graded = all(isinstance(value, str) and value in _GRADES for value in values)
@@ -158,10 +174,6 @@ def _metric(name: str, header: Header, scorers: dict[str, Scorer], samples: list
         for each in reported
     )
     scorer = scorers.get(name) or scorers.get(name.partition(".")[0])
-    grader = (header.eval.model_roles or {}).get("grader")
-    rule = [
-        scorer.options if scorer else None,
-        grader.get("model") if isinstance(grader, dict) else grader,
-    ]
+    rule = [scorer.options if scorer else None, _grader(header.eval)]
     higher = True if graded or is_accuracy or name in _OWN_MEANS else None
     return Metric(higher, rule if any(rule) else None)
