@@ -37,7 +37,12 @@ class SealedText(str):
 
 
 def sealed_if(sealed: object, text: str, public: str | None = None) -> str:
-    return SealedText.of(text, public or without_evidence(text)) if sealed else text
+    """The text's indented lines are quotes, so its public form never keeps one."""
+    if not sealed:
+        return text
+    quotes = {line for line in text.splitlines() if line.startswith(" ")}
+    lines = (public or without_evidence(text)).splitlines()
+    return SealedText.of(text, "\n".join(line for line in lines if line not in quotes))
 
 
 def message_of(error: BaseException) -> str:

@@ -9,7 +9,7 @@ import click
 from gitbench.cli.app import app, example
 from gitbench.cli.output import emit, note, say, show_sealed_option
 from gitbench.errors import LedgerError, UsageError
-from gitbench.notes import sealed_if
+from gitbench.notes import SealedText
 from gitbench.text import inert, listed
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def check(ref: str | None, base: str | None) -> None:
             "\n".join([*(_about_frozen(subject, each, shown) for each in frozen), *leaks])
             for shown in (True, False)
         )
-        raise LedgerError(sealed_if(whole != public, whole, public))
+        raise LedgerError(SealedText.of(whole, public))
     if ref is not None:
         say(f"{ref} changes no frozen probes that this clone knows of.")
 
