@@ -165,6 +165,10 @@ def traffic(tmp_path):
     return write(tmp_path / "traffic.jsonl", rows)
 
 
+def greet(messages, tools):
+    return "Hello."
+
+
 def tie(prompt):
     return TIE
 
@@ -184,7 +188,7 @@ def test_traffic_is_a_baseline_only_under_preference(project, traffic):
 
 def test_the_references_are_no_new_models_replies(project, traffic):
     probes = import_traffic(traffic, scorer="preference").probes
-    gitbench.register(probes, label="old", repo=project, runner=right, judge=tie)
+    gitbench.register(probes, label="old", repo=project, runner=greet, judge=tie)
     with pytest.raises(UsageError, match="its probe's own reference"):
         gitbench.compare("old", repo=project, source=traffic, judge=tie)
 
