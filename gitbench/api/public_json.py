@@ -13,6 +13,8 @@ _KEPT: dict[str, tuple[str, ...] | None] = {
     **dict.fromkeys(("commit", "signer", "sealed", "late", "closed", "attempts", "exit_code")),
     **dict.fromkeys(("valid", "n_run", "n_skipped", "n_unanswered", "n_worse", "n_better")),
     **dict.fromkeys(("calibration_shift", "significance_note", "predictions")),
+    **dict.fromkeys(("served_model", "served_models", "embedder", "prices", "order", "n_rescored")),
+    **dict.fromkeys(("constitution_tokens", "constitution_tokens_estimated", "n_groups")),
     **dict.fromkeys(("aa", "dr", "dmr", "mfs", "partial", "weights")),
     **dict.fromkeys(
         ("aggregate", "aggregate_before", "aggregate_after", "aggregate_delta"), _FIGURES
