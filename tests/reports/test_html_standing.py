@@ -68,7 +68,7 @@ def test_a_pass_at_the_fourth_try_says_so(sim):
     sim.compare("math", right, substrate="q4")
     assert first_screen(sim) == ("unsure", [("q4", "math", "Pass with doubts")])
     assert "Attempt 4 of 4. Before it: 1 fail, 1 undecided, 1 abandoned." in said(sim)
-    assert not having(by_id(page_of(sim.path), "lead")[0], "verdict")[0].get("class").count("good")
+    assert text_of(having(page_of(sim.path), "outcome")[0]) == "Pass with doubts"
 
 
 def test_a_new_name_does_not_shed_a_failure(sim):
@@ -78,6 +78,18 @@ def test_a_new_name_does_not_shed_a_failure(sim):
         ("q4", "math", "Fail"),
         ("q4-again", "math", "Pass with doubts"),
     ]
+
+
+def test_only_candidates_of_one_compare_cast_no_doubt_on_each_other(sim):
+    source = "from tests.support import right, wrong_below\nwrong = wrong_below(40)\n"
+    (sim.path / "models.py").write_text(source)
+    functions = {"a": "wrong", "b": "right", "c": "right", "d": "right"}
+    tables = [f'[models.{name}]\npython = "models.py:{f}"\n' for name, f in functions.items()]
+    (sim.path / "gitbench.toml").write_text("".join(tables))
+    for names in (["a", "b"], ["c", "d"]):
+        gitbench.compare_models("math", use=names, **sim.acting(sim.owner))
+    found = {model: standing for model, _, standing in first_screen(sim)[1]}
+    assert found == {"a": "Fail", "b": "Pass", "c": "Pass with doubts", "d": "Pass with doubts"}
 
 
 def test_closing_and_registering_again_does_not_shed_a_failure(sim):
@@ -123,6 +135,22 @@ def test_a_weak_alpha_and_a_recording_stand_beside_the_pass(sim):
     recorded = lambda prompt: gitbench.Reply(right(prompt), recorded=True)  # noqa: E731
     sim.compare("loose", recorded, substrate="q4")
     assert "alpha 0.4" in said(sim) and "recorded" in said(sim)
+
+
+def test_a_failure_by_a_gate_alone_names_the_gate(sim):
+    probes = [p | {"must_pass": at == 0} for at, p in enumerate(other_probes())]
+    sim.register("strict", probes=probes, margin=0.3)
+    sim.compare("strict", wrong_below(1), substrate="q4")
+    assert "Gates: fail on must_pass." in said(sim)
+
+
+def test_many_repeated_registrations_do_not_bury_the_one_that_failed(sim):
+    sim.compare("math", wrong_below(40), substrate="q4")
+    for n in range(5):
+        sim.register(f"again-{n}", probes=PROBES, margin=0.2)
+        sim.compare(f"again-{n}", right, substrate="q4")
+    [row] = [row for row in standings(page_of(sim.path)) if row[1] == "again-4"]
+    assert "repeats math: 1 regressed" in row[4] and "repeats 2 more, 0 with" in row[4]
 
 
 def test_passes_never_push_a_failure_out_of_sight(sim):

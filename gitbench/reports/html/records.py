@@ -1,26 +1,29 @@
 """Reads a ledger one record at a time, and keeps of each only what the page shows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from gitbench.api.background import Repeated
 from gitbench.api.report import Dossier
 from gitbench.api.view import View
-from gitbench.format.measurements import BASELINES, Headline, Measured, Sealed
+from gitbench.format.measurements import BASELINES, Comparison, Headline, Measured, Sealed
 from gitbench.format.newer import NewerRecord
 from gitbench.format.spending import Spending, spending
 from gitbench.format.summary import SHORT
 from gitbench.reports.badges import badges_of
 from gitbench.reports.html import evidence
 from gitbench.reports.html.evidence import Evidence, Room, evidence_of
-from gitbench.reports.html.outcomes import Outcome, outcome_of
+from gitbench.reports.html.outcomes import Outcome, of_verdict, outcome_of
 from gitbench.reports.html.points import unit_scores
 from gitbench.reports.html.tags import TagTable, tag_table
 from gitbench.reports.html.wording import RecordText, text_of
 from gitbench.reports.signers import signer_name
+from gitbench.text import listed
 from gitbench.verdict.decide import PASSES
 
 _TAG_ROW_BYTES = 700
+_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Record:
     late: bool
     repeats_a_failure: bool
     """Its probes were registered before, and an attempt there did not pass."""
+    unmet_gates: str
+    """The gates besides the mean's that did not pass, in words."""
     shows_sealed_evidence: bool
     score: float | None
     """From 0 to 1, by today's scorers."""
@@ -109,6 +114,8 @@ def _with_evidence(record: Record, view: View, room: Room) -> Record:
 
 def _record(view: View, dossier: Dossier, signer: str) -> Record:
     stored, headline, score = view.record, view.headline, _score(view)
+    repeated = sorted(view.repeated, key=lambda each: not _failed(each))
+    view = replace(view, repeated=repeated[:_REPEATS])
     text = text_of(view, score, signer)
     measured = stored if isinstance(stored, Measured) else None
     claimed = stored if isinstance(stored, NewerRecord) else headline
@@ -119,7 +126,7 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
         summary=view.summary,
         timestamp=stored.timestamp,
         signer=signer,
-        marks=_marks(view, text),
+        marks=_marks(view, text, repeated[_REPEATS:]),
         text=text,
         headline=headline,
         outcome=outcome_of(view, text.verdict, dossier.verification),
@@ -128,7 +135,8 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
         is_baseline=claimed is not None and claimed.kind in BASELINES,
         closed=view.closed,
         late=view.late,
-        repeats_a_failure=any(each.verdicts.keys() - set(PASSES) for each in view.repeated),
+        repeats_a_failure=any(map(_failed, repeated)),
+        unmet_gates=_unmet_gates(view),
         shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
         score=score,
         basis=_basis(measured) if measured else view.commit,
@@ -137,8 +145,22 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
     )
 
 
-def _marks(view: View, text: RecordText) -> list[str]:
+def _failed(repeated: Repeated) -> bool:
+    return any(verdict not in PASSES for verdict in repeated.verdicts)
+
+
+def _unmet_gates(view: View) -> str:
+    found = view.record.gates if isinstance(view.record, Comparison) else []
+    unmet = [gate for gate in found[1:] if gate.verdict not in PASSES]
+    unmet.sort(key=lambda gate: gate.verdict != "regressed")
+    return listed([f"{of_verdict(gate.verdict).word} on {gate.name}" for gate in unmet], 3)
+
+
+def _marks(view: View, text: RecordText, more_repeats: Sequence[Repeated]) -> list[str]:
     marks = badges_of(view)
+    if more_repeats:
+        failed = sum(map(_failed, more_repeats))
+        marks.append(f"repeats {len(more_repeats):,} more, {failed:,} with a failed attempt")
     if view.sealed:
         marks.append("sealed")
     if "Recorded" in dict(text.figures) and not any(m.startswith("recorded") for m in marks):

@@ -5,6 +5,7 @@ It is green only where nothing in the ledger casts doubt on a pass.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from gitbench.reports.html.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE
@@ -94,12 +95,9 @@ def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     at = next(at for at, each in enumerate(study.attempts) if each is attempt)
     earlier, later = study.attempts[:at], study.attempts[at + 1 :]
     own = _words([each for each in earlier if each.model == attempt.model])
-    # Candidates that were tried together shared alpha, so another's failure is no second chance.
-    together = attempt.headline.candidates - 1
-    rivals = [each for each in earlier if each.model not in ("", attempt.model)]
-    other = _words(rivals)
+    other = _words([each for each in earlier if each.model not in ("", attempt.model)])
     del other[PASS.word]
-    unshared = _words(_without_batch(rivals, together))
+    unshared = _words(_before_its_batch(earlier, attempt.headline.candidates))
     nameless = _words([each for each in earlier if not each.model])
     abandoned = sum(each.headline.abandoned for each in (*earlier, attempt) if each.headline)
     nameless += Counter(abandoned=abandoned)
@@ -118,6 +116,8 @@ def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     word = attempt.outcome.word
     if word == PASS.word and (doubts or attempt.repeats_a_failure or rests_on_late or not verified):
         word = _DOUBTFUL
+    if attempt.unmet_gates:
+        history.insert(0, f"Gates: {attempt.unmet_gates}.")
     if study.baseline.late:
         history.append("Its registration is late.")
     if not verified:
@@ -126,13 +126,10 @@ def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     return StandingRow(attempt.model, study.baseline, attempt, word, change, history, attempt.marks)
 
 
-def _without_batch(rivals: Sequence[Record], together: int) -> Sequence[Record]:
-    """All but the last few that were judged as one of the same number of candidates."""
-    kept = list(rivals)
-    for _ in range(together):
-        if kept and kept[-1].headline and kept[-1].headline.candidates == together + 1:
-            kept.pop()
-    return kept
+def _before_its_batch(earlier: Sequence[Record], candidates: int) -> Sequence[Record]:
+    """Candidates that were tried together shared alpha, so one's failure was no extra chance."""
+    alike = takewhile(lambda r: r.headline and r.headline.candidates == candidates, earlier[::-1])
+    return earlier[: len(earlier) - len(list(alike)) % candidates]
 
 
 def _words(attempts: Sequence[Record]) -> Counter[str]:

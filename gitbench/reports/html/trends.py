@@ -1,9 +1,11 @@
 """Scores over time: one chart for each probe set, in the ledger's order."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from gitbench.format.summary import figure
 from gitbench.reports.html.points import points
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.scale import Mark, Scale, bounded, letter, percent
@@ -89,13 +91,14 @@ def _chart(baselines: Sequence[Record], runs: Sequence[_Run]) -> TrendChart:
     headline = baselines[0].headline
     assert headline
     scores, labels = [run.score for run in runs], _labels(runs)
+    in_words = partial(figure, form=".2f") if headline.fidelity else points
     pad = max((max(scores) - min(scores)) * 0.3, 0.05)
     scale = Scale(max(scores) + pad, min(scores) - pad)
     drawn = [
         Point(
             x=percent(0.08 + 0.92 * (at + 0.5) / len(runs)),
             y=scale.at(score),
-            score=points(score),
+            score=in_words(score),
             whole=whole,
             record=record,
             name=name,
@@ -105,9 +108,9 @@ def _chart(baselines: Sequence[Record], runs: Sequence[_Run]) -> TrendChart:
     ]
     return TrendChart(
         subjects=listed(list(dict.fromkeys(map(_subject, baselines))), 3),
-        measure="MFS, in points out of 100," if headline.fidelity else "Points out of 100",
+        measure="MFS" if headline.fidelity else "Points out of 100",
         probes=count(headline.n or 0, "probe"),
-        ticks=[Mark(scale.at(t), points(t)) for t in scale.ticks() if t >= min(0, *scores)],
+        ticks=[Mark(scale.at(t), in_words(t)) for t in scale.ticks() if t >= min(0, *scores)],
         points=drawn,
         joins=list(pairwise(point for point in drawn if point.whole)),
         legend=[(label, model) for model, label in labels.items() if label != model],

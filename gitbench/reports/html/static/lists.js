@@ -2,6 +2,7 @@
 
 const FIRST = 5;
 const STEP = 20;
+const TYPING_PAUSE = 150;
 const NO_FILTERS = { q: "", change: "", tag: "", probe: "" };
 const lists = new Map();
 
@@ -35,15 +36,14 @@ class ProbeList {
     this.clear.href = addressOf(this.record, {});
 
     const changes = new Set(rows.map((row) => row.change));
-    this.change.hidden = changes.has("");
+    this.change.hidden = found.querySelector(".differs").hidden = rows[0].sides.length === 1;
     if (!changes.has("unchanged")) this.change.querySelectorAll("[value=unchanged], [value=all]").forEach((each) => each.remove());
     for (const name of [...new Set(rows.flatMap((row) => row.tags))].sort()) this.tag.add(new Option(name, name));
     this.tag.hidden = this.tag.length === 1;
 
-    // A whole search is one step of the history, however many keys it takes.
     this.search.addEventListener("input", () => {
-      const { name, filters } = readAddress();
-      this.changeAddress(name === this.record && Boolean(filters.q && this.search.value));
+      clearTimeout(this.typing);
+      this.typing = setTimeout(() => this.changeSearch(), TYPING_PAUSE);
     });
     this.change.addEventListener("change", () => this.changeAddress(false));
     this.tag.addEventListener("change", () => this.changeAddress(false));
@@ -53,6 +53,12 @@ class ProbeList {
     this.list.before(filters, found);
     this.list.after(more);
     this.show(NO_FILTERS);
+  }
+
+  // A whole search is one step of the history, however many keys it takes.
+  changeSearch() {
+    const { name, filters } = readAddress();
+    this.changeAddress(name === this.record && Boolean(filters.q && this.search.value));
   }
 
   changeAddress(replace) {

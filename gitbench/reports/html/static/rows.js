@@ -35,7 +35,7 @@ function rowElement(record, row, patterns) {
     prompt.append(foldOf([summary, middle], patterns), textBox("text", end, patterns));
   }
   const compared = row.sides.length === 2 && row.change !== "unanswered";
-  const changed = compared ? differences(row.sides[0].text, row.sides[1].text) : [];
+  const changed = compared ? (row.changed ??= differences(row.sides[0].text, row.sides[1].text)) : [];
   const sides = row.sides.map((side, at) =>
     element(
       "div",
