@@ -121,7 +121,7 @@ class CostRatio(Model):
 class Gate(Model):
     """One condition of the plan. `held` and `improved` pass; the verdict is the worst outcome."""
 
-    name: str = Field(description="`mean`, `floor`, `must_pass`, `cost` or `tag:NAME`.")
+    name: str = Field(description="`mean`, `floor`, `judge`, `must_pass`, `cost` or `tag:NAME`.")
     verdict: Verdict
     reason: str = Field(description="One plain sentence.")
     effect: Effect | None = None

@@ -33,6 +33,12 @@ Answers = Annotated[str | list[str], BeforeValidator(spell_numbers), AfterValida
 Helper = Literal["judge", "embedder", "function", "log"]
 
 
+BY_POSITION = "same position"
+"""A `preference` result's `extracted` where the judge went by the replies' order."""
+SAME_REPLY = "identical"
+"""Its `extracted` where the reply is the reference, so that no judge was asked."""
+
+
 class Scoring(Model):
     """A rule for scoring a reply. Loading a probe makes it an instance of its scorer."""
 

@@ -30,7 +30,13 @@ def interval(effect: Effect) -> str:
 def plan_words(plan: Plan) -> str:
     words = ["no margin" if plan.margin is None else f"margin {plan.margin:g}"]
     words.append(f"alpha {plan.alpha:g}")
-    words += [f"{plan.repeats} repeats"] * (plan.repeats > 1) + ["sequential"] * plan.sequential
+    words += [f"margin {x:g} for {one_line(tag, 60)}" for tag, x in plan.tag_margins.items()]
+    if plan.max_cost is not None:
+        words.append(f"cost at most {plan.max_cost:g} times")
+    if plan.repeats > 1:
+        words.append(f"{plan.repeats} repeats")
+    if plan.sequential:
+        words.append("sequential")
     return ", ".join(words)
 
 

@@ -10,16 +10,13 @@ from gitbench.format.model import Model
 from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply, ToolCall
 from gitbench.format.results import Score
-from gitbench.format.scoring import Text, spell_numbers
+from gitbench.format.scoring import BY_POSITION, SAME_REPLY, Text, spell_numbers
 from gitbench.scorers.base import Helpers, Scorer, why_no_text
 from gitbench.scorers.json_values import same_json
 from gitbench.scorers.judging import Form, ask_judge, question_parts, reply_parts
 from gitbench.scorers.scores import mark
 from gitbench.scorers.terminal_output import visible
 from gitbench.text import clip
-
-BY_POSITION = "same position"
-"""A result's `extracted` where the judge could not tell the replies apart but by their order."""
 
 _FORM = Form("The question and the two replies", "better_reply", ("A", "B", "tie"))
 _TASK = (
@@ -85,7 +82,7 @@ class Preference(Scorer):
         if not any(turn):
             return mark(0, None, why_no_text(reply))
         if turn.same_as(self._reference):
-            return mark(0.5, "tie", "the reply is the same as the reference")
+            return mark(0.5, SAME_REPLY, "the reply is the same as the reference")
         first, why_first = self._vote(turn, "A", probe, helpers)
         second, why_second = self._vote(turn, "B", probe, helpers)
         reasons = f"as A: {clip(why_first, 200)} As B: {clip(why_second, 200)}"

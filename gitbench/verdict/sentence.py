@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from gitbench.format.figures import Effect, Findings, Gate, Plan, Verdict
 from gitbench.verdict.decide import PASSES, decide, deciding_gate
-from gitbench.verdict.wording import count, effect_sentence, listed
+from gitbench.verdict.wording import count, effect_sentence, listed, points, quoted
 
 USUAL_ALPHA = 0.05
+_STRIKING = 0.3
 
 
 def findings_sentence(found: Findings, plan: Plan) -> str:
     """`verdict_sentence`, with all that a comparison's evidence adds to its headline."""
-    return verdict_sentence(
+    sentence = verdict_sentence(
         found.verdict,
         found.effect,
         plan,
@@ -22,6 +23,19 @@ def findings_sentence(found: Findings, plan: Plan) -> str:
         unchecked_tags=found.unchecked_tags,
         n_unchecked_tags=found.n_unchecked_tags,
     )
+    return " ".join([sentence, *_unproven_fall(found)])
+
+
+def _unproven_fall(found: Findings) -> list[str]:
+    """A tag can collapse on too few probes to fail its gate, and a reader should still hear."""
+    fallen = [tag for tag in found.tags if tag.effect.mean <= -max(_STRIKING, 2 * tag.margin)]
+    if found.verdict not in PASSES or not fallen:
+        return []
+    tag = min(fallen, key=lambda each: each.effect.mean)
+    return [
+        f"The tag {quoted(tag.name)} fell by {points(tag.effect.mean)} on {count(tag.n, 'probe')}, "
+        "too few to rule out chance: read its flips, or mark them `must_pass`."
+    ]
 
 
 def verdict_sentence(
@@ -53,7 +67,7 @@ def verdict_sentence(
         sentences.append(f"{missing}, and this allows for any score there. Get the answers.")
     elif n_unanswered:
         sentences.append(f"{missing}, and the verdict stands whatever the missing scores are.")
-    elif verdict == of_mean == "inconclusive" and not any(g.name == "floor" for g in gates):
+    elif verdict == of_mean == "inconclusive" and not {"floor", "judge"} & {g.name for g in gates}:
         more = "more probes that differ from each other" if n_groups else "more probes"
         sentences.append(f"To settle it, register {more}{'' if margin else ', or a margin'}.")
 

@@ -30,7 +30,7 @@ def points(amount: float) -> str:
 
 
 def confidence(alpha: float) -> str:
-    return f"{100 * (1 - alpha):.10g}% confidence"
+    return f"{100 * (1 - float(f'{alpha:.3g}')):.10g}% confidence"
 
 
 def quoted(name: str) -> str:

@@ -41,7 +41,7 @@ class ChatCompletions(Protocol):
             string_at(message, "content") or joined(list_at(message, "content"), "text") or refusal,
             served_model=string_at(body, "model") or None,
             input_tokens=count_at(body, "usage", "prompt_tokens"),
-            output_tokens=count_at(body, "usage", "completion_tokens"),
+            output_tokens=_output_tokens(body),
             refused=bool(refusal),
             tool_calls=tuple(tool_call(at(f, "name"), at(f, "arguments")) for f in functions),
             ending=str(ending) if ending else None,
@@ -61,3 +61,12 @@ def _message(message: Message) -> Json:
 def _call(call: Json) -> Json:
     function = {**call["function"], "arguments": arguments_text(call)}
     return {"type": "function", **call, "function": function}
+
+
+def _output_tokens(body: Any) -> int | None:
+    """Some servers leave reasoning out of `completion_tokens`, and bill it in the total."""
+    names = ("prompt_tokens", "completion_tokens", "total_tokens")
+    sent, received, total = (count_at(body, "usage", name) for name in names)
+    if sent is None or received is None or total is None:
+        return received
+    return max(received, total - sent)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gitbench.format.chat import Message, Tool, arguments_text, text_of
-from gitbench.format.reply import Reply
+from gitbench.format.reply import Reply, ToolCall
 from gitbench.providers.endpoint import Endpoint
 from gitbench.providers.loose_json import at, count_at, joined, list_at, of_type, string_at
 from gitbench.providers.protocols.base import NO_PARAMETERS, Json, Protocol
@@ -43,7 +43,8 @@ class Responses(Protocol):
         messages = [list_at(item, "content") for item in of_type(output, "message")]
         text = "\n\n".join(filter(None, (joined(parts, "output_text") for parts in messages)))
         refusal = "".join(joined(parts, "refusal", "refusal") for parts in messages)
-        calls = of_type(output, "function_call")
+        # Besides functions: `custom_tool_call`, `mcp_call`, `web_search_call` and their like.
+        calls = [item for item in output if string_at(item, "type").endswith("_call")]
         ending = string_at(body, "incomplete_details", "reason") or at(body, "status")
         return Reply(
             text or refusal,
@@ -51,9 +52,17 @@ class Responses(Protocol):
             input_tokens=count_at(body, "usage", "input_tokens"),
             output_tokens=count_at(body, "usage", "output_tokens"),
             refused=bool(refusal),
-            tool_calls=tuple(tool_call(at(call, "name"), at(call, "arguments")) for call in calls),
+            tool_calls=tuple(map(_call, calls)),
             ending=str(ending) if ending else None,
         )
+
+
+def _call(item: Any) -> ToolCall:
+    if item["type"] == "function_call":
+        return tool_call(at(item, "name"), at(item, "arguments"))
+    name = string_at(item, "name") or item["type"].removesuffix("_call")
+    free_text = {"input": item["input"]} if "input" in item else {}
+    return tool_call(name, at(item, "arguments") or free_text)
 
 
 def _items(message: Message) -> Iterator[Json]:

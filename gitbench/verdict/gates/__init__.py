@@ -4,6 +4,7 @@ from gitbench.verdict.gates.base import GateRule
 from gitbench.verdict.gates.cost import CostGate
 from gitbench.verdict.gates.floor import FloorGate
 from gitbench.verdict.gates.guarded_tag import GuardedTagGate
+from gitbench.verdict.gates.judge import JudgeGate
 from gitbench.verdict.gates.mean import MeanGate
 from gitbench.verdict.gates.must_pass import MustPassGate
 from gitbench.verdict.gates.tags import TagsGate
@@ -11,6 +12,7 @@ from gitbench.verdict.gates.tags import TagsGate
 GATES: tuple[type[GateRule], ...] = (
     MeanGate,
     FloorGate,
+    JudgeGate,
     MustPassGate,
     CostGate,
     GuardedTagGate,
