@@ -79,4 +79,4 @@ def test_real_records_of_every_kind_fit_their_schemas(frozen):
         elif shape := by_name.get(path.rpartition("/")[2]):
             for text in frozen.git("show", blob).split("\n"):
                 validators[shape].validate(json.loads(text))
-    assert kinds == set(KINDS)
+    assert kinds == set(KINDS) - {"appointment"}  # Format 1 has none.

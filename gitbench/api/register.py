@@ -51,7 +51,7 @@ def registration_view(
     with sealed_errors(options.get("sealed")):
         if options.get("source") is None:
             refuse_log_options(options)
-            probes = probes_from(ledger.store, source, config)
+            probes = probes_from(ledger.store, source, config, notes)
             setup = check_setup(probes, with_runners(options, config, probes))
         else:
             from gitbench.api.recorded_baseline import recorded_baseline

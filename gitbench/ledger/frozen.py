@@ -1,15 +1,18 @@
 """Whether a change to a probe set breaks an open registration."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from gitbench.errors import ProbeError
 from gitbench.format.probe import ProbeSet
 from gitbench.format.probe_changes import ProbeChanges, diff_probes
+from gitbench.importers import starters
 from gitbench.importers.probe_file import of_any_format, parse_probes
 from gitbench.ledger import hook
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
+from gitbench.version import FORMAT
 
 _NAMED = 5
 
@@ -60,9 +63,22 @@ class Frozen:
         try:
             if not any(data.strip() for data in files.values()):
                 return ProbeSet([])
-            return of_any_format(lambda format: parse_probes(files, format))
+            today = of_any_format(lambda format: parse_probes(files, format))
+            if not starters.left_out(list(files), files.__getitem__, FORMAT):
+                return today
+            with suppress(ProbeError):
+                return self._as_registered(path, today, parse_probes(files, 1))
+            return today
         except ProbeError as error:
             return error
+
+    def _as_registered(self, path: str, own: ProbeSet, with_starters: ProbeSet) -> ProbeSet:
+        """A format 1 registration took in a folder's starters too."""
+        for probes in (with_starters, own):
+            if self.registrations(path, probes.digest, 1):
+                return probes
+        newest = self.registrations(path, None, 1)
+        return with_starters if newest and self._ledger.record(newest[0]).format == 1 else own
 
     def judge(self, path: str, old: Found | None, new: Found) -> Blocked | None:
         digest = digest_of(new)

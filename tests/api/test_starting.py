@@ -6,7 +6,9 @@ import pytest
 
 import gitbench
 from gitbench.api.config import read_config
+from gitbench.api.hook import check_staged
 from gitbench.data import DATA
+from tests.simulator import Simulator
 from tests.support import Project, right, sums
 
 
@@ -26,6 +28,7 @@ def test_a_service_in_a_monorepo_registers_its_own_probes(empty):
     gitbench.close("starters", repo=bot)
     Project(bot).write_probes(sums(), "probes/q.jsonl")
     done = gitbench.register(label="own", runner=right, repo=bot)
+    assert any("starters" in note and "left out" in note for note in done.notes)
     assert (done.aggregate.n, empty.record()["probes_path"]) == (20, "services/bot/probes")
     assert gitbench.compare("own", runner=right, repo=bot).valid
     assert gitbench.status(repo=bot).open[0].probes == "unchanged"
@@ -49,6 +52,28 @@ def test_only_starters_that_the_user_left_alone_are_left_out(empty):
     assert len(gitbench.load_probes(folder, format=1)) == 50
     assert len(gitbench.load_probes(folder / "reasoning.jsonl")) == 15
     assert len(gitbench.load_probes(DATA / "probes")) == 30
+
+
+def test_a_format_1_registration_keeps_the_starters_that_it_took_in(tmp_path):
+    sim = Simulator(tmp_path / "simulated")
+    project = Project(sim.path)
+    gitbench.init(sim.path, key=sim.owner.origin)
+    file = project.write_probes(sums(), "probes/q.jsonl")
+    mixed = list(gitbench.load_probes(file.parent, format=1))
+    draft = sim.draft(sim.register("mixed", probes=mixed).commit)
+    for key in ("method", "scorers"):
+        del draft.record[key]
+    del draft.files["usage.jsonl.gz"]
+    draft.record |= {"format": 1, "rules": 1, "probes_path": "probes"}
+    draft.record["aggregate"]["n_empty"] = None
+    sim.sign(draft)
+    assert sim.compare("mixed", right).n_run == 50
+    assert gitbench.status(repo=sim.ledger()).open[0].probes == "unchanged"
+    project.git("add", "probes")
+    assert check_staged(project).frozen == []
+    project.git("commit", "-qm", "Probes", "--no-verify")
+    project.git("rm", "-q", "probes/reasoning.jsonl")
+    assert len(check_staged(project).frozen[0].changes.removed) == 15
 
 
 def test_the_settings_file_sets_nothing_and_its_examples_are_valid(empty):
