@@ -95,7 +95,7 @@ class AnswerKeys:
         if not all(isinstance(answer, str) for answer in answers):
             return {"type": "short_answer", "answer": key}
         if isinstance(key, str):
-            if shown_letters(key, prompt):
+            if shown_letters(key, prompt) or self._is_column_of_options:
                 return self._choice(key, [])
             if labels := labels_in(prompt, key) or self._labels_of_column(key):
                 return {"type": "exact_match", "answer": key, "labels": labels}
@@ -118,6 +118,10 @@ class AnswerKeys:
     @cached_property
     def _all_letters(self) -> bool:
         return all(re.fullmatch(r"\W*[A-Za-z]\W*|[A-H, ]+", str(key)) for key in self._keys)
+
+    @cached_property
+    def _is_column_of_options(self) -> bool:
+        return len(self._keys) > 3 and all(key in list("ABCDE") for key in self._keys)
 
     @cached_property
     def _labels(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.phrases import phrase
 
 _MARKER = re.compile(
-    r"(?<![^\s$])(?:[(（]([A-Za-z])[)）]|([A-Z])[.．)、:：]|(?<![^\n])([a-z])[.)])"
+    r"(?<![A-Za-z0-9.\\{])(?:[(（]([A-Za-z])[)）]|([A-Z])[.．)、:：]|(?<![^\n])([a-z])[.)])"
 )
 _BULLETS = re.compile(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
 _LISTED = re.compile(

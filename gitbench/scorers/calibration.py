@@ -80,7 +80,7 @@ class Calibration(ArcaeonScorer):
                 return self._mark(points.idk_unanswerable, declined, reason, "abstained")
             return self._mark(points.wrong, claims, "answers what cannot be known", "wrong")
         answers = as_list(self.answer)
-        right, found, reason = match(claims, answers, self.distractors)
+        right, found, reason = match(claims, answers, self.distractors, prompt)
         if right:
             return self._mark(points.correct, found, reason, "right")
         if declined:

@@ -46,14 +46,14 @@ class ExactMatch(ArcaeonScorer):
         answers = as_list(self.answer)
         if self.labels:
             return mark(*match_label(without_echo(seen, prompt), answers, self.labels))
-        return mark(*match(seen, answers, self.distractors))
+        return mark(*match(seen, answers, self.distractors, prompt))
 
 
-def match(seen: str, answers: Sequence[str], distractors: Sequence[str]) -> Match:
+def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt: str) -> Match:
     """Look in the stated answer, or in the whole reply if it states none."""
     if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
         return match_label(seen, answers, YES_NO)
-    stated = stated_text(seen, answers)
+    stated = stated_text(seen, answers, prompt)
     if hedges(stated, answers):
         return False, None, HEDGES
     anchors = [_anchor(key) for key in (*answers, *distractors)]

@@ -31,10 +31,10 @@ class ShortAnswer(TextScorer):
         if is_yes_or_no(answers):
             return mark(*match_label(seen, answers, YES_NO))
         if literal := [answer for answer in answers if not wordings(answer)]:
-            right, found, reason = match(seen, literal, [])
+            right, found, reason = match(seen, literal, [], prompt)
             if right or len(literal) == len(answers):
                 return mark(right, found, reason)
-        stated = stated_text(seen, answers)
+        stated = stated_text(seen, answers, prompt)
         if hedges(stated, answers):
             return mark(0, None, HEDGES)
         question = Question(question_of(prompt))

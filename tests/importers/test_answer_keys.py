@@ -140,6 +140,11 @@ def test_a_column_of_few_repeated_texts_holds_labels():
     assert "labels" not in scoring("Lima", column=["Oslo", "Rome", "Lima"])
 
 
+def test_a_column_of_early_letters_holds_options_however_the_prompt_shows_them():
+    assert scoring("A", column="BDC")["type"] == "choice"
+    assert scoring("A", column="BKC")["type"] == "short_answer"
+
+
 def test_the_column_says_whether_a_letter_is_an_options_text():
     assert scoring("C", choices="DCK", column=["otter"])["answer"] == "B"
     assert scoring("C", choices="DCK", column=["A"])["answer"] == "C"

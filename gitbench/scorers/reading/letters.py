@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
-from gitbench.scorers.reading.languages import LETTER, any_of, words
+from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
 from gitbench.scorers.reading.phrases import denied, fold, occurrences, phrase
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
@@ -36,6 +36,8 @@ _APPROVED = re.compile(
     r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
     r"|(?:选项|项)?是?正确"
 )
+_REJECTED = re.compile(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
+_CONCLUDES = re.compile(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}", re.IGNORECASE)
 _HEADS_A_LINE = re.compile(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = re.compile(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
 _ANOTHER = re.compile(
@@ -93,6 +95,11 @@ def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
     last = ascii_uppercase[len(choices) - 1]
     found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
     kept = [m for m in found if m[0].upper() <= last and not denied(text, *m.span())]
+    parts = sentences(text)
+    if parts and _CONCLUDES.match(parts[-1]):
+        closing = [m for m in kept if m.start() >= len(text.rstrip()) - len(parts[-1])]
+        if len(closing) == 1 and not _REJECTED.match(text, closing[0].end()):
+            return closing[0][0].upper(), "named in the conclusion"
     if approved := [m for m in kept if _APPROVED.match(text, m.end())]:
         return approved[-1][0].upper(), "called correct"
     heads = [m for m in kept if _HEADS_A_LINE.search(text, max(m.start() - 12, 0), m.start())]
@@ -109,7 +116,6 @@ def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
     ]
     if named and not _ANOTHER.match(text, named[0].end()):
         return named[-1][0].upper(), "the last option named"
-    parts = sentences(text)
     for part in () if listing else (text, *parts[-1:], *parts[:1]):
         if by_text := _named(part, choices):
             return by_text, "named by its text"

@@ -84,6 +84,7 @@ def _unicode(text: str) -> str:
     # NFKC alone would turn 1½ into 11/2, and a thin-spaced 1 000 into two numbers.
     text = re.sub(r"[¼-¾⅐-⅞](?<=\d.)", r" \g<0>", text)
     text = re.sub(r"[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}\b)", ",", text)
+    text = re.sub("．(?<=[A-H].)", ". ", text)  # An option's letter, and no abbreviation.
     text = NOT_ASCII.sub(lambda run: _usual_form(run[0]), text)
     return (
         re.sub(r"(?s).{1,200}[\u0300-\u036f]{0,9}", _composed, text) if _has_accent(text) else text

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
+from gitbench.scorers.reading.languages import WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.number_context import Asked, Role, asks_year, is_asserted, role_of
 from gitbench.scorers.reading.numerals import (
@@ -19,8 +20,8 @@ from gitbench.scorers.reading.stated import (
 )
 
 _CONCLUDES = re.compile(
-    r"\W{0,3}(?:so|therefore|thus|hence|in total|altogether|overall|finally|in conclusion|total"
-    r"|result|that (?:leaves|makes|gives))\b"
+    rf"\W{{0,3}}(?:{any_of(words('concludes'))}|in total|altogether|overall|finally|in conclusion"
+    rf"|total|result|that (?:leaves|makes|gives)){WORD_END}"
 )
 _EXPLAINS = re.compile(
     r"\b(?:because|here(?:'s| is) (?:how|why|the)|explanation|reasoning|to see|breakdown"

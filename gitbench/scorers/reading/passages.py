@@ -13,13 +13,17 @@ HEDGES = "the reply offers several answers"
 
 _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-_POINTS_ELSEWHERE = re.compile(r"\W*(?:(?:option )?[a-z]|yes|no)\W*", re.IGNORECASE)
+_POINTS_ELSEWHERE = re.compile(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
 
 
-def stated_text(seen: str, answers: Sequence[str]) -> Statement | None:
-    """The first statement that could be an answer of the key's kind."""
+def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | None:
+    """The first statement that could be an answer of the key's kind. A letter is its option."""
     for statement in statements(seen):
-        if _POINTS_ELSEWHERE.fullmatch(statement.text) and min(map(len, answers)) > 3:
+        pointer = _POINTS_ELSEWHERE.fullmatch(statement.text)
+        if pointer and min(map(len, answers)) > 3:
+            line = rf"(?m)^[ \t]*+\(?{pointer[1]}[.)] (.+)"
+            if pointer[1] and (options := re.findall(line, prompt)):
+                return Statement(options[-1], statement.how)
             continue
         # After "It is Canberra", the line "Population: 450,000" answers something else.
         figure = _has_digit(statement.text)

@@ -39,7 +39,7 @@ _JOINS = re.compile(
 )
 _CORRECTS = re.compile(r",? it(?:['’]s| is)")
 _ANOTHER_ANSWER = re.compile(rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) )\Z")
-_LEAD = re.compile(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|```\w*+){0,40}+")
+_LEAD = re.compile(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
 _NO_VALUE = re.compile(
     r"(?:not|based|calculated|derived|found|correct|consistent|rounded|given|in the|as follows"
     r"|simple|complex|a bit)\b"

@@ -49,7 +49,8 @@ class Question:
                 continue
             if form.part:
                 yield form
-            if fresh != form.terms and not (form.tail or form.spare or form.terms[-1] == CITY):
+            shortens = len(form.terms) / 3 <= len(fresh) < len(form.terms)
+            if shortens and not (form.tail or form.spare or form.terms[-1] == CITY):
                 yield Wording(fresh, "what the question leaves open of ", tail=True)
 
 

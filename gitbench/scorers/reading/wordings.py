@@ -118,7 +118,6 @@ def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     words = text.split()
     named = [bool(_NAME.fullmatch(word)) and word[0].isupper() for word in words]
     if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
-        yield Wording((core[0], core[-1]), "the first and last name of ")
         yield Wording(core[-1:], "the last name of ", tail=True)
     elif (
         len(core) > 2 and (FILLER | NEGATIONS).isdisjoint(words[1:]) and not re.search("[,:]", text)
