@@ -10,6 +10,7 @@ from typing import Any
 from gitbench import jsonio
 from gitbench.importers.number_keys import decimal_mark, is_quantity, numeric_keys, readings
 from gitbench.importers.option_keys import labels_in, letters_of, options_in, shown_letters
+from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.stated import BOXED, statements
@@ -101,7 +102,9 @@ class AnswerKeys:
                 return {"type": "exact_match", "answer": key, "labels": labels}
             if phrase(key) in TRUTH or re.fullmatch(r"0\d+", key):
                 return {"type": "exact_match", "answer": key}
-        if min(len(answer.split()) for answer in answers) > _MOST_WORDS:
+        if all(
+            len(each.split()) > _MOST_WORDS and not rearranges(each, prompt) for each in answers
+        ):
             return {"type": "judge", "answer": key}
         repaired = [fixed for answer in answers if (fixed := _as_utf8(answer)) not in answers]
         return {"type": "short_answer", "answer": [*answers, *repaired] if repaired else key}

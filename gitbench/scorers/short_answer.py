@@ -7,7 +7,7 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import is_yes_or_no, key_problems, match, match_label
-from gitbench.scorers.reading.excerpts import question_of, without_echo
+from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.labels import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
 from gitbench.scorers.reading.term_search import Question, Words
@@ -37,8 +37,8 @@ class ShortAnswer(TextScorer):
         stated = stated_text(seen, answers, prompt)
         if hedges(stated, answers):
             return mark(0, None, HEDGES)
-        question = Question(question_of(prompt))
-        forms = [(answer, form) for answer in answers for form in question.usable(wordings(answer))]
+        question = Question(prompt)
+        forms = [(answer, form) for answer in answers for form in question.usable(answer)]
         reason = f"something else is {stated.how}" if stated else "the answer is not in the reply"
         text = stated.text if stated else seen
         for paragraph in paragraphs_with(

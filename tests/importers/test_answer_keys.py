@@ -145,6 +145,14 @@ def test_a_column_of_early_letters_holds_options_however_the_prompt_shows_them()
     assert scoring("A", column="BKC")["type"] == "short_answer"
 
 
+def test_a_long_sorted_list_needs_its_order_and_no_judge():
+    words = [f"word{letter}" for letter in "cdefghjklmnpqr"]
+    prompt = f"Sort these words: {' '.join(reversed(words))}\nThink step by step."
+    rule = scoring(" ".join(words), prompt)
+    replies = (", ".join(words), ", ".join([words[1], words[0], *words[2:]]))
+    assert [score(rule, reply, prompt=prompt).score for reply in replies] == [1, 0]
+
+
 def test_the_column_says_whether_a_letter_is_an_options_text():
     assert scoring("C", choices="DCK", column=["otter"])["answer"] == "B"
     assert scoring("C", choices="DCK", column=["A"])["answer"] == "C"

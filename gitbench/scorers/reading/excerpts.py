@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from gitbench.scorers.reading.markup import SENTENCE_END, plain
 
 _LONGEST_QUESTION = 300
 _SHORTEST_ECHO = 40
 _MOST_PLACES = 8
+_WORD = re.compile(r"[^\s,;.:?]+")
 _ROUGH_END = re.compile(r"\n|\. |。")
 
 
@@ -20,6 +22,16 @@ def question_of(prompt: str) -> str:
     lead = prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2]
     rest = prompt[mark : mark + _LONGEST_QUESTION].partition("\n")[0]
     return plain(SENTENCE_END.split(lead)[-1] + rest)
+
+
+def rearranges(answer: str, prompt: str) -> bool:
+    """Whether an answer is a run of the prompt's words in another order, as in sorting."""
+    wanted = _WORD.findall(answer)
+    if len(wanted) < 3 or answer in prompt or not all(word in prompt for word in wanted):
+        return False
+    known = set(wanted)
+    runs = groupby(_WORD.findall(prompt), key=lambda word: word in known)
+    return any(inside and set(run) == known for inside, run in runs)
 
 
 def without_echo(seen: str, prompt: str) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
+from gitbench.scorers.reading.excerpts import question_of, rearranges
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.terms import FILLER, MONTH_TERMS, TERM, spell_alike, stem, terms
-from gitbench.scorers.reading.wordings import CITY, NEGATIONS, OPTIONAL, Wording
+from gitbench.scorers.reading.wordings import CITY, NEGATIONS, OPTIONAL, Wording, wordings
 
 _SLACK = 2
 _OPTIONS = re.compile(
@@ -18,9 +19,9 @@ _OPTIONS = re.compile(
 class Question:
     """The words of a question, which earn a reply nothing when it only repeats them."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._terms = terms(text)
+    def __init__(self, prompt: str) -> None:
+        self._prompt, self._text = prompt, question_of(prompt)
+        self._terms = terms(self._text)
         self.known = set(self._terms)
 
     @cached_property
@@ -33,12 +34,12 @@ class Question:
         offered = _OPTIONS.findall(spell_alike(self._text)) if " or " in self._text else []
         return {stem(word) for words in offered for word in words if word}
 
-    def usable(self, forms: tuple[Wording, ...]) -> Iterator[Wording]:
+    def usable(self, answer: str) -> Iterator[Wording]:
         """The whole answer, then each shorter wording that says something the question does not."""
-        if not forms:
+        if not (forms := wordings(answer)):
             return
-        if len(forms[0].terms) > 2 and self.known.issuperset(forms[0].terms):
-            yield forms[0]._replace(ordered=True)  # The task is to arrange the question's words.
+        if rearranges(answer, self._prompt):
+            yield forms[0]._replace(ordered=True)
             return
         yield forms[0]
         for form in forms:
@@ -158,6 +159,8 @@ class Words:
         if form.proper and form.terms[0] not in self._capitalised:
             return True
         before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
+        if first == last > 1 and self._terms[first - 2].startswith(whole.terms[0]):
+            before = None  # A middle name.
         if before and (before in self._capitalised or form.terms[0] not in self._capitalised):
             return form.tail or before in self._capitalised
         return after in self._capitalised and form.terms[-1] in self._capitalised

@@ -75,9 +75,11 @@ def wordings(answer: str) -> tuple[Wording, ...]:
         main = qualified[1]
     core = _without_optional(terms(main))
     found = [Wording(whole, qualified=bool(qualified)), Wording(core, "the main part of ")]
-    found += _of_date(core) if any(term.isdigit() for term in core) else _of_words(core, main)
+    found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
     if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
         found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3))
+    if verb := re.match(r"([a-z]{4,})ing (?:the|an?) ", text):
+        found.append(Wording((stem(verb[1]), *whole[1:]), "as a verb ", ordered=True))
     if short := re.search(r" \(([A-Z]{2,8})\)\.?$", text):
         found.append(Wording((stem(short[1].lower()),), "the short form of "))
     if _order_matters(text):
