@@ -20,7 +20,7 @@ from tests.reports.page_ledgers import COLLAPSED, MODELS, NEEDLE, QUESTION
 from tests.reports.page_readers import by_id, cells, page_of, rows_of
 from tests.reports.report_readers import having, text_of
 from tests.simulator import Simulator
-from tests.support import right, sums, wrong_below
+from tests.support import ROOT, Project, right, sums, wrong_below
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +84,13 @@ def test_collapsed_tags_come_first_beside_the_verdict(shootout, whole):
     assert {row[0] for row in first} == {f"{tag} Fail 30 probes" for tag in COLLAPSED}
     assert all(re.fullmatch(r"-100-100 to -[\d.]+", row[1]) for row in first)
     assert len(cells(tags)) == len(having(tags, "interval")) == 125
+
+
+def test_the_tags_of_a_format_1_record_are_shown_as_untested(tmp_path):
+    project = Project.create(tmp_path / "frozen")
+    project.git("fetch", "-q", ROOT / "tests" / "vectors" / "format-1.bundle", "refs/*:refs/*")
+    tags = having(by_id(page_of(project.path), "lead"), "by-tag")[0]
+    assert cells(tags) == [[f"{name} 5 probes", "0not tested", ""] for name in ("aa", "dmr")]
 
 
 def test_candidates_share_one_table_and_one_plot(whole):

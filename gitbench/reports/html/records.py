@@ -51,6 +51,7 @@ class Record:
     """Its probes were registered before, and an attempt there did not pass."""
     unmet_gates: str
     """The gates besides the mean's that did not pass, in words."""
+    is_kept_back: bool
     shows_sealed_evidence: bool
     score: float | None
     """From 0 to 1, by today's scorers."""
@@ -137,6 +138,7 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
         late=view.late,
         repeats_a_failure=any(map(_failed, repeated)),
         unmet_gates=_unmet_gates(view),
+        is_kept_back=isinstance(stored, Sealed),
         shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
         score=score,
         basis=_basis(measured) if measured else view.commit,

@@ -41,6 +41,7 @@ class TrendChart(NamedTuple):
     """Each letter and its model, where the names have no room under the points."""
     shows_scores: bool
     crowded: bool
+    has_sealed: bool
 
 
 class _Run(NamedTuple):
@@ -116,4 +117,5 @@ def _chart(baselines: Sequence[Record], runs: Sequence[_Run]) -> TrendChart:
         legend=[(label, model) for model, label in labels.items() if label != model],
         shows_scores=len(runs) <= _SCORED,
         crowded=len(runs) >= _CROWDED,
+        has_sealed=not headline.fidelity and any(run.record.is_kept_back for run in runs),
     )

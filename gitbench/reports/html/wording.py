@@ -55,7 +55,7 @@ def text_of(view: View, score: float | None, signer: str) -> RecordText:
     shown.figures, shown.details = (_with(restated, f) for f in (shown.figures, shown.details))
     signed_tables = [table for table in shown.tables if table.header[0].startswith("Group")]
     tables = [table for table in shown.tables if not table.header[0].startswith(("Group", "Tag"))]
-    if headline and headline.kind == "registration":
+    if headline and headline.kind == "registration" and view.audited:  # Else its range is unknown.
         scored = f"{points.points(score)} points out of 100 on {count(headline.n or 0, 'probe')}"
         shown.subject = f"Registered {headline.label}: {scored}"
         tables = scores_by_tag(view) + tables
