@@ -1,6 +1,7 @@
 """The `short_answer` scorer."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 from gitbench.format.results import Score
@@ -30,24 +31,36 @@ class ShortAnswer(TextScorer):
         seen, answers = without_echo(seen, prompt), as_list(self.answer)
         if is_yes_or_no(answers):
             return mark(*match_label(seen, answers, YES_NO))
-        if literal := [answer for answer in answers if not wordings(answer)]:
-            right, found, reason = match(seen, literal, [], prompt)
-            if right or len(literal) == len(answers):
-                return mark(right, found, reason)
         stated = stated_text(seen, answers, prompt)
         if hedges(stated, answers):
             return mark(0, None, HEDGES)
-        question = Question(prompt)
-        forms = [(answer, form) for answer in answers for form in question.usable(answer)]
-        reason = f"something else is {stated.how}" if stated else "the answer is not in the reply"
-        text = stated.text if stated else seen
-        for paragraph in paragraphs_with(
-            text, lambda bare: any(f.may_be_in(bare) for _, f in forms)
-        ):
-            words = Words(paragraph, question, alone=len(text) < 200)
-            for answer, form in forms:
+        found, reason = _search(stated.text if stated else seen, answers, Question(prompt))
+        if found:
+            return mark(1, found, reason)
+        if literal := [answer for answer in answers if not wordings(answer)]:
+            right, found, why = match(seen, literal, [], prompt)
+            if right:
+                return mark(1, found, why)
+        if stated:
+            return mark(0, stated.text, reason or f"something else is {stated.how}")
+        return mark(0, None, reason or "the answer is not in the reply")
+
+
+def _search(text: str, answers: list[str], question: Question) -> tuple[str | None, str]:
+    """The words that give an answer and which they give, or else any objection to a near miss."""
+    # A key may list dozens of answers, and the first is usually the one given.
+    usable = cache(lambda answer: list(question.usable(answer)))
+
+    def may_hold(skeleton: str) -> bool:
+        return any(form.may_be_in(skeleton) for answer in answers for form in usable(answer))
+
+    reason = ""
+    for paragraph in paragraphs_with(text, may_hold):
+        words = Words(paragraph, question, alone=len(text) < 200)
+        for answer in answers:
+            for form in usable(answer):
                 found, objection = words.find(form, wordings(answer)[0])
                 if found:
-                    return mark(1, found, f"gives {form.part}{answer!r}")
+                    return found, f"gives {form.part}{answer!r}"
                 reason = objection or reason
-        return mark(0, stated.text if stated else None, reason)
+    return None, reason
