@@ -1,7 +1,9 @@
 """Whole-process timing, and a scratch repository to time things in."""
 
+import argparse
 import compileall
 import json
+import math
 import os
 import random
 import statistics
@@ -17,6 +19,8 @@ from typing import Any, NamedTuple
 import gitbench
 
 GITBENCH = str(Path(sys.executable).with_name("gitbench"))
+IN_FLIGHT = 32
+DELAY = 0.1
 
 Command = Sequence[object]
 
@@ -24,6 +28,29 @@ Command = Sequence[object]
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+
+
+def arguments(description: str | None) -> argparse.Namespace:
+    """The options of a benchmark of whole runs."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--rounds", type=int, default=3, help="timed runs, after one warm-up")
+    parser.add_argument("--probes", type=int, default=1000)
+    parser.add_argument("--alone", action="store_true", help="time only gitbench")
+    return parser.parse_args()
+
+
+def floor(calls: int) -> float:
+    """The seconds that the model alone takes over these calls."""
+    return math.ceil(calls / IN_FLIGHT) * DELAY
+
+
+def keep_peers_offline(own_origin: str) -> None:
+    switches = ("TELEMETRY", "UPDATE", "REMOTE_GENERATION", "SHARING")
+    os.environ.update({f"PROMPTFOO_DISABLE_{name}": "1" for name in switches})
+    os.environ.update(LITELLM_LOCAL_MODEL_COST_MAP="True")
+    # promptfoo tries one outside request regardless, so that goes to our own port and fails.
+    for name, value in {"https_proxy": own_origin, "no_proxy": "127.0.0.1"}.items():
+        os.environ.update({name: value, name.upper(): value})
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Verifying and using ledgers of 10, 1,000 and 10,000 records of 30 probes.
 
-python benchmarks/ledgers.py [ROUNDS]
+python benchmarks/ledgers.py [ROUNDS [SMALL MEDIUM LARGE]]
 """
 
 import random
@@ -66,20 +66,22 @@ def job(folder: Path, command: str) -> Callable[[int], Cost]:
     return lambda number: once(words.format(number).split(), folder, codes=(0, 1, 3))
 
 
-def main(rounds: int) -> None:
+def main(rounds: int = 3, *sizes: int) -> None:
+    sizes = sizes or (10, 1000, 10_000)
+    titles = [f"{n:,} records" for n in sizes]
     with scratch() as folder:
-        small, medium, large = (build(folder / str(n), n) for n in (10, 1000, 10_000))
+        small, medium, large = (build(folder / str(n), n) for n in sizes)
         checks = ["gitbench verify --quick", "gitbench verify"]
         git = "git log --format=%G? gitbench/ledger"
         at_1k = medians({command: job(medium, command) for command in [git, *checks]}, rounds)
         at_10k = medians({command: job(large, command) for command in checks}, min(rounds, 3))
-        header("Command", "1,000 records", "git / gitbench", "10,000 records", "Growth")
+        header("Command", titles[1], "git / gitbench", titles[2], "Growth")
         row("`git log --format=%G?`", f"{at_1k[git].seconds:.3g} s", "", "", "")
         for command in checks:
             one, ten = at_1k[command].seconds, at_10k[command].seconds
             ratio = f"{at_1k[git].seconds / one:.1f}x"
             row(f"`{command}`", f"{one:.3g} s", ratio, f"{ten:.3g} s", f"{ten / one:.1f}x")
-        header("Command", "10 records", "10,000 records", "Ratio")
+        header("Command", titles[0], titles[2], "Ratio")
         for name, command in {
             "`register`": "gitbench register --label new{} --cmd true",
             "`compare`": "gitbench compare --against r0 --cmd true",
@@ -94,4 +96,4 @@ def main(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 3)
+    main(*map(int, sys.argv[1:]))

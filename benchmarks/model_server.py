@@ -1,9 +1,22 @@
-"""A loopback OpenAI-compatible server that adds two numbers, as cheaply as Python can."""
+"""A loopback OpenAI-compatible server, as cheap as Python allows. It adds, and refunds orders."""
 
 import asyncio
 import json
 import re
 import threading
+from typing import Any
+
+
+def _choice(body: bytes) -> dict[str, Any] | None:
+    if sum_ := re.search(rb"What is (\d+) plus (\d+)", body):
+        message = {"role": "assistant", "content": f"The answer is {int(sum_[1]) + int(sum_[2])}."}
+        return {"index": 0, "message": message, "finish_reason": "stop"}
+    if (order := re.search(rb"Please refund order (F-\d+)", body)) and b'"tools"' in body:
+        function = {"name": "refund", "arguments": json.dumps({"order_id": order[1].decode()})}
+        calls = [{"id": "call_1", "type": "function", "function": function}]
+        message = {"role": "assistant", "content": None, "tool_calls": calls}
+        return {"index": 0, "message": message, "finish_reason": "tool_calls"}
+    return None
 
 
 class _Connection(asyncio.Protocol):
@@ -20,18 +33,17 @@ class _Connection(asyncio.Protocol):
         if not end or (length and len(body) < int(length[1])):
             return
         self.buffer = b""
-        if not (sum_ := re.search(rb"(\d+) plus (\d+)", body)):
+        if not (choice := _choice(body)):
             self.transport.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
             return
         self.server.requests += 1
-        message = {"role": "assistant", "content": f"The answer is {int(sum_[1]) + int(sum_[2])}."}
         answer = json.dumps(
             {
                 "id": "1",
                 "object": "chat.completion",
                 "created": 0,
                 "model": "m",
-                "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+                "choices": [choice],
                 "usage": {"prompt_tokens": 12, "completion_tokens": 5, "total_tokens": 17},
             }
         ).encode()

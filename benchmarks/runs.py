@@ -1,19 +1,33 @@
 """Whole runs beside Inspect, promptfoo and arcaeon, which must be on PATH with bytecode compiled.
 
-python benchmarks/runs.py [ROUNDS]
+python benchmarks/runs.py [--alone] [--rounds N] [--probes N]
 """
 
 import json
-import math
 import os
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from harness import GITBENCH, Command, Cost, header, medians, once, repository, row, scratch, sums
+from harness import (
+    DELAY,
+    GITBENCH,
+    IN_FLIGHT,
+    Command,
+    Cost,
+    arguments,
+    floor,
+    header,
+    keep_peers_offline,
+    medians,
+    once,
+    repository,
+    row,
+    scratch,
+    sums,
+)
 from model_server import Server
 
-IN_FLIGHT = 32
+TOOLS = ("gitbench", "inspect", "promptfoo")
 INSPECT_TASK = """
 import json
 from inspect_ai import Task, task
@@ -29,7 +43,9 @@ def sums():
 """
 
 
-def over_http(folder: Path, server: Server, n: int, delay: float, rounds: int) -> dict[str, Cost]:
+def over_http(
+    folder: Path, server: Server, n: int, delay: float, rounds: int, tools: Sequence[str] = TOOLS
+) -> dict[str, Cost]:
     probes, server.delay = sums(n), delay
     repository(folder, probes)
     (folder / "task.py").write_text(INSPECT_TASK)
@@ -59,7 +75,7 @@ def over_http(folder: Path, server: Server, n: int, delay: float, rounds: int) -
         "--max-connections",
         "promptfoo": "promptfoo eval --no-cache --no-table --no-progress-bar -j",
     }
-    return medians({name: job(command) for name, command in commands.items()}, rounds)
+    return medians({name: job(commands[name]) for name in tools}, rounds)
 
 
 def compare_row(title: str, values: dict[str, float], unit: str) -> None:
@@ -71,16 +87,22 @@ def seconds(costs: dict[str, Cost]) -> dict[str, float]:
     return {name: cost.seconds for name, cost in costs.items()}
 
 
-def against_http_peers(folder: Path, server: Server, rounds: int) -> None:
+def against_the_floor(folder: Path, server: Server, n: int, rounds: int) -> None:
+    header("Job", "gitbench", "Peak memory", "Floor", "gitbench / floor")
+    ours = over_http(folder, server, n, DELAY, rounds, ["gitbench"])["gitbench"]
+    costs = f"{ours.seconds:.2f} s", f"{ours.megabytes:.0f} MB"
+    row(f"{n:,} probes at 100 ms", *costs, f"{floor(n):.1f} s", f"{ours.seconds / floor(n):.2f}x")
+
+
+def against_http_peers(folder: Path, server: Server, n: int, rounds: int) -> None:
     header("Job", "gitbench", "Inspect", "promptfoo", "Best peer / gitbench")
-    slow = over_http(folder / "slow", server, 1000, 0.1, rounds)
-    floor = math.ceil(1000 / IN_FLIGHT) * 0.1
-    times_floor = slow["gitbench"].seconds / floor
-    compare_row(f"1,000 probes at 100 ms ({times_floor:.2f}x the floor)", seconds(slow), "s")
-    instant = over_http(folder / "instant", server, 1000, 0, rounds)
-    compare_row("1,000 probes, instant", seconds(instant), "s")
+    slow = over_http(folder / "slow", server, n, DELAY, rounds)
+    times_floor = slow["gitbench"].seconds / floor(n)
+    compare_row(f"{n:,} probes at 100 ms ({times_floor:.2f}x the floor)", seconds(slow), "s")
+    instant = over_http(folder / "instant", server, n, 0, rounds)
+    compare_row(f"{n:,} probes, instant", seconds(instant), "s")
     compare_row("30 probes", seconds(over_http(folder / "small", server, 30, 0, rounds)), "s")
-    compare_row("Peak memory, 1,000", {name: c.megabytes for name, c in instant.items()}, "MB")
+    compare_row(f"Peak memory, {n:,}", {name: c.megabytes for name, c in instant.items()}, "MB")
     tools = (GITBENCH, "inspect", "promptfoo")
     helps = {tool: lambda _, tool=tool: once([tool, "--help"], folder) for tool in tools}
     compare_row("`--help`", seconds(medians(helps, rounds)), "s")
@@ -109,19 +131,19 @@ def against_arcaeon(folder: Path, probes: int, rounds: int) -> None:
         )
 
 
-def main(rounds: int) -> None:
-    server = Server()
-    switches = ("TELEMETRY", "UPDATE", "REMOTE_GENERATION", "SHARING")
-    os.environ.update({f"PROMPTFOO_DISABLE_{name}": "1" for name in switches})
-    # promptfoo tries one outside request regardless, so that goes to our own port and fails.
-    os.environ.update(HTTPS_PROXY=server.origin, NO_PROXY="127.0.0.1")
+def main() -> None:
+    given, server = arguments(__doc__), Server()
+    keep_peers_offline(server.origin)
     os.environ.update(LOCAL_BASE_URL=server.url, LOCAL_API_KEY="none")
     with scratch() as folder:
-        against_http_peers(folder, server, rounds)
+        if given.alone:
+            against_the_floor(folder / "alone", server, given.probes, given.rounds)
+            return
+        against_http_peers(folder, server, given.probes, given.rounds)
         header("`--cmd` at 50 ms", "gitbench", "arcaeon", "arcaeon / gitbench")
-        against_arcaeon(folder / "few", 200, rounds)
-        against_arcaeon(folder / "many", 1000, 1)
+        against_arcaeon(folder / "few", given.probes // 5, given.rounds)
+        against_arcaeon(folder / "many", given.probes, 1)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 3)
+    main()

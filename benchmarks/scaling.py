@@ -1,6 +1,6 @@
 """Each command and library call on 30, 10,000 and 100,000 probes, with instant replies.
 
-python benchmarks/scaling.py
+python benchmarks/scaling.py [SMALL MEDIUM LARGE]
 """
 
 import sys
@@ -9,7 +9,8 @@ from pathlib import Path
 from harness import GITBENCH, Cost, header, once, repository, row, scratch, sums
 from model_server import Server
 
-SIZES = (30, 10_000, 100_000)
+SIZES = [int(size) for size in sys.argv[1:]] or [30, 10_000, 100_000]
+UNDECIDED = 3
 LIBRARY = """
 import sys, gitbench
 def model(prompt):
@@ -47,7 +48,9 @@ def costs(folder: Path, server: Server, n: int) -> dict[str, Cost]:
     }
     return {
         name: once(
-            [GITBENCH, *words.split()] if words else [sys.executable, "calls.py", name[:-2]], folder
+            [GITBENCH, *words.split()] if words else [sys.executable, "calls.py", name[:-2]],
+            folder,
+            codes=(0, UNDECIDED) if name == "compare --url" else (0,),
         )
         for name, words in commands.items()
     }
