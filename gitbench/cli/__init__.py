@@ -55,7 +55,6 @@ __all__ = [
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # A run makes many objects and almost no cycles.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from gitbench.format.probe import Probe
 from gitbench.verdict.fixed import fixed_interval
@@ -10,7 +10,7 @@ from gitbench.verdict.pairs import Pair
 from gitbench.verdict.sample import Interval
 
 
-def find_groups(probes: Iterable[Probe]) -> dict[str, int]:
+def find_groups(probes: Collection[Probe]) -> dict[str, int]:
     """A number for each id. Probes share one if a `group` or an identical input links them."""
     parents: list[int] = []
 
@@ -21,11 +21,14 @@ def find_groups(probes: Iterable[Probe]) -> dict[str, int]:
         return number
 
     ids = []
+    askers = Counter([probe.question for probe in probes])
     first_with_input: dict[str, int] = {}
     first_in_group: dict[str, int] = {}
     for number, probe in enumerate(probes):
         ids.append(probe.id)
-        parents.append(first_with_input.setdefault(probe.model_input(), number))
+        parents.append(number)
+        if askers[probe.question] > 1:  # Else it has no twin, and a whole input is slow to write.
+            parents[number] = first_with_input.setdefault(probe.model_input(), number)
         if probe.group is not None and probe.group != "":
             parents[root(number)] = root(first_in_group.setdefault(str(probe.group), number))
     return {name: root(number) for number, name in enumerate(ids)}
