@@ -9,6 +9,7 @@ from gitbench.format.codec import Record, headline_of
 from gitbench.format.figures import Effect
 from gitbench.format.measurements import ATTEMPTS, Comparison, Headline, Measured
 from gitbench.format.model import Model
+from gitbench.format.origin import Origin
 from gitbench.format.settings import Change, changed_settings
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
@@ -23,6 +24,8 @@ class Side(Model):
     """The model, command or function that was asked. Null while sealed."""
     served_model: str | None
     """What the server called it."""
+    origin: Origin | None
+    """Of its recorded replies, if any."""
     served_models: dict[str, int]
     """The replies under each name that it gave."""
 
@@ -55,6 +58,7 @@ class Claim(Side):
     attempts: int
     against: Registered
     before: Side
+    registered_at: str
     earlier: list[Registered]
     """Earlier baselines that share most of the registration's probes."""
     signer: str
@@ -80,6 +84,7 @@ def claims_of(
     index, signers, on_trust = ledger.index, {info.key: info for info in keys}, set(on_trust)
     attempts = index.of_kind(*ATTEMPTS)
     read = cache(lambda commit: _published(ledger, index[commit]))
+    signed_at = cache(lambda commit: ledger.record(index[commit]).timestamp)
     outcomes: dict[str | None, Counter[str]] = defaultdict(Counter)
     for entry in attempts:
         outcomes[entry.target][_outcome(read(entry.commit)[0])] += 1
@@ -107,6 +112,7 @@ def claims_of(
             attempts=ledger.attempts(baseline),
             against=registered(baseline.commit),
             before=before,
+            registered_at=signed_at(baseline.commit),
             earlier=list(map(registered, first.earlier if first else ())),
             signer=signer.fingerprint,
             signer_name=signer.name or signer.author,
@@ -136,6 +142,7 @@ def _published(
         model=record.runner.name if isinstance(record, Measured) else None,
         served_model=record.served_model if isinstance(record, Measured) else None,
         served_models=record.served_models if isinstance(record, Measured) else {},
+        origin=headline.origin if headline else None,
     )
     changed: dict[str, Change | None] = dict.fromkeys(headline.changed if headline else ())
     if isinstance(record, Comparison):

@@ -28,6 +28,8 @@ def settings_of(runner: RunnerInfo) -> dict[str, Any]:
 
 
 def changed_settings(before: RunnerInfo, after: RunnerInfo) -> dict[str, Change]:
+    if "recorded" in (before.kind, after.kind):  # A file's settings are not known.
+        return {}
     old, new = settings_of(before), settings_of(after)
     return {
         name: Change(before=old.get(name), after=new.get(name))

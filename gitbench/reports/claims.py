@@ -7,6 +7,7 @@ from gitbench import jsonio
 from gitbench.api.claims import Claim, Registered, Side
 from gitbench.format.settings import Change
 from gitbench.format.summary import SHORT, interval
+from gitbench.reports.origins import origin_marks
 from gitbench.reports.signers import signer_name
 from gitbench.text import count, listed, one_line
 
@@ -83,6 +84,9 @@ def _words(claim: Claim) -> str:
         changes = [_setting(name, change) for name, change in claim.changed.items()]
         more = f"; and {len(changes) - 6:,} more" if len(changes) > 6 else ""
         words.append(f"Changed: {'; '.join(changes[:6])}{more}.")
+    if claim.effect:
+        marks = origin_marks(claim.origin, claim.before.origin, claim.registered_at, None)
+        words += [f"{mark[0].upper()}{mark[1:]}." for mark in marks]
     others = f" ({_tally(claim.against.outcomes)})" if claim.attempts > 1 else ""
     words.append(f"Attempt {claim.attempt:,} of {claim.attempts:,}{others}.")
     if claim.earlier:

@@ -40,10 +40,13 @@ def test_a_retired_models_outputs_are_a_baseline_for_a_live_one(project, tmp_pat
 
 
 def test_outputs_against_a_live_baseline(project, tmp_path):
-    gitbench.register(label="old", repo=project, runner=right)
+    gitbench.register(
+        label="old", repo=project, runner=gitbench.CallableRunner(right, system="Hi.")
+    )
     source = write(tmp_path / "new.jsonl", outputs(wrong_below(15)))
     done = gitbench.compare("old", repo=project, source=source)
     assert (done.verdict, done.n_worse, done.origin.identical) == ("regressed", 15, 5)
+    assert done.changed == {}  # The file does not say that it had no system prompt.
     assert "undated" in project.says("show", done.commit, code=None)
     project.write_probes(sums(21))
     assert gitbench.compare("old", repo=project, source=source).exit_code == 4

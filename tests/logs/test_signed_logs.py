@@ -139,7 +139,7 @@ def test_every_report_names_the_origin_and_the_early_date(project, tmp_path, sea
     )
     project.run("report", "--out", "r.html")
     files = [flat((project.path / name).read_text()) for name in ("r.md", "r.xml", "r.html")]
-    for text in (said, project.says("log"), *files):
+    for text in (said, project.says("log"), project.says("verify"), *files):
         assert "a log of Inspect" in text and first.origin.sha256[:10] in text
         assert "dated before" in text and "2020-01-01T00:00:00Z" in text
     published = project.record()
@@ -155,8 +155,8 @@ def test_a_later_log_is_not_called_early(project, tmp_path, registered):
 def test_a_log_against_itself_is_evident(project, registered):
     done = gitbench.compare("old", repo=project, source=registered[1])
     assert done.origin.identical == done.origin.replies == 100
-    for command in (["log"], ["show", done.commit]):
-        assert "the same file on both sides" in project.says(*command, code=None)
+    for command in (["log"], ["verify"], ["show", done.commit]):
+        assert "the same file on both sides" in project.says(*command, code=None).lower()
 
 
 def test_a_secret_in_a_logged_reply_is_masked(project, tmp_path, monkeypatch):

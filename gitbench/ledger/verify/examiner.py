@@ -9,6 +9,7 @@ from gitbench.ledger.contents import Contents, Reader
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.verify.audit import Audited, audit_baseline, audit_comparison, audit_refusal
+from gitbench.ledger.verify.origins import check_source
 
 
 class Examiner:
@@ -72,7 +73,9 @@ class Examiner:
                 return None
             raise
         evidence, newer = self._reader.evidence(contents, probes)
-        return audit_baseline(entry.commit, record, evidence, contents.newer or newer)
+        newer = contents.newer or newer
+        newer = newer or check_source(self._reader, self._index, entry, record, evidence)
+        return audit_baseline(entry.commit, record, evidence, newer)
 
     def _audit_attempt(
         self, entry: Entry, contents: Contents, record: Comparison | Refusal

@@ -12,7 +12,9 @@ from gitbench.format.origin import Origin
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result
 from gitbench.format.settings import settings_of
+from gitbench.ledger.contents import Reader
 from gitbench.ledger.faults import Fault
+from gitbench.ledger.index import Entry, Index
 
 _REPLY = ("output", "tool_calls", "earlier", "truncated", "refused", "masked")
 
@@ -66,7 +68,7 @@ def check_origin(
         raise Fault(6, "only a registration keeps another record's replies")
 
 
-def check_kept(record: Measured, stored: Evidence, source: Measured, theirs: Evidence) -> None:
+def _check_kept(record: Measured, stored: Evidence, source: Measured, theirs: Evidence) -> None:
     """`source` is the record that its origin names."""
     origin = record.origin
     assert origin and origin.record
@@ -92,3 +94,30 @@ def check_kept(record: Measured, stored: Evidence, source: Measured, theirs: Evi
 def _model(record: Measured) -> object:
     runner = record.runner
     return record.substrate, runner.kind, runner.name, runner.url, runner.api, settings_of(runner)
+
+
+def check_source(
+    reader: Reader, index: Index, entry: Entry, record: Measured, stored: Evidence
+) -> str | None:
+    """Check the replies that a record says it kept. Returns what is too new for that, if any.
+
+    Where the source is sealed and out of reach, they are the signer's word, as live replies are.
+    """
+    if record.origin is None or record.origin.record is None:
+        return None
+    source, name = index.get(record.origin.record), record.origin.record[:10]
+    if source is None or source.commit == entry.commit or not entry.follows(source):
+        raise Fault(5, f"it keeps the replies of {name}, which is not among its ancestors")
+    if source.kind not in ("registration", "comparison"):
+        raise Fault(5, f"it keeps the replies of {name}, which is no registration or comparison")
+    revealed = any(map(entry.follows, index.about(source.commit, "reveal")))
+    if source.seal and not revealed and entry.seal is None:
+        raise Fault(5, f"it is not sealed, though the replies of {name} are")
+    contents = reader.whole(source)
+    if contents is None:
+        return None
+    if contents.newer or not isinstance(contents.record, Measured):
+        return f"so does {name}, whose replies it kept"
+    theirs, newer = reader.evidence(contents, reader.probes(contents))
+    _check_kept(record, stored, contents.record, theirs)
+    return newer
