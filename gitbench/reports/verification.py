@@ -106,7 +106,7 @@ def _established(found: Verification, published: bool) -> tuple[list[str], list[
     shown.append(recomputed + ("." if found.newer else ", and every figure from the scores."))
     if found.scores_trusted:
         scores = count(found.scores_trusted, "score")
-        unshown.append(f"{scores} from a judge or an embedding model: taken on trust.")
+        unshown.append(f"{scores} from a judge, an embedder, a function or a log: taken on trust.")
     if found.sealed:
         records = count(len(found.sealed), "sealed record")
         unshown.append(f"The figures of {records}: taken on trust.")
