@@ -11,15 +11,18 @@ from gitbench.api.config import Config
 from gitbench.api.preflight import signer_for
 from gitbench.errors import LedgerError, UpgradeNeeded, UsageError
 from gitbench.files import StrPath
-from gitbench.format.measurements import Baseline, Benchmark
+from gitbench.format.measurements import Baseline, Benchmark, Registration
 from gitbench.format.probe import FORMAT_2_KEYS, ProbeSet
 from gitbench.format.settings import changed_settings, setting_name, settings_of
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger import remotes, sealing
+from gitbench.ledger.contents import Contents
+from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import from_record, locate
 from gitbench.ledger.store import tracking_ref
+from gitbench.ledger.verify.audit import Audited, audit_baseline
 from gitbench.notes import Notes, sealed_errors
 from gitbench.options import (
     ModelOptions,
@@ -103,12 +106,9 @@ def open_exam(
         raise UsageError(
             f"{entry.name} is a late record of a removed key, so it is no baseline. Register anew."
         )
-    registered = ledger.checker.examiner.examine(entry, ledger.whole(entry))
-    assert registered is not None and isinstance(registered.record, Baseline)
-    if registered.newer:
-        raise UpgradeNeeded(entry.name, registered.newer)
-    baseline = registered.record
-    signer = signer_for(ledger, options.get("key"), notes)
+    contents = ledger.whole(entry)
+    baseline = contents.record
+    assert isinstance(baseline, Baseline)
 
     persona = None
     if isinstance(baseline, Benchmark):
@@ -117,6 +117,13 @@ def open_exam(
         raise UsageError(f"{entry.name} is not a persona benchmark. Leave out the persona.")
     with sealed_errors(ledger.is_secret(entry)):
         probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
+    from_files = persona is None and isinstance(source, str | os.PathLike | None)
+    registered = _audited(ledger, entry, contents, probes if from_files else None)
+    if registered.newer:
+        raise UpgradeNeeded(entry.name, registered.newer)
+    signer = signer_for(ledger, options.get("key"), notes)
+
+    with sealed_errors(ledger.is_secret(entry)):
         recording = None
         if options.get("source") is None:
             refuse_log_options(options)
@@ -134,6 +141,16 @@ def open_exam(
     candidates = max(len(as_names(options.get("use"))), 1)
     attempt = Attempt(entry, registered, candidates)
     return Exam(ledger, signer, attempt, persona, probes, notes, recording)
+
+
+def _audited(ledger: Ledger, entry: Entry, contents: Contents, read: ProbeSet | None) -> Audited:
+    """Probes are slow to parse, so those just `read` stand in for equal stored ones."""
+    record, reader = contents.record, ledger.checker.reader
+    if isinstance(record, Registration) and read and read.canonical == reader.probe_bytes(contents):
+        return audit_baseline(entry.commit, record, *reader.evidence(contents, read))
+    audited = ledger.checker.examiner.examine(entry, contents)
+    assert audited is not None
+    return audited
 
 
 def _todays_probes(

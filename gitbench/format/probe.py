@@ -110,7 +110,9 @@ class Probe(Model):
 
     def canonical(self) -> str:
         """This probe's line in the canonical file."""
-        fields = self.model_dump(exclude_defaults=True, by_alias=True)
+        # Tools are plain JSON already, and slow to copy.
+        as_they_are = {"tools"} if self.tools else None
+        fields = self.model_dump(exclude_defaults=True, by_alias=True, exclude=as_they_are)
         # These stay even at their defaults, as metadata did, so that a set keeps its digest.
         written = {key: getattr(self, key) for key in FORMAT_2_KEYS & self.model_fields_set}
         return jsonio.dumps(written | fields)

@@ -93,7 +93,8 @@ class Caller:
         """
         if tools and not self.runner.takes_tools:
             raise cannot_take_tools()
-        request = json.dumps([list(messages), list(tools)])
+        # A record keeps no order of keys, and a model must be asked the same before and after.
+        request = json.dumps([list(messages), list(tools)], sort_keys=True)
         self._breaker.begin()
         started = time.monotonic()
         try:

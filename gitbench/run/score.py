@@ -58,7 +58,12 @@ def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> 
 
 def _as_stored(fields: dict[str, Any]) -> list[Reply]:
     """Scorers get what the record will hold, so that a verifier gives them the same."""
-    return Result.model_construct(**fields).replies()
+    return _unfinished(fields).replies()
+
+
+def _unfinished(fields: dict[str, Any]) -> Result:
+    # pydantic inspects the factory of each list that is left out, which costs more than scoring.
+    return Result.model_construct(**{"checks": [], **fields})
 
 
 def _score_with_secret(
@@ -93,7 +98,7 @@ def _grade_registered(
     if registered is None or registered.error is not None or registered.masked:
         return None
     if registered.replies() == _as_stored(fields) and not fields.get("masked"):
-        return Result.model_construct(**fields).as_score()
+        return _unfinished(fields).as_score()
     return _grade(calls, helpers, task, "before", registered.replies())
 
 

@@ -1,7 +1,7 @@
 """The `tool_calls` scorer."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, Self
 
@@ -62,16 +62,15 @@ class ToolCalls(NestingScorer):
             yield f"scoring: the probe offers no tools, so this could never {outcome}. Add `tools`."
             return
         offered = dict(zip(tool_names(probe.tools), probe.tools, strict=True))
-        remedy = f"Add it to `tools`, or use one of {listed(list(offered))}."
         for name in self.forbid:
             if name not in offered:
-                yield f"scoring.forbid: the probe offers no tool {name!r}. {remedy}"
+                yield f"scoring.forbid: {_not_offered(name, offered)}"
         for index, call in enumerate(self.calls or ()):
             field = f"scoring.calls.{index}"
             if call.name in offered:
                 yield from (f"{field}.{fault}" for fault in call.problems(offered[call.name]))
             else:
-                yield f"{field}.name: the probe offers no tool {call.name!r}. {remedy}"
+                yield f"{field}.name: {_not_offered(call.name, offered)}"
         yield from super().problems_in(probe)
 
     def grade(self, reply: Reply, probe: Probe, helpers: Helpers) -> Score:
@@ -134,3 +133,8 @@ class ToolCalls(NestingScorer):
         if self.ordered and not faults:
             return f"the calls are in the wrong order: call {misplaced + 1} is {made[misplaced]}"
         return "; ".join(faults) or None
+
+
+def _not_offered(name: str, offered: Iterable[str]) -> str:
+    remedy = f"Add it to `tools`, or use one of {listed(list(offered))}."
+    return f"the probe offers no tool {name!r}. {remedy}"

@@ -1,0 +1,54 @@
+"""What a run does for each probe: it asks the same both times, and repeats no work."""
+
+import gc
+import json
+
+import pytest
+
+from gitbench import HttpRunner, compare, register
+from gitbench.importers import probe_file
+from tests.model_server import ModelServer, calling
+from tests.support import right, sums
+
+PARAMETERS = {"type": "object", "properties": {"why": {}, "order": {}}}
+PROBE = {
+    "id": "a",
+    "tools": [{"type": "function", "function": {"name": "refund", "parameters": PARAMETERS}}],
+    "prompt": "Refund A1.",
+    "scoring": {"type": "tool_calls", "calls": [{"name": "refund"}]},
+}
+
+
+@pytest.mark.parametrize("in_a_file", [True, False])
+def test_keys_are_sent_in_the_same_order_before_and_after(project, in_a_file):
+    project.write_probes([PROBE])
+    with ModelServer(lambda request: calling(("refund", "{}"))) as server:
+        runner = HttpRunner(server.url, "m")
+        register(None if in_a_file else [PROBE], label="a", runner=runner, repo=project)
+        project.write_probes([json.loads(json.dumps(PROBE, sort_keys=True))])
+        compare("a", runner=runner, repo=project)
+    before, after = (json.dumps(request.body) for request in server.requests)
+    assert before == after
+
+
+def test_compare_parses_unchanged_probes_once(project, monkeypatch):
+    project.write_probes(sums(20))
+    register(label="a", runner=right, repo=project)
+    parsed, parse = [], probe_file.parse_scoring
+    monkeypatch.setattr(probe_file, "parse_scoring", lambda f: parsed.append(f) or parse(f))
+    assert compare("a", runner=right, repo=project).valid
+    assert len(parsed) == 20
+
+
+def test_a_reply_leaves_no_garbage_for_the_collector(project):
+    def garbage(label, n):
+        gc.collect()
+        register(sums(n), label=label, runner=right, repo=project)
+        return gc.collect()
+
+    gc.disable()
+    try:
+        garbage("imports", 20)
+        assert garbage("many", 220) - garbage("few", 20) < 200
+    finally:
+        gc.enable()
