@@ -51,6 +51,13 @@ class CallError(GitbenchError):
         self.detail = detail
 
 
+class UnusableReply(CallError):
+    """The model answered, with nothing that can be scored. It is never asked again in that run.
+
+    Asking until a model does better would flatter it.
+    """
+
+
 class UnansweredError(GitbenchError):
     """A run ended with probes unanswered. Nothing was committed, and the answers are kept."""
 

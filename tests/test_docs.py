@@ -61,6 +61,9 @@ def test_examples_run(page, tmp_path):
     path = [str(programs), str(Path(sys.executable).parent), os.environ["PATH"]]
     with ModelServer(answer) as server, Authority(tmp_path / "tsa") as tsa:
         project.env = {"PATH": os.pathsep.join(path), "TSA_URL": tsa.url, "TUR_PERSONA_FOLDER": "."}
+        for _, settings in blocks(page, "toml"):
+            settings = settings.replace("http://localhost:11434/v1", server.url)
+            (project.path / "gitbench.toml").write_text(settings)
         for language, code in examples(page):
             code = code.replace("http://localhost:11434/v1", server.url)
             program = ["bash", "-eo", "pipefail"] if language == "sh" else [sys.executable]

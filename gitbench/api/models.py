@@ -38,7 +38,9 @@ def with_runners(
         )
     if names:
         named = config.model(names[0])
-        if "url" not in named:  # A server's model has a name of its own.
+        # A server's model has a name of its own. For a function, `substrate` is the user's word
+        # that a resumed run has the same model, and the name of a table says no such thing.
+        if "cmd" in named:
             named.setdefault("substrate", names[0])
         given = overlay(named, given)
     # The file's judge may need a key, which a run without judged probes should not ask for.

@@ -48,7 +48,6 @@ class Dossier:
     """The measurements outside the focus, which still count towards a model's standing."""
     positions: dict[str, int]
     """Each record's place in the ledger, oldest first."""
-    attempt_numbers: dict[str, int]
     personas: dict[str, list[SubstrateRow]]
 
 
@@ -80,13 +79,8 @@ def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False
         focus=focus.commit if focus else None,
         elsewhere=Views(ledger, elsewhere),
         positions={entry.commit: at for at, entry in enumerate(reversed(everything))},
-        attempt_numbers={} if broken else _attempt_numbers(ledger),
         personas={} if broken else _personas(repo, ledger, reversed(entries), sealed),
     )
-
-
-def _attempt_numbers(ledger: Ledger) -> dict[str, int]:
-    return {entry.commit: ledger.attempt_number(entry) for entry in ledger.index.of_kind(*ATTEMPTS)}
 
 
 def _personas(

@@ -158,7 +158,6 @@ def examine(
     *,
     quick: bool = False,
     tsa_roots: Sequence[StrPath] = (),
-    keep: bool = False,
 ) -> tuple[Verification, Ledger]:
     """Apply every rule to the ledger at `head`. `seen` is the genesis and head from last time."""
     roots = tuple(map(Path, tsa_roots))
@@ -168,8 +167,6 @@ def examine(
         load_roots(roots)
     index = Index()
     checker = Checker(store, index, roots)
-    if keep:
-        checker.examiner.kept = {}
     ledger = Ledger(store, checker)
     found = Verification(quick, head, problems=checker.problems, seen_before=seen is not None)
     if head is None:

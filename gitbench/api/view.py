@@ -70,6 +70,8 @@ class View:
     """Of the baseline's recorded replies, in a comparison."""
     registered_at: str | None = None
     """When that baseline was signed."""
+    attempt: int | None = None
+    """Its place among the attempts. Jobs that raced signed the same number."""
     kept_from: str | None = None
     """The name of the record that this one's replies were kept from."""
 
@@ -133,7 +135,9 @@ class View:
             return self
         public = sealed_headline(self.record)
         record = Sealed.model_construct(timestamp=self.record.timestamp, public=public, seal="")
-        summary = summarise(record, {public.against or "": self.against or ""})
+        summary = summarise(
+            _numbered(record, self.attempt), {public.against or "": self.against or ""}
+        )
         return replace(
             self,
             record=record,
@@ -160,6 +164,7 @@ class View:
             **as_json(self.headline or self.record),
             **{key: getattr(self, key) for key in keys},
             "timestamp": self.record.timestamp,
+            "attempt_number": self.attempt,
             "repeated": list(map(as_json, self.repeated)),
             **self.recorded_facts(),
             "differences": list(map(as_json, self.audited.differences if self.audited else ())),
@@ -179,6 +184,16 @@ class View:
         return shown
 
 
+def _numbered(record: Record, attempt: int | None) -> Record:
+    """Only to summarise it: the record with the number that it has after any merge."""
+    if attempt is None:
+        return record
+    if isinstance(record, Sealed):
+        public = record.public.model_copy(update={"attempt": attempt})
+        return record.model_copy(update={"public": public})
+    return record.model_copy(update={"attempt": attempt})
+
+
 def view_of(
     ledger: Ledger,
     entry: Entry,
@@ -193,12 +208,17 @@ def view_of(
     first = headline_of(registered) if against else None
     origin = headline.origin if headline else None
     source = ledger.index.get(origin.record) if origin and origin.record else None
+    attempt = ledger.attempt_number(entry) if against else None
+    summary = ledger.summarise(_numbered(record, attempt))
+    if secret and record.kind != "sealed":
+        summary += " [sealed]"
     return View(
         commit=entry.commit,
         kind=entry.kind,
         name=entry.name,
         signer=fingerprint(entry.signer),
-        summary=ledger.summarise(record) + " [sealed]" * (secret and record.kind != "sealed"),
+        summary=summary,
+        attempt=attempt,
         record=record,
         headline=headline,
         sealed=secret,

@@ -252,13 +252,15 @@ class Comparison(Findings, Measured):
     persona: PersonaChange | None
 
     def headline(self) -> Headline:
-        persona = self.persona
+        persona, changed = self.persona, list(self.changed)
+        if persona and persona.constitution_changed and self.format > 1:
+            changed.append("constitution")
         return self._headline(
             self.aggregate_after,
             against=self.against,
             attempt=self.attempt,
             candidates=self.candidates,
-            changed=list(self.changed),
+            changed=changed,
             verdict=self.verdict,
             effect=self.effect,
             n_errors=self.n_unanswered,

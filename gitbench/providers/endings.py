@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from gitbench.format.reply import Reply
-from gitbench.providers.faults import FINAL, FLAKY, Fault
+from gitbench.providers.faults import FLAKY, UNUSABLE, Fault
 
 # In lower case and without underscores, since servers and MCP hosts spell them differently.
 _CALLED = {"toolcalls", "toolcall", "tooluse", "functioncall"}
@@ -27,9 +27,9 @@ def ended(reply: Reply) -> Reply:
         return replace(reply, refused=True)
     if word in _CALLED:
         remedy = "Check that the server can parse this model's tool calls."
-        raise Fault(FINAL, "the reply ends in a tool call, but holds none", remedy=remedy)
+        raise Fault(UNUSABLE, "the reply ends in a tool call, but holds none", remedy=remedy)
     # Asking again until a model stops repeating itself, say, would flatter it.
-    kind = FLAKY if word in _SERVER_GAVE_UP else FINAL
+    kind = FLAKY if word in _SERVER_GAVE_UP else UNUSABLE
     plain = re.fullmatch(r"[A-Za-z_]{1,40}", reply.ending)  # The message may be published.
     name = f"`{reply.ending}`" if plain else "an unknown word"
     remedy = "That is not known to mean finished or cut off. Check the server's own log."

@@ -22,6 +22,8 @@ class Kind:
 
 
 FINAL = Kind(attempts=1)
+UNUSABLE = Kind(attempts=1)
+"""The model's own doing, such as a reply that only repeats itself."""
 FLAKY = Kind(attempts=4, first_wait=0.25)
 OUTAGE = Kind(attempts=5, first_wait=0.5, general=True)
 SETUP = Kind(attempts=5, first_wait=0.5, general=True)
@@ -71,7 +73,7 @@ def timed_out(seconds: float, detail: str = "") -> Fault:
 
 def too_long() -> Fault:
     return Fault(
-        FINAL,
+        UNUSABLE,
         f"the reply is over the limit of {limits.REPLY_BYTES // limits.MIB} MiB",
         remedy="Limit the length of the model's replies.",
     )

@@ -9,7 +9,17 @@ from typing import Any
 from gitbench.format.reply import Reply
 from gitbench.http_client import Response
 from gitbench.providers.endings import ended
-from gitbench.providers.faults import BUSY, FINAL, FLAKY, NO_CREDIT, OUTAGE, SETUP, Fault, Kind
+from gitbench.providers.faults import (
+    BUSY,
+    FINAL,
+    FLAKY,
+    NO_CREDIT,
+    OUTAGE,
+    SETUP,
+    UNUSABLE,
+    Fault,
+    Kind,
+)
 from gitbench.providers.loose_json import at, parse, string_at
 from gitbench.providers.protocols.base import Protocol
 from gitbench.providers.secrets import publishable
@@ -57,7 +67,7 @@ def read_reply(response: Response, protocol: Protocol, names_endings: bool = Fal
     reply = ended(reply)
     if not (reply.text or reply.tool_calls or reply.truncated or reply.refused):
         remedy = "Check the server's own log. Some drop a tool call that they cannot parse."
-        raise Fault(FINAL, "the reply has no content", _excerpt(response), remedy=remedy)
+        raise Fault(UNUSABLE, "the reply has no content", _excerpt(response), remedy=remedy)
     return reply
 
 

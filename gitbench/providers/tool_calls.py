@@ -6,7 +6,7 @@ from typing import Any
 
 from gitbench import jsonio, limits
 from gitbench.format.reply import ToolCall
-from gitbench.providers.faults import FINAL, Fault
+from gitbench.providers.faults import UNUSABLE, Fault
 from gitbench.providers.loose_json import map_strings
 from gitbench.providers.secrets import valid_unicode
 
@@ -18,7 +18,7 @@ def tool_call(name: object, arguments: object) -> ToolCall:
     """`arguments` are JSON text or a value. Unless they are a JSON object, they stay text."""
     if not isinstance(name, str):
         remedy = 'A call is {"name": "...", "arguments": {...}}, or has OpenAI\'s shape.'
-        raise Fault(FINAL, "a tool call has no name", remedy=remedy)
+        raise Fault(UNUSABLE, "a tool call has no name", remedy=remedy)
     text = valid_unicode(_as_text(arguments))
     try:
         value = jsonio.loads(text)

@@ -126,6 +126,17 @@ def _comparison(view: View, headline: Headline) -> RecordView:
             shown.tables = [dimensions_table(persona.after, persona.before)]
             if persona.constitution_changed:
                 shown.lead.append("The constitution changed in between, so that may be the cause.")
+        if baseline := view.baseline:
+            asked_for_another = record.runner.name != baseline.runner.name
+            if (
+                asked_for_another
+                and record.served_model
+                and record.served_model == baseline.served_model
+            ):
+                shown.lead.append(
+                    f"The server named {record.served_model} on both sides, though another model "
+                    "was asked for. Check that it serves that one."
+                )
         if record.n_rescored:
             moved = count(record.n_rescored, "registered score")
             shown.notes.append(
@@ -150,9 +161,11 @@ def _refusal(view: View) -> RecordView:
 
 def _add_standing(shown: RecordView, view: View, headline: Headline) -> None:
     if headline.attempt is not None:
-        words = f"attempt {headline.attempt} against {view.against}"
-        if view.attempts != headline.attempt:
+        words = f"attempt {view.attempt} against {view.against}"
+        if view.attempts != view.attempt:
             words += f", of {view.attempts} so far"
+        if view.attempt != headline.attempt:
+            words += f"; signed as attempt {headline.attempt}, before it met the others in a merge"
         shown.figures.append(("Attempt", words))
     if headline.candidates > 1:
         share = f"alpha {headline.judged_by.alpha:.3g}"
@@ -176,7 +189,9 @@ def _add_standing(shown: RecordView, view: View, headline: Headline) -> None:
     if view.closed:
         shown.details.append(("Closed", "its probes are released"))
     if isinstance(view.record, Sealed):
-        shown.notes.append("Sealed: the probes and replies are kept back. Figures are on trust.")
+        shown.notes.append(
+            "Sealed: the probes and replies are kept back. Without them, figures are on trust."
+        )
     elif view.sealed:
         shown.notes.append("Sealed: the ledger holds only the plan and the headline figures.")
     if view.audited and (moved := view.audited.differences):

@@ -59,6 +59,14 @@ class Checkpoint:
         fields = reply.__dict__ | {"tool_calls": [call.model_dump() for call in reply.tool_calls]}
         self.journal.keep(key, fields | {"masked": True} if masked else fields, self._part)
 
+    def failure(self, key: str) -> str | None:
+        """Why the model's answer to this was of no use, if an earlier part got such an answer."""
+        message: str | None = self._kept.get(f"failed {key}", {}).get("error")
+        return message
+
+    def keep_failure(self, key: str, message: str) -> None:
+        self.journal.keep(f"failed {key}", {"error": message})
+
     def is_masked(self, key: str) -> bool:
         return "masked" in self._kept.get(key, ())
 

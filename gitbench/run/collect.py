@@ -5,13 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from gitbench import scorers
-from gitbench.errors import CallError
+from gitbench.errors import CallError, UnusableReply
 from gitbench.format.chat import Message, text_of
 from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply
 from gitbench.format.results import Result, Score
 from gitbench.run.calls import Calls
 from gitbench.run.executor import run_all
+
+_NOT_ASKED_AGAIN = "That is the model's own answer, so --resume does not ask for another."
 
 
 class Task(NamedTuple):
@@ -89,11 +91,16 @@ def _converse(calls: Calls, task: Task) -> Collected:
         reply = checkpoint.reply(task.key(step))
         if checkpoint.is_masked(task.key(step)) and not _is_whole(calls, task, step):
             reply = None
+        if failure := checkpoint.failure(task.key(step)):
+            return Collected(task, [], calls.failed(CallError(failure, _NOT_ASKED_AGAIN)))
         if reply is None:
             checkpoint.forget(map(task.key, [*range(step, len(script)), "after"]))
             try:
                 reply = calls.ask_model([*messages], probe.tools or ())
             except CallError as error:
+                if isinstance(error, UnusableReply):
+                    checkpoint.keep_failure(task.key(step), str(error))
+                    error.detail += f"\n{_NOT_ASKED_AGAIN}"
                 return Collected(task, [], calls.failed(error))
             checkpoint.replies.append(reply)
             if held is None and calls.setup.secrets.are_in([reply]):

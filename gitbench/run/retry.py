@@ -10,7 +10,7 @@ from itertools import count
 from typing import Literal, Self
 
 from gitbench import limits, text
-from gitbench.errors import CallError, RunnerError, UsageError
+from gitbench.errors import CallError, RunnerError, UnusableReply, UsageError
 from gitbench.format.chat import Message, Tool
 from gitbench.format.reply import Reply
 from gitbench.providers.deadline import (
@@ -20,7 +20,7 @@ from gitbench.providers.deadline import (
     current_scope,
     ending_calls_on_signals,
 )
-from gitbench.providers.faults import FINAL, FLAKY, Cancelled, Fault, too_long
+from gitbench.providers.faults import FINAL, FLAKY, UNUSABLE, Cancelled, Fault, too_long
 from gitbench.providers.function import Function, cannot_take_tools
 from gitbench.providers.returned import as_reply
 from gitbench.providers.runner import Runner
@@ -109,7 +109,8 @@ class Caller:
             return reply
         # Raised out here, so that no traceback leads back to an unmasked error.
         self._breaker.failed(failure, hash(request), time.monotonic() - started)
-        raise CallError(self._message(failure), self._detail(failure))
+        kind = UnusableReply if failure.kind is UNUSABLE else CallError
+        raise kind(self._message(failure), self._detail(failure))
 
     def _retried(self, request: str) -> Reply:
         waited = 0.0
@@ -205,6 +206,6 @@ class Caller:
         lines = [f"The {self.role} failed{times}: {self._message(fault)}."]
         lines += [f"  {line}" for line in self._detail(fault).splitlines()]
         lines.append(fault.remedy)
-        if fault.kind in (FINAL, FLAKY):
+        if fault.kind in (FINAL, UNUSABLE, FLAKY):
             lines.append("If only these prompts are at fault, --allow-errors goes past them.")
         return RunnerError("\n".join(filter(None, lines)))

@@ -195,10 +195,14 @@ class TestSealing:
         return owner
 
     def test_no_object_in_a_public_clone_holds_sealed_text(self, sealed, remote, tmp_path):
-        diff = sealed.json("compare", "--against", "exam", "--cmd", "echo WHISPERED", code=1)
+        diff = sealed.json(
+            "compare", "--against", "exam", "--cmd", "echo WHISPERED", "--show-sealed", code=1
+        )
         assert (diff["sealed"], len(diff["flips"])) == (True, 20)
         self.file.write_text(self.file.read_text().replace("plus", "and"))
-        refused = sealed.json("compare", "--against", "exam", "--cmd", RIGHT, code=4)
+        refused = sealed.json(
+            "compare", "--against", "exam", "--cmd", RIGHT, "--show-sealed", code=4
+        )
         assert "only the plan and headline" in sealed.says("push")
         sealed.git("push", "-q", "--all", "origin")
         public = remote.clone(tmp_path / "public")
@@ -219,7 +223,7 @@ class TestSealing:
         assert "only copy" not in sealed.says("status")
         other = private.clone(tmp_path / "other")
         assert other.json("pull", "--sealed", "origin")["evidence"] == 1
-        assert "WHISPERED" in other.says("show", "exam")
+        assert "WHISPERED" in other.says("show", "exam", "--show-sealed")
         assert other.json("verify")["sealed"] == []
         assert "only copy" not in other.says("status")
 

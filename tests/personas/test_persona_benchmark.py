@@ -42,7 +42,7 @@ def test_init_scaffolds_a_persona_that_is_named_by_its_folder(project):
     found = json.loads(project.run("benchmark", *flags, "--output", "json").stdout)
     assert (found["persona_id"], found["aa"], found["dr"], found["dmr"]) == ("mine", 1, None, 0.2)
     assert found["commit"] == project.head
-    table = project.says("benchmark", *flags, "--control")
+    table = project.says("benchmark", *flags, "--control", "--show-sealed")
     assert "MFS 0.69 (partial" in table
     assert "dmr-room" in table
     assert project.json("verify")["ok"]
@@ -160,7 +160,8 @@ def test_compare_shows_each_dimension_and_a_changed_constitution(project, quill)
     edit(quill / "constitution.md", "seven", "nine")
     found = compare("base", runner=carrier(3, 4), judge=judge, repo=project)
     assert found.persona.constitution_changed
-    shown = project.says("show", found.commit)
+    assert "Changed constitution" in project.says("show", found.commit)
+    shown = project.says("show", found.commit, "--show-sealed")
     assert "constitution changed" in shown.lower()
     assert "(AA) 0.62 1.00 0.60 -0.40" in shown
     assert verify(project).ok

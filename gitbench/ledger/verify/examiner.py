@@ -18,8 +18,6 @@ class Examiner:
         self._index = index
         self._last: Audited | None = None
         self._baseline = lru_cache(maxsize=8)(self._read_baseline)
-        self.kept: dict[str, Audited] | None = None
-        """Set it to keep every audit, for a reader that will want them all again."""
         self.newer = newer
         self.examined: set[str] = set()
         self.scores: Counter[str] = Counter()
@@ -42,8 +40,6 @@ class Examiner:
 
         What a newer release wrote is audited as far as it can be, and listed in `newer`.
         """
-        if self.kept and entry.commit in self.kept:
-            return self.kept[entry.commit]
         record = contents.record
         if contents.newer:
             self.newer[entry.commit] = contents.newer
@@ -59,8 +55,6 @@ class Examiner:
             self.newer[entry.commit] = audited.newer
         elif entry.commit not in self.examined:
             self._count(audited)
-        if self.kept is not None:
-            self.kept[entry.commit] = audited
         return audited
 
     def _audit_baseline(

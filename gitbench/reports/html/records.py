@@ -132,7 +132,7 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
         headline=headline,
         outcome=outcome_of(view, text.verdict, dossier.verification),
         against=claimed.against if claimed else None,
-        attempt=dossier.attempt_numbers.get(view.commit) or (headline and headline.attempt) or 0,
+        attempt=view.attempt or 0,
         is_baseline=claimed is not None and claimed.kind in BASELINES,
         closed=view.closed,
         late=view.late,
