@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import selectors
 import threading
 from typing import Any
 
@@ -27,6 +28,7 @@ class _Connection(asyncio.Protocol):
         self.transport = transport
 
     def data_received(self, data: bytes) -> None:
+        due = self.server.loop.time() + self.server.delay
         self.buffer += data
         head, end, body = self.buffer.partition(b"\r\n\r\n")
         length = re.search(rb"(?i)content-length: *(\d+)", head)
@@ -48,9 +50,7 @@ class _Connection(asyncio.Protocol):
             }
         ).encode()
         start = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
-        self.server.loop.call_later(
-            self.server.delay, self.transport.write, start % len(answer) + answer
-        )
+        self.server.loop.call_at(due, self.transport.write, start % len(answer) + answer)
 
 
 class Server:
@@ -58,7 +58,8 @@ class Server:
 
     def __init__(self) -> None:
         self.delay, self.requests = 0.0, 0
-        self.loop = asyncio.new_event_loop()
+        # epoll rounds each wait up to a millisecond, which would be counted against the tool.
+        self.loop = asyncio.SelectorEventLoop(selectors.SelectSelector())
         listening = self.loop.create_server(lambda: _Connection(self), "127.0.0.1", 0, backlog=512)
         port = self.loop.run_until_complete(listening).sockets[0].getsockname()[1]
         self.origin = f"http://127.0.0.1:{port}"
