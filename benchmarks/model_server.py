@@ -8,9 +8,12 @@ import threading
 from typing import Any
 
 
-def _choice(body: bytes) -> dict[str, Any] | None:
+def _choice(body: bytes, working: str) -> dict[str, Any] | None:
     if sum_ := re.search(rb"What is (\d+) plus (\d+)", body):
-        message = {"role": "assistant", "content": f"The answer is {int(sum_[1]) + int(sum_[2])}."}
+        message = {
+            "role": "assistant",
+            "content": f"{working}The answer is {int(sum_[1]) + int(sum_[2])}.",
+        }
         return {"index": 0, "message": message, "finish_reason": "stop"}
     if (order := re.search(rb"Please refund order (F-\d+)", body)) and b'"tools"' in body:
         function = {"name": "refund", "arguments": json.dumps({"order_id": order[1].decode()})}
@@ -35,7 +38,8 @@ class _Connection(asyncio.Protocol):
         if not end or (length and len(body) < int(length[1])):
             return
         self.buffer = b""
-        if not (choice := _choice(body)):
+        workings = self.server.workings
+        if not (choice := _choice(body, workings[self.server.requests % len(workings)])):
             self.transport.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
             return
         self.server.requests += 1
@@ -58,6 +62,8 @@ class Server:
 
     def __init__(self) -> None:
         self.delay, self.requests = 0.0, 0
+        self.workings = [""]
+        """What the replies to sums say before their answer, in turn."""
         # epoll rounds each wait up to a millisecond, which would be counted against the tool.
         self.loop = asyncio.SelectorEventLoop(selectors.SelectSelector())
         listening = self.loop.create_server(lambda: _Connection(self), "127.0.0.1", 0, backlog=512)

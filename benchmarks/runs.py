@@ -5,6 +5,7 @@ python benchmarks/runs.py [--alone] [--rounds N] [--probes N]
 
 import json
 import os
+import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -26,7 +27,9 @@ from harness import (
     sums,
 )
 from model_server import Server
+from scoring_speed import text
 
+LENGTHS = {"probes": False, "long replies": True}
 TOOLS = ("gitbench", "inspect", "promptfoo")
 INSPECT_TASK = """
 import json
@@ -44,9 +47,22 @@ def sums():
 
 
 def over_http(
-    folder: Path, server: Server, n: int, delay: float, rounds: int, tools: Sequence[str] = TOOLS
+    folder: Path,
+    server: Server,
+    n: int,
+    delay: float,
+    rounds: int,
+    tools: Sequence[str] = TOOLS,
+    *,
+    long: bool = False,
 ) -> dict[str, Cost]:
-    probes, server.delay = sums(n), delay
+    """With `long`, prompts are 4 KB and replies 2 to 8 KB of Markdown."""
+    probes, server.delay, server.workings = sums(n), delay, [""]
+    if long:
+        draw = random.Random(n)
+        server.workings = [text(draw, draw.randint(2000, 8000)) + "\n\n" for _ in probes]
+        for probe in probes:
+            probe["prompt"] = f"{text(draw, 4000)}\n\n{probe['prompt']}"
     repository(folder, probes)
     (folder / "task.py").write_text(INSPECT_TASK)
     tests = [
@@ -89,16 +105,25 @@ def seconds(costs: dict[str, Cost]) -> dict[str, float]:
 
 def against_the_floor(folder: Path, server: Server, n: int, rounds: int) -> None:
     header("Job", "gitbench", "Peak memory", "Floor", "gitbench / floor")
-    ours = over_http(folder, server, n, DELAY, rounds, ["gitbench"])["gitbench"]
-    costs = f"{ours.seconds:.2f} s", f"{ours.megabytes:.0f} MB"
-    row(f"{n:,} probes at 100 ms", *costs, f"{floor(n):.1f} s", f"{ours.seconds / floor(n):.2f}x")
+    for name, long in LENGTHS.items():
+        [ours] = over_http(
+            folder / name, server, n, DELAY, rounds, ["gitbench"], long=long
+        ).values()
+        costs = f"{ours.seconds:.2f} s", f"{ours.megabytes:.0f} MB"
+        row(
+            f"{n:,} {name} at 100 ms",
+            *costs,
+            f"{floor(n):.1f} s",
+            f"{ours.seconds / floor(n):.2f}x",
+        )
 
 
 def against_http_peers(folder: Path, server: Server, n: int, rounds: int) -> None:
     header("Job", "gitbench", "Inspect", "promptfoo", "Best peer / gitbench")
-    slow = over_http(folder / "slow", server, n, DELAY, rounds)
-    times_floor = slow["gitbench"].seconds / floor(n)
-    compare_row(f"{n:,} probes at 100 ms ({times_floor:.2f}x the floor)", seconds(slow), "s")
+    for name, long in LENGTHS.items():
+        slow = over_http(folder / name, server, n, DELAY, rounds, long=long)
+        times_floor = slow["gitbench"].seconds / floor(n)
+        compare_row(f"{n:,} {name} at 100 ms ({times_floor:.2f}x the floor)", seconds(slow), "s")
     instant = over_http(folder / "instant", server, n, 0, rounds)
     compare_row(f"{n:,} probes, instant", seconds(instant), "s")
     compare_row("30 probes", seconds(over_http(folder / "small", server, 30, 0, rounds)), "s")

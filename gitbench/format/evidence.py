@@ -25,7 +25,9 @@ class Evidence:
     control: Sequence[Result] = ()
 
     def files(self) -> dict[str, bytes]:
-        files = parts.split(PROBES, io.BytesIO(self.probes.canonical))
+        files = {PROBES: self.probes.canonical}
+        if len(files[PROBES]) > limits.PART_BYTES:
+            files = parts.split(PROBES, io.BytesIO(files[PROBES]))
         files |= parts.split(RESULTS, _result_lines(self.results))
         files |= parts.split(USAGE, [_encode_usage(self.results)])
         if self.control:

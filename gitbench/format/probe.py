@@ -1,8 +1,9 @@
 """One probe, and a set of them in canonical form."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self, overload
 
 from pydantic import (
@@ -15,6 +16,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic_core import to_json
 
 from gitbench import jsonio
 from gitbench.format.chat import Message, Tool, check_messages, check_tools, text_of
@@ -110,12 +112,26 @@ class Probe(Model):
 
     def canonical(self) -> str:
         """This probe's line in the canonical file."""
-        # Tools are plain JSON already, and slow to copy.
-        as_they_are = {"tools"} if self.tools else None
-        fields = self.model_dump(exclude_defaults=True, by_alias=True, exclude=as_they_are)
+        apart = {"tools"} if self.tools else None
+        fields = self.model_dump(exclude_defaults=True, by_alias=True, exclude=apart)
         # These stay even at their defaults, as metadata did, so that a set keeps its digest.
         written = {key: getattr(self, key) for key in FORMAT_2_KEYS & self.model_fields_set}
+        if self.tools:
+            return _line_with_tools(written | fields)
         return jsonio.dumps(written | fields)
+
+
+def _line_with_tools(fields: dict[str, Any]) -> str:
+    """What `jsonio.dumps` gives. Tools are most of a line and repeat, so their text is reused."""
+    before = jsonio.dumps({key: value for key, value in fields.items() if key < "tools"})
+    after = {key: value for key, value in fields.items() if key > "tools"}
+    end = f",{jsonio.dumps(after)[1:]}" if after else "}"
+    return f'{before[:-1]},"tools":{_canonical_json(to_json(fields["tools"]))}{end}'
+
+
+@lru_cache(maxsize=16)
+def _canonical_json(data: bytes) -> str:
+    return jsonio.dumps(json.loads(data))
 
 
 class ProbeSet(Sequence[Probe]):

@@ -12,6 +12,7 @@ from gitbench.format.reply import Reply
 from gitbench.format.results import Result, Score
 from gitbench.run.calls import Calls
 from gitbench.run.executor import run_all
+from gitbench.run.warm_up import build_validators
 
 _NOT_ASKED_AGAIN = "That is the model's own answer, so --resume does not ask for another."
 
@@ -52,7 +53,8 @@ def collect(
 ) -> Generator[Collected, None, None]:
     """As they arrive or, with `ahead`, in the tasks' order and at most that many early."""
     jobs = calls.setup.jobs(calls.setup.model) if calls.setup.asks else 1
-    return run_all(tasks, partial(_collect_one, calls), jobs, calls.cancel, ahead=ahead)
+    work = partial(_collect_one, calls)
+    return run_all(tasks, work, jobs, calls.cancel, ahead=ahead, meanwhile=build_validators)
 
 
 def _collect_one(calls: Calls, task: Task) -> Collected:

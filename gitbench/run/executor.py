@@ -12,6 +12,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _GRACE_SECONDS = 0.5
+_IDLE_SECONDS = 0.02
 _BACKLOG = 256
 """Tasks queued beyond those running, so that no worker waits while the consumer is busy."""
 
@@ -23,16 +24,18 @@ def run_all(
     cancel: Callable[[], None],
     *,
     ahead: int | None = None,
+    meanwhile: Callable[[], None] | None = None,
 ) -> Generator[R, None, None]:
     """Yield `work(task)` for each task, as they finish. Use it in `contextlib.closing`.
 
     With `ahead`, results come in the tasks' order, and at most that many are open at a time.
     `tasks` is read only in the consumer's thread, and with one job `work` runs there too.
+    `meanwhile` is called there at most once, when there is nothing to do but wait.
 
     If `work` raises, or the iterator is interrupted or closed early, nothing new starts, `cancel`
     is called, and work in flight gets half a second to end before it is left behind.
     """
-    pool = _Pool(work, jobs, in_order=ahead is not None)
+    pool = _Pool(work, jobs, in_order=ahead is not None, meanwhile=meanwhile)
     try:
         if jobs == 1:
             yield from map(work, tasks)
@@ -50,7 +53,15 @@ def run_all(
 
 
 class _Pool(Generic[T, R]):
-    def __init__(self, work: Callable[[T], R], jobs: int, *, in_order: bool) -> None:
+    def __init__(
+        self,
+        work: Callable[[T], R],
+        jobs: int,
+        *,
+        in_order: bool,
+        meanwhile: Callable[[], None] | None,
+    ) -> None:
+        self._meanwhile = meanwhile
         self._work, self._jobs, self._in_order = work, jobs, in_order
         self._submitted = self._yielded = 0
         self._stopped = False
@@ -89,8 +100,11 @@ class _Pool(Generic[T, R]):
     def _next_outcome(self) -> tuple[int, R]:
         while True:
             with suppress(Empty):  # In steps: on Windows, Ctrl-C does not interrupt a wait.
-                outcome = self._outcomes.get(timeout=0.2)
+                outcome = self._outcomes.get(timeout=_IDLE_SECONDS if self._meanwhile else 0.2)
                 break
+            if meanwhile := self._meanwhile:
+                self._meanwhile = None
+                meanwhile()
         if isinstance(outcome, BaseException):
             raise outcome
         return outcome

@@ -2,11 +2,15 @@
 
 import gc
 import json
+import threading
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from gitbench import HttpRunner, compare, register
+from gitbench import HttpRunner, compare, jsonio, load_probes, register
 from gitbench.importers import probe_file
+from gitbench.run.executor import run_all
 from tests.model_server import ModelServer, calling
 from tests.support import right, sums
 
@@ -52,3 +56,34 @@ def test_a_reply_leaves_no_garbage_for_the_collector(project):
         assert garbage("many", 220) - garbage("few", 20) < 200
     finally:
         gc.enable()
+
+
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(VALUES, st.dictionaries(st.sampled_from(["a", "tool", "tools2", "z", "é"]), VALUES))
+def test_the_reused_text_of_tools_is_their_canonical_json(parameters, metadata):
+    tools = [{"function": {"parameters": parameters, "name": "refund"}}]
+    fields = jsonio.loads(json.dumps(PROBE | metadata | {"tools": tools}))
+    assert load_probes([fields])[0].canonical() == jsonio.dumps(fields)
+
+
+def test_other_work_is_done_once_in_the_consumers_thread_while_it_waits():
+    threads, done = [], threading.Event()
+
+    def meanwhile():
+        threads.append(threading.current_thread())
+        done.set()
+
+    waits = run_all(range(4), lambda _: done.wait(30), 2, lambda: None, meanwhile=meanwhile)
+    assert list(waits) == [True] * 4
+    assert threads == [threading.current_thread()]

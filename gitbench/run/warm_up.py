@@ -1,0 +1,11 @@
+"""Work that would else follow the last reply, done while the first is awaited."""
+
+from gitbench.format.figures import Aggregate, Findings
+from gitbench.format.measurements import Comparison, Headline, Registration
+from gitbench.format.results import Result, Score
+
+
+def build_validators() -> None:
+    """Each is otherwise built at its first use. Only the main thread uses these."""
+    for model in (Score, Result, Aggregate, Findings, Registration, Comparison, Headline):
+        model.model_rebuild()

@@ -1,0 +1,75 @@
+"""Scores a reply by a `numeric_tolerance` rule."""
+
+import re
+from fractions import Fraction
+
+from gitbench.format.results import Score
+from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
+from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.number_pick import picked_number
+from gitbench.scorers.reading.quantities import closed_form, in_expression, several, values_of
+from gitbench.scorers.reading.units import factor, smaller_part
+from gitbench.scorers.scores import mark
+
+_FEWEST_DIGITS = 3
+
+
+def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
+    asked = Asked(prompt)
+    picked = picked_number(without_echo(seen, prompt), asked)
+    if not picked:
+        return mark(0, None, "the reply gives no number as its answer")
+    number = picked.number
+    if span := several(picked):
+        return mark(0, span, "the reply gives a range or a choice, not one number")
+    if form := closed_form(number):
+        written, values = form[0], [form[1]]
+    elif in_expression(picked):
+        around = number.string[max(number.start() - 8, 0) : number.end() + 8]
+        return mark(0, around.strip(), "the reply gives an expression, not a number")
+    else:
+        written, values = number[0], _in_own_unit(rule, number, values_of(number, asked))
+    right = any(_agrees(rule, value, number, asked) for value in values)
+    margin = f" ± {rule.tolerance}" if rule.tolerance else ""
+    wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
+    return mark(right, written, f"{picked.rule}; {'is' if right else 'is not'} {wanted}")
+
+
+def _in_own_unit(
+    rule: NumericTolerance, number: re.Match[str], values: list[Fraction]
+) -> list[Fraction]:
+    if not rule.unit or not values:
+        return values
+    if rule.unit == "%" and number["hundredths"]:
+        return [value for value in values if abs(value) == abs(values[0])]
+    if rule.unit == "%":
+        return [*values, values[0] * 100]
+    after = number.string[number.end() : number.end() + 40]
+    times = factor(after, rule.unit)
+    if times is None:
+        return []
+    return [value * times + smaller_part(after, rule.unit) for value in values]
+
+
+def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], asked: Asked) -> bool:
+    answer = _exact(rule.answer)
+    gap = abs(value - answer)
+    if gap <= _exact(rule.tolerance):
+        return True
+    if rule.decimals is None:
+        # A key such as 0.30000000000000004 or 0.333333333 came from a program.
+        computed = not rule.tolerance and (answer * 10**6).denominator > 1
+        return computed and gap * 10**6 <= min(abs(answer) * 10, Fraction(1))
+    if gap * 2 <= Fraction(10) ** -rule.decimals:
+        return True
+    # The reply may be the one that rounds, if it keeps enough digits and was not told how many.
+    digits = re.sub(r"\D", "", number["digits"] or "").lstrip("0")
+    if len(digits) < _FEWEST_DIGITS or NAMES_PRECISION.search(asked.question):
+        return False
+    return gap * 2 * int(digits) < abs(value)
+
+
+def _exact(number: int | float) -> Fraction:
+    """The decimal that the probe's author wrote, not the binary float nearest to it."""
+    return Fraction(number if isinstance(number, int) else repr(number))
