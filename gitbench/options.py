@@ -144,7 +144,7 @@ class PlanOptions(TypedDict, total=False):
 class LogOptions(TypedDict, total=False):
     """Of another tool's log."""
 
-    provider: Annotated[str, Option("text", "NAME", "Which one, in a promptfoo file of several.")]
+    provider: Annotated[str, Option("text", "NAME", "Which model, in a file of several.")]
 
 
 METRIC = Option("text", "NAME[=WORST..BEST]", "Which of a log's scores counts.")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
+from typing import Literal
 
 from gitbench.api.signers import SignerInfo
 from gitbench.format.codec import Record, headline_of
@@ -59,6 +60,10 @@ class Claim(Side):
     against: Registered
     before: Side
     registered_at: str
+    same_on_both_sides: Literal["file", "replies"] | None
+    """Where every recorded reply is the baseline's, so a run may have been compared with itself."""
+    predates_registration: bool
+    """Its recorded replies are dated before the rule that judges them."""
     earlier: list[Registered]
     """Earlier baselines that share most of the registration's probes."""
     signer: str
@@ -95,7 +100,7 @@ def claims_of(
     def claim(entry: Entry) -> Claim:
         baseline, signer = index[entry.target or ""], signers[entry.signer]
         (headline, side, changed), (first, before, _) = read(entry.commit), read(baseline.commit)
-        plan = first.plan if first else None
+        plan, origin = first.plan if first else None, side.origin
         return Claim(
             **dict(side),
             commit=entry.commit,
@@ -113,6 +118,8 @@ def claims_of(
             against=registered(baseline.commit),
             before=before,
             registered_at=signed_at(baseline.commit),
+            same_on_both_sides=origin.same_as(before.origin) if origin else None,
+            predates_registration=bool(origin and origin.predates(signed_at(baseline.commit))),
             earlier=list(map(registered, first.earlier if first else ())),
             signer=signer.fingerprint,
             signer_name=signer.name or signer.author,

@@ -1,7 +1,8 @@
 """`diff`: the verdict on two logs of another tool, with no repository and no key."""
 
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
@@ -28,7 +29,8 @@ from gitbench.run.recordings.from_log import (
     pick_provider,
     recording_of_log,
 )
-from gitbench.run.recordings.recording import Recording, scored_results
+from gitbench.run.recordings.recording import Recording, pick_model, scored_results, shown_names
+from gitbench.text import listed
 
 
 class Side(Model):
@@ -104,7 +106,7 @@ def diff_view(
     check_keywords(options, PlanOptions)
     plan_from(options)  # A bad plan fails before a long read.
     paths = Path(before), Path(before if after is None else after)
-    logs = _pair(paths[0], providers) if after is None else _two_files(paths, providers)
+    logs = _pair(paths[0], providers, notes) if after is None else _two_files(paths, providers)
     if logs[0].tool != logs[1].tool:
         raise UsageError(
             f"{paths[0]} is {logs[0].tool}'s and {paths[1]} is {logs[1].tool}'s, so their scores "
@@ -144,16 +146,26 @@ def diff_view(
     return DiffView(DiffResult.model_construct(**found.__dict__, **fields), old.probes, was, now)
 
 
-def _pair(path: Path, providers: Sequence[str]) -> tuple[Log, Log]:
+def _pair(path: Path, providers: Sequence[str], notes: Notes) -> tuple[Log, Log]:
     logs = read_logs(path)
     if len(logs) == 1:
         raise UsageError(f"{path} holds one model's run. Give the other log too.")
+    names = shown_names([log.model for log in logs])
     if len(logs) == 2 and not providers:
-        return logs[0], logs[1]
+        swap = shlex.join(["--provider", names[1], "--provider", names[0]])
+        notes(
+            f"{path.name} lists {names[0]} first, so that is before and {names[1]} is after. "
+            f"To swap them, add: {swap}"
+        )
+        providers = names
     if len(providers) != 2:
-        choices = ", ".join(log.model for log in logs)
-        raise UsageError(f"Give --provider twice, for before and after. {path} has {choices}.")
-    return pick_provider(logs, providers[0], path), pick_provider(logs, providers[1], path)
+        raise UsageError(
+            f"Give --provider twice, for before and after. {path} has {listed(names)}."
+        )
+    first, second = (
+        pick_model([log.model for log in logs], p, path, "provider") for p in providers
+    )
+    return replace(logs[first], model=names[first]), replace(logs[second], model=names[second])
 
 
 def _two_files(paths: tuple[Path, Path], providers: Sequence[str]) -> tuple[Log, Log]:

@@ -35,7 +35,7 @@ def recorded_attempt(
     if source.log is None:
         if todays is not None and todays.digest != probes.digest:
             return None
-        recording = source.replies_to(probes, repeats, notes)
+        recording = source.replies_to(probes, repeats, notes, is_baseline=False)
         check_not_the_references(recording, registered.record.origin)
         return recording
 

@@ -19,6 +19,7 @@ from gitbench.importers.probe_file import ProbeSource, parse_probes
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sealing import Reasons
 from gitbench.notes import Notes, sealed_errors
+from gitbench.options import overlay
 from gitbench.providers.runner import as_runner
 from gitbench.run.identities import runner_of
 from gitbench.run.recordings.from_log import check_reached, recording_of_log
@@ -27,8 +28,6 @@ from gitbench.run.recordings.from_traffic import check_fair_baseline
 from gitbench.run.setup import Setup, check_setup, substrate_name
 from gitbench.text import count
 from gitbench.verdict.study import find_tags
-
-_RULE = ("margin", "tag_margins", "max_cost", "alpha", "sequential")
 
 
 class Prepared(NamedTuple):
@@ -70,7 +69,7 @@ def _from_file(
         plan = plan_from({**options, "repeats": recording.repeats})
     else:
         probes = probes_from(ledger.store, given, config)
-        recording = source.replies_to(probes, plan.repeats, notes)
+        recording = source.replies_to(probes, plan.repeats, notes, is_baseline=True)
         check_fair_baseline(recording)
     runners = with_runners(options, config, recording.probes)
     setup = check_setup(recording.probes, runners, recording=recording)
@@ -155,15 +154,15 @@ def _probes(
 def _plan(
     theirs: Plan, probes: ProbeSet, options: Mapping[str, Any], notes: Notes, name: str
 ) -> Plan:
-    """The earlier rule, unless the user states one."""
+    """The earlier rule, but for the options that the user gives."""
     given = {key: value for key, value in options.items() if value is not None}
-    if given.keys() & _RULE:
-        return plan_from({"repeats": theirs.repeats} | given)
     tags = find_tags(probes)
     inherited = theirs.model_dump(exclude={"hypothesis"}) | {
         "margin": theirs.margin or 0.0,
         "tag_margins": {tag: margin for tag, margin in theirs.tag_margins.items() if tag in tags},
     }
-    plan = plan_from(inherited | given)
-    notes(f"Keeping the plan of {name}: {plan_words(plan)}.")
+    changes = {key: given[key] for key in Plan.model_fields if key in given}
+    plan = plan_from(overlay(inherited, changes))
+    but = ", but for what you gave" if changes.keys() - {"hypothesis"} else ""
+    notes(f"Keeping the plan of {name}{but}: {plan_words(plan)}.")
     return plan

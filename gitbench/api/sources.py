@@ -31,6 +31,8 @@ class SourceFile:
     document: Document
     log: Log | None
     """Where another tool wrote it. It then brings its own probes."""
+    is_traffic: bool
+    provider: str | None
 
     @property
     def path(self) -> Path:
@@ -40,10 +42,14 @@ class SourceFile:
         if probes is not None:
             raise UsageError(f"{self.path} is a log, which brings its own probes. Drop --probes.")
 
-    def replies_to(self, probes: ProbeSet, repeats: int, notify: Notify) -> Recording:
+    def replies_to(
+        self, probes: ProbeSet, repeats: int, notify: Notify, *, is_baseline: bool
+    ) -> Recording:
         """Of a file that is no log."""
-        if "output" not in self.document.first and is_traffic(self.path):
-            return recording_of_traffic(self.document, probes, repeats)
+        if self.is_traffic:
+            return recording_of_traffic(
+                self.document, probes, repeats, self.provider, notify, is_baseline=is_baseline
+            )
         return recording_of_outputs(self.document, probes, repeats, notify)
 
 
@@ -70,7 +76,9 @@ def open_source(ledger: Ledger, options: Mapping[str, Any]) -> SourceFile | Sour
         raise UsageError(f"{given} is neither a file nor a label. Check the spelling.")
     else:
         source = _file(path, options)
-    if not (isinstance(source, SourceFile) and source.log):
+    if isinstance(source, SourceFile) and source.is_traffic:
+        refuse_log_options({**options, "provider": None})
+    elif not (isinstance(source, SourceFile) and source.log):
         refuse_log_options(options)
     return source
 
@@ -80,10 +88,10 @@ def _file(path: Path, options: Mapping[str, Any]) -> SourceFile:
         if options.get(name) is not None:
             raise UsageError(f"With --from FILE no model is asked. Leave out {flag_of(name)}.")
     document = Document(path)
-    logs = find_logs(document)
-    return SourceFile(
-        document, pick_provider(logs, options.get("provider"), path) if logs else None
-    )
+    provider = options.get("provider")
+    if logs := find_logs(document):
+        return SourceFile(document, pick_provider(logs, provider, path), False, provider)
+    return SourceFile(document, None, "output" not in document.first and is_traffic(path), provider)
 
 
 def _record(ledger: Ledger, ref: str) -> SourceRecord:

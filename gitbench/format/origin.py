@@ -19,7 +19,8 @@ class Origin(Model):
     )
     tool: Name | None = Field(default=None, description="The tool that wrote the log.")
     sha256: Sha256 | None = Field(default=None, description="Of the file.")
-    date: Time | None = Field(default=None, description="The log's own, if it has one.")
+    date: Time | None = Field(default=None, description="The file's own, if it has one.")
+    edited: Count = Field(default=0, description="The log's scores that were edited after its run.")
     record: ObjectId | None = Field(
         default=None, description="The record that they were kept from."
     )
@@ -40,6 +41,12 @@ class Origin(Model):
 
     def predates(self, time: str | None) -> bool:
         return bool(self.date and time and self.date < time)
+
+    def same_as(self, before: "Origin | None") -> Literal["file", "replies"] | None:
+        """What a comparison shares with its baseline, if every reply is the baseline's."""
+        if not self.replies or self.identical != self.replies:
+            return None
+        return "file" if before and before.sha256 and before.sha256 == self.sha256 else "replies"
 
     def counted(self, results: Iterable[Result], before: Iterable[Result] | None = None) -> Self:
         """With the counts that follow from these results, and from the baseline's."""

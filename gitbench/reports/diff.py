@@ -61,7 +61,8 @@ def _shown(view: DiffView) -> RecordView:
         shown = RecordView("the logs do not hold the same questions", "bad", outcome="refused")
         shown.lead.append(
             "Scores on different questions cannot be compared. A question counts as edited if its "
-            "text, target, tags or scorer differ. Run both models on one set."
+            "text, target, tags, scorer or grader differ. Run both models on one set, with one "
+            "grader."
         )
         shown.figures += [(how.capitalize(), listed(ids)) for how, ids in result.changes.groups()]
     shown.figures.append(("Scores", trust_words(before.origin.tool or "", result.metric)))

@@ -15,7 +15,8 @@ def origin_words(origin: Origin, record_name: str | None = None) -> str:
     if origin.sha256:
         dated = f"dated {origin.date}" if origin.date else "undated"
         file = _FILES.get(origin.kind, f"a log of {origin.tool}")
-        places.append(f"{file} (sha256 {origin.sha256[:SHORT]}, {dated})")
+        edited = f", {count(origin.edited, 'score')} edited after the run" if origin.edited else ""
+        places.append(f"{file} (sha256 {origin.sha256[:SHORT]}, {dated}{edited})")
     return ", and first from ".join(places)
 
 
@@ -31,11 +32,8 @@ def trust_words(tool: str, metric: str) -> str:
 
 def sameness(before: Origin | None, after: Origin) -> str | None:
     """Whether a recording may have been compared with itself, in a few words."""
-    if not after.replies or after.identical != after.replies:
-        return None
-    if before and before.sha256 and before.sha256 == after.sha256:
-        return "the same file on both sides"
-    return "the same replies on both sides"
+    same = after.same_as(before)
+    return f"the same {same} on both sides" if same else None
 
 
 def sameness_warning(before: Origin | None, after: Origin) -> list[str]:

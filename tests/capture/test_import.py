@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gitbench import Reply
 from gitbench.errors import UsageError
-from gitbench.importers.traffic import import_traffic, is_traffic, recorded_replies
+from gitbench.importers.traffic import import_traffic, is_traffic, recorded_traffic
 from gitbench.scorers import Helpers, score_replies
 
 TOOL = {"type": "function", "function": {"name": "find", "parameters": {"type": "object"}}}
@@ -147,7 +147,7 @@ def test_a_sample_is_seeded_and_holds_whole_conversations(file):
     one, again, other = (import_traffic(path, sample=5, seed=s).probes for s in (1, 1, 2))
     assert group_sizes(one) == [3] * 5
     assert one.digest == again.digest != other.digest
-    assert one.by_id.keys() < recorded_replies(path).keys()
+    assert one.by_id.keys() < recorded_traffic(path).replies.keys()
     assert len(import_traffic(path, sample=99).probes) == 90
 
 
@@ -156,7 +156,10 @@ def test_recorded_replies_tie_with_themselves_and_need_no_judge(file):
         raise AssertionError("The judge was asked.")
 
     path = file(calls_of(conversation(1.0)))
-    probes, replies = import_traffic(path, scorer="preference").probes, recorded_replies(path)
+    probes, replies = (
+        import_traffic(path, scorer="preference").probes,
+        recorded_traffic(path).replies,
+    )
     assert replies.keys() == probes.by_id.keys() == import_traffic(path).probes.by_id.keys()
     assert all(reply.recorded for reply in replies.values())
     assert [score_replies(p, [replies[p.id]], Helpers(judge)).score for p in probes] == [0.5] * 3
@@ -164,10 +167,13 @@ def test_recorded_replies_tie_with_themselves_and_need_no_judge(file):
 
 def test_of_replies_to_one_input_the_first_is_kept(file):
     lines = [captured([user("Hi")], assistant(text)) for text in ("Rare", "Usual", "Usual")]
-    assert list(recorded_replies(file(lines)).values()) == [
+    assert list(recorded_traffic(file(lines)).replies.values()) == [
         Reply("Rare", tool_calls=[], recorded=True)
     ]
     assert "Dropped: 2 turns with the input of an earlier one" in import_traffic(file(lines)).notes
+    lines.append(captured([user("Hi")], assistant("Other"), model="new"))
+    notes = " ".join(import_traffic(file(lines)).notes)
+    assert "Replies differ for 1 input" in notes and "3 with m; 1 with new" in notes
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 
 import pytest
@@ -74,6 +75,46 @@ def test_inspects_grader_is_part_of_the_exam(tmp_path):
     assert "graded its own replies" in gitbench.diff(logs[None], logs[None]).notes[0]
 
 
+@pytest.mark.parametrize(
+    ("scorer", "role", "called", "valid"),
+    [
+        ("model_graded_qa", None, None, False),
+        ("model_graded_qa", "local/old", "local/old", True),
+        ("custom", None, "local/{}", False),
+        ("custom", "local/big", "local/{}", False),
+        ("custom", None, "judge-of-{}", False),
+        ("custom", None, "local/big", True),
+    ],
+)
+def test_a_grader_that_changes_with_the_model_is_a_changed_exam(
+    tmp_path, scorer, role, called, valid
+):
+    logs = []
+    for model in ("old", "new"):
+        run = inspect_run(["C"], model=model)
+        spec, sample = run["header.json"]["eval"], run["samples/1_epoch_1.json"]
+        spec["scorers"][0] |= {"name": scorer, "score_name": "match"}
+        spec["model_roles"] = role and {"grader": {"model": role}}
+        if called:
+            sample["events"].insert(-2, {"event": "model", "model": called.format(model)})
+        logs.append(write_archive(tmp_path / f"{model}.eval", run))
+    assert (gitbench.diff(*logs).exit_code != 4) == valid
+
+
+def test_a_providers_address_is_never_shown_and_it_can_still_be_picked(tmp_path):
+    path = tmp_path / "urls.json"
+    path.write_text(PAIR.read_text().replace("openai:chat:", "https://h.example/?key=hunter2"))
+    for logs, provider in (([path, path], None), ([path, path], "x"), ([path], "x")):
+        with pytest.raises(UsageError, match="https#1, https#2") as refusal:
+            gitbench.diff(*logs, provider=provider)
+        assert "hunter2" not in str(refusal.value)
+    found = gitbench.diff(path)
+    assert found.n_worse == 1 and "hunter2" not in found.model_dump_json()
+    assert "lists https#1 first, so that is before" in found.notes[0]
+    assert gitbench.diff(path, provider=shlex.split(found.notes[0])[-3::2]).n_better == 1
+    assert gitbench.diff(path, path, provider="https://h.example/?key=hunter2new").flips == []
+
+
 def test_one_promptfoo_file_is_a_pair():
     found = gitbench.diff(PAIR)
     assert (found.before.name, found.after.name) == ("openai:chat:old", "openai:chat:new")
@@ -88,7 +129,7 @@ def test_one_promptfoo_file_is_a_pair():
 def test_promptfoos_providers_are_picked():
     with pytest.raises(UsageError, match="--provider: openai:chat:old, openai:chat:new"):
         gitbench.diff(PAIR, PAIR)
-    with pytest.raises(UsageError, match="no provider 'other'"):
+    with pytest.raises(UsageError, match="no provider of that name"):
         gitbench.diff(PAIR, PAIR, provider="other")
     assert gitbench.diff(PAIR, PAIR, provider="openai:chat:old").flips == []
 

@@ -200,3 +200,24 @@ def test_outputs_are_no_baseline_for_private_probes_with_a_key(project, tmp_path
     project.write_probes(sums(private=True))
     with pytest.raises(UsageError, match="only under `preference`, and 20 probes"):
         register(project, write(tmp_path / "old.jsonl", outputs()))
+
+
+def test_a_spreadsheets_error_is_unanswered_and_no_wrong_answer(project, tmp_path):
+    cells = ["#N/A", "#REF!", "null", "NULL", " #DIV/0! ", "None"]
+    cells += [row["output"] for row in outputs()[6:]]
+    lines = [f"p{n:04},{cell},{'FALSE' if n % 2 else 'null'},3" for n, cell in enumerate(cells)]
+    (tmp_path / "old.csv").write_text("\n".join(["id,output,error,Input tokens", *lines]))
+    done = register(project, tmp_path / "old.csv", allow_errors=True)
+    assert [result.score for result in results(project, "old")] == [None] * 5 + [0] + [1] * 14
+    assert done.cost.input_tokens == 45
+
+
+def test_each_remedy_for_adding_probes_to_a_files_baseline_works(project, tmp_path):
+    register(project, write(tmp_path / "old.jsonl", outputs()))
+    project.write_probes(sums(21))
+    with pytest.raises(UsageError, match=r"leave out --from.*--from FILE.*--allow-errors"):
+        gitbench.register(label="a", repo=project, source="old", runner=right)
+    longer = write(tmp_path / "old.jsonl", [*outputs(), {"id": "p0020", "output": "120"}])
+    remedies = {"runner": right}, {"source": longer}, {"source": "old", "allow_errors": True}
+    done = [gitbench.register(label=f"v{n}", repo=project, **o) for n, o in enumerate(remedies)]
+    assert [each.aggregate.n_errors for each in done] == [0, 0, 1]

@@ -179,3 +179,12 @@ def test_a_reply_is_kept_exactly_when_its_input_was_asked(old, new):
         name: prompt for name, prompt in new.items() if prompt in old.values()
     }
     assert all(kept[name, 0].result.id == name for name in new if old.get(name) == new[name])
+
+
+def test_only_the_plan_options_that_are_given_change(project):
+    project.write_probes(sums(tags=["a", "b"]))
+    plan = {"margin": 0.02, "alpha": 0.01, "max_cost": 1.5, "tag_margins": {"a": 0.1}}
+    first = gitbench.register(label="v1", repo=project, runner=Model(), **plan).plan
+    assert again(project, max_cost=1.2).plan == first.model_copy(update={"max_cost": 1.2})
+    tagged = project.json("register", "--label", "v3", "--from", "v1", "--margin", "b=0.2")["plan"]
+    assert tagged == first.model_dump() | {"tag_margins": {"a": 0.1, "b": 0.2}}

@@ -188,3 +188,31 @@ def test_an_origin_cannot_be_dropped_or_dressed_up(tmp_path, forge, fault):
     ledger.sign(draft)
     (problem,) = ledger.verify().problems
     assert fault in str(problem)
+
+
+def test_edited_scores_are_counted_wherever_the_origin_is_shown(project, registered, tmp_path):
+    run = inspect_run(RIGHT, model="new")
+    histories = (["I", "C"], ["C"], ["C", "UNCHANGED"], ["C", "I", "C"])
+    for number, values in enumerate(histories, 1):
+        score = run[f"samples/{number}_epoch_1.json"]["scores"]["match"]
+        score["history"] = [{"value": value} for value in values]
+    edited = write_archive(tmp_path / "edited.eval", run)
+    done = gitbench.compare("old", repo=project, source=edited)
+    assert (registered[0].origin.edited, done.origin.edited) == (0, 2)
+    assert gitbench.register(label="next", repo=project, source=done.commit).origin.edited == 2
+    for command in (["log"], ["verify"], ["show", done.commit], ["diff", registered[1], edited]):
+        assert "2 scores edited after the run" in project.says(*command)
+
+
+def test_verify_claims_what_log_flags(project, registered, tmp_path):
+    copy = inspect_run(RIGHT)
+    copy["header.json"]["eval"]["created"] = "2020-01-01T00:00:00+00:00"
+    other = dated(tmp_path / "other.eval", RIGHT, "2999-01-01T00:00:00+00:00")
+    for source in (registered[1], write_archive(tmp_path / "copy.eval", copy), other):
+        gitbench.compare("old", repo=project, source=source)
+    claims = project.json("verify")["claims"]
+    assert [claim["same_on_both_sides"] for claim in claims] == [None, "replies", "file"]
+    assert [claim["predates_registration"] for claim in claims[:2]] == [False, True]
+    said = project.says("verify").lower()
+    for flag in ("same replies on both", "same file on both", "dated before its registration"):
+        assert flag in said

@@ -1,12 +1,19 @@
 """Inspect's logs: `.eval`, a zip with a member for each sample, and `.json`."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 from gitbench.importers.logs.document import Document, shaped, value_in
 from gitbench.importers.logs.fields import content_text, sampling_settings, tags_of, turns_of, utc
-from gitbench.importers.logs.inspect_shapes import EvalSample, Header, Scorer, Spec
+from gitbench.importers.logs.inspect_graders import (
+    SELF_GRADED,
+    grader_of,
+    graders_called,
+    grades_itself,
+)
+from gitbench.importers.logs.inspect_shapes import EvalSample, Header, Scorer
 from gitbench.importers.logs.log import (
     FAILED,
     Answer,
@@ -22,10 +29,6 @@ _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _OWN_MEANS = ("f1", "exact")
 """Inspect's own scorers that report no `accuracy`, and where higher is better all the same."""
-_SELF_GRADED = (
-    "The model graded its own replies, so a new model is also a new grader. Run Inspect with "
-    "--model-role grader=MODEL."
-)
 
 
 def read(document: Document) -> list[Log] | None:
@@ -55,7 +58,13 @@ def _read_archive(document: Document) -> Log:
 def _log(header: Header, values: Iterable[tuple[str, Any]], document: Document) -> Log:
     spec, scorers = header.eval, _by_score_name(header.eval.scorers or [])
     cluster = next(filter(None, map(_cluster, scorers.values())), None)
-    samples = [_sample(shaped(EvalSample, v, place), spec.model, cluster) for place, v in values]
+    samples = []
+    called: dict[str, set[str]] = defaultdict(set)
+    for place, value in values:
+        sample = shaped(EvalSample, value, place)
+        samples.append(_sample(sample, spec.model, cluster))
+        for scorer, model in graders_called(sample):
+            called[scorer].add(model)
     if not samples:
         raise BadLog("it holds no samples. Run Inspect again, without --no-log-samples")
     planned = spec.dataset.sample_ids
@@ -63,7 +72,11 @@ def _log(header: Header, values: Iterable[tuple[str, Any]], document: Document) 
         raise BadLog("its run did not finish. Finish it with `inspect eval-retry`")
 
     names = dict.fromkeys(name for sample in samples for name in sample.scores)
-    metrics = {name: _metric(name, header, scorers, samples) for name in names}
+    metrics, self_graded = {}, False
+    for name in names:
+        own = name if name in scorers else name.partition(".")[0]
+        metrics[name] = _metric(name, header, scorers.get(own), called[own], samples)
+        self_graded |= grades_itself(scorers.get(own), spec, called[own])
     return Log(
         tool="Inspect",
         model=spec.model,
@@ -74,7 +87,7 @@ def _log(header: Header, values: Iterable[tuple[str, Any]], document: Document) 
         repeats=spec.config.epochs or 1,
         unreached=frozenset(map(str, planned or ())) - {sample.id for sample in samples},
         settings=sampling_settings(spec.model_generate_config | header.plan.config),
-        notes=[_SELF_GRADED] if any(_grades_itself(s, spec) for s in scorers.values()) else [],
+        notes=[SELF_GRADED] if self_graded else [],
     )
 
 
@@ -91,18 +104,26 @@ def _sample(sample: EvalSample, model: str, cluster: str | None) -> Sample:
         group=None if group is None else str(group),
     )
     scores: dict[str, Any] = {}
+    edited: list[str] = []
     for name, score in (sample.scores or {}).items():
-        if isinstance(score.value, dict):
-            scores |= {f"{name}.{key}": value for key, value in score.value.items()}
-        elif not is_missing(score.value):  # It may stand in for an object of scores.
-            scores[name] = score.value
+        values = _by_metric(name, score.value)
+        scores |= values
+        if score.history:  # It starts with the scorer's own, unless an edit added the score.
+            first = _by_metric(name, score.history[0].value) if len(score.history) > 1 else {}
+            edited += [key for key in first | values if first.get(key) != values.get(key)]
     error = None
     if sample.error is not None:
         error = FAILED
     elif sample.invalidation is not None:
         error = "the log marks it as invalid"
     answer = None if error else _answer(sample, model)
-    return Sample(str(sample.id), sample.epoch - 1, question, answer, scores, error)
+    return Sample(str(sample.id), sample.epoch - 1, question, answer, scores, error, edited)
+
+
+def _by_metric(name: str, value: Any) -> dict[str, Any]:
+    if isinstance(value, dict):
+        return {f"{name}.{key}": each for key, each in value.items()}
+    return {} if is_missing(value) else {name: value}  # It may stand in for an object of scores.
 
 
 def _answer(sample: EvalSample, model: str) -> Answer:
@@ -153,18 +174,9 @@ def _cluster(scorer: Scorer) -> str | None:
     return None
 
 
-def _grader(spec: Spec) -> Any:
-    grader = (spec.model_roles or {}).get("grader")
-    return grader.get("model") if isinstance(grader, dict) else grader
-
-
-def _grades_itself(scorer: Scorer, spec: Spec) -> bool:
-    return "model_graded" in scorer.name and not (
-        (scorer.options or {}).get("model") or _grader(spec)
-    )
-
-
-def _metric(name: str, header: Header, scorers: dict[str, Scorer], samples: list[Sample]) -> Metric:
+def _metric(
+    name: str, header: Header, scorer: Scorer | None, called: set[str], samples: list[Sample]
+) -> Metric:
     values = [sample.scores[name] for sample in samples if sample.scores.get(name) is not None]
     graded = all(isinstance(value, str) and value in _GRADES for value in values)
     reported = header.results.scores if header.results else []
@@ -173,7 +185,6 @@ def _metric(name: str, header: Header, scorers: dict[str, Scorer], samples: list
         and name == (each.name if each.name == each.scorer else f"{each.scorer}.{each.name}")
         for each in reported
     )
-    scorer = scorers.get(name) or scorers.get(name.partition(".")[0])
-    rule = [scorer.options if scorer else None, _grader(header.eval)]
+    rule = [scorer.options if scorer else None, grader_of(scorer, header.eval, called)]
     higher = True if graded or is_accuracy or name in _OWN_MEANS else None
     return Metric(higher, rule if any(rule) else None)

@@ -25,6 +25,8 @@ class Config(Shape):
 class Spec(Shape):
     created: str | None = None
     model: str
+    model_base_url: str | None = None
+    model_args: Any = None
     model_generate_config: dict[str, Any] = Field(default_factory=dict)
     model_roles: dict[str, Any] | None = None
     dataset: Dataset = Field(default_factory=Dataset.model_construct)
@@ -88,8 +90,13 @@ class Output(Shape):
     usage: Usage | None = None
 
 
+class ScoreEdit(Shape):
+    value: Any = None
+
+
 class Score(Shape):
     value: Any = None
+    history: list[ScoreEdit] | None = None
 
 
 class EvalSample(Shape):
@@ -103,6 +110,7 @@ class EvalSample(Shape):
     output: Output = Field(default_factory=Output.model_construct)
     scores: dict[str, Score] | None = None
     model_usage: dict[str, Usage] = Field(default_factory=dict)
+    events: list[Any] | None = None
     working_time: float | None = None
     error: Any = None
     invalidation: Any = None

@@ -1,7 +1,7 @@
 """What every format's reader gives back: one model's run, in no tool's terms."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -48,6 +48,8 @@ class Sample(NamedTuple):
     scores: Mapping[str, Any]
     """By metric. None is a score that is missing; a metric that is absent does not apply."""
     error: str | None = None
+    edited: Collection[str] = ()
+    """The metrics whose scores were changed or added after the run."""
 
 
 class Metric(NamedTuple):

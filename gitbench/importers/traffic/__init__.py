@@ -11,6 +11,7 @@ from gitbench.errors import ProbeError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import Reply
+from gitbench.importers.logs.fields import utc
 from gitbench.importers.probe_file import collect
 from gitbench.importers.traffic import notes
 from gitbench.importers.traffic.capture_file import is_capture, read_capture
@@ -29,6 +30,18 @@ class ImportedTraffic:
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class RecordedTraffic:
+    replies: dict[str, Reply]
+    """The first to each input, by its probe's id. A sample has only some of them."""
+    differing: set[str]
+    """The ids that got another reply too."""
+    models: list[str]
+    """All that the file names."""
+    date: str | None
+    """Of the earliest call."""
+
+
 def is_traffic(path: StrPath) -> bool:
     """Whether the file is a capture, or a log of conversations with no answer key."""
     if not os.path.isfile(path):
@@ -39,9 +52,20 @@ def is_traffic(path: StrPath) -> bool:
     return table is not None and not ends_in_answers(table)
 
 
-def recorded_replies(path: StrPath) -> dict[str, Reply]:
-    """The reply to every probe that the file can give, by id. A sample has only some of them."""
-    return {turn.id: turn.reply for turn in distinct_turns(_reader(Path(path))(), Tally())}
+def recorded_traffic(path: StrPath, model: str | None = None) -> RecordedTraffic:
+    """What the file's calls were answered, or only its calls to `model`."""
+    models, dates, tally = set[str](), set[str](), Tally()
+
+    def chosen() -> Iterator[Exchange]:
+        for exchange in _reader(Path(path))():
+            models.add(exchange.model)
+            if model in (None, exchange.model):
+                dates.add(utc(exchange.time) or "")
+                yield exchange
+
+    replies = {turn.id: turn.reply for turn in distinct_turns(chosen(), tally)}
+    date = min(dates - {""}, default=None)
+    return RecordedTraffic(replies, tally.differing, sorted(models - {""}), date)
 
 
 def import_traffic(

@@ -75,15 +75,16 @@ def _exchange(place: str, line: bytes) -> Exchange:
         return Exchange(place, fault="the line is broken")
     held = next((name for name in call.other_fields if name in _HELD_BY_PROVIDER), None)
     if held:
-        return Exchange(place, fault=f"the request needs the provider's `{held}`")
+        return Exchange(place, fault=f"the request needs the provider's `{held}`", model=call.model)
     if call.reply is None:
-        return Exchange(place, fault=f"the call failed: {call.error}")
+        return Exchange(place, fault=f"the call failed: {call.error}", model=call.model)
     return Exchange(
         place,
         call.messages,
         call.tools,
         reply=replace(call.reply, recorded=True),
         model=call.model,
+        time=call.time,
         settings={"api": call.api, **call.settings},
         unused=call.other_fields,
     )

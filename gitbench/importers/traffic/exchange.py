@@ -21,6 +21,7 @@ class Exchange:
     conversation: str | None = None
     """The log's own name for the conversation."""
     model: str = ""
+    time: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     unused: Sequence[str] = ()
     """The names of its other fields."""

@@ -27,6 +27,9 @@ def about_traffic(tally: Tally) -> list[str]:
     lines = about_skipped(tally)
     if tally.repeats:
         lines.append(f"Dropped: {count(tally.repeats, 'turn')} with the input of an earlier one")
+    if tally.differing:
+        inputs = count(len(tally.differing), "input")
+        lines.append(f"Replies differ for {inputs}. The first that can be replayed is kept.")
     if tally.unused:
         lines.append(f"Fields that are not replayed: {listed(sorted(tally.unused))}")
     if len(tally.models) > 1:

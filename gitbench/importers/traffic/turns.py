@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from gitbench import jsonio
 from gitbench.format.chat import Message, Tool, tool_names
 from gitbench.format.reply import Reply
-from gitbench.importers.traffic.conversations import Conversations, digest, gist, links
+from gitbench.importers.traffic.conversations import Conversations, digest, gist, links, said
 from gitbench.importers.traffic.exchange import Exchange
 from gitbench.importers.traffic.messages import (
     Unreplayable,
@@ -38,6 +38,8 @@ class Tally:
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """For each reason why a turn cannot be replayed, the places."""
     repeats: int = 0
+    differing: set[str] = field(default_factory=set)
+    """The ids of inputs that got several replies, not all alike."""
     models: Counter[str] = field(default_factory=Counter)
     settings: Counter[str] = field(default_factory=Counter)
     unused: set[str] = field(default_factory=set)
@@ -51,6 +53,7 @@ def distinct_turns(exchanges: Iterable[Exchange], tally: Tally) -> Iterator[Turn
     conversations = Conversations()
     groups: dict[int | str, str] = {}
     seen: set[str] = set()
+    first_replies: dict[str, str] = {}
     for exchange in exchanges:
         messages, tools, fault = _readable(exchange)
         if fault:
@@ -69,8 +72,12 @@ def distinct_turns(exchanges: Iterable[Exchange], tally: Tally) -> Iterator[Turn
         tally.unused.update(exchange.unused)
         for length, answer in replies.items():
             name, history = ids[length], messages[:length]
+            words = digest(said(answer), answer.truncated, answer.refused)
+            if first_replies.setdefault(name, words) != words:
+                tally.differing.add(name)
             if name in seen:
                 tally.repeats += 1
+                tally.models[exchange.model] += 1
                 continue
             try:
                 check_history(history)

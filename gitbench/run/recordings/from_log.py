@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gitbench import limits
-from gitbench.errors import CallError, UnansweredError, UsageError
+from gitbench.errors import CallError, UnansweredError
 from gitbench.format.origin import Origin
 from gitbench.format.probe import ProbeSet
 from gitbench.format.reply import Reply
@@ -17,21 +17,14 @@ from gitbench.importers.logs.questions import probes_of
 from gitbench.notes import Notify
 from gitbench.providers.endings import ended
 from gitbench.providers.tool_calls import tool_call
-from gitbench.run.recordings.recording import Recorded, Recording, model_name, storable
+from gitbench.run.recordings.recording import Recorded, Recording, model_name, pick_model, storable
 from gitbench.scorers.logged import Logged
 from gitbench.scorers.scores import mark
 from gitbench.text import count, listed, one_line
 
 
 def pick_provider(logs: Sequence[Log], provider: str | None, path: Path) -> Log:
-    if provider is None and len(logs) == 1:
-        return logs[0]
-    named = [log for log in logs if log.model == provider]
-    if not named:
-        fault = "has several providers" if provider is None else f"has no provider {provider!r}"
-        choices = listed([log.model for log in logs])
-        raise UsageError(f"{path} {fault}. Pick with --provider: {choices}.")
-    return named[0]
+    return logs[pick_model([log.model for log in logs], provider, path, "provider")]
 
 
 def metric_of(probes: ProbeSet) -> str | None:
@@ -63,7 +56,8 @@ def recording_of_log(log: Log, path: Path, metric: str | None, notify: Notify) -
     if others := len({sample.id for sample in log.samples}) - len(probes):
         name = one_line(scale.name, 60)
         notify(f"{path.name}: Left out {count(others, 'question')} with no metric {name}.")
-    origin = Origin(kind="log", tool=log.tool, sha256=log.sha256, date=log.date)
+    edited = sum(scale.name in sample.edited for sample in samples)
+    origin = Origin(kind="log", tool=log.tool, sha256=log.sha256, date=log.date, edited=edited)
     model = model_name(log.model)
     return Recording(origin, probes, answers, log.repeats, model, log.settings, log.unreached)
 

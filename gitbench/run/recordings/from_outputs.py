@@ -17,13 +17,19 @@ from gitbench.importers.tables.table import is_blank
 from gitbench.notes import Notify
 from gitbench.providers.faults import Fault
 from gitbench.providers.returned import as_reply
-from gitbench.run.recordings.recording import Recorded, Recording, model_name, storable
+from gitbench.run.recordings.recording import Recorded, Recording, model_name, shown_names, storable
 from gitbench.text import listed, without_spaces
 
 _AS_JSON = ("tool_calls", "usage", "input_tokens", "output_tokens", "truncated", "refused")
 _OF_THE_REPLY = (*_AS_JSON, "model", "finish_reason")
 _COLUMNS = {"id", "repeat", "prompt", "output", "earlier", "error", *_OF_THE_REPLY}
 _SHOWN = 20
+_NO_VALUE = {
+    *("NULL", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"),
+    *("#SPILL!", "#CALC!", "#FIELD!", "#BLOCKED!", "#CONNECT!", "#BUSY!", "#UNKNOWN!"),
+    *("#GETTING_DATA", "#PYTHON!", "#TIMEOUT!", "#EXTERNAL!", "\\N", "<NA>"),
+}
+"""What spreadsheets and databases export where a cell has no value."""
 
 
 def recording_of_outputs(
@@ -35,9 +41,11 @@ def recording_of_outputs(
     answers: dict[tuple[str, int], Recorded] = {}
     seen: Counter[str] = Counter()
     is_json = document.path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    models: set[str] = set()
     for place, cells in rows:
-        # A table cannot tell an empty reply from none, and a zero would flatter the next model.
-        given = {k: v for k, v in cells.items() if not is_blank(v) or (is_json and v == "")}
+        given = {k: v for k, v in cells.items() if _has_value(k, v, is_json)}
+        if given.get("model"):
+            models.add(str(given["model"]))
         try:
             probe = _probe(given, probes)
             repeat = _value(given.get("repeat", seen[probe.id]))
@@ -57,17 +65,28 @@ def recording_of_outputs(
     if faults:
         rest = [f"... and {len(faults) - _SHOWN:,} more."] if len(faults) > _SHOWN else []
         raise UsageError("\n".join(faults[:_SHOWN] + rest))
-    models = sorted({str(row.cells["model"]) for row in rows if row.cells.get("model")})
     if len(models) > 1:
-        raise UsageError(f"{document.path} holds replies of {listed(models, 3)}. Keep one model's.")
+        names = listed(shown_names(sorted(models)), 3)
+        raise UsageError(f"{document.path} holds replies of {names}. Keep one model's.")
     origin = Origin(kind="outputs", sha256=document.sha256)
-    return Recording(origin, probes, answers, repeats, model_name(models[0]) if models else "")
+    return Recording(origin, probes, answers, repeats, model_name(min(models, default="")))
+
+
+def _has_value(column: str, cell: Any, is_json: bool) -> bool:
+    """A table cannot tell an empty reply from none, and a zero would flatter the next model."""
+    if is_json:
+        return cell == "" or not is_blank(cell)
+    if isinstance(cell, str) and column not in ("id", "prompt"):
+        return cell.strip().upper() not in _NO_VALUE and not is_blank(cell)
+    return not is_blank(cell)
 
 
 def _rows(document: Document) -> tuple[list[Row], list[str]]:
     found = []
     for table in read_tables(Source(document.path, named=("id", "output"))):
-        rows = [Row(at, {k.strip().lower(): v for k, v in c.items()}) for at, c in table.rows]
+        rows = [
+            Row(at, {"_".join(k.lower().split()): v for k, v in c.items()}) for at, c in table.rows
+        ]
         if any("id" in cells and cells.keys() & {"output", "tool_calls"} for _, cells in rows):
             found.append((rows, list(table.faults)))
     if len(found) > 1:
@@ -93,7 +112,7 @@ def _probe(given: dict[str, Any], probes: ProbeSet) -> Probe:
 
 
 def _recorded(given: dict[str, Any], probe: Probe) -> Recorded:
-    if given.get("error"):
+    if _value(given.get("error")):
         return Recorded(error="the file records an error")
     fields = {
         k: _value(given[k]) if k in _AS_JSON else given[k] for k in _OF_THE_REPLY if k in given

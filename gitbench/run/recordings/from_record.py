@@ -64,7 +64,9 @@ def check_same_model(model: Runner, source: Audited, name: str, known: str | Non
     if was.kind == "recorded":
         raise UsageError(
             f"The replies of {name} came from a file, so nothing shows that this is their model. "
-            f"{advice} Leave the model out, or register anew without --from."
+            f"{advice} If the model still answers, leave out --from, and it is asked every probe. "
+            "Or add the new replies to the file, and give --from FILE with no model. Or leave the "
+            "model out and add --allow-errors, and new probes stay unanswered."
         )
     differing = [
         f"{field} was {getattr(was, field)}, not {getattr(now, field)}"

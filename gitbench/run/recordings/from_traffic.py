@@ -1,6 +1,7 @@
 """Captured traffic as the replies to the probes that were made from it."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from gitbench.errors import CallError, UsageError
 from gitbench.format.origin import Origin
@@ -8,20 +9,32 @@ from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import Reply
 from gitbench.format.scoring import Scoring
 from gitbench.importers.logs.document import Document
-from gitbench.importers.traffic import recorded_replies
+from gitbench.importers.traffic import RecordedTraffic, recorded_traffic
 from gitbench.ledger.sealing import is_private
-from gitbench.run.recordings.recording import Recorded, Recording, storable
+from gitbench.notes import Notify
+from gitbench.run.recordings.recording import Recorded, Recording, model_name, pick_model, storable
 from gitbench.scorers.preference import Preference, Reference
 from gitbench.text import count
 
+_DIFFERING = "the file has differing replies to it. Capture one run into a new file"
 
-def recording_of_traffic(document: Document, probes: ProbeSet, repeats: int) -> Recording:
+
+def recording_of_traffic(
+    document: Document,
+    probes: ProbeSet,
+    repeats: int,
+    provider: str | None,
+    notify: Notify,
+    *,
+    is_baseline: bool,
+) -> Recording:
     """The probes may be a sample, so a turn with no probe is no fault."""
     _check_preference(probes)
     if repeats > 1:
         raise UsageError("Traffic gives one reply to each probe. Use a plan with no --repeats.")
+    traffic, model = _of_one_model(document.path, provider)
     answers = {}
-    for name, reply in recorded_replies(document.path).items():
+    for name, reply in traffic.replies.items():
         if name in probes.by_id:
             try:
                 answers[name, 0] = Recorded([storable(reply)])
@@ -32,7 +45,27 @@ def recording_of_traffic(document: Document, probes: ProbeSet, repeats: int) -> 
             f"No turn of {document.path} is one of these probes. Make them from it: "
             "`gitbench probes import FILE --scorer preference`."
         )
-    return Recording(Origin(kind="traffic", sha256=document.sha256), probes, answers, repeats)
+    if differing := traffic.differing & probes.by_id.keys():
+        found = f"{document.path.name} has differing replies to {count(len(differing), 'probe')}."
+        if is_baseline:
+            notify(f"{found} The first of each is taken, as import takes it for the reference.")
+        else:  # Capture appends, so the first may be the old model's under the same name.
+            notify(f"{found} Nothing says which to judge, so each counts as unanswered.")
+            answers |= {(name, 0): Recorded(error=_DIFFERING) for name in differing}
+    origin = Origin(kind="traffic", sha256=document.sha256, date=traffic.date)
+    return Recording(origin, probes, answers, repeats, model_name(model))
+
+
+def _of_one_model(path: Path, provider: str | None) -> tuple[RecordedTraffic, str]:
+    traffic = recorded_traffic(path)
+    if not traffic.models:
+        if provider is not None:
+            raise UsageError(f"{path} names no model. Leave out --provider.")
+        return traffic, ""
+    model = traffic.models[pick_model(traffic.models, provider, path, "model")]
+    if len(traffic.models) > 1:
+        traffic = recorded_traffic(path, model)
+    return traffic, model
 
 
 def check_fair_baseline(recording: Recording) -> None:

@@ -1,13 +1,15 @@
 """What every kind of recording gives a run."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitbench import limits
-from gitbench.errors import CallError
+from gitbench.errors import CallError, UsageError
 from gitbench.format.measurements import Measured
 from gitbench.format.origin import Origin
 from gitbench.format.probe import ProbeSet
@@ -18,7 +20,7 @@ from gitbench.providers.runner import Runner
 from gitbench.providers.secrets import leading_words, publishable, valid_unicode
 from gitbench.providers.tool_calls import with_strings
 from gitbench.run.masking import RunSecrets
-from gitbench.text import one_line
+from gitbench.text import listed, one_line
 
 ABSENT = "the recording has no reply to it"
 
@@ -135,9 +137,28 @@ def storable(reply: Reply) -> Reply:
 @lru_cache(maxsize=256)
 def model_name(logged: str) -> str:
     """Tools name a model by its folder, script, command or address. None of that is kept."""
-    name = logged.strip()
+    name = logged.strip().partition("?")[0]
     if name.startswith("exec:"):
         name = leading_words(name.removeprefix("exec:")) or "exec"
     elif re.search("(?<!file)://", name):
         name = name.partition("://")[0]
     return one_line(re.split(r"[/\\]", publishable(name).rstrip("/\\"))[-1])
+
+
+def pick_model(logged: Sequence[str], provider: str | None, path: Path, what: str) -> int:
+    """The place of the one that `--provider` names, in full or as `shown_names` has it."""
+    if provider is None and len(logged) == 1:
+        return 0
+    shown = shown_names(logged)
+    for names in (logged, shown):
+        if provider in names:
+            return names.index(provider)
+    fault = f"has several {what}s" if provider is None else f"has no {what} of that name"
+    raise UsageError(f"{path} {fault}. Pick with --provider: {listed(shown)}.")
+
+
+def shown_names(logged: Sequence[str]) -> list[str]:
+    """Each fit to print, and numbered where several would then read alike."""
+    names = [model_name(name) for name in logged]
+    uses = Counter(names)
+    return [f"{name}#{n}" if uses[name] > 1 else name for n, name in enumerate(names, 1)]
