@@ -12,7 +12,7 @@ from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View, view_of
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
-from gitbench.ledger import sealing
+from gitbench.ledger import remotes, sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import locate, to_record
 from gitbench.notes import Notes, sealed_errors
@@ -37,6 +37,7 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     plan, notes = plan_from(options), Notes(options.get("notify"))
     chosen, label = parse_dimensions(options.get("probes")), options.get("label")
     ledger = Ledger.open(repo)
+    remotes.take_in_fetched(ledger, options.get("key"), notes)
     if label is not None:
         check_label(ledger, label)
     signer = signer_for(ledger, options.get("key"), notes)

@@ -9,7 +9,7 @@ from typing import Any
 from gitbench import jsonio
 from gitbench.api.config import Config
 from gitbench.api.preflight import signer_for
-from gitbench.errors import LedgerError, UpgradeNeeded, UsageError
+from gitbench.errors import UpgradeNeeded, UsageError
 from gitbench.files import StrPath
 from gitbench.format.measurements import Baseline, Benchmark, Registration
 from gitbench.format.probe import FORMAT_2_KEYS, ProbeSet
@@ -21,7 +21,6 @@ from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import from_record, locate
-from gitbench.ledger.store import tracking_ref
 from gitbench.ledger.verify.audit import Audited, audit_baseline
 from gitbench.notes import Notes, sealed_errors
 from gitbench.options import (
@@ -100,7 +99,7 @@ def open_exam(
         raise UsageError(
             'Name the registration: --against LABEL, or against = "LABEL" in gitbench.toml.'
         )
-    _take_in_fetched(ledger, options.get("key"), notes)
+    remotes.take_in_fetched(ledger, options.get("key"), notes)
     entry = ledger.resolve_baseline(against)
     if ledger.is_late(entry):
         raise UsageError(
@@ -238,18 +237,6 @@ def _as_typed(name: str, value: Any) -> str:
     if name in declared(ModelOptions):
         return f"{flag_of(name)} {shown}"
     return f"--param {one_line(name, 60)}={shown}"
-
-
-def _take_in_fetched(ledger: Ledger, key: StrPath | None, notes: Notes) -> None:
-    """Attempts that `git fetch` has already brought count too."""
-    for remote in ledger.store.remotes():
-        theirs = ledger.store.target(tracking_ref(remote))
-        if theirs and not ledger.index.get(theirs):
-            try:
-                remotes.join(ledger, remote, theirs, lambda: ledger.signer(key))
-                notes(f"Took in the records already fetched from {remote}.")
-            except LedgerError:
-                notes(f"The ledger fetched from {remote} was left out. `gitbench pull` says why.")
 
 
 def _persona(ledger: Ledger, baseline: Benchmark, given: StrPath | PersonaSource | None) -> Persona:

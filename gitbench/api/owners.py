@@ -1,5 +1,6 @@
 """`owners`: list, add and remove the keys that decide who may write."""
 
+from gitbench.api.remote import pull
 from gitbench.api.signers import SignerInfo, check_admissible, find_signer, list_signers
 from gitbench.api.view import View, view_of
 from gitbench.errors import UsageError
@@ -27,9 +28,14 @@ def add_owner(
 
 
 def remove_owner(owner: StrPath, *, repo: Repo = ".", key: StrPath | None = None) -> View:
-    """Remove an owner for good, given its name, fingerprint or public key. It may be your own."""
+    """Remove an owner for good, given its name, fingerprint or public key. It may be your own.
+
+    A removed key cannot sign a merge, so removing your own pulls first.
+    """
     ledger = Ledger.open(repo)
-    signer, found = ledger.signer(key, owner=True), find_signer(ledger, owner)
+    signer, found = ledger.signer(key, owner=True), find_signer(ledger, owner, "owner")
+    if found.key == signer.key and ledger.store.usual_remote():
+        pull(repo=ledger, key=key)
     if found.role != "owner":
         raise UsageError("That key is a writer's. Remove it with `gitbench signers remove`.")
     if len(ledger.owners()) == 1:

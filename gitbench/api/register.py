@@ -11,7 +11,7 @@ from gitbench.api.results import RegisterResult
 from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View, view_of
 from gitbench.importers.probe_file import ProbeSource
-from gitbench.ledger import sealing
+from gitbench.ledger import remotes, sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import to_record
 from gitbench.ledger.verify.audit import Audited
@@ -46,6 +46,7 @@ def registration_view(
     plan, notes = plan_from(options), Notes(options.get("notify"))
     ledger = Ledger.open(repo)
     config = config_for(ledger.store, options)
+    remotes.take_in_fetched(ledger, options.get("key"), notes)
     check_label(ledger, label)
     sealed: sealing.Reasons = ()
     with sealed_errors(options.get("sealed")):

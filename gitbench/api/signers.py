@@ -66,14 +66,19 @@ def check_admissible(ledger: Ledger, key: str, *too_much: str) -> None:
         raise UsageError(f"That key is already admitted, as {role}. There is nothing to do.")
 
 
-def find_signer(ledger: Ledger, given: StrPath) -> SignerInfo:
-    """The current signer with this name, fingerprint or public key."""
+def find_signer(ledger: Ledger, given: StrPath, role: str) -> SignerInfo:
+    """The current signer with this name, fingerprint or public key.
+
+    A name that a key gave itself counts last, and only among the keys of this role.
+    """
     known = [s for s in list_signers(repo=ledger) if s.role in ("owner", "writer")]
     found = [s for s in known if str(given) in (s.name, s.fingerprint)]
     if not found:
         with suppress(SigningError):
             wanted = public_key(given)
             found = [s for s in known if s.key == wanted]
+    if not found:
+        found = [s for s in known if s.role == role and not s.name and s.author == str(given)]
     if len(found) != 1:
         raise UsageError(
             f"That names {len(found)} current signers. Give a fingerprint from "
@@ -96,7 +101,7 @@ def add_signer(
 def remove_signer(writer: StrPath, *, repo: Repo = ".", key: StrPath | None = None) -> View:
     """Remove a writer for good, given its name, fingerprint or public key."""
     ledger = Ledger.open(repo)
-    signer, found = ledger.signer(key, owner=True), find_signer(ledger, writer)
+    signer, found = ledger.signer(key, owner=True), find_signer(ledger, writer, "writer")
     if found.role == "owner":
         raise UsageError("That key is an owner's. Remove it with `gitbench owners remove`.")
     return view_of(ledger, *ledger.append(signer, Removal(key=found.key)))

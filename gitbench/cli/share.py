@@ -46,6 +46,7 @@ exchanges = together(
 
 @app.command(epilog=example("gitbench push", "gitbench push --sealed backup"))
 @exchanges
+@click.option("--anyway", is_flag=True, help="Even if an open record holds sealed probes.")
 def push(remote: str | None, as_json: bool, **options: Any) -> None:
     """Publish the ledger, with its probes, answers and outputs."""
     from gitbench.api.remote import push
@@ -55,6 +56,7 @@ def push(remote: str | None, as_json: bool, **options: Any) -> None:
 
 @app.command(epilog=example("gitbench pull"))
 @exchanges
+@click.option("--drop-unpushed", is_flag=True, help="Drop the records that REMOTE lacks.")
 def pull(remote: str | None, as_json: bool, **options: Any) -> None:
     """Verify a remote's ledger, and take in its records."""
     from gitbench.api.remote import pull

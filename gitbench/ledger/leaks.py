@@ -4,22 +4,20 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gitbench.errors import GitbenchError
 from gitbench.format.measurements import Benchmark
+from gitbench.ledger import constitutions
 from gitbench.ledger.hook_cache import CAPTURE_MARK, constitution_hash, holds_data
 from gitbench.ledger.ledger import Ledger
-from gitbench.ledger.paths import from_record
 from gitbench.ledger.sealed_probes import Line, SealedProbes
 from gitbench.ledger.sealing import is_private
+from gitbench.ledger.unpushed import pushed_test
 from gitbench.passages import Passages, is_telling, stretches_of, words_of
 
 _NEAR = 25
 _ENOUGH_PIECES = 3
-_LONG_LINE = 10
 
 
 class Leak(NamedTuple):
@@ -54,7 +52,7 @@ class Secrets:
         self._signs: list[_Sign] = []
         if ledger is None:
             return
-        sealed = SealedProbes(ledger)
+        sealed = SealedProbes(ledger, pushed_test(ledger))
         self.unseen = [keeper.entry.name for keeper in sealed.keepers if keeper.record is None]
         digests = set()
         for entry, _, record in sealed.keepers:
@@ -69,14 +67,11 @@ class Secrets:
         """A record has only its hash, so its lines are known only from the file on disk."""
         leak = Leak(f"the constitution of the sealed persona {record.persona_id}", "")
         self.constitution_hashes[record.constitution_sha256] = leak
-        for name in ("constitution.md", "CONSTITUTION.md") if record.persona_path else ():
-            path = f"{record.persona_path}/{name}".removeprefix("./")
+        for path in constitutions.paths_of(record):
             if path not in self.constitution_paths:
                 self.constitution_paths[path] = leak
-                with suppress(OSError, GitbenchError):
-                    text = from_record(ledger, path).read_text("utf-8", "replace")
-                    lines = map(words_of, text.splitlines())
-                    self._signs += [_Sign(w, leak) for w in lines if len(w) >= _LONG_LINE]
+                lines = constitutions.long_lines(constitutions.text_at(ledger, path))
+                self._signs += [_Sign(words, leak) for words in lines]
 
     @cached_property
     def _passages(self) -> Passages:

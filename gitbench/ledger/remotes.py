@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
-from gitbench.errors import LedgerError, RepositoryError, UsageError
+from gitbench.errors import LedgerError, RepositoryError, SigningError, UsageError
+from gitbench.files import StrPath
+from gitbench.ledger import unpushed
 from gitbench.ledger.faults import Fault, refusal
+from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import (
     BRANCH,
@@ -20,6 +23,7 @@ from gitbench.ledger.store import (
     tracking_ref,
     without_credentials,
 )
+from gitbench.notes import Notify
 
 if TYPE_CHECKING:
     from gitbench.ledger.keys import Signer
@@ -30,8 +34,7 @@ Joined = Literal["up to date", "fast-forward", "merged"]
 def choose(store: Store, remote: str | None) -> str:
     """The named remote or URL; else `origin`, or the only remote."""
     names = store.remotes()
-    if remote is None and (names[:1] == ["origin"] or len(names) == 1):
-        return names[0]
+    remote = store.usual_remote() if remote is None else remote
     if remote is None:
         raise UsageError(
             f"Name a remote: {', '.join(names)}."
@@ -39,6 +42,23 @@ def choose(store: Store, remote: str | None) -> str:
             else "This repository has no remote. Add one with `git remote add origin URL`."
         )
     return remote
+
+
+def is_usual(store: Store, remote: str) -> bool:
+    """Whether this name or URL is where a plain push goes."""
+
+    def place(name: str) -> str:
+        url = store.git("ls-remote", "--get-url", "--", name).stdout.decode(errors="replace")
+        return (
+            without_credentials(url)
+            .strip()
+            .removeprefix("file://")
+            .rstrip("/")
+            .removesuffix(".git")
+        )
+
+    usual = store.usual_remote()
+    return usual is not None and place(usual) == place(remote)
 
 
 @contextmanager
@@ -61,21 +81,26 @@ def fetched(store: Store, remote: str, *, sealed: bool = False) -> Iterator[dict
             store.delete_ref(aside + name)
 
 
+def _check(ledger: Ledger, remote: str, theirs: str) -> None:
+    index, checker, shown = ledger.index, ledger.checker, without_credentials(remote)
+    checker.extend(theirs, "records")
+    if index.head and not index[theirs].follows(index.genesis or ledger.head):
+        raise LedgerError(
+            f"{shown} holds another ledger, with another genesis, and two ledgers are never "
+            "joined. To keep both, push yours to another remote, or set it aside with\n"
+            f"  git branch -m {BRANCH} gitbench/old-ledger\n"
+            "and pull again."
+        )
+    if checker.problems:
+        raise refusal(f"The ledger at {shown}", checker.problems, "Nothing was accepted.")
+
+
 def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"]) -> Joined:
     """Verify the remote's head, then bring its records into the local ledger."""
-    index, checker, shown = ledger.index, ledger.checker, without_credentials(remote)
+    index = ledger.index
 
     def change() -> Joined:
-        checker.extend(theirs, "records")
-        if index.head and not index[theirs].follows(index.genesis or ledger.head):
-            raise LedgerError(
-                f"{shown} holds another ledger, with another genesis, and two ledgers are never "
-                "joined. To keep both, push yours to another remote, or set it aside with\n"
-                f"  git branch -m {BRANCH} gitbench/old-ledger\n"
-                "and pull again."
-            )
-        if checker.problems:
-            raise refusal(f"The ledger at {shown}", checker.problems, "Nothing was accepted.")
+        _check(ledger, remote, theirs)
         if index.head and ledger.head.follows(index[theirs]):
             if ledger.store.target(LEDGER_REF) is None:
                 ledger.advance(index.head)
@@ -83,8 +108,53 @@ def join(ledger: Ledger, remote: str, theirs: str, signer: Callable[[], "Signer"
         if index.head is None or index[theirs].follows(ledger.head):
             ledger.advance(theirs)
             return "fast-forward"
-        ledger.merge(signer(), index[theirs])
+        try:
+            ledger.merge(signer(), index[theirs])
+        except SigningError as error:
+            raise _cannot_merge(ledger, remote, index[theirs], error) from None
         return "merged"
+
+    return ledger.update(change)
+
+
+def _cannot_merge(ledger: Ledger, remote: str, theirs: Entry, error: SigningError) -> SigningError:
+    head, shown = ledger.head, without_credentials(remote)
+    drop = f"`{unpushed.DROP} {shown}`"
+    if head.kind == "removal" and head.target == head.signer and not theirs.follows(head):
+        return SigningError(
+            f"{shown} moved on before your handover reached it, and a removed key cannot sign the "
+            f"merge. Run {drop}, which drops the handover and your other unpushed records. Then "
+            "hand over again and push. Or give a key that is still admitted, with --key."
+        )
+    return SigningError(
+        f"{error}\nJoining your unpushed records with {shown} takes a signed merge. "
+        f"{drop} takes its ledger without them."
+    )
+
+
+def take_in_fetched(ledger: Ledger, key: StrPath | None, notify: Notify) -> None:
+    """Attempts, labels and seals that `git fetch` has already brought count too."""
+    for remote in ledger.store.remotes():
+        theirs = ledger.store.target(tracking_ref(remote))
+        if theirs and not ledger.index.get(theirs):
+            try:
+                join(ledger, remote, theirs, lambda: ledger.signer(key))
+                notify(f"Took in the records already fetched from {remote}.")
+            except LedgerError:
+                notify(f"The ledger fetched from {remote} was left out. `gitbench pull` says why.")
+
+
+def drop_unpushed(ledger: Ledger, remote: str, theirs: str | None) -> list[Entry]:
+    """Drop the records that the remote lacks, and return them. The genesis always stays."""
+    index = ledger.index
+
+    def change() -> list[Entry]:
+        if theirs:
+            _check(ledger, remote, theirs)
+        kept = index[theirs] if theirs else index.genesis or ledger.head
+        dropped = index.beyond(kept)
+        unpushed.drop(ledger, kept)
+        return dropped
 
     return ledger.update(change)
 

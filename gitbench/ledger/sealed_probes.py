@@ -1,7 +1,7 @@
 """Which probes the ledger's sealed baselines still keep secret, as far as this clone can see."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -62,7 +62,9 @@ class Keeper(NamedTuple):
 
 
 class SealedProbes:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, is_out: Callable[[Entry], bool] = lambda _: True) -> None:
+        """An open or revealed baseline has published its probes only if it `is_out`."""
+        self._is_out = is_out
         self._ledger, self._reader = ledger, ledger.checker.reader
         self._sets: dict[str, list[Line]] = {}
 
@@ -98,9 +100,31 @@ class SealedProbes:
     def published(self) -> set[object]:
         """The secrets that are none, because an open or revealed baseline has them."""
         baselines = self._ledger.index.of_kind(*BASELINES)
-        sets = (self.lines(entry) for entry in baselines if not self._ledger.is_secret(entry))
+        sets = (self.lines(entry) for entry in baselines if self._has_published(entry))
         distinct = {id(lines): lines for lines in sets}.values()
         return {secret for lines in distinct for line in lines for secret in line.secrets()}
+
+    def _has_published(self, entry: Entry) -> bool:
+        if entry.seal is None:
+            return self._is_out(entry)
+        reveals = self._ledger.index.about(entry.commit, "reveal")
+        if any(map(self._is_out, reveals)):
+            return True
+        # Whoever revealed it had been told of the seals that the reveal follows.
+        return any(all(reveal.follows(k.entry) for k in self.keepers) for reveal in reveals)
+
+    def unseen(self, ours: list[Line], of_persona: bool) -> list[Entry]:
+        """The seals that this clone cannot open, if they may hold some of these probes."""
+        found = [
+            keeper.entry
+            for keeper in self.keepers
+            if keeper.record is None
+            and (of_persona or keeper.entry.kind == "registration")
+            and keeper.reasons != ["unseen_seal"]
+        ]
+        if found and any(line.canonical not in self.published for line in ours):
+            return found
+        return []
 
     def held_in(self, ours: list[Line]) -> Iterator[tuple[Keeper, int]]:
         """Each baseline that keeps some of these probes secret, and how many."""

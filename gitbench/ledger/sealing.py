@@ -10,18 +10,17 @@ from gitbench.format.evidence import Evidence
 from gitbench.format.measurements import BASELINES, Comparison, SealReason
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result, Score
+from gitbench.ledger import constitutions, exposure
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sealed_probes import SealedProbes, lines_of
+from gitbench.ledger.unpushed import pushed_test
 from gitbench.notes import Notify, sealed_if
 from gitbench.scorers.terminal_output import on_screen
-from gitbench.text import count, listed, one_line, without_spaces
+from gitbench.text import count, listed, one_line
 
 Reasons = tuple[SealReason, ...]
 """Why a record is sealed. With none, it is open."""
-
-_PASSAGE = 20
-_RECITED = 0.75
 
 
 def of_baseline(
@@ -53,6 +52,9 @@ def of_baseline(
         found |= _sealed_elsewhere(ledger, probes, doubt=not public)
         for why in found.values():
             notify(sealed_if(True, why))
+    else:
+        for warning in exposure.already_open(ledger, probes):
+            notify(warning)
     return ("asked", *found) if asked else tuple(found)
 
 
@@ -69,6 +71,16 @@ def of_attempt(ledger: Ledger, baseline: Entry, probes: ProbeSet, changed: bool)
 def is_private(probe: Mapping[str, Any]) -> bool:
     """In doubt it is: a spreadsheet turns `true` into text."""
     return str(probe.get("private")).lower() in ("true", "yes", "1")
+
+
+def are_secret(ledger: Ledger | None, probes: ProbeSet) -> bool:
+    """Whether any of these probes is private, or is sealed as far as this clone can see."""
+    if any(is_private(probe.model_extra or {}) for probe in probes):
+        return True
+    if ledger is None or not ledger.index.sealed():
+        return False
+    sealed = SealedProbes(ledger, pushed_test(ledger))
+    return any(sealed.held_in(lines_of(probes.canonical)))
 
 
 def _credential_in_probes(probes: ProbeSet, secrets: Collection[str]) -> str | None:
@@ -91,14 +103,7 @@ def _sealed_elsewhere(ledger: Ledger, probes: ProbeSet, *, doubt: bool) -> dict[
             "sealed too. Reveal that to publish them."
         }
     of_persona = any(probe.dimension for probe in probes)
-    unseen = [
-        keeper.entry.name
-        for keeper in sealed.keepers
-        if keeper.record is None
-        and (of_persona or keeper.entry.kind == "registration")
-        and keeper.reasons != ["unseen_seal"]
-    ]
-    if doubt and unseen and any(line.canonical not in sealed.published for line in ours):
+    if doubt and (unseen := [entry.name for entry in sealed.unseen(ours, of_persona)]):
         return {
             "unseen_seal": f"This is sealed, as it may hold probes of {listed(unseen, 3)}, whose "
             "sealed evidence this clone lacks. Run `gitbench pull --sealed REMOTE` first or, if "
@@ -108,12 +113,28 @@ def _sealed_elsewhere(ledger: Ledger, probes: ProbeSet, *, doubt: bool) -> dict[
 
 
 def of_replies(
-    evidence: Evidence, constitution: str | None, secrets: Collection[str], notify: Notify
+    ledger: Ledger,
+    evidence: Evidence,
+    system: str | None,
+    secrets: Collection[str],
+    notify: Notify,
+    *,
+    persona: bool,
 ) -> Reasons:
-    """Why a finished run is sealed for good. `secrets` are this run's known ones."""
+    """Why a finished run is sealed for good.
+
+    `secrets` are this run's known ones. A persona's `system` prompt is its constitution.
+    """
     reasons: list[SealReason] = []
-    if constitution and _recites(constitution, evidence):
-        notify("A reply recites the constitution, so this record is sealed for good.")
+    if persona:
+        if system and constitutions.is_recited(system, evidence):
+            notify("A reply recites the constitution, so this record is sealed for good.")
+            reasons.append("constitution")
+    elif any(
+        constitutions.is_quoted(text, evidence)
+        for text in constitutions.still_sealed(ledger, system)
+    ):
+        notify("A reply quotes a sealed persona's constitution, so this record is sealed for good.")
         reasons.append("constitution")
     if where := _credential_in_results(evidence, secrets):
         why = f"{where}, so this record is sealed for good. If it is real, replace it."
@@ -148,22 +169,6 @@ def _credentials(text: str, secrets: Collection[str]) -> Iterator[tuple[str, str
     yield from (("a secret of this run", secret) for secret in secrets if secret in text)
 
 
-def _recites(constitution: str, evidence: Evidence) -> bool:
-    """Whether a reply holds most of a constitution, which a ledger never does."""
-    words = without_spaces(constitution)
-    replies = (text for r in evidence.results for text in (*r.earlier, r.output or ""))
-    return any(_holds_most_of(reply, words) for reply in replies)
-
-
-def _holds_most_of(reply: str, words: str) -> bool:
-    """Going by evenly spread passages of it."""
-    if len(words) < _PASSAGE or len(reply) < _RECITED * len(words):
-        return False
-    said = without_spaces(on_screen(reply))
-    starts = range(0, len(words) - _PASSAGE + 1, max(_PASSAGE, len(words) // 100))
-    return sum(words[at : at + _PASSAGE] in said for at in starts) >= _RECITED * len(starts)
-
-
 def is_hidden_pass(ledger: Ledger, entry: Entry) -> bool:
     """Whether a sealed record is a pass against a baseline that was public, and is not closed.
 
@@ -184,6 +189,8 @@ def why_never_revealed(ledger: Ledger, entry: Entry) -> str | None:
     persona = record.persona if isinstance(record, Comparison) else record
     if getattr(persona, "constitution_recited", False):
         return "a reply recites the persona's constitution"
+    if "constitution" in getattr(record, "sealed_because", ()):
+        return "a reply quotes a sealed persona's constitution"
     if "credential" in getattr(record, "sealed_because", ()):
         return "a result holds a credential"
     if entry.kind != "refusal":

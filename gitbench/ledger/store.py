@@ -247,6 +247,11 @@ class Store:
         names = filter(None, self._repository.remotes.names())
         return sorted(names, key=lambda name: (name != "origin", name))
 
+    def usual_remote(self) -> str | None:
+        """`origin`, or the only remote."""
+        names = self.remotes()
+        return names[0] if names[:1] == ["origin"] or len(names) == 1 else None
+
     def ledger_head(self) -> str | None:
         """A fresh clone has the ledger only as a remote-tracking branch."""
         return self.target(LEDGER_REF) or next(

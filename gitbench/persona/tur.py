@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from gitbench.errors import UsageError
+from gitbench.notes import SealedText
 
 # Tur wraps its output to the terminal's width, so any space in its banner may be a line break,
 # and a word that is longer than a line is broken too.
@@ -29,9 +30,9 @@ def wake(command: str) -> Woken:
     try:
         output = CmdRunner(command).run("")  # Not through a Caller, which might run it twice.
     except Fault as fault:
-        raise UsageError(
-            f"--wake-cmd failed: {fault}. Run it yourself to see why.\n{fault.detail}".strip()
-        ) from None
+        failed = f"--wake-cmd failed: {fault}. Run it yourself to see why."
+        # What it printed may be the constitution.
+        raise UsageError(SealedText.of(f"{failed}\n{fault.detail}".strip(), failed)) from None
     output = re.sub(r"\x1b\[[0-9;]*m|\r", "", output)
     banner = re.search(_BANNER, output, re.DOTALL)
     if banner is None:

@@ -51,7 +51,9 @@ def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
 
 def _commit(job: Job, decision: Decision, checkpoint: Checkpoint, run_id: str) -> Committed:
     evidence, setup, persona = decision.evidence, job.setup, job.persona
-    for_good = sealing.of_replies(evidence, setup.constitution, setup.secrets.values(), job.notes)
+    for_good = sealing.of_replies(
+        job.ledger, evidence, setup.system, setup.secrets.values(), job.notes, persona=bool(persona)
+    )
     sealed = tuple(dict.fromkeys(job.sealed + for_good))
     if persona and "constitution" in sealed:
         persona = persona.model_copy(update={"constitution_recited": True})
