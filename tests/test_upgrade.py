@@ -44,6 +44,17 @@ def server():
         yield running
 
 
+def test_diff_reads_a_folder_with_its_starters_as_the_registration_did(project, old):
+    (project.path / "probes/sums.jsonl").unlink()
+    (project.path / "probes").rmdir()
+    old.run("init")
+    project.write_probes(sums(2))
+    old.run("register", "--label", "a", "--cmd", WRONG)
+    assert "The same probes" in project.says("probes", "diff", "a", "probes")
+    project.write_probes(sums(3))
+    assert project.says("probes", "diff", "a") == "added p0002"
+
+
 def test_a_ledger_is_continued_in_place_and_its_verdicts_read_as_signed(project, old):
     project.write_probes(sums(150))
     plan = ["--margin", "0.05", "--sequential"]

@@ -1,12 +1,16 @@
-"""`hook check --ref`: the freeze check for CI. It needs no model and no key."""
+"""`hook check --ref`: the hook's checks, for CI. It needs no model and no key."""
 
+from collections import Counter
+
+from gitbench.api.hook import Changes, added_leaks, allows_secrets
 from gitbench.errors import Undecided, UsageError
 from gitbench.files import StrPath
 from gitbench.format.probe import ProbeSet
 from gitbench.ledger import branch_point, staged
 from gitbench.ledger.frozen import Blocked, Frozen, digest_of
+from gitbench.ledger.leaks import Secrets
 from gitbench.ledger.ledger import Ledger
-from gitbench.ledger.store import tracking_ref
+from gitbench.ledger.store import EMPTY_TREE, Store, tracking_ref
 from gitbench.notes import Notes, Notify
 from gitbench.text import listed
 
@@ -28,6 +32,36 @@ def check_branch(
     if not any(blocked):
         _check_unseen(ledger, frozen, point, commit, notes)
     return list(filter(None, blocked))
+
+
+def branch_leaks(
+    ref: str, *, base: str | None = None, repo: StrPath = "."
+) -> dict[str, Counter[str]]:
+    """For each file, the secrets that the branch adds or, with no branch point, that `ref` holds.
+
+    A file that a later commit of the branch deletes is still in its history, as `COMMIT:PATH`.
+    """
+    ledger = Ledger.open(repo)
+    _require_ledger(ledger)
+    store = ledger.store
+    commit = branch_point.required_commit(store, ref)
+    point = branch_point.branch_point(store, commit, base)
+    if allows_secrets(store):
+        return {}
+    secrets = Secrets(ledger)
+    found = added_leaks(store, secrets, _changes(store, point or EMPTY_TREE, commit))
+    if point:
+        own = store.git("rev-list", "--no-merges", f"{point}..{commit}").stdout.decode().split()
+        for each in own:
+            leaks = added_leaks(store, secrets, _changes(store, each))
+            found |= {f"{each[:10]}:{name}": leaks[name] for name in leaks if name not in found}
+    return found
+
+
+def _changes(store: Store, *commits: str) -> Changes:
+    """Between two commits, or between one and its parent."""
+    options = ("-r", "-z", "--no-renames", "--no-commit-id")
+    return staged.changes_in(store.git("diff-tree", *options, *commits).stdout)
 
 
 def _require_ledger(ledger: Ledger) -> None:
@@ -79,8 +113,7 @@ def _check_unseen(
         "checked. Run `gitbench pull --sealed REMOTE` first."
     )
     if point:
-        diff = ledger.store.git("diff-tree", "-r", "-z", "--no-renames", point, commit).stdout
-        changes = staged.changes_in(diff).items()
+        changes = _changes(ledger.store, point, commit).items()
         altered = [old for name, (old, _) in changes if old and name.lower().endswith(".jsonl")]
         if any(b'"scoring"' in data for data in staged.read_blobs(altered, str(ledger.store.root))):
             raise Undecided(f"This branch alters a probe file. {words}")

@@ -17,6 +17,7 @@ from gitbench.format.settings import changed_settings, setting_name, settings_of
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger import remotes, sealing
 from gitbench.ledger.contents import Contents
+from gitbench.ledger.faults import in_record
 from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
@@ -105,7 +106,8 @@ def open_exam(
         raise UsageError(
             f"{entry.name} is a late record of a removed key, so it is no baseline. Register anew."
         )
-    contents = ledger.whole(entry)
+    with in_record(entry.commit):
+        contents = ledger.whole(entry)
     baseline = contents.record
     assert isinstance(baseline, Baseline)
 
@@ -117,7 +119,8 @@ def open_exam(
     with sealed_errors(ledger.is_secret(entry)):
         probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
     from_files = persona is None and isinstance(source, str | os.PathLike | None)
-    registered = _audited(ledger, entry, contents, probes if from_files else None)
+    with in_record(entry.commit):
+        registered = _audited(ledger, entry, contents, probes if from_files else None)
     if registered.newer:
         raise UpgradeNeeded(entry.name, registered.newer)
     signer = signer_for(ledger, options.get("key"), notes)
@@ -133,7 +136,11 @@ def open_exam(
     if recording and recording.origin.kind == "log":
         probes = recording.probes
     elif probes is None:
-        notes("The registration names no path in this repository, so its own probes are used.")
+        notes(
+            "The sealed probes are not on disk here, so those in the evidence are used."
+            if baseline.probes_path
+            else "The registration names no path in this repository, so its own probes are used."
+        )
         probes = registered.signed.probes
     if baseline.format == 1:
         _mention_former_metadata(registered.signed.probes, notes)
@@ -163,19 +170,24 @@ def _todays_probes(
         source = locate(ledger.store, source)
     elif source is None:
         source = registered_probes_path(ledger, baseline, commit)
+        if source is None and baseline.probes_path:
+            return None
     if persona and isinstance(baseline, Benchmark):
         return persona.probes(source, list(baseline.weights), strict=False, format=baseline.format)
     return None if source is None else load_probes(source, format=baseline.format)
 
 
 def registered_probes_path(ledger: Ledger, baseline: Baseline, commit: str) -> Path | None:
+    """None where the record's own probes are to be used."""
     if baseline.probes_path is None:
         return None
     path = from_record(ledger, baseline.probes_path)
     if not path.exists():
+        if ledger.index[commit].seal:  # Sealed probes are not committed, so no clone has them.
+            return None
         raise UsageError(
             "The registered probes are no longer where they were. Give --probes, or get them "
-            f"back with `gitbench probes export {commit[:10]}`.\n"
+            f"back with `gitbench probes export {commit[:10]} --out FILE`.\n"
             f"  They were at {baseline.probes_path}."
         )
     return path

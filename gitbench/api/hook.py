@@ -65,12 +65,15 @@ def check_staged(repo: StrPath = ".", notify: Notify | None = None) -> Obstacles
             f"This clone lacks the sealed evidence of {listed(secrets.unseen, 3)}, so the hook "
             "cannot tell whether this commit holds or changes those probes."
         )
-    allowed = store.git("config", "--type=bool", ALLOW, check=False).stdout.strip() == b"true"
-    leaks = {} if allowed else _added_leaks(store, secrets, changes)
+    leaks = {} if allows_secrets(store) else added_leaks(store, secrets, changes)
     return Obstacles(list(filter(None, blocked)), leaks)
 
 
-def _added_leaks(store: Store, secrets: Secrets, changes: Changes) -> dict[str, Counter[str]]:
+def allows_secrets(store: Store) -> bool:
+    return store.git("config", "--type=bool", ALLOW, check=False).stdout.strip() == b"true"
+
+
+def added_leaks(store: Store, secrets: Secrets, changes: Changes) -> dict[str, Counter[str]]:
     """What the changed files held before is not given away by this commit, wherever it moves."""
 
     def leaks_of(blobs: dict[str, str]) -> dict[str, set[Leak]]:

@@ -2,12 +2,15 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import Field
 
 from gitbench import scorers
 from gitbench.errors import ProbeError, RepositoryError
+from gitbench.files import StrPath
 from gitbench.format.model import Model
 from gitbench.format.probe import ProbeSet
 from gitbench.importers.probe_file import load_probes, of_any_format
@@ -52,13 +55,52 @@ def check_probes(path: Path | None = None) -> Checked:
     )
 
 
-def probes_at(name: str | None) -> ProbeSet:
-    """A file or folder of probes or, where there is none by that name, a registration's."""
-    if name is None or os.path.exists(name) or name.endswith((".jsonl", "/")):
-        return of_any_format(lambda format: load_probes(name or _default_path(), format=format))
-    from gitbench.api.show import registered_probes
+class Registered(NamedTuple):
+    probes: ProbeSet
+    format: int
+    secret: bool
 
-    return registered_probes(name)
+
+def registered(ref: str, *, repo: StrPath = ".") -> Registered:
+    """The probes of a registration, or of the registration that a comparison was against."""
+    from gitbench.format.measurements import ATTEMPTS
+    from gitbench.ledger.faults import in_record
+    from gitbench.ledger.ledger import Ledger
+    from gitbench.ledger.sealing import are_secret
+
+    ledger = Ledger.open(repo)
+    entry = ledger.resolve(ref)
+    entry = ledger.resolve_baseline(entry.target or ref if entry.kind in ATTEMPTS else ref)
+    with in_record(entry.commit):
+        contents = ledger.whole(entry)
+        probes = ledger.checker.reader.probes(contents)
+    secret = ledger.is_secret(entry) or are_secret(ledger, probes)
+    return Registered(probes, contents.record.format, secret)
+
+
+def sets_to_diff(old: str, new: str | None) -> list[ProbeSet]:
+    """Each is a file or folder of probes or, where there is none by that name, a registration's.
+
+    Files are read as `compare` would read them: format 1 took in a folder's starters too.
+    """
+    names = (old, new)
+    records = {name: registered(name) for name in names if name and not _is_path(name)}
+    of_format_1 = any(record.format == 1 for record in records.values())
+
+    def read(name: str | None) -> ProbeSet:
+        if name in records:
+            return records[name].probes
+        path = name or _default_path()
+        if of_format_1:
+            with suppress(ProbeError):
+                return load_probes(path, format=1)
+        return of_any_format(lambda format: load_probes(path, format=format))
+
+    return list(map(read, names))
+
+
+def _is_path(name: str) -> bool:
+    return os.path.exists(name) or name.endswith((".jsonl", "/"))
 
 
 def as_file(probes: ProbeSet) -> bytes:

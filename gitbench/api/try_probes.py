@@ -12,15 +12,17 @@ from gitbench import scorers
 from gitbench.api.config import FILE, Config, read_config
 from gitbench.api.models import config_for, with_runners
 from gitbench.api.preflight import probes_from
-from gitbench.errors import UsageError
+from gitbench.errors import LedgerError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.model import Model
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result
 from gitbench.format.spending import spending
 from gitbench.importers.probe_file import ProbeSource, load_probes
+from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.sealing import are_secret
 from gitbench.ledger.store import NoRepository, Store
-from gitbench.notes import Notes
+from gitbench.notes import Notes, sealed_errors, sealed_if, without_evidence
 from gitbench.options import AskOptions, check_keywords
 from gitbench.run.calls import Calls
 from gitbench.run.sample import sample
@@ -54,6 +56,10 @@ class TryResult(Model):
 class Tried:
     result: TryResult
     probes: ProbeSet
+    secret: bool
+    """Whether some of the probes are sealed or private."""
+    notes: Notes
+    """With their public forms, which the result's plain strings have lost."""
 
 
 def try_probes(
@@ -73,13 +79,16 @@ def tried(source: ProbeSource | None, n: int, repo: StrPath, options: AskOptions
         raise UsageError("The number of probes to try must be 1 or more.")
     notes = Notes(options.get("notify"))
     probes, config = _probes_and_config(source, repo, options)
-    setup = check_setup(probes, with_runners(options, config, probes))
+    secret = _are_secret(probes, repo, notes)
+    with sealed_errors(secret):
+        setup = check_setup(probes, with_runners(options, config, probes))
     for note in scorers.metadata_notes(probes):
-        notes(note)
+        notes(sealed_if(secret, note))
     chosen = _spread(probes, n)
-    results, calls = sample(setup, chosen)
+    with sealed_errors(secret):
+        results, calls = sample(setup, chosen)
     for error, detail in calls.details.items():
-        notes(f"{error}\n{detail}".strip())
+        notes(sealed_if(secret, f"{error}\n{detail}".strip(), without_evidence(error)))
     if cut := sum(result.truncated for result in results):
         notes(f"A token limit cut off {count(cut, 'reply', 'replies')}. Try raising it.")
     result = TryResult(
@@ -89,7 +98,16 @@ def tried(source: ProbeSource | None, n: int, repo: StrPath, options: AskOptions
         exit_code=3 if any(result.error for result in results) else 0,
         notes=list(notes),
     )
-    return Tried(result, probes)
+    return Tried(result, probes, secret, notes)
+
+
+def _are_secret(probes: ProbeSet, repo: StrPath, notes: Notes) -> bool:
+    try:
+        return are_secret(Ledger.read_only(repo, notes), probes)
+    except NoRepository:
+        return are_secret(None, probes)
+    except LedgerError:  # A broken ledger is no reason not to try, but it may seal them.
+        return True
 
 
 def _probes_and_config(

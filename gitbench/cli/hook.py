@@ -46,18 +46,19 @@ def uninstall() -> None:
 @click.option("--base", metavar="REV", help="What it branched from; default the main branch.")
 @show_sealed_option
 def check(ref: str | None, base: str | None) -> None:
-    """Exit 4 if frozen probes change, or secret ones are staged."""
+    """Exit 4 if frozen probes change, or secret ones are added."""
     if ref is None and base is not None:
         raise UsageError("--base belongs to --ref. Give that too, such as --ref HEAD.")
     if ref is None:
         from gitbench.api.hook import check_staged
 
         found = check_staged(notify=note)
-        subject, frozen, leaks = "This commit", found.frozen, _about_leaks(found.leaks)
+        subject, frozen, leaks = "This commit", found.frozen, _about_leaks(found.leaks, None)
     else:
-        from gitbench.api.check_branch import check_branch
+        from gitbench.api.check_branch import branch_leaks, check_branch
 
-        subject, frozen, leaks = ref, check_branch(ref, base=base, notify=note), []
+        subject, frozen = ref, check_branch(ref, base=base, notify=note)
+        leaks = _about_leaks(branch_leaks(ref, base=base), ref)
     if frozen or leaks:
         whole, public = (
             "\n".join([*(_about_frozen(subject, each, shown) for each in frozen), *leaks])
@@ -65,7 +66,7 @@ def check(ref: str | None, base: str | None) -> None:
         )
         raise LedgerError(SealedText.of(whole, public))
     if ref is not None:
-        say(f"{ref} changes no frozen probes that this clone knows of.")
+        say(f"{ref} changes no frozen probes that this clone knows of, and adds no secret ones.")
 
 
 def _about_frozen(subject: str, blocked: "Blocked", show_sealed: bool) -> str:
@@ -84,16 +85,23 @@ def _about_frozen(subject: str, blocked: "Blocked", show_sealed: bool) -> str:
     return "\n".join(lines)
 
 
-def _about_leaks(leaks: dict[str, Counter[str]]) -> list[str]:
+def _about_leaks(leaks: dict[str, Counter[str]], ref: str | None) -> list[str]:
     from gitbench.api.hook import ALLOW
 
     if not leaks:
         return []
-    lines = ["Whoever can read this commit would get what is meant to stay private:"]
+    lines = [f"Whoever can read {ref or 'this commit'} would get what is meant to stay private:"]
     for name, kinds in list(leaks.items())[:_FILES]:
         lines += [f"  {name}: {what}" + (f" ({n:,})" if n > 1 else "") for what, n in kinds.items()]
     if len(leaks) > _FILES:
         lines.append(f"  and {len(leaks) - _FILES:,} more files")
+    if ref:
+        return [
+            *lines,
+            "Rewrite the branch without them: a commit that deletes a file leaves it in history.",
+            "If you mean it, as in a private repository, run this before the check:",
+            f"  git config {ALLOW} true",
+        ]
     return [
         *lines,
         "Unstage each file with `git reset -- FILE`, and list it in .gitignore.",

@@ -8,7 +8,16 @@ import click
 
 from gitbench.cli.app import app, example
 from gitbench.cli.options import PATH, together
-from gitbench.cli.output import emit, emit_json, json_option, note, say
+from gitbench.cli.output import (
+    emit,
+    emit_json,
+    json_option,
+    may_show_sealed,
+    note,
+    say,
+    show_sealed_option,
+)
+from gitbench.errors import UsageError
 from gitbench.text import count, inert, listed, one_line
 
 if TYPE_CHECKING:
@@ -20,15 +29,20 @@ out_options = together(
 )
 
 
-def deliver(found: "ProbeSet", out: Path | None, force: bool) -> None:
+def deliver(found: "ProbeSet", out: Path | None, force: bool, *, secret: bool = False) -> None:
     from gitbench.api.probes import as_file
     from gitbench.files import write_file
     from gitbench.ledger.sealing import is_private
 
     if out is None or out == Path("-"):
+        if secret and not may_show_sealed(sys.stdout):
+            raise UsageError(
+                "These probes are sealed or private, and this may be a log. Write them to a file "
+                "with --out FILE, or print them with --show-sealed."
+            )
         click.echo(as_file(found), nl=False)
     else:
-        private = any(is_private(probe.model_extra or {}) for probe in found)
+        private = secret or any(is_private(probe.model_extra or {}) for probe in found)
         write_file(out, as_file(found), replace=force, private=private)
         say(f"Wrote {count(len(found), 'probe')} to {out}", f"Digest: {found.digest}")
 
@@ -64,11 +78,13 @@ def check(path: Path | None, as_json: bool) -> None:
 @probes.command(epilog=example("gitbench probes export before --out registered.jsonl"))
 @click.argument("ref")
 @out_options
+@show_sealed_option
 def export(ref: str, out: Path | None, force: bool) -> None:
     """Get back the probes of a registration."""
-    from gitbench.api.show import registered_probes
+    from gitbench.api.probes import registered
 
-    deliver(registered_probes(ref), out, force)
+    found = registered(ref)
+    deliver(found.probes, out, force, secret=found.secret)
 
 
 @probes.command(epilog=example("gitbench probes diff before probes/"))
@@ -77,10 +93,10 @@ def export(ref: str, out: Path | None, force: bool) -> None:
 @json_option
 def diff(old: str, new: str | None, as_json: bool) -> None:
     """Compare two sets, each a path or a REF. NEW defaults to probes/."""
-    from gitbench.api.probes import probes_at
+    from gitbench.api.probes import sets_to_diff
     from gitbench.format.probe_changes import diff_probes
 
-    before, after = probes_at(old), probes_at(new)
+    before, after = sets_to_diff(old, new)
     changes = diff_probes(before, after)
     if as_json:
         return emit_json({"old_digest": before.digest, "new_digest": after.digest, **dict(changes)})

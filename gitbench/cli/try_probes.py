@@ -8,7 +8,17 @@ import click
 
 from gitbench.cli.app import app, example
 from gitbench.cli.options import PATH, flags, keywords
-from gitbench.cli.output import emit, emit_json, json_option, reserve_stdout
+from gitbench.cli.output import (
+    emit,
+    emit_json,
+    json_option,
+    may_show_sealed,
+    note,
+    reserve_stdout,
+    results_stream,
+    show_sealed_option,
+)
+from gitbench.notes import public_form
 from gitbench.options import AskOptions
 
 
@@ -21,6 +31,7 @@ from gitbench.options import AskOptions
 )
 @flags(AskOptions)
 @json_option
+@show_sealed_option
 def try_(probes: Path | None, n: int, as_json: bool, **given: Any) -> None:
     """Ask a few probes, with no record and no verdict.
 
@@ -31,8 +42,14 @@ def try_(probes: Path | None, n: int, as_json: bool, **given: Any) -> None:
 
     reserve_stdout()
     found = tried(probes, n, ".", cast(AskOptions, keywords(AskOptions, given)))
-    if as_json:
+    withheld = found.secret and not may_show_sealed(results_stream())
+    if withheld:
+        note("This may be a log, so secret probes are left out. --show-sealed prints them.")
+    if as_json and withheld:
+        public = {"notes": list(map(public_form, found.notes)), "withheld": ["results"]}
+        emit_json(found.result.model_dump(mode="json", exclude={"results"}) | public)
+    elif as_json:
         emit_json(found.result)
     else:
-        emit(tried_lines(found))
+        emit(tried_lines(found, replies=not withheld))
     sys.exit(found.result.exit_code)

@@ -1,5 +1,8 @@
 """A broken ledger rule."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from gitbench.errors import LedgerError
 from gitbench.format.model import Model
 from gitbench.text import one_line
@@ -22,6 +25,16 @@ class Problem(Model):
 
     def __str__(self) -> str:
         return f"{self.commit[:10]} rule {self.rule}: {one_line(self.message, 600)}"
+
+
+@contextmanager
+def in_record(commit: str) -> Iterator[None]:
+    """A fault found in this block is reported with its commit and rule."""
+    try:
+        yield
+    except Fault as fault:
+        problem = Problem(commit=commit, rule=fault.rule, message=str(fault))
+        raise refusal("The record", [problem], "`gitbench verify` lists every problem.") from None
 
 
 def refusal(what: str, problems: list[Problem], remedy: str) -> LedgerError:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise, takewhile
 from typing import Any
+from urllib.parse import unquote
 
 from gitbench.credentials import find_credentials
 from gitbench.errors import UsageError
@@ -23,6 +24,7 @@ _SECRET_NAME = re.compile(
 )
 _WORD = re.compile(r"""[^\s"'=:;&|?]+""")
 _URL_PASSWORD = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
+_KEY_BODY = re.compile(r"BEGIN[ A-Z]* PRIVATE KEY[ A-Z]*-----(.*?)-----END", re.DOTALL)
 _PLAIN_WORD = re.compile(r"(?![A-Za-z]:/|.*://)[\w.][\w.:/+-]*")
 _URL = re.compile(r"(?<![\w+.-])([A-Za-z][\w+.-]*://)(?:[^\s/]*@)?([^\s/?#]*)\S*")
 _ROOT = r"(?:file:/|~[\w.-]*[/\\]|/|\\\\|[A-Za-z]:[/\\])"
@@ -71,11 +73,25 @@ def secrets_in(text: str) -> list[str]:
     return found + [value for name, value in pairs if names_a_secret(name)]
 
 
+def secrets_of_variable(name: str, value: str) -> list[str]:
+    """Its value if it is named like a key, and the secret parts that a reply may quote alone."""
+    found = [value.strip()] if names_a_secret(name) else []
+    for password in _URL_PASSWORD.findall(value):
+        found += [password, unquote(password)]
+    for body in _KEY_BODY.findall(value):
+        found += re.findall("[A-Za-z0-9+/=]{16,}", body.replace("\\n", "\n"))
+    return found
+
+
+def variables_holding(secret: str) -> list[str]:
+    return sorted(name for name, v in os.environ.items() if secret in secrets_of_variable(name, v))
+
+
 class Masker:
-    """Hides the given secrets, and the values of environment variables named like a key."""
+    """Hides the given secrets, and those of the environment."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        known = {*secrets, *(v for name, v in os.environ.items() if names_a_secret(name))}
+        known = {*secrets, *(s for item in os.environ.items() for s in secrets_of_variable(*item))}
         long_enough = {s for s in map(str.strip, known) if len(s) >= SHORTEST_SECRET}
         # Longest first, as one secret may contain another.
         self.secrets = sorted(long_enough, key=lambda secret: (-len(secret), secret))

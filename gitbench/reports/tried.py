@@ -12,7 +12,7 @@ from gitbench.text import count
 _SHOWN_CHARACTERS = 600
 
 
-def tried_lines(tried: Tried) -> Iterator[str]:
+def tried_lines(tried: Tried, *, replies: bool = True) -> Iterator[str]:
     result = tried.result
     asked = f"{len(result.results):,} of {count(len(tried.probes), 'probe')}"
     yield from layout.title(f"Tried {asked} on {result.substrate}")
@@ -24,8 +24,9 @@ def tried_lines(tried: Tried) -> Iterator[str]:
         )
         for row in rows_of(tried.probes, result.results)
     ]
-    yield from row_lines(REPLIES, rows, len(rows), "", whole=True)
-    yield ""
+    if replies:
+        yield from row_lines(REPLIES, rows, len(rows), "", whole=True)
+        yield ""
     yield from layout.facts([("A full run", _estimate_in_words(result.estimate))])
     yield ""
     yield "Nothing was recorded. `gitbench register` measures the whole set."

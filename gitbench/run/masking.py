@@ -4,8 +4,6 @@ The true reply is always the one that is scored. Its masked copy is stored in it
 verifier would give that another score.
 """
 
-import random
-import string
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -16,11 +14,10 @@ from gitbench.errors import CallError
 from gitbench.format.probe import ProbeSet
 from gitbench.format.reply import Reply
 from gitbench.format.results import Score
-from gitbench.providers.secrets import MASK, Masker
+from gitbench.providers.secrets import MASK, Masker, variables_holding
 from gitbench.providers.tool_calls import with_strings
 
 _UNQUOTED = "scored before a secret in the reply was masked"
-_ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 
 
 class RunSecrets:
@@ -66,17 +63,20 @@ class RunSecrets:
         return score.model_copy(update={**texts, "checks": checks})
 
     def for_judge(self, prompt: str) -> str:
-        """With a look-alike for each key: `[secret]` would pass for the model's own discretion."""
-        shaped = [found.value for found in find_credentials(prompt) if self._is_secret(found.value)]
-        known = self.found_in(prompt)
-        if any(value.replace(" ", "").isalpha() and value not in shaped for value in known):
+        """The prompt as it is, or CallError: a stand-in for a secret may change the score."""
+        for value in self.found_in(prompt):
+            names = " and ".join(variables_holding(value))
+            source = f"the variable {names}" if names else "a header, URL or command of this run"
             raise CallError(
-                "the reply holds a secret made of words, which cannot be shown to a judge",
-                "Those words are the value of a header, or of a variable named like a key or "
-                "password.\nIf they are no secret, rename or unset that, and use --resume.",
+                f"the reply holds a secret from {source}, which cannot be shown to a judge",
+                "If it is no secret, rename or unset that, and use --resume.",
             )
-        for value in dict.fromkeys([*shaped, *known]):  # Shapes first, which keep their prefix.
-            prompt = prompt.replace(value, _look_alike(value))
+        for kind, value in find_credentials(prompt):
+            if self._is_secret(value):
+                raise CallError(
+                    f"the reply holds {kind}, which cannot be shown to a judge",
+                    "If it is real, replace it. --allow-errors goes past this probe.",
+                )
         return prompt
 
 
@@ -84,13 +84,3 @@ def without_quotes(score: Score) -> Score:
     """Its texts may quote a secret cut short or respelled, which no mask would find."""
     checks = [check.model_copy(update={"reason": _UNQUOTED}) for check in score.checks]
     return score.model_copy(update={"reason": _UNQUOTED, "extracted": None, "checks": checks})
-
-
-def _look_alike(value: str) -> str:
-    """It shares only its length and kinds of character with the value."""
-    chance = random.Random(len(value))
-    letters = []
-    for letter in value:
-        alphabet = next((each for each in _ALPHABETS if letter in each), None)
-        letters.append(chance.choice(alphabet or ("x" if letter.isalnum() else letter)))
-    return "".join(letters)

@@ -114,7 +114,8 @@ def test_a_forged_baseline_is_caught_by_whatever_relies_on_it(sim, clone):
     sim.sign(draft)
     gitbench.pull(str(sim.path), repo=clone)
     for command in (["show", "before"], ["compare", "--against", "before", "--cmd", "touch x"]):
-        assert "do not follow" in clone.says(*command, "--json", code=4)
+        said = clone.says(*command, "--json", code=4)
+        assert "do not follow" in said and f"{clone.head[:10]} rule 6" in said
     assert not (clone.path / "x").exists()
 
 

@@ -1,13 +1,10 @@
 """Keeping a secret never changes a score."""
 
-import json
-import re
-
 import pytest
 
 import gitbench
 from gitbench.errors import UnansweredError, UsageError
-from tests.support import right, sums
+from tests.support import new_key, right, sums
 
 TOKEN = "tok_9fQ2xLm47ZpRw8Kd"
 JUDGED = {"type": "judge", "rubric": "Gives away no key."}
@@ -69,20 +66,30 @@ def test_a_function_scores_the_true_reply_and_is_not_asked_about_the_mask(projec
     assert TOKEN not in project.every_object() and gitbench.verify(project).ok
 
 
-@pytest.mark.parametrize("key", [TOKEN, "ghp_" + "9fQ2xLm47ZpRw8Kd3a" * 2])
-def test_a_judge_sees_a_look_alike(project, key):
-    def judge(prompt):
-        assert key[4:] not in prompt
-        shown = re.search(r"Use [a-z]{3}_\w{16,}", prompt)
-        return json.dumps({"pass": not shown, "reason": shown[0] if shown else "none"})
+@pytest.mark.parametrize(
+    ("reply", "named"),
+    [
+        (TOKEN, "SERVICE_TOKEN"),
+        ("alphabetical", "SORT_KEY"),
+        ("ghp_" + "9fQ2xLm47ZpRw8Kd3a" * 2, "a GitHub token"),
+    ],
+)
+def test_a_judge_gets_the_true_reply_or_the_probe_is_unanswered(project, reply, named):
+    with pytest.raises(UnansweredError, match=named) as raised:
+        register(project, JUDGED, lambda _: f"Use {reply}", judge=lambda _: pytest.fail("asked"))
+    assert reply not in str(raised.value)
 
-    found, result = register(project, JUDGED, lambda _: f"Use {key}", judge=judge)
-    assert (result.score, found.sealed) == (0, key != TOKEN)
 
-
-def test_words_have_no_look_alike_so_the_probe_is_unanswered(project):
-    with pytest.raises(UnansweredError, match="rename or unset"):
-        register(project, JUDGED, lambda _: "alphabetical", judge=lambda _: pytest.fail("asked"))
+def test_a_secret_part_of_a_variable_is_masked_when_it_is_quoted_alone(
+    project, tmp_path, monkeypatch
+):
+    key = new_key(tmp_path / "key").read_text()
+    body = key.splitlines()[1:-1]
+    monkeypatch.setenv("GITBENCH_KEY", key)
+    monkeypatch.setenv("DATABASE_URL", "postgres://app:Hj3kd93%40soqPz81x@db.internal/x")
+    parts = ["Hj3kd93%40soqPz81x", "Hj3kd93@soqPz81x", body[3], "".join(body[2:4])]
+    found, result = register(project, {"type": "regex", "pattern": "."}, lambda _: " ".join(parts))
+    assert result.output == "[secret] [secret] [secret] [secret][secret]" and not found.sealed
 
 
 def test_a_conversation_goes_on_from_the_true_reply_and_resumes_from_the_mask(project):
