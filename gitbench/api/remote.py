@@ -196,7 +196,7 @@ def _refuse_exposure(link: _Link, theirs: str | None) -> None:
             "Nothing was pushed, as an open record would publish sealed probes:",
             *(f"  {line}" for line in found[:10]),
             "To keep them secret, drop every unpushed record, and then register them sealed:",
-            f"  {unpushed.DROP} {link.shown}",
+            f"  {unpushed.DROP} {link.ledger.store.usual_remote() or link.shown}",
             "If they are no secret, push again with --anyway.",
         ]
         raise UsageError("\n".join(lines))

@@ -13,7 +13,7 @@ import gitbench
 from gitbench.api.hook import check_staged, install_hook
 from gitbench.ledger.hook_cache import is_plainly_harmless
 from tests.api.test_hook import commit_all
-from tests.support import right, sums
+from tests.support import Project, right, sums
 
 QUESTIONS = [f'Which "café" did courier {n} leave on the night of the storm?' for n in range(9)]
 EXAM = [
@@ -70,8 +70,10 @@ HARMLESS = {
 
 
 @pytest.fixture
-def sealed(project, monkeypatch):
+def sealed(project, monkeypatch, tmp_path):
     gitbench.register(label="open", runner=right, repo=project)
+    project.git("remote", "add", "origin", Project.create(tmp_path / "remote.git", bare=True).path)
+    gitbench.push(repo=project)
     probes = [*EXAM, SHORT, TALK, *sums()]
     gitbench.register(probes, label="exam", runner=lambda _: "No.", sealed=True, repo=project)
     monkeypatch.chdir(project.path)

@@ -187,6 +187,7 @@ class TestSealing:
 
     @pytest.fixture
     def sealed(self, owner):
+        owner.run("push")  # Its open registration asks the same questions.
         probes = [{**p, "id": f"HUSHED{p['id']}", "tags": ["HUSHED"]} for p in sums()]
         self.file = owner.write_probes(probes, "HUSHED/exam.jsonl")
         self.registered = owner.json(
