@@ -1,10 +1,11 @@
 """The first step: ask the model, or read a recording. Nothing after it cares which."""
 
+import json
 from collections.abc import Generator, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gitbench import scorers
+from gitbench import jsonio, scorers
 from gitbench.errors import CallError, UnusableReply
 from gitbench.format.chat import Message, text_of
 from gitbench.format.probe import Probe
@@ -98,7 +99,7 @@ def _converse(calls: Calls, task: Task) -> Collected:
         if reply is None:
             checkpoint.forget(map(task.key, [*range(step, len(script)), "after"]))
             try:
-                reply = calls.ask_model([*messages], probe.tools or ())
+                reply = calls.ask_model([*messages], _as_stored(probe.tools))
             except CallError as error:
                 if isinstance(error, UnusableReply):
                     checkpoint.keep_failure(task.key(step), str(error))
@@ -123,10 +124,15 @@ def _is_whole(calls: Calls, task: Task, step: int) -> bool:
 
 def _opening(probe: Probe, run_system: str | None) -> list[Message]:
     """The run's system prompt, then the probe's, as one message; then the probe's history."""
-    history = list(probe.messages or ())
+    history = _as_stored(probe.messages)
     prompts = [text for text in (run_system, probe.system) if text]
     if not prompts:
         return history
     if history and history[0]["role"] == "system":
         prompts.append(text_of(history.pop(0)))
     return [{"role": "system", "content": "\n\n".join(prompts)}, *history]
+
+
+def _as_stored(items: list[dict[str, Any]] | None) -> list[dict[str, Any]]:
+    """With sorted keys. A record keeps no other order, and both runs must ask the very same."""
+    return json.loads(jsonio.dumps(items)) if items else []

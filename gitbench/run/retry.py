@@ -93,8 +93,7 @@ class Caller:
         """
         if tools and not self.runner.takes_tools:
             raise cannot_take_tools()
-        # A record keeps no order of keys, and a model must be asked the same before and after.
-        request = json.dumps([list(messages), list(tools)], sort_keys=True)
+        request = json.dumps([list(messages), list(tools)])
         self._breaker.begin()
         started = time.monotonic()
         try:
