@@ -23,6 +23,11 @@ from gitbench.cli.probes import deliver, out_options, probes
 @click.option(
     "--answer-as", metavar="FORM", help="How answers name options: letter, text, from-0 or from-1."
 )
+@click.option(
+    "--answer-lists", type=click.Choice(["any", "all"]), help="Which entries a reply must give."
+)
+@click.option("--labels", metavar="NAMES", help="Of classes, such as '0=negative,1=positive'.")
+@click.option("--history/--no-history", default=None, help="Whether rows follow on as turns.")
 @click.option("--id-column", "id", metavar="NAME", help="Else ids are made from the prompts.")
 @click.option("--tag-column", "tags", metavar="NAME", multiple=True, help="Repeatable.")
 @click.option("--group-column", "group", metavar="NAME", help="Else rows with one passage group.")

@@ -33,7 +33,7 @@ _NAMES: dict[Role, str] = {
         sentiment intent antwort lösung réponse respuesta resposta risposta antwoord odpowiedź svar
         cevap ответ 答案 回答 正解 정답""",
     "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
-        acceptedanswers acceptableanswers alsoaccept""",
+        acceptedanswers acceptableanswers alsoaccept alsoaccepted alsocorrect synonyms""",
     "wrong": "distractors distractor incorrect wrong",
     "options": """choices options endings candidates answerchoices answeroptions targetscores
         multiplechoicetargets mc1targets optionen opciones opções 选项""",
@@ -63,11 +63,12 @@ _ASIDE_ANYWHERE = """explanation explanations rationale reasoning justification 
     decomposition reviewer writer validator canary metadata meta actual predicted prediction
     generated plausible rejected revision erklärung"""
 _ASIDE_LAST = """id ids idx url urls link source sources citation title name note notes comment
-    comments remark remarks feedback exp reason steps hint support equation formula author owner
+    comments remark remarks feedback exp reason steps support equation formula author owner
     by status type level difficulty date time created updated version split license concept domain
     subdomain subcategory subtopic chapter section lesson course objective skill file page score
     scores count length kommentar notiz"""
 _ANYWHERE, _LAST = frozenset(_ASIDE_ANYWHERE.split()), frozenset(_ASIDE_LAST.split())
+_FURTHER = ("alternative", "alternate", "alt", "other", "also", "additional")
 _WRITERS = ("customer", "user", "client", "patient", "clinical")
 _WRITINGS = ("note", "notes", "comment", "comments", "feedback")
 _FILLER = frozenset({"text", "string", "str", "content", "value", "list", "spans", "letter", "num"})
@@ -138,6 +139,8 @@ def _own_meaning(name: str) -> Meaning:
         return Meaning("passage")
     if not _ANYWHERE.isdisjoint(named) or named[-1] in _LAST:
         return Meaning("aside")
+    if named[0] in _FURTHER and named[-1] in ("answer", "answers", "spelling", "spellings"):
+        return Meaning("accepted")
     if not {"incorrect", "wrong", "distractor", "hallucinated"}.isdisjoint(parts):
         return Meaning("wrong")
     if (label := option_label(name)) and label[0]:
@@ -161,6 +164,11 @@ def _by_last_word(parts: list[str]) -> Meaning:
 
 def role_of(name: str) -> Role:
     return meaning(name).role
+
+
+def is_hint(name: str) -> bool:
+    """A hint can be a part of the question, or give its answer away."""
+    return words(name)[-1:] in (["hint"], ["hints"], ["clue"], ["clues"])
 
 
 def is_plural(name: str) -> bool:

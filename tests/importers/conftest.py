@@ -1,12 +1,14 @@
 import json
 import re
 import shlex
+from dataclasses import fields
 
 import pytest
 
 from gitbench.cli.probes_import import import_
 from gitbench.errors import UsageError
 from gitbench.importers.questions import import_probes
+from gitbench.importers.questions.settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +37,6 @@ def advised(run):
             run(content, name)
         words = shlex.split(re.search(pattern, str(refusal.value))[0])
         options = import_.make_context("import", ["file", *words]).params
-        return run(
-            content, name, **{k: options[k] for k in options.keys() - {"file", "out", "force"}}
-        )
+        return run(content, name, **{each.name: options[each.name] for each in fields(Settings)})
 
     return advised

@@ -70,7 +70,8 @@ def test_faulty_rows_are_skipped_only_when_asked_and_are_counted(run):
 
 NAMES = """question questions input context answer answers choices A B 1 label text role content
     messages tools name system vars assert type value tests prompts defaultTest id group scoring
-    tool_calls function incorrect_answers aliases tolerance options metadata x"""
+    tool_calls function incorrect_answers aliases tolerance options metadata x
+    turn dialog_id spans types answer_type unit scale hint"""
 CELLS = st.sampled_from([None, True, 0, 1, 2.5, "", "A", "user", "contains", "[]", "Why is it?"])
 
 

@@ -91,9 +91,9 @@ def test_a_workbook_s_cells_are_read_as_they_are_shown(run):
 
 
 def test_a_merged_passage_belongs_to_each_of_its_rows(run):
-    rows = [("Passage", *ROWS[0]), ("Ida is 7.", "Who?", "Ida"), (None, "How old?", 7)]
+    rows = [("Passage", *ROWS[0]), ("Ida is 7.", "Who?", "Ida"), (None, "How old is Ida?", 7)]
     imported = run(workbook(merge="A2:A3", Quiz=rows), "a.xlsx")
-    assert asked(imported) == {"Ida is 7.\n\nWho?": "Ida", "Ida is 7.\n\nHow old?": 7}
+    assert asked(imported) == {"Ida is 7.\n\nWho?": "Ida", "Ida is 7.\n\nHow old is Ida?": 7}
 
 
 def test_sheets_are_joined_if_alike_and_otherwise_chosen(run, advised):

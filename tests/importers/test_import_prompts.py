@@ -141,8 +141,8 @@ def test_texts_with_labels_are_asked_for_a_label(run):
     ]
     closing = "Answer with one of: contradiction, entailment."
     assert f"premise: It rains.\n\nhypothesis: It is dry.\n\n{closing}" in asked(run(rows))
-    with pytest.raises(UsageError, match=r"no question\. Its answers are 0, 1.*--prompt-template"):
-        run("text,label\nA fine film,1\nA dull film,0")
+    with pytest.raises(UsageError, match=r"no question\. Its answers are 12, 40.*--prompt-templ"):
+        run("text,target\nA fine film,40\nA dull film,12")
 
 
 def test_a_template_takes_columns_and_leaves_other_braces(run):

@@ -31,7 +31,7 @@ def problems(*lines):
         (line(scoring={"type": "guess"}), "scoring.type: unknown scorer 'guess'"),
         (line(scoring={"type": "exact_match"}), "scoring.answer: missing"),
         (line(scoring={"type": "exact_match", "answer": "x", "case": 1}), "scoring.case: "),
-        (line(scoring={"type": "numeric_tolerance", "answer": "4"}), "must be a number"),
+        (line(scoring={"type": "numeric_tolerance", "answer": "four"}), "must be a number"),
         (line(scoring={"type": "numeric_tolerance", "answer": float("nan")}), "not a finite"),
         (line(scoring={"type": "numeric_tolerance", "answer": 4, "tolerance": -0.5}), "negative"),
         (line(scoring={"type": "calibration", "answerable": True}), "answer is missing"),

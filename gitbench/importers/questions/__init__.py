@@ -7,15 +7,18 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.format.probe import ProbeSet
 from gitbench.importers.questions import notes
+from gitbench.importers.questions.advice import closing_question
 from gitbench.importers.questions.answers import Answers
+from gitbench.importers.questions.class_labels import name_classes
 from gitbench.importers.questions.columns import Profile
 from gitbench.importers.questions.drafts import (
     Draft,
     draft_rows,
-    group_by_passage,
     ids_repeat,
+    set_groups,
     without_repeats,
 )
+from gitbench.importers.questions.follow_ups import find_conversations
 from gitbench.importers.questions.left_out import doubt_about
 from gitbench.importers.questions.roles import choose_columns
 from gitbench.importers.questions.self_check import check_set
@@ -66,19 +69,31 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
 
     profile = Profile(str(source), table)
     columns = choose_columns(profile, settings)
-    doubt = None if settings.template else doubt_about(profile, columns, table.rows)
+    name_classes(table, profile, columns, settings)
+    asks = columns.asking or columns.messages or columns.options or columns.classes
+    if columns.text and not (asks or settings.template or table.header == "none"):
+        columns.closing = closing_question(profile, columns)
+    conversations = find_conversations(table.rows, columns, settings.history)
+    doubt = None
+    if not settings.template:
+        doubt = doubt_about(profile, columns, table.rows, have_history=bool(conversations))
     if doubt and not settings.prompt:
         raise UsageError(f"{source}: {doubt}")
     answers = Answers(table.rows, columns, settings)
-    drafts, faults = draft_rows(table.rows, columns, answers, settings)
+    drafts, faults = draft_rows(table.rows, columns, answers, settings, conversations)
     if not settings.id and ids_repeat(drafts):
         columns.left_out.append(columns.single.pop("id"))
         for draft in drafts:
             draft.fields.pop("id", None)
     distinct, contradictions = without_repeats(drafts, join_checks=bool(columns.checks))
-    group_by_passage(distinct)
+    set_groups(distinct)
 
     lines += notes.about_columns(profile, columns, answers)
+    if conversations:
+        lines.append(
+            f"History: {count(len(conversations), 'conversation')}, in which each question gets "
+            "the earlier turns. To ask each alone, give --no-history."
+        )
     if repeats := len(drafts) - len(distinct) - len(contradictions):
         lines.append(f"Dropped: {count(repeats, 'repeated row')}")
     if doubt:

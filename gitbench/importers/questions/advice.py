@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare, role_of
+from gitbench.importers.column_names import bare, is_hint, role_of
 from gitbench.importers.questions.cells import as_text, is_sentence, structured
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.options import Options, are_marked, from_columns
@@ -14,7 +14,7 @@ from gitbench.importers.questions.template import template_option
 from gitbench.text import listed
 
 _MOST_LABELS = 30
-_LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
+LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
 _ASKS = re.compile(r"[?？]|___|\[MASK]|= *$")
 
 
@@ -39,10 +39,11 @@ def confirm_options(table: Profile, columns: Columns) -> list[str]:
         return run
     if set(run) <= set(columns.text):
         return []
+    hints = table.hints()
     raise UsageError(
         f"{table.source}: {quoted(run)} look like options, but {answer!r} does not name them. "
         "Give another --answer-column or, if they are part of the question, "
-        f"{template_option([*(columns.text or table.ranked('prompt')[:1]), *run])}."
+        f"{template_option([*(columns.text or table.ranked('prompt')[:1]), *run, *hints])}."
     )
 
 
@@ -74,21 +75,22 @@ def closing_question(table: Profile, columns: Columns) -> str:
     """Rows of texts and labels ask nothing. This line asks for a label, if labels are words."""
     answer = columns.answer or ""
     asking = any(table.mostly(name, asks) for name in columns.text)
-    if not (answer or columns.checks) or (asking and bare(answer) not in _LABEL_COLUMNS):
+    if not (answer or columns.checks) or (asking and bare(answer) not in LABEL_COLUMNS):
         return ""
     labels = table.distinct(answer) if answer else []
     repeat = bool(labels) and len(labels) * 2 <= len(table.samples[answer])
     if (
         1 < len(labels) <= _MOST_LABELS
-        and (repeat or bare(answer) in _LABEL_COLUMNS)
+        and (repeat or bare(answer) in LABEL_COLUMNS)
         and all(len(label) <= 40 and label[0].isalpha() for label in labels)
     ):
         return f"Answer with one of: {', '.join(labels)}."
     what = f"Its answers are {listed(labels, 5)}. " if 0 < len(labels) <= _MOST_LABELS else ""
+    shown = [*columns.text, *table.hints()]
     raise UsageError(
         f"{table.source}: the rows hold {quoted(columns.text)} but no question. {what}Say what "
-        f"to do, as in {template_option(columns.text, 'YOUR QUESTION')}. If they need no more, "
-        f"give {template_option(columns.text)}."
+        f"to do, as in {template_option(shown, 'YOUR QUESTION')}. If they need no more, "
+        f"give {template_option(shown)}."
     )
 
 
@@ -141,6 +143,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
         free.remove(last)
     if need_prompt and free:
         prose = [name for name in free if columns.checks or table.mostly(name, is_sentence)]
+        if hints := [name for name in free if is_hint(name) and name not in prose]:
+            prose = [*(prose or free[:1]), *hints]
         several = len(prose) > 1 or columns.checks
         guesses.insert(
             0, template_option(prose) if several else column_option("prompt", (prose or free)[0])

@@ -16,6 +16,8 @@ from gitbench.importers.questions.option_sets import OptionSets
 from gitbench.importers.questions.positions import Positions, base_shown
 from gitbench.importers.questions.prompts import Asked
 from gitbench.importers.questions.settings import Settings
+from gitbench.importers.questions.spans import Parts, with_parts
+from gitbench.importers.questions.units import names_scale, with_unit
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
@@ -26,12 +28,13 @@ class Answers:
     def __init__(self, rows: Sequence[Row], columns: Columns, settings: Settings) -> None:
         self._rows, self._columns, self._settings = rows, columns, settings
         self._keys = keys_of(rows, columns, columns.answer or "")
+        self._keys = with_parts(self._keys, rows, columns, settings.answer_lists)
         self.options = OptionSets(rows, columns, self._keys)
         self.positions = self._settle_positions()
         plain = [
             key
             for n, key in enumerate(self._keys)
-            if not (isinstance(key, Whole) or self.options.has(n))
+            if not (isinstance(key, Whole | Parts) or self.options.has(n))
         ]
         self._plain = AnswerKeys(plain, columns.scorer, settings.tolerance, settings.decimal)
         self._some_answered = not all(map(is_blank, self._keys))
@@ -63,6 +66,8 @@ class Answers:
             return assertions.scoring_of([check for each in lists for check in each]), None
         if self._is_unanswerable(n):
             return {"type": "calibration", "answerable": False}, None
+        if isinstance(key, Parts):
+            return key.scoring(), key.right_reply()
         if asked.reply:
             key = _key_of_conversation(asked, key)
         if isinstance(key, Whole):
@@ -76,9 +81,26 @@ class Answers:
                 key = options.named(self._letters(n))
         if isinstance(key, str) and key in (tool["function"].get("name") for tool in asked.tools):
             return {"type": "tool_calls", "calls": [{"name": key}]}, None
-        return self._with_tolerance(
-            self._plain.scoring(key, asked.prompt, options.texts), cells
-        ), key
+        if key in self._columns.classes and self._columns.scorer in (None, "exact_match"):
+            return {"type": "exact_match", "answer": key, "labels": self._columns.classes}, key
+        scoring = self._with_tolerance(self._plain.scoring(key, asked.prompt, options.texts), cells)
+        if self._columns.units and scoring["type"] == "numeric_tolerance":
+            unit = " ".join(as_text(cells.get(name)) for name in self._columns.units)
+            # A key such as "4.2 million" has been scaled already.
+            if not names_scale(as_text(key)):
+                return with_unit(scoring, unit, asked.prompt.rpartition("\n")[2]), None
+        return scoring, key
+
+    def as_reply(self, n: int, scoring: dict[str, Any], key: Any) -> str:
+        """What the assistant said in this row, as the later turns of its conversation show it."""
+        if scoring.get("answerable") is False:
+            return "I cannot tell."
+        cells, key = self._rows[n].cells, self._keys[n] if key is None else key
+        if isinstance(key, Whole) or is_blank(key):
+            key = cells.get(self._columns.answer or "")
+        if not (said := as_text(key[0] if isinstance(key, list) and key else key)):
+            raise ValueError("later turns need this one's answer. Fill it in, or give --no-history")
+        return " ".join([said, *(as_text(cells.get(name)) for name in self._columns.units)]).strip()
 
     def _letters(self, n: int) -> str:
         marked = self.options.of(n).right

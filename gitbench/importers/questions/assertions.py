@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from gitbench import jsonio
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.tables.table import is_blank
 
@@ -38,6 +40,9 @@ def _text(value: Any) -> str:
 
 
 def _equals(value: Any) -> Scoring:
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(ValueError):
+            value = jsonio.loads(value)
     if isinstance(value, dict | list):
         return _is_json({"const": value})
     return _contains(where="whole")(value)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import Role, bare, meaning, role_of, steps
+from gitbench.importers.column_names import Role, bare, is_hint, meaning, role_of, steps
 from gitbench.importers.questions.cells import as_text
 from gitbench.importers.tables import Table
 from gitbench.importers.tables.table import is_blank
@@ -50,6 +50,9 @@ class Profile:
     def mostly(self, name: str, test: Callable[[Any], bool]) -> bool:
         return sum(map(test, self.samples[name])) * 2 > len(self.samples[name])
 
+    def hints(self) -> list[str]:
+        return [name for name in self.free() if is_hint(name)]
+
     def distinct(self, name: str) -> list[str]:
         return sorted({as_text(cell) for cell in self.samples[name]})
 
@@ -91,6 +94,8 @@ class Columns:
     """The column of each name in `--prompt-template`."""
     closing: str = ""
     """A line that asks for one of the labels, where the rows ask nothing themselves."""
+    classes: list[str] = field(default_factory=list)
+    """The names that stand for the answer column's numbers."""
     messages: str | None = None
     system: str | None = None
     tools: str | None = None
@@ -101,6 +106,8 @@ class Columns:
     other_answers: list[str] = field(default_factory=list)
     """They may settle which option `answer` names."""
     accepted: list[str] = field(default_factory=list)
+    units: list[str] = field(default_factory=list)
+    """They say what a numeric answer counts."""
     checks: list[str] = field(default_factory=list)
     scorer: str | None = None
     tags: list[str] = field(default_factory=list)

@@ -12,6 +12,7 @@ from gitbench.importers.questions.answers import Answers
 from gitbench.importers.questions.assertions import all_of
 from gitbench.importers.questions.cells import as_text, flag, structured
 from gitbench.importers.questions.columns import Columns
+from gitbench.importers.questions.history import History
 from gitbench.importers.questions.prompts import prompt_text, read_conversation
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.template import Template
@@ -33,19 +34,29 @@ class Draft:
     hashed_id: str = ""
     passage: str = ""
     """A hash, the same for rows that share their passage."""
+    conversation: str = ""
+    """A hash, the same for the turns of one conversation."""
 
 
 def draft_rows(
-    rows: Sequence[Row], columns: Columns, answers: Answers, settings: Settings
+    rows: Sequence[Row],
+    columns: Columns,
+    answers: Answers,
+    settings: Settings,
+    conversations: Sequence[Sequence[int]],
 ) -> tuple[list[Draft], list[str]]:
     """The drafts, and a line for each faulty row."""
     template = Template.from_option(settings.template) if settings.template else None
     drafts, faults, size = [], [], 0
-    for n, (place, cells) in enumerate(rows):
+    history = History(rows, conversations)
+    for n in history.order():
+        place, cells = rows[n]
         try:
             asked = read_conversation(cells, columns)
+            asked.messages = history.before(n) or asked.messages
+            shown = cells if template else history.unseen_cells(n, columns.passages)
             asked.prompt = prompt_text(
-                cells, columns, template, answers.options.of(n), asked.prompt
+                shown, columns, template, answers.options.of(n), asked.prompt
             )
             if not asked.prompt and not asked.messages:
                 raise ValueError("the prompt is empty. Fill it in or delete the row")
@@ -55,14 +66,19 @@ def draft_rows(
             )
             fields["scoring"], key = answers.scoring(n, asked)
             fields |= _kept_columns(cells, columns)
+            if history.has_next(n):
+                history.add(n, asked, answers.as_reply(n, fields["scoring"], key))
         except ValueError as error:
             faults.append(f"{place}: {one_line(str(error), 400)}.")
             continue
-        size += len(asked.prompt) + len(asked.system)
+        size += len(asked.prompt) + len(asked.system) + history.size_before(n)
         if size > limits.SET_BYTES:  # Each question repeats its passage, so a small file can be.
             raise too_large(place)
         passage = "\n".join(as_text(cells.get(name)) for name in columns.passages).strip()
-        drafts.append(Draft(place, fields, key, hashed_id, passage and _hash("p", passage)))
+        draft = Draft(place, fields, key, hashed_id, passage and _hash("p", passage))
+        if opening := history.opening(n):
+            draft.conversation = _hash("c", opening)
+        drafts.append(draft)
     return drafts, faults
 
 
@@ -128,7 +144,14 @@ def without_repeats(drafts: Sequence[Draft], join_checks: bool) -> tuple[list[Dr
     return list(kept.values()), faults
 
 
-def group_by_passage(drafts: Sequence[Draft]) -> None:
+def set_groups(drafts: Sequence[Draft]) -> None:
+    _group_by_passage(drafts)
+    for draft in drafts:
+        if draft.conversation:
+            draft.fields.setdefault("group", draft.conversation)
+
+
+def _group_by_passage(drafts: Sequence[Draft]) -> None:
     """A passage that a whole large set shares is its setting. One group could decide nothing."""
     sharing = Counter(draft.passage for draft in drafts)
     if len(sharing) == 1 and len(drafts) > _MOST_IN_THE_ONLY_GROUP:

@@ -4,18 +4,22 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gitbench.importers.column_names import role_of
+from gitbench.importers.column_names import bare, is_hint, role_of, words
 from gitbench.importers.questions.cells import as_text, is_sentence
 from gitbench.importers.questions.columns import Columns, Profile, quoted
+from gitbench.importers.questions.follow_ups import points_outside
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
+_SUBJECTS = ("name", "title", "subject", "topic", "concept")
 
 
-def doubt_about(table: Profile, columns: Columns, rows: Sequence[Row]) -> str | None:
+def doubt_about(
+    table: Profile, columns: Columns, rows: Sequence[Row], have_history: bool
+) -> str | None:
     """The doubt, with the option for either answer to it."""
-    if not (doubtful := _doubtful(table, columns, rows[:_ROWS_COMPARED])):
+    if not (doubtful := _doubtful(table, columns, rows[:_ROWS_COMPARED], have_history)):
         return None
     remedy = f"If it does, give {template_option([*doubtful, *columns.text])}."
     if columns.text:
@@ -25,17 +29,42 @@ def doubt_about(table: Profile, columns: Columns, rows: Sequence[Row]) -> str | 
     return f"the model may need {quoted(doubtful)}, which no probe would show it. {remedy}"
 
 
-def _doubtful(table: Profile, columns: Columns, rows: Sequence[Row]) -> list[str]:
-    """They hold sentences, or they are all that tells apart rows with different answers."""
+def _doubtful(
+    table: Profile, columns: Columns, rows: Sequence[Row], have_history: bool
+) -> list[str]:
+    """They hold sentences or hints, or the questions are incomplete without them."""
     unknown = [name for name in columns.left_out if role_of(name) in ("unknown", "prompt")]
     if columns.checks:  # In promptfoo, every variable is there for the prompt.
         return unknown
-    prose = [name for name in unknown if table.mostly(name, is_sentence)]
+    prose = [name for name in unknown if is_hint(name) or table.mostly(name, is_sentence)]
     prose = [name for name in prose if _adds_words(name, columns, rows[:50])]
-    if prose or not _answers_conflict(columns, rows):
+    short = [name for name in unknown if name not in prose]
+    if have_history or columns.messages:
         return prose
-    varied = [name for name in columns.left_out if len(table.distinct(name)) > 1]
-    return [name for name in varied if name in unknown] or varied
+    return prose + (
+        _referred_to(short, columns, rows[:200]) or _telling_apart(short, columns, rows)
+    )
+
+
+def _referred_to(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> list[str]:
+    """Many questions speak of `it`, or of `the country` beside a column of that name."""
+    if columns.passages or len(columns.text) != 1:
+        return []
+    questions = [as_text(cells.get(columns.text[0])) for _, cells in rows]
+    subjects = [name for name in columns.left_out + columns.tags if bare(name) in _SUBJECTS]
+    pointing = [points_outside(question) for question in questions]
+    found = []
+    for name in unknown + subjects:
+        noun = re.escape(" ".join(words(name)).removesuffix(" name"))
+        mention = re.compile(rf"(?i)\b(?:the|this|that) {noun}\b(?! of)")
+        lacking = sum(
+            (points or bool(mention.search(question)))
+            and as_text(cells.get(name)).casefold() not in question.casefold()
+            for question, points, (_, cells) in zip(questions, pointing, rows, strict=True)
+        )
+        if lacking * 4 >= len(rows):
+            found.append(name)
+    return found
 
 
 def _adds_words(name: str, columns: Columns, rows: Sequence[Row]) -> bool:
@@ -53,13 +82,19 @@ def _words(cells: list[Any]) -> set[str]:
     return set(re.findall(r"\w\w+|\d", as_text(cells).casefold()))
 
 
-def _answers_conflict(columns: Columns, rows: Sequence[Row]) -> bool:
-    if not columns.answer or columns.messages or not columns.left_out:
-        return False
+def _telling_apart(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> list[str]:
+    """The columns that differ where rows ask the same and have different answers."""
+    others = columns.left_out + columns.tags + columns.units
+    if not columns.answer or not others:
+        return []
     shown = [*columns.text, *columns.options, *columns.wrong, columns.system or ""]
-    first: dict[str, Any] = {}
-    conflicts = 0
+    firsts: dict[str, dict[str, Any]] = {}
+    conflicts = []
     for _, cells in rows:
-        answer = cells.get(columns.answer)
-        conflicts += first.setdefault(str([cells.get(name) for name in shown]), answer) != answer
-    return conflicts * 5 > len(rows)
+        first = firsts.setdefault(str([cells.get(name) for name in shown]), cells)
+        if first.get(columns.answer) != cells.get(columns.answer):
+            conflicts.append((first, cells))
+    differing = [name for name in others if any(a.get(name) != b.get(name) for a, b in conflicts)]
+    # A few contradictions are slips, and a column of notes or dates differs in any two rows.
+    many = len(conflicts) * 5 > len(rows)
+    return [name for name in differing if name in unknown] or (differing if many else [])

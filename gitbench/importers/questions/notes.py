@@ -37,7 +37,7 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
     single = dict(columns.single)
     ids = single.pop("id", None)
     reading = " or ".join(_READINGS[name] for name in answers.positions.readings)
-    source = quoted([columns.answer, *columns.accepted, *columns.checks])
+    source = quoted([columns.answer, *columns.accepted, *columns.units, *columns.checks])
     if not source:
         source = "the assistant's last turns" if columns.messages else "marked in the options"
     return _labelled(

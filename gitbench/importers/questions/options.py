@@ -75,7 +75,7 @@ def run_of_columns(names: Sequence[str]) -> list[str]:
     """The longest run such as `A, B, C`, `choice0, choice1` or `Option 1, Option 2`."""
     stems: dict[str, dict[str, str]] = {}
     for name in names:
-        if role_of(name) not in ("wrong", "aside") and (found := option_label(name)):
+        if role_of(name) not in ("wrong", "accepted", "aside") and (found := option_label(name)):
             stems.setdefault(found[0], {})[found[1]] = name
     runs: list[list[str]] = [[]]
     for labelled in stems.values():

@@ -12,6 +12,7 @@ from gitbench.importers.questions.options import run_of_columns
 from gitbench.importers.questions.prompts import AROUND
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.template import Template
+from gitbench.importers.questions.units import unit_columns
 
 _SINGLE: tuple[Role, ...] = (
     *("id", "group", "must_pass", "dimension", "tolerance", "answerable", "unanswerable"),
@@ -36,6 +37,8 @@ def choose_columns(table: Profile, settings: Settings) -> Columns:
         for role in _SINGLE:
             if role not in columns.single and (found := table.take_first(table.ranked(role))):
                 columns.single[role] = found
+        if columns.answer and not columns.options:
+            columns.units = table.take(unit_columns(table, columns.answer))
     table.take(AROUND)
     columns.left_out = table.free()
     advice.require_parts(table, columns)
@@ -129,7 +132,8 @@ def _find_answer(table: Profile, columns: Columns) -> None:
 
 
 def _lists_right_answers(name: str) -> bool:
-    return role_of(name) == "accepted" or bare(name) == "correctanswers"
+    others = ("correctanswers", "acceptedanswer", "acceptableanswer")
+    return role_of(name) == "accepted" or bare(name) in others
 
 
 def _spelled_out(table: Profile, answers: list[str]) -> list[str]:
@@ -181,8 +185,6 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
     columns.passages = [name for name in passages if name in shown]
     columns.text, columns.asking = [*instructions, *passages, *asked], [*instructions, *asked]
     columns.labelled = [name for name in passages if len(passages) > 1 or name not in shown]
-    if passages and not (instructions or asked or columns.messages or columns.options):
-        columns.closing = advice.closing_question(table, columns)
 
 
 def _is_input(name: str) -> bool:

@@ -52,7 +52,7 @@ def check_set(probes: ProbeSet, keys: Mapping[str, Any], may_refuse: bool) -> li
     if len(lax) * 2 > len(pairs):
         fault = f"another row's key passes most probes. {_remedy(keyed, pairs)}"
         lines.append(_warning(fault, refuse=may_refuse and len(pairs) >= _FEWEST_TO_JUDGE_BY))
-    if len(echoing) * 2 > len(sample):
+    if echoing and len(echoing) * 4 >= len(sample):
         lines.append(_warning(_echo_fault(echoing), refuse=False))
     if unfinished := [name for name, key in keys.items() if str(key).casefold() in _PLACEHOLDERS]:
         lines.append(f"Warning: the key looks like a placeholder in {listed(unfinished, 5)}.")
@@ -66,6 +66,9 @@ def _warning(fault: str, refuse: bool) -> str:
 
 
 def _answers(probe: Probe) -> list[str]:
+    checks = getattr(probe.scoring, "checks", [])
+    if checks and all(check.type == "short_answer" for check in checks):
+        return [text for check in checks for text in as_list(check.answer)]
     answer = getattr(probe.scoring, "answer", None)
     return as_list(answer if isinstance(answer, list | None) else str(answer))
 

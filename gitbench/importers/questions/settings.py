@@ -22,6 +22,9 @@ class Settings:
     options: Sequence[str] = ()
     template: str | None = None
     answer_as: str | None = None
+    answer_lists: str | None = None
+    labels: str | None = None
+    history: bool | None = None
     scorer: str | None = None
     tolerance: float | None = None
     decimal: str | None = None
@@ -41,6 +44,8 @@ class Settings:
             raise UsageError(f"--decimal-mark is {self.decimal!r}. Give a point or a comma.")
         if self.answer_as not in (None, *READINGS):
             raise UsageError(f"--answer-as is {self.answer_as!r}. Use {', '.join(READINGS)}.")
+        if self.answer_lists not in (None, "any", "all"):
+            raise UsageError(f"--answer-lists is {self.answer_lists!r}. Use any or all.")
         if self.template is not None and self.prompt is not None:
             raise UsageError("--prompt-template replaces --prompt-column. Give one of them.")
         if self.template is not None and not Template(self.template).names:

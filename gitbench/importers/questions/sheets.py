@@ -19,7 +19,9 @@ from gitbench.text import one_line
 def read_questions(path: Path, settings: Settings) -> Table:
     source = Source(path, settings.named_columns(), settings.no_header)
     parts = []
+    classes: dict[str, list[str]] = {}
     for sheet in read_tables(source):
+        classes |= sheet.classes
         if are_probes(sheet.rows):
             parts.append(sheet)
         else:
@@ -37,6 +39,7 @@ def read_questions(path: Path, settings: Settings) -> Table:
     table = chosen[0] if len(chosen) == 1 else _joined(chosen)
     names = {part.name for part in chosen}
     table.unread = chosen[0].unread + [part.name for part in parts if part.name not in names]
+    table.classes = classes
     return table
 
 

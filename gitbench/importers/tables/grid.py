@@ -109,7 +109,7 @@ def _column_names(header: Line) -> list[str]:
     uses, seen = Counter(names), Counter[str]()
     for n, name in enumerate(names):
         if uses[name] > 1:
-            if role_of(name) not in ("wrong", "tag", "checks", "aside", "unknown"):
+            if role_of(name) not in ("wrong", "accepted", "tag", "checks", "aside", "unknown"):
                 raise UsageError(f"{header.place}: two columns are named {name!r}. Rename one.")
             seen[name] += 1
             names[n] = f"{name} {seen[name]}"

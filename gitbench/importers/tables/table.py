@@ -1,5 +1,6 @@
 """What a file format is given, and what it gives back."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 from gitbench import limits
 from gitbench.errors import UsageError
+
+_READ = frozenset({"utf_16", "cp1252"})
+# Read as Shift-JIS, an accent or a curly quote makes a character inside a Latin word.
+_JAPANESE_WORD = re.compile(r"(?<![A-Za-z])[\u3040-\u9fff]++(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,33 @@ class Source:
             # Asked first, the library takes some UTF-8 for Windows-1252, and garbles it.
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
-            from charset_normalizer import from_bytes
-
-            found = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
-            text = None if found is None else str(found)
+            text = _as_excel_saves(data)
         if text is None or "\0" in text:
-            cause = "not UTF-8, UTF-16 or Windows-1252" if text is None else "holds NUL characters"
+            cause = (
+                "likely not UTF-8, UTF-16 or Windows-1252"
+                if text is None
+                else "holds NUL characters"
+            )
             raise UsageError(
                 f'{self.path}: {cause}. Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet).'
             )
         return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_excel_saves(data: bytes) -> str | None:
+    """UTF-16 or Windows-1252, unless the bytes read better as MacRoman, or as well as Japanese."""
+    from charset_normalizer import from_bytes
+
+    matches = list(from_bytes(data, cp_isolation=[*_READ, "mac_roman", "cp932"]))
+    found = next((m for m in matches if not _READ.isdisjoint(m.could_be_from_charset)), None)
+    if found is None or found.bom:
+        return None if found is None else str(found)
+    for other in matches:
+        if other.chaos < found.chaos:
+            return None
+        if other.chaos == found.chaos and _JAPANESE_WORD.search(str(other)):
+            return None
+    return str(found)
 
 
 def too_large(place: Path | str) -> UsageError:
@@ -64,6 +86,8 @@ class Table:
     """The names of the file's other sheets, lists and fields."""
     faults: list[str] = field(default_factory=list)
     """Rows that could not be read, each with its place."""
+    classes: dict[str, list[str]] = field(default_factory=dict)
+    """For each column of class labels, all the names that the file declares."""
 
 
 def is_blank(cell: Any) -> bool:

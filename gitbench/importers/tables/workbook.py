@@ -1,37 +1,62 @@
 """Excel workbooks."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
+from datetime import date
+from typing import Any
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from gitbench import limits
 from gitbench.errors import UsageError
+from gitbench.importers.tables.cell_formats import CellFormats
 from gitbench.importers.tables.grid import Line, table_of
+from gitbench.importers.tables.shown import as_shown
 from gitbench.importers.tables.table import Source, Table, too_large
 from gitbench.importers.tables.values import json_value
 
 
 def read(source: Source) -> list[Table]:
     try:
-        with source.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+        with (
+            source.path.open("rb") as stream,
+            CalamineWorkbook.from_filelike(stream) as book,
+            ZipFile(source.path) if is_zipfile(source.path) else nullcontext() as archive,
+        ):
+            # An .xls file can have an archive inside it, for its theme.
+            is_xlsx = archive and "xl/workbook.xml" in archive.namelist()
+            formats = CellFormats(archive) if archive and is_xlsx else None
             return [
-                table_of(_lines(book, sheet.name, source), source, sheet.name)
+                table_of(_lines(book, sheet.name, source, formats), source, sheet.name)
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             ]
-    except CalamineError as error:
+    except (CalamineError, BadZipFile, ParseError, KeyError, ValueError) as error:
         raise UsageError(
             f"{source.path}: not a workbook that can be read: {error}. "
             "Save it again with no password, or as CSV."
         ) from None
 
 
-def _lines(book: CalamineWorkbook, name: str, source: Source) -> Iterator[Line]:
+def _lines(
+    book: CalamineWorkbook, name: str, source: Source, formats: CellFormats | None
+) -> Iterator[Line]:
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.height * sheet.width > limits.SET_BYTES // 8:
         raise too_large(source.path)
     grid = sheet.to_python()
     top, left = sheet.start or (0, 0)
+    if formats:
+        for row, column, code in formats.of_sheet(name):
+            if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
+                grid[row - top][column - left] = as_shown(grid[row - top][column - left], code)
+    elif any(_depends_on_format(cell) for cells in grid for cell in cells):
+        raise UsageError(
+            f"{source.path}: import cannot read an .xls file's number formats, so it cannot tell "
+            "0.2 from 20%, or a day from a month. Save it as .xlsx."
+        )
     # A cell that is merged down a column, as a passage often is, belongs to each of its rows.
     for (first, column), (last, _) in sheet.merged_cell_ranges or ():
         if first >= top and 0 <= column - left < sheet.width:
@@ -40,3 +65,7 @@ def _lines(book: CalamineWorkbook, name: str, source: Source) -> Iterator[Line]:
                     cells[column - left] = grid[first - top][column - left]
     for number, cells in enumerate(grid, top + 1):
         yield Line(f"{source.path}: {sheet.name}:{number}", [json_value(cell) for cell in cells])
+
+
+def _depends_on_format(cell: Any) -> bool:
+    return isinstance(cell, date) or (isinstance(cell, float) and not cell.is_integer())

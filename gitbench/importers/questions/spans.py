@@ -1,0 +1,120 @@
+"""Whether a list of answers holds alternatives, or parts that a reply must all give."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from gitbench.errors import UsageError
+from gitbench.importers.answer_keys import ANSWER_KEYS
+from gitbench.importers.column_names import bare, role_of, words
+from gitbench.importers.questions.cells import as_text, structured
+from gitbench.importers.questions.columns import Columns
+from gitbench.importers.tables import Row
+from gitbench.text import one_line
+
+_TYPE_COLUMNS = ("answertype", "type", "questiontype")
+_SAYS_ALTERNATIVES = {"accepted", "acceptable", "possible", "valid", "alternative", "references"}
+_ASKS_FOR_SEVERAL = re.compile(
+    r"(?i)\b(?:which|what|name|give|are|were) (?:the )?(?:all|both|two|three|four|five|six|[2-9])\b"
+    r"|(?:^|[.?!] )list\b|\b(?:who|what|which) (?:are|were)\b"
+    r"|\b(?:which|what|name the) (?!(?:is|was|has|does)\b)(?:\w+ )?(?!does)\w{2,}[^\Wsui]s\b"
+)
+_ASKS_FOR_ONE = re.compile(r"(?i)\b(?:name|give|list) (?:an?|one|any)\b|\bone of\b")
+
+
+class Parts(NamedTuple):
+    """Each part is a list of its wordings."""
+
+    parts: list[list[str]]
+
+    def scoring(self) -> dict[str, Any]:
+        answers = (each if len(each) > 1 else each[0] for each in self.parts)
+        return {"type": "all", "checks": [{"type": "short_answer", "answer": a} for a in answers]}
+
+    def right_reply(self) -> str:
+        return ", ".join(each[0] for each in self.parts)
+
+
+def with_parts(
+    keys: list[Any], rows: Sequence[Row], columns: Columns, given: str | None
+) -> list[Any]:
+    """`given` is `--answer-lists`. Raises UsageError where it is needed."""
+    as_written = ANSWER_KEYS.get(columns.scorer or "", "answer") != "answer"
+    applies = not (as_written or columns.options or columns.scorer == "choice")
+    has_lists = any(isinstance(key, list) for key in keys)
+    if given == "all" and (columns.accepted or not (applies and has_lists)):
+        raise UsageError(
+            '--answer-lists all needs one column of answers such as ["first", "second"], with no '
+            "options or aliases. Write them so, or leave it out."
+        )
+    if given == "any" or not (applies and has_lists):
+        return keys
+    keys = list(keys)
+    unmarked = []
+    for n, key in enumerate(keys):
+        if not isinstance(key, list) or len(key) < 2:
+            continue
+        marked = given == "all" or _are_spans(rows[n].cells, columns)
+        if marked is None:
+            unmarked.append(n)
+        elif marked and len(parts := _grouped(key)) > 1:
+            keys[n] = Parts(parts)
+    if (doubtful := _first_doubtful(unmarked, keys, rows, columns)) is not None:
+        raise UsageError(
+            f"{rows[doubtful].place}: the answers {one_line(str(keys[doubtful]), 120)} could be "
+            "alternatives, or parts of one answer. Give --answer-lists all if a reply must give "
+            "every entry of a list, or --answer-lists any if one is enough."
+        )
+    return keys
+
+
+def _are_spans(cells: dict[str, Any], columns: Columns) -> bool | None:
+    """What the file says of this row's list, if anything."""
+    answer = columns.answer or ""
+    kinds = [bare(str(cell)) for name, cell in cells.items() if bare(name) in _TYPE_COLUMNS]
+    if "multispan" in kinds or "spans" in kinds:
+        return True
+    cell = structured(cells.get(answer))
+    if isinstance(cell, dict) and "spans" in cell:
+        # Several numbers or dates are those of several annotators.
+        return "span" in as_text(cell.get("types", "span"))
+    if "spans" in words(answer):
+        return True
+    entries = cell if isinstance(cell, list) else [cell]
+    # An object for each answer is an annotator's, as in SQuAD, or has its own list of aliases.
+    if columns.accepted or any(isinstance(entry, dict) for entry in entries):
+        return False
+    if role_of(answer) == "accepted" or not _SAYS_ALTERNATIVES.isdisjoint(words(answer)):
+        return False
+    return None
+
+
+def _grouped(texts: list[str]) -> list[list[str]]:
+    """`the Hawks` and `Hawks` are one part."""
+    groups: dict[str, list[str]] = {}
+    for text in texts:
+        plain = re.sub(r"^(?:the|an?) ", "", text.casefold()).rstrip(".")
+        groups.setdefault(plain, []).append(text)
+    return list(groups.values())
+
+
+def _first_doubtful(
+    lists: list[int], keys: list[Any], rows: Sequence[Row], columns: Columns
+) -> int | None:
+    """A question asks for several things, or most lists name different things in the passage."""
+    questions = [name for name in columns.text if name not in columns.passages]
+    in_passage = []
+    for n in lists:
+        texts = [text.casefold() for text in keys[n]]
+        if all(texts[0] in other or other in texts[0] for other in texts):
+            continue
+        cells = rows[n].cells
+        question = " ".join(as_text(cells.get(name)) for name in questions)[-500:]
+        if _ASKS_FOR_ONE.search(question):
+            continue
+        if _ASKS_FOR_SEVERAL.search(question):
+            return n
+        passage = " ".join(as_text(cells.get(name)) for name in columns.passages).casefold()
+        if all(text in passage for text in texts):
+            in_passage.append(n)
+    return in_passage[0] if len(in_passage) * 2 > len(lists) else None

@@ -1,0 +1,92 @@
+"""The number format of each cell of an .xlsx workbook, which its reader does not give."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, iterparse
+from zipfile import ZipFile
+
+from gitbench import limits
+
+# The formats that a workbook gives by number alone (ECMA-376, part 1, 18.8.30).
+_BUILT_IN = {
+    1: "0",
+    2: "0.00",
+    3: "#,##0",
+    4: "#,##0.00",
+    9: "0%",
+    10: "0.00%",
+    14: "m/d/yyyy",
+    15: "d-mmm-yy",
+    16: "d-mmm",
+    17: "mmm-yy",
+    18: "h:mm AM/PM",
+    19: "h:mm:ss AM/PM",
+    20: "h:mm",
+    21: "h:mm:ss",
+    22: "m/d/yyyy h:mm",
+    45: "mm:ss",
+    46: "[h]:mm:ss",
+    **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0"),
+    **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00"),
+}
+_COLUMN = re.compile("[A-Z]{1,3}")
+
+
+class CellFormats:
+    """Raises KeyError, ValueError or ParseError if a part of the workbook is broken."""
+
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        links = list(self._elements("xl/_rels/workbook.xml.rels", "Relationship"))
+        parts = {link.attrib["Id"]: _part(link.attrib["Target"]) for link in links}
+        self._sheets = {
+            sheet.attrib["name"]: parts[value]
+            for sheet in self._elements("xl/workbook.xml", "sheet")
+            for key, value in sheet.items()
+            if key.endswith("}id")
+        }
+        self._styles: dict[str, str] = {}
+        for link in links:
+            if link.attrib["Type"].endswith("/styles"):
+                self._styles = self._read_styles(parts[link.attrib["Id"]])
+
+    def of_sheet(self, name: str) -> Iterator[tuple[int, int, str]]:
+        """The row and column, counted from 0, and the format of each cell that has one."""
+        if not self._styles:
+            return
+        number = 0
+        for row in self._elements(self._sheets[name], "row"):
+            number, column = int(row.get("r", number + 1)), 0
+            for cell in row:
+                letters = _COLUMN.match(cell.get("r", ""))
+                column = _column_number(letters[0]) if letters else column + 1
+                if code := self._styles.get(cell.get("s", "0")):
+                    yield number - 1, column - 1, code
+            row.clear()
+
+    def _read_styles(self, part: str) -> dict[str, str]:
+        codes = dict(_BUILT_IN)
+        for own in self._elements(part, "numFmts"):
+            codes |= {int(each.attrib["numFmtId"]): each.attrib["formatCode"] for each in own}
+        styles = [style for each in self._elements(part, "cellXfs") for style in each]
+        used = (codes.get(int(style.get("numFmtId", 0))) for style in styles)
+        return {str(n): code for n, code in enumerate(used) if code and code != "General"}
+
+    def _elements(self, part: str, tag: str) -> Iterator[Element]:
+        if self._archive.getinfo(part).file_size > limits.SET_BYTES * 4:
+            raise ValueError(f"{part} is too large")
+        with self._archive.open(part) as stream:
+            for _, element in iterparse(stream):
+                if element.tag.rpartition("}")[2] == tag:
+                    yield element
+
+
+def _part(target: str) -> str:
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def _column_number(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number

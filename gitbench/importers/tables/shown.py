@@ -1,0 +1,93 @@
+"""A workbook's cell as its number format shows it: 0.2 as 20%, and 1 March 2024 as March 2024."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Decimal, localcontext
+from functools import lru_cache
+from typing import Any
+
+_MONTHS = "January February March April May June July August September October November December"
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+# Quoted or escaped text, a currency, and then padding, colours and locales, which show nothing.
+_LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*]|[_*].|\[(?![hms]+])[^\]]*]')
+_DIGITS = re.compile(r"(?P<whole>[#0?,]*[#0?])?(?:\.(?P<places>[#0?]+))?(?<=[#0?])")
+
+
+def as_shown(cell: Any, code: str) -> Any:
+    """The cell itself where its format only groups digits, or is one that is not read here."""
+    if isinstance(cell, date | time | timedelta):
+        return _moment(cell, _symbols(code).lower())
+    return _number(cell, code) if type(cell) in (int, float) else cell
+
+
+@lru_cache(maxsize=256)
+def _symbols(code: str) -> str:
+    """The format for positive values, with blanks in place of its literal text."""
+    return _LITERAL.sub(lambda found: " " * len(found[0]), code).partition(";")[0]
+
+
+def _literal_text(code: str) -> str:
+    return _LITERAL.sub(lambda found: found[1] or found[2] or found[3] or "", code)
+
+
+def _number(value: float, code: str) -> Any:
+    symbols = _symbols(code)
+    digits = _DIGITS.search(symbols)
+    if not digits:
+        return value
+    if re.search(r"[#0?,/]", symbols[digits.end() :]):  # A fraction, a power, or in thousands.
+        return value
+    before = _literal_text(code[: digits.start()]).lstrip()
+    after = _literal_text(code[digits.end() : len(symbols)]).rstrip()
+    exact = Decimal(f"{value:.15g}").scaleb(2 * symbols.count("%"))
+    places = digits["places"] or ""
+    with localcontext(rounding=ROUND_HALF_UP):
+        whole, _, fraction = f"{abs(exact):.{len(places)}f}".partition(".")
+    whole = whole.zfill((digits["whole"] or "").count("0"))
+    fraction = fraction.rstrip("0").ljust(places.count("0"), "0")
+    sign, figure = "-" if exact < 0 else "", f"{whole}.{fraction}".rstrip(".")
+    if before or after or re.match(r"0\d", whole):
+        return f"{sign}{before}{figure}{after}"
+    return float(sign + figure)  # As text, 1.250 could have either decimal mark.
+
+
+def _moment(cell: date | time | timedelta, symbols: str) -> Any:
+    twelve_hours = "am/pm" in symbols or "a/p" in symbols
+    symbols = symbols.replace("am/pm", "")
+    clock = _clock(cell, symbols, twelve_hours) if re.search("[hs]", symbols) else ""
+    # An `m` after hours or before seconds is minutes.
+    calendar = re.sub(r"h\W*m+|m+\W*s", "", symbols)
+    day = _day(cell, calendar) if isinstance(cell, date) else ""
+    return f"{day} {clock}".strip() or cell
+
+
+def _day(cell: date, symbols: str) -> str:
+    month = _MONTHS.split()[cell.month - 1]
+    has_day = bool(re.search("(?<!d)dd?(?!d)", symbols))
+    if has_day and "y" in symbols:  # 3/4/24 would not say which is the month.
+        return f"{cell.year:04}-{cell.month:02}-{cell.day:02}"
+    parts = (
+        _DAYS.split()[cell.weekday()] if "ddd" in symbols else "",
+        str(cell.day) if has_day else "",
+        month if "m" in symbols else "",
+        str(cell.year) if "y" in symbols else "",
+    )
+    return " ".join(filter(None, parts))
+
+
+def _clock(cell: date | time | timedelta, symbols: str, twelve_hours: bool) -> str:
+    if isinstance(cell, timedelta):
+        total = round(cell.total_seconds())
+    elif isinstance(cell, datetime | time):
+        total = cell.hour * 3600 + cell.minute * 60 + cell.second + round(cell.microsecond / 1e6)
+    else:
+        total = 0
+    sign, total = "-" if total < 0 else "", abs(total)
+    seconds = f":{total % 60:02}" if "s" in symbols else ""
+    if "h" not in symbols:
+        return f"{sign}{total // 60}{seconds}" if "m" in symbols else f"{sign}{total}"
+    hours = total // 3600
+    rest = f":{total // 60 % 60:02}{seconds}" if "m" in symbols else ""
+    if twelve_hours:
+        return f"{hours % 12 or 12}{rest} {'AM' if hours % 24 < 12 else 'PM'}"
+    return f"{sign}{hours}{rest}"
