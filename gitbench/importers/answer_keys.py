@@ -8,8 +8,16 @@ from functools import cached_property
 from typing import Any
 
 from gitbench import jsonio
-from gitbench.importers.number_keys import decimal_mark, is_quantity, numeric_keys, readings
+from gitbench.importers.number_keys import (
+    as_negative,
+    as_percentage,
+    decimal_mark,
+    is_quantity,
+    numeric_keys,
+    readings,
+)
 from gitbench.importers.option_keys import labels_in, letters_of, options_in, shown_letters
+from gitbench.importers.worded_keys import alternatives, numbered_option, verdict_of, yes_no_labels
 from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.phrases import phrase
@@ -31,6 +39,13 @@ ANSWER_KEYS = {
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 _SOLVED_FOR = re.compile(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
 """A reply may give the 5 of "x = 5" alone."""
+_ASKS_FOR_A_VERSION = re.compile(
+    r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b"
+)
+_ENDS_A_SOLUTION = re.compile(
+    r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
+    r"|[\s,][Tt]he (?:final )?answer is:? ((?:(?!\. )[^\n]){1,60}?)\.?)\s*\Z"
+)
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
 _MOST_LABELS = 30
@@ -75,7 +90,7 @@ class AnswerKeys:
             case None:
                 return self._fitting(key, prompt, choices)
             case "numeric_tolerance":
-                return self._numeric(key, prompt)
+                return self._numeric(as_negative(key, prompt, self._mark), prompt)
             case "choice":
                 return self._choice(key, choices or options_in(prompt))
             case "calibration":
@@ -88,9 +103,11 @@ class AnswerKeys:
         if options := options_in(prompt):
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
+        if type(key) in (str, int) and (exact := self._exact(str(key).strip(), prompt)):
+            return {"type": "exact_match"} | exact
         if isinstance(key, str):
             key = _SOLVED_FOR.sub("", key)
-        if is_quantity(key):
+        if is_quantity(key := as_negative(key, prompt, self._mark)):
             return self._numeric(key, prompt)
         answers = key if isinstance(key, list) else [key]
         if not all(isinstance(answer, str) for answer in answers):
@@ -106,10 +123,24 @@ class AnswerKeys:
             len(each.split()) > _MOST_WORDS and not rearranges(each, prompt) for each in answers
         ):
             return {"type": "judge", "answer": key}
+        if isinstance(key, str) and len(accepted := alternatives(key, prompt)) > 1:
+            key = answers = accepted
         repaired = [fixed for answer in answers if (fixed := _as_utf8(answer)) not in answers]
         return {"type": "short_answer", "answer": [*answers, *repaired] if repaired else key}
 
+    def _exact(self, key: str, prompt: str) -> dict[str, Any] | None:
+        """The keys of `exact_match`, where the prompt shows what a cell stands for."""
+        if labels := yes_no_labels(key, self._distinct, prompt):
+            return {"answer": key, "labels": labels_in(prompt, key) or labels}
+        if verdict := verdict_of(key, prompt):
+            return {"answer": verdict}
+        if re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
+            return {"answer": [key, f"v{key}"]}
+        return numbered_option(key, prompt)
+
     def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:
+        if not self._holds_percentages:
+            key = as_percentage(key, prompt)
         return {"type": "numeric_tolerance"} | numeric_keys(
             key, prompt, self._mark, self._tolerance
         )
@@ -117,6 +148,16 @@ class AnswerKeys:
     def _choice(self, key: Any, options: list[str]) -> dict[str, Any]:
         answer = letters_of(key, options, self._all_letters)
         return {"type": "choice", "answer": answer, "choices": options}
+
+    @cached_property
+    def _distinct(self) -> set[str]:
+        return {str(key).strip().upper() for key in self._keys}
+
+    @cached_property
+    def _holds_percentages(self) -> bool:
+        """Whether most keys are like 25 or 25%, so that 0.5 among them is half of one percent."""
+        values = [abs(value) for key in self._keys for value in list(readings(key).values())[:1]]
+        return len(values) > 2 and sum(2 <= value <= 100 for value in values) > 2 / 3 * len(values)
 
     @cached_property
     def _all_letters(self) -> bool:
@@ -155,8 +196,8 @@ def _key_of(cell: Any) -> Any:
         key = text_or_list(key[0])
     if not isinstance(key, str):
         return key
-    if result := re.search(r"(?:^|\s)#### ?(\S[^\n]{0,200})\s*\Z", key):
-        return result[1].strip()
+    if result := _ENDS_A_SOLUTION.search(key):
+        key = (result[1] or result[2]).strip()
     boxed = next(statements(key), None) if "\\boxed{" in key else None
     if boxed and boxed.how == BOXED and (inside := re.fullmatch(r"\\boxed\{(.*)\}", boxed.text)):
         return inside[1]

@@ -30,6 +30,8 @@ _QUANTITY = re.compile(
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?|\^-?\d| per [a-z]{1,12}| [A-Za-z]{1,3}(?=\^)){0,4})?\.?",
     re.ASCII,
 )
+_BRACKETED = re.compile(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
+_ASKS_PERCENT = re.compile(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
 _TWO_PLACES = re.compile(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = re.compile(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = re.compile(r"(?i)\b(?:the|what|how)\b")
@@ -68,6 +70,25 @@ def is_quantity(cell: Any) -> bool:
     return bool(readings(cell) or _quantity(cell))
 
 
+def as_negative(cell: Any, prompt: str, mark: str | None) -> Any:
+    """Accounts write -1,234 as (1,234). A point on a plane looks the same."""
+    bracketed = _BRACKETED.fullmatch(cell) if isinstance(cell, str) else None
+    if not bracketed or re.search(r"(?i)\b(?:points?|coordinates?|pairs?|intervals?)\b", prompt):
+        return cell
+    return "-" + (bracketed[1] if mark == "," else bracketed[1].replace(",", ""))
+
+
+def as_percentage(cell: Any, prompt: str) -> Any:
+    """A spreadsheet stores 20% as 0.2, so that is 20% where the question asks for percent."""
+    if not re.fullmatch(r"-?0?\.\d{1,20}", str(cell)):
+        return cell
+    question = question_of(prompt).lower()
+    # Where the question's own figures are parts of one percent, so is the answer.
+    if not _ASKS_PERCENT.search(question) or re.search(r"(?<!\d)0?\.\d+ ?(?:%|per ?cent)", prompt):
+        return cell
+    return f"{Decimal(str(cell)).scaleb(2):f}%"
+
+
 def numeric_keys(
     cell: Any, prompt: str, mark: str | None, tolerance: float | None
 ) -> dict[str, Any]:
@@ -92,6 +113,8 @@ def numeric_keys(
     rounded = rounded or bool(
         NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question))
     )
+    if str(cell).endswith("%") and abs(figure) >= 10:
+        rounded = True
     if parts["divisor"]:
         answer /= int(parts["divisor"])
         places, rounded = 9, not (answer * 10**6).is_integer()

@@ -30,7 +30,7 @@ class Choice(TextScorer):
         return self
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        letters, rule = picked_letters(without_echo(seen, prompt), self.choices)
+        letters, rule = picked_letters(without_echo(seen, prompt), self.choices, prompt)
         if not letters:
             return mark(0, None, rule)
         answer = self.answer.upper()

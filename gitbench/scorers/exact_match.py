@@ -54,7 +54,7 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
     if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
         return match_label(seen, answers, YES_NO)
     stated = stated_text(seen, answers, prompt)
-    if hedges(stated, answers):
+    if hedges(seen, stated, answers):
         return False, None, HEDGES
     anchors = [_anchor(key) for key in (*answers, *distractors)]
     paragraphs = paragraphs_with(

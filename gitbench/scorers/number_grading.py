@@ -8,6 +8,7 @@ from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_pick import picked_number
+from gitbench.scorers.reading.number_topic import asked_unit, in_unit
 from gitbench.scorers.reading.quantities import closed_form, in_expression, several, values_of
 from gitbench.scorers.reading.units import factor, smaller_part
 from gitbench.scorers.scores import mark
@@ -20,6 +21,8 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     picked = picked_number(without_echo(seen, prompt), asked)
     if not picked:
         return mark(0, None, "the reply gives no number as its answer")
+    if unit := rule.unit or asked_unit(asked.question):
+        picked = picked._replace(number=in_unit(picked.number, unit))
     number = picked.number
     if span := several(picked):
         return mark(0, span, "the reply gives a range or a choice, not one number")
@@ -29,27 +32,27 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
         around = number.string[max(number.start() - 8, 0) : number.end() + 8]
         return mark(0, around.strip(), "the reply gives an expression, not a number")
     else:
-        written, values = number[0], _in_own_unit(rule, number, values_of(number, asked))
+        written, values = number[0], _converted(rule, unit, number, values_of(number, asked))
     right = any(_agrees(rule, value, number, asked) for value in values)
     margin = f" ± {rule.tolerance}" if rule.tolerance else ""
     wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
     return mark(right, written, f"{picked.rule}; {'is' if right else 'is not'} {wanted}")
 
 
-def _in_own_unit(
-    rule: NumericTolerance, number: re.Match[str], values: list[Fraction]
+def _converted(
+    rule: NumericTolerance, unit: str | None, number: re.Match[str], values: list[Fraction]
 ) -> list[Fraction]:
-    if not rule.unit or not values:
+    if not unit or not values:
         return values
-    if rule.unit == "%" and number["hundredths"]:
+    if unit == "%" and number["hundredths"]:
         return [value for value in values if abs(value) == abs(values[0])]
-    if rule.unit == "%":
+    if unit == "%":
         return [*values, values[0] * 100]
     after = number.string[number.end() : number.end() + 40]
-    times = factor(after, rule.unit)
+    times = factor(after, unit)
     if times is None:
-        return []
-    return [value * times + smaller_part(after, rule.unit) for value in values]
+        return [] if rule.unit else values
+    return [value * times + smaller_part(after, unit) for value in values]
 
 
 def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], asked: Asked) -> bool:

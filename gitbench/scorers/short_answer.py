@@ -8,6 +8,7 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import is_yes_or_no, key_problems, match, match_label
+from gitbench.scorers.reading.editing import makes_edit, texts_to_edit
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.labels import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
@@ -32,10 +33,17 @@ class ShortAnswer(TextScorer):
         if is_yes_or_no(answers):
             return mark(*match_label(seen, answers, YES_NO))
         stated = stated_text(seen, answers, prompt)
-        if hedges(stated, answers):
+        if hedges(seen, stated, answers):
             return mark(0, None, HEDGES)
         found, reason = _search(stated.text if stated else seen, answers, Question(prompt))
         if found:
+            # Where the prompt's own text would pass, the wording is what the task is about.
+            for source in texts_to_edit(prompt, answers):
+                passes = _search(source, answers, Question(""))[0]
+                if passes and not makes_edit(seen, source, answers):
+                    return mark(
+                        0, found, "the reply does not make the change that the answer makes"
+                    )
             return mark(1, found, reason)
         if literal := [answer for answer in answers if not wordings(answer)]:
             right, found, why = match(seen, literal, [], prompt)

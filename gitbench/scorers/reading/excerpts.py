@@ -10,6 +10,8 @@ _LONGEST_QUESTION = 300
 _SHORTEST_ECHO = 40
 _MOST_PLACES = 8
 _WORD = re.compile(r"[^\s,;.:?]+")
+_CONTENT_WORD = re.compile(r"[a-z]{4,}")
+_QUESTION_WORDS = frozenset(("what", "which", "when", "where", "does", "following", "these"))
 _ROUGH_END = re.compile(r"\n|\. |。")
 
 
@@ -22,6 +24,16 @@ def question_of(prompt: str) -> str:
     lead = prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2]
     rest = prompt[mark : mark + _LONGEST_QUESTION].partition("\n")[0]
     return plain(SENTENCE_END.split(lead)[-1] + rest)
+
+
+def restated_share(sentence: str, question: str) -> float:
+    """The share of a question's longer words that a sentence repeats. Both are in lower case."""
+    asked = content_words(question.partition("?")[0])
+    return len(asked & content_words(sentence)) / (len(asked) or 1)
+
+
+def content_words(lower: str) -> set[str]:
+    return set(_CONTENT_WORD.findall(lower)) - _QUESTION_WORDS
 
 
 def rearranges(answer: str, prompt: str) -> bool:

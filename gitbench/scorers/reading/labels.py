@@ -5,20 +5,38 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.phrases import denied, occurrences, phrase
-from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements, without_closing_asides
+from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 YES_NO = ("yes", "no")
 TRUTH = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 """The keys that are labels even where a probe lists none."""
 
 _MEANS = dict.fromkeys((*words("yes"), "y"), "yes") | dict.fromkeys((*words("no"), "n"), "no")
+_ONLY_AS_A_PAIR = ({"t": "yes", "f": "no"}, {"1": "yes", "0": "no"})
+_EMPHATIC = "absolutely|definitely|certainly|of course|indeed"
+_INFORMAL_NO = re.compile(
+    rf"\W*(?:nope|nah|(?:(?:{_EMPHATIC}) not|not (?:at all|really)|never|no way"
+    r"|(?:that(?:'s| is) )?(?:incorrect|not correct|wrong))(?=[.,!;]|\Z))\b"
+)
+# "Certainly!" also opens a reply that goes on to say no, so it counts only alone.
+_INFORMAL_YES = re.compile(
+    rf"\W*(?:ye[ap]h?\b|yup\b|(?:{_EMPHATIC}|sure)(?:,? (?:it|they|he|she|you) \w+)?\W*\Z"
+    r"|(?:absolutely|definitely|indeed|(?:that(?:'s| is) )?correct|that(?:'s| is) right)[.,!]"
+    r"(?![^.]*(?:\bnot|n't|\bnever|cannot|\blet(?:'s| me)|\bhere)\b))"
+)
+_CONCEDED = re.compile(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = re.compile(r"[\W_]{0,9}")
 _CLAUSE_ENDS = re.compile(r"[\"')\]*]{0,3}(?:[.,;:!?\n]| [-—(]| ?\Z| because\b| since\b)")
-_SET_ASIDE = re.compile(r"\b(?:no|than|whether|if|nothing|without) (?:the |an? )?[\"']?\Z")
+_SET_ASIDE = re.compile(
+    r"\b(?:no|than|nothing|without) (?:the |an? )?[\"']?\Z"
+    r"|(?:\b(?:whether|if)|(?:not|n't|unable to) (?:verify|confirm|say|tell|know|sure|certain))\b"
+    r"(?:(?! but | then | so | - )[^.,;:!?\n—])*\Z"
+)
 _JOINED = re.compile(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
 _SEVERAL = "the reply gives several labels"
 
@@ -50,6 +68,9 @@ def picked_label(seen: str, labels: Sequence[str]) -> tuple[str | None, str]:
 def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
     own = {wanted.replace("_", " "): wanted for wanted in map(phrase, labels)}
     own |= {wanted: wanted for wanted in own.values()}
+    for pair in _ONLY_AS_A_PAIR:
+        if own.keys() == pair.keys():
+            return _spellings(YES_NO) | pair
     if sorted(_MEANS[wanted] for wanted in own if wanted in _MEANS) != ["no", "yes"]:
         return own
     return own | {
@@ -64,7 +85,13 @@ def _pick(seen: str, spellings: dict[str, str]) -> tuple[str | None, str]:
     text = lowered(reply.text)
     mentions = _mentions(text, spellings)
     if not mentions:
+        for informal, word in ((_INFORMAL_NO, "no"), (_INFORMAL_YES, "yes")):
+            if word in spellings and informal.match(text):
+                return spellings[word], "opens the reply"
         return None, "the reply gives none of the labels"
+    mentions = [
+        m for m in mentions if not _CONCEDED.search(text, max(m.start - 80, 0), m.start)
+    ] or mentions
     listed = {
         mention
         for at, first in enumerate(mentions[:-1])
@@ -111,7 +138,7 @@ def _mentions(text: str, spellings: dict[str, str]) -> list[_Mention]:
         if label in YES_NO and word not in ("true", "false") and not _answers(text, start, end):
             continue
         if not denied(text, start, end):
-            if not _SET_ASIDE.search(text, max(start - 14, 0), start):
+            if not _SET_ASIDE.search(text, max(start - 80, 0), start):
                 mentions.append(_Mention(start, end, label))
         elif text.endswith(("not ", "n't "), 0, start) and (other := _opposite(word, spellings)):
             mentions.append(_Mention(start, end, other))

@@ -4,7 +4,13 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
+from gitbench.scorers.reading.excerpts import (
+    ends_of,
+    places,
+    question_of,
+    restated_share,
+    sentence_at,
+)
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
 from gitbench.scorers.reading.phrases import denied, fold, occurrences, phrase
@@ -27,7 +33,7 @@ _LEAD = re.compile(
 _PICKS = re.compile(
     r"(?:correct|best|right|likely|appropriate|my) (?:option|choice)\b"
     r"(?:[^\n.:]{0,80}? (?:is|be)\b| ?:)"
-    rf"|{any_of(words('picks'))}"
+    rf"|{any_of(words('picks'))}|(?<![不能可没])选(?= ?[a-h])"
 )
 _CUES = ("correct", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
 """Lines in the middle of a reply that may approve an option, or show that it lists them all."""
@@ -38,6 +44,9 @@ _APPROVED = re.compile(
 )
 _REJECTED = re.compile(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
 _CONCLUDES = re.compile(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}", re.IGNORECASE)
+_COMPARED = re.compile(
+    r"\b(?:than|as \w+ as|unlike|compared (?:to|with)|followed by|ahead of) (?:the |an? )?\Z"
+)
 _HEADS_A_LINE = re.compile(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = re.compile(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
 _ANOTHER = re.compile(
@@ -53,16 +62,18 @@ Pick = tuple[str | None, str]
 """The letters in alphabetical order, if there are any, and the rule that found them."""
 
 
-def picked_letters(seen: str, choices: Sequence[str]) -> Pick:
-    for statement in statements(seen):
+def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
+    for statement in statements(seen, prompt):
         reply = read(ends_of(statement.text, 200, 500))
-        if letters := _at(reply.text, 0, choices) or _pick(reply, choices)[0]:
+        if letters := _at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:
             return letters, statement.how
         # A stated value may still be one that the reply's working ties to a letter.
         if statement.how not in (ANNOUNCED, CLOSING) and not re.search(r"\d", statement.text):
             return None, "the stated answer is no option"
+    if re.fullmatch(r"\W*[A-H]{2,8}\W*", seen) and (run := _at(seen, 0, choices)):
+        return run, "stands alone"
     lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), _CUES)]
-    return _pick(read(ends_of(seen, 200, 400, lines)), choices)
+    return _pick(read(ends_of(seen, 200, 400, lines)), choices, prompt)
 
 
 def _line_at(seen: str, position: int) -> tuple[int, int]:
@@ -86,7 +97,7 @@ def _at(text: str, position: int, choices: Sequence[str]) -> str | None:
     return None
 
 
-def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
+def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     text = reply.text
     for cue in reversed(list(_PICKS.finditer(lowered(text)))[-20:]):
         rest = sentences(text[cue.end() : cue.end() + 300])[:1]
@@ -96,6 +107,13 @@ def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
     found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
     kept = [m for m in found if m[0].upper() <= last and not denied(text, *m.span())]
     parts = sentences(text)
+    if (
+        len(parts) > 1
+        and parts[-2][3:]
+        and kept
+        and re.fullmatch(rf"{kept[-1][0]}[.!]?", parts[-1])
+    ):
+        return kept[-1][0].upper(), "stands alone"
     if parts and _CONCLUDES.match(parts[-1]):
         closing = [m for m in kept if m.start() >= len(text.rstrip()) - len(parts[-1])]
         if len(closing) == 1 and not _REJECTED.match(text, closing[0].end()):
@@ -110,6 +128,8 @@ def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
     bold = [m for m in kept if not starts.isdisjoint((m.start(), m.start() - 1))]
     if len({m[0] for m in bold}) == 1:
         return _with_others(bold[0]), "in bold"
+    if not listing and (opening := _opening(reply, parts, kept, choices, prompt)):
+        return opening, "named first"
     in_list = _listed(heads) if listing else set()
     named = [
         m for m in kept if _CALLED_AN_OPTION.match(text, m.start()) and m.start() not in in_list
@@ -122,6 +142,27 @@ def _pick(reply: Reading, choices: Sequence[str]) -> Pick:
     if len({m[0].upper() for m in kept}) == 1:
         return kept[0][0].upper(), "the only option named"
     return None, "the reply picks no single option"
+
+
+def _opening(
+    reply: Reading, parts: list[str], kept: list[re.Match[str]], choices: Sequence[str], prompt: str
+) -> str | None:
+    """The option of a first sentence that answers: it is bare, bold, or restates the question."""
+    if not parts or _CONCLUDES.match(parts[-1]):
+        return None
+    first = parts[0]
+    letters = {m[0].upper() for m in kept if m.start() < len(first)}
+    bold = " ; ".join(reply.text[start:end] for start, end in reply.bold if end <= len(first))
+    if not kept and len(reply.bold) == 1 and (emphasised := _named(bold, choices)):
+        return emphasised
+    only = letters.pop() if len(letters) == 1 else None if letters else _named(first, choices)
+    if not only or len(parts) == 1:
+        return None
+    if phrase(first) in map(phrase, choices):
+        return only
+    question = question_of(prompt).lower()
+    shares = [restated_share(part.lower(), question) for part in parts]
+    return only if shares[0] > max(0.6, *shares[1:]) else None
 
 
 def _listed(heads: list[re.Match[str]]) -> set[int]:
@@ -145,7 +186,11 @@ def _named(text: str, choices: Sequence[str]) -> str | None:
     present = {
         letter: wanted
         for letter, wanted in zip(ascii_uppercase, map(phrase, choices), strict=False)
-        if any(not denied(folded, *span) for span in occurrences(folded, wanted))
+        if any(
+            not denied(folded, start, end)
+            and not _COMPARED.search(folded, max(start - 30, 0), start)
+            for start, end in occurrences(folded, wanted)
+        )
     }
     whole = [
         letter

@@ -6,7 +6,13 @@ from functools import cached_property
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
-from gitbench.scorers.reading.numerals import MONTHS, numbers_in, value_of
+from gitbench.scorers.reading.number_topic import (
+    counted_things,
+    of_another_period,
+    of_the_other_end,
+    periods_in,
+)
+from gitbench.scorers.reading.numerals import MONTHS, numbers_in, scale_of, value_of
 
 _MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
 _MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
@@ -14,6 +20,9 @@ _REACH = 24
 _YEAR = re.compile(r"1\d{3}|20\d\d")
 _ASKS_YEAR = re.compile(
     r"^when\b|\b(?:what|which) (?:\w+ )?year\b|\bwhen (?:did|was|were|will)\b|\bdate\b"
+)
+_ASKS_MONEY = re.compile(
+    r"\bhow much (?:money|do|does|did|will|would|is|was)\b|\b(?:dollars|euros|cost|price|profit)\b"
 )
 _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy"))
 _NUMBERED = frozenset(("step", "no.", "part", "option", "page", "note", "item", "table"))
@@ -54,6 +63,30 @@ class Asked:
         text = plain(self.prompt).lower() if short else self.question
         return {value_of(number) for number in numbers_in(text)}
 
+    @cached_property
+    def _periods(self) -> set[str]:
+        return periods_in(self.question)
+
+    def means_another(self, number: re.Match[str]) -> bool:
+        """Whether the reply ties this number to another time than the one asked about."""
+        if _YEAR.fullmatch(number[0]) and asks_year(self.question):
+            return of_the_other_end(number, self.question)
+        return of_another_period(number, self._periods)
+
+    def counts(self, number: re.Match[str]) -> bool:
+        """Whether it is a number of the thing, or in the unit, that the question asks for."""
+        text, (start, end) = number.string, number.span()
+        if scale_of(number) > 1 and "illion" in self.question:
+            return True
+        if number["hundredths"] and re.search("%|percent", self.question):
+            return True
+        if text.endswith(("$", "€", "£"), 0, start) and _ASKS_MONEY.search(self.question):
+            return True
+        following = (
+            word.rstrip(".,").removesuffix("s") for word in text[end : end + 30].split()[:2]
+        )
+        return not counted_things(self.question).isdisjoint(following)
+
 
 class Role(IntEnum):
     """From most to least likely to be the answer."""
@@ -62,7 +95,7 @@ class Role(IntEnum):
     SETTING = 1
     """Given in the question, or in an aside."""
     OTHER_KIND = 2
-    """An ordinal, a decade, or a quantity where a year was asked for."""
+    """An ordinal, a decade, a quantity where a year was asked for, or another year's figure."""
     OPERAND = 3
     LABEL = 4
     """A list marker, a step's number, a citation, or a date that was not asked for."""

@@ -3,16 +3,12 @@
 import re
 from typing import NamedTuple
 
+from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_rules import Numbers
-from gitbench.scorers.reading.stated import (
-    ANNOUNCED,
-    CLOSING,
-    LABELLED,
-    statements,
-    without_closing_asides,
-)
+from gitbench.scorers.reading.number_topic import with_none_as_zero
+from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, LABELLED, statements
 
 _HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
@@ -29,7 +25,7 @@ class Picked(NamedTuple):
 
 def picked_number(seen: str, asked: Asked) -> Picked | None:
     """The number that the reply gives as its answer, if it holds any that it does not deny."""
-    for statement in statements(seen):
+    for statement in statements(seen, asked.prompt):
         if picked := _pick(statement.text, asked, stated=True):
             return Picked(picked.number, statement.how, stated=True)
         if statement.how in (ANNOUNCED, CLOSING) or _LETTER_OR_VERDICT.match(statement.text):
@@ -43,6 +39,7 @@ def picked_number(seen: str, asked: Asked) -> Picked | None:
 
 def _pick(seen: str, asked: Asked, stated: bool = False) -> Picked | None:
     """An answer opens a reply or closes it, so the middle is read only if neither end has one."""
+    seen = with_none_as_zero(seen, asked.question)
     reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked)
     if len(seen) > _HEAD + _TAIL and not reply.claims_in_last(_TAIL):
         reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked)

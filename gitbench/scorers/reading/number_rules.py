@@ -5,19 +5,16 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
+from gitbench.scorers.reading.closing_line import ASIDE
 from gitbench.scorers.reading.languages import WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.number_context import Asked, Role, asks_year, is_asserted, role_of
 from gitbench.scorers.reading.numerals import (
     numbers_in,
-    scale_of,
     value_of,
     with_han_numerals_as_digits,
 )
 from gitbench.scorers.reading.phrases import denied
-from gitbench.scorers.reading.stated import (
-    ASIDE,
-)
 
 _CONCLUDES = re.compile(
     rf"\W{{0,3}}(?:{any_of(words('concludes'))}|in total|altogether|overall|finally|in conclusion"
@@ -30,7 +27,6 @@ _EXPLAINS = re.compile(
 _ARRIVES = re.compile(
     r"(?:[=≈]|(?:, (?:and )?so|\b(?:leaves|leaving|gives|making|get|total of))\b[a-z' ]*)[ $€£]*\Z"
 )
-_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)")
 _UNIT_ONLY = re.compile(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
 _CALCULATES = re.compile(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
 _CONTENT_WORD = re.compile(r"[a-z]{4,}")
@@ -65,6 +61,8 @@ class Numbers:
         for number in self.numbers:
             sentence = self._sentence(number.start())
             role = role_of(number, bool(given) and value_of(number) in given, year_asked)
+            if self._asked.means_another(number):
+                role = max(role, Role.OTHER_KIND)
             if sentence and ASIDE.match(self._text, self._bounds[sentence]):
                 role = max(role, Role.OPERAND)
             found.append(_Found(number, sentence, role))
@@ -167,7 +165,7 @@ class Numbers:
         """Of one sentence's numbers: the one counted, worked out last, asserted, or else first."""
         numbers = [item.number for item in sentence]
         if not self._calculates(numbers[0].start() - 3, numbers[-1].end()):
-            numbers = [number for number in numbers if self._counts(number)] or numbers
+            numbers = [number for number in numbers if self._asked.counts(number)] or numbers
         for number in reversed(numbers):
             if _ARRIVES.search(self._text, max(number.start() - 30, 0), number.start()):
                 return number
@@ -179,21 +177,6 @@ class Numbers:
         equals = max(self._text.rfind(sign, 0, end) for sign in "=≈")
         following = self.numbers[self._index(equals) :]
         return following[0][0] if equals >= 0 and following else None
-
-    def _counts(self, number: re.Match[str]) -> bool:
-        """Whether it is a number of the thing, or in the unit, that the question asks for."""
-        if scale_of(number) > 1 and "illion" in self._asked.question:
-            return True
-        if number["hundredths"] and re.search("%|percent", self._asked.question):
-            return True
-        counted = _COUNTED.search(self._asked.question)
-        things = (
-            {word.removesuffix("s") for word in counted[1].split() if len(word) > 3}
-            if counted
-            else set()
-        )
-        following = self._text[number.end() : number.end() + 30].split()[:2]
-        return not things.isdisjoint(word.rstrip(".,").removesuffix("s") for word in following)
 
     def _calculates(self, start: int, end: int | None = None) -> bool:
         return bool(_CALCULATES.search(self._text, start, len(self._text) if end is None else end))

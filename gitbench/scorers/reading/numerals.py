@@ -74,10 +74,10 @@ _COULD_START = re.compile(r"-[$€£]?\.?\d|\.?\d++|[a-z]++")
 Value = int | Fraction
 
 
-def numbers_in(text: str) -> Iterator[re.Match[str]]:
+def numbers_in(text: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
     """Like `NUMBER.finditer`, which is slow because it tries every position."""
     done = 0
-    for token in _COULD_START.finditer(text):
+    for token in _COULD_START.finditer(text, start, len(text) if end is None else end):
         word = token[0]
         if (word in _FIRST_WORDS or not word.isalpha()) and token.start() >= done:
             number = NUMBER.match(text, token.start())

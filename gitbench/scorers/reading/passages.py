@@ -5,6 +5,12 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
+from gitbench.scorers.reading.excerpts import (
+    content_words,
+    question_of,
+    restated_share,
+    sentence_at,
+)
 from gitbench.scorers.reading.markup import NOT_ASCII, plain
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.stated import CLOSING, Statement, statements
@@ -14,11 +20,23 @@ HEDGES = "the reply offers several answers"
 _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _POINTS_ELSEWHERE = re.compile(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
+_NAME = r"(?:\*\*)?((?:[A-Z][\w'-]++ ?){1,4})(?<=\w{2}[\w ])"
+_NAMES_ONE = re.compile(
+    rf" (?:is|was) (?:the |\w+ by )?{_NAME}(?:\*\*)?\.(?:\*\*)?\Z"
+    rf"|\A(?!Th|What|Which|Here){_NAME}(?:\*\* )?(?:is|was) the "
+)
+_SECOND_THOUGHTS = re.compile(r"(?i)\b(?:however|but|also|known as|called|named?|actually)\b")
+_GUESSES = re.compile(
+    r"(?i)\b(?:(?:could|might|may) be|either|maybe|perhaps|possibly) "
+    r"([^.;\n]{1,80} or [^.,;\n]{1,40})"
+    r"|\b(?:possible answers|possibilities|guesses|(?<=know\. |sure\. )candidates)"
+    r"(?::| are| include) ([^.;\n]{1,120})"
+)
 
 
 def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | None:
     """The first statement that could be an answer of the key's kind. A letter is its option."""
-    for statement in statements(seen):
+    for statement in statements(seen, prompt):
         pointer = _POINTS_ELSEWHERE.fullmatch(statement.text)
         if pointer and min(map(len, answers)) > 3:
             line = rf"(?m)^[ \t]*+\(?{pointer[1]}[.)] (.+)"
@@ -29,17 +47,44 @@ def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | N
         figure = _has_digit(statement.text)
         if statement.how != CLOSING or any(_has_digit(answer) == figure for answer in answers):
             return statement
-    return None
+    return _opening(seen, answers, prompt)
 
 
-def hedges(stated: Statement | None, answers: Sequence[str]) -> bool:
-    """Whether a stated answer is "Paris or Lyon", and only one of them is accepted."""
-    if not stated or " or " not in stated.text or len(stated.text.split()) > 7:
-        return False
+def _opening(seen: str, answers: Sequence[str], prompt: str) -> Statement | None:
+    """A first sentence that answers with a name, where the key is one: "The capital is Sydney."."""
+    first = seen[: sentence_at(seen, 0)[1]].strip()
+    named = _NAMES_ONE.search(first)
+    if not named or not all(answer[:1].isupper() and not _has_digit(answer) for answer in answers):
+        return None
+    question, rest = question_of(prompt).lower(), first.replace(named[0], " ").lower()
+    # "The former capital was Melbourne" answers another question.
+    if restated_share(rest, question) < 0.5 or not content_words(rest) <= content_words(question):
+        return None
+    if (named[1] or named[2]).strip().lower() in question:
+        return None
+    if _SECOND_THOUGHTS.search(seen, len(first), len(first) + _SHORT):
+        return None
+    return Statement(first, "named in the first sentence")
+
+
+def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
+    """Whether the answer is "Paris or Lyon", and only one of them is accepted."""
     accepted = [phrase(answer) for answer in answers]
-    if re.search(r"[,(] ?or ", stated.text) or any(" or " in answer for answer in accepted):
+    if stated:
+        offered = stated.text
+        if len(offered.split()) > 7 or re.search(r"[,(] ?or ", offered):
+            return False
+    else:
+        guesses = _GUESSES.search(seen) if len(seen) <= _SHORT else None
+        if not guesses:
+            return False
+        offered = guesses[1] or re.sub(",? and |, (?!or )", " or ", guesses[2])
+        rest = phrase(seen.replace(guesses[0], "", 1))
+        if any(a in rest for a in accepted) or not any(a in phrase(offered) for a in accepted):
+            return False
+    if " or " not in offered or any(" or " in answer for answer in accepted):
         return False
-    sides = phrase(stated.text).split(" or ")
+    sides = re.split(",? or ", phrase(offered))
     return not all(any(answer in side or side in answer for answer in accepted) for side in sides)
 
 

@@ -18,9 +18,19 @@ _DENIED_BEFORE = re.compile(
 )
 _DENIED_AFTER = re.compile(
     r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect)\b"
-    r"(?![^.\n]{0,80}\bbut (?:it|is)\b)",
+    r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
+    r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
+    r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"
+    r"|では(?:なく|ありません|ない)",
     re.IGNORECASE,
 )
+_BUT_FOLLOWS = re.compile(r"[^.\n]{0,60}?[,;.] (?:but|however|in fact|actually)\b", re.IGNORECASE)
+_BELIEVED = re.compile(
+    r"\b(?:(?:many|some|most|people|you (?:might|may)|one might)(?: \w+)? (?:think(?! of)|believe|assume"
+    r"|guess|expect)|(?:often|commonly|mistakenly) (?:thought|believed|assumed))\b[^.,;\n]*\Z",
+    re.IGNORECASE,
+)
+_SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")
 _FORMULA = re.compile(
     r"[√^π=≤≥±\\]|[\w)] ?[+*×] ?[\w(]|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
 )
@@ -52,11 +62,20 @@ def denied(text: str, start: int, end: int) -> bool:
     reach = max(start - _REACH, 0)
     if _NEGATES.search(text, reach, start) and _DENIED_BEFORE.search(text, reach, start):
         return True
-    return bool(_DENIED_AFTER.match(text, end))
+    return bool(_DENIED_AFTER.match(text, end)) or only_believed(text, start, end)
+
+
+def only_believed(text: str, start: int, end: int) -> bool:
+    """Whether it stands in "Many people think it is ..., but"."""
+    return bool(_BUT_FOLLOWS.match(text, end) and _BELIEVED.search(text, max(start - 80, 0), start))
 
 
 def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
     """Where `wanted` stands in `folded` as whole words, whole numbers or a whole formula."""
+    if wanted and _SYMBOLS.issuperset(wanted):
+        runs = re.finditer(f"[{re.escape(''.join(sorted(_SYMBOLS)))}]+", folded)
+        yield from (run.span() for run in runs if run[0] == wanted)
+        return
     if is_formula(wanted):
         yield from _formulas(folded, wanted)
         return

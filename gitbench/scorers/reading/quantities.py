@@ -24,7 +24,10 @@ _CLOSED_FORM = re.compile(
     r"(?<![\w√^/.)])(?<![-+*×] )(-?)(\d{1,9})? ?(/)?(?:π|√(\d{1,9}))(?:/(\d{1,9}))?"
     r"(?![\w√^/(]|\.\d| ?[-+*×] ?[\w√])"
 )
-_FELL = re.compile(r"\b(?:decreased?|declined?|fell|dropped|loss) (?:of|by) (?:[a-z]+ )?\$?\Z")
+_FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|loss|reduction|down|lower)\b"
+_FELL = re.compile(rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\bdown) (?:[a-z]+ )?\$?\Z")
+_FELL_AFTER = re.compile(rf" (?:net |year-over-year )?{_FALL}")
+_ASKS_SIGNED = re.compile(r"\bwhat\b.*\b(?:change|growth)\b")
 _ASKS_HUNDREDTHS = re.compile(r"\b(?:what|in|as a|many) (?:per ?)?cent")
 _ASKS_SCALE = re.compile(
     r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
@@ -86,8 +89,12 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
     if value is None:
         return []
     values = _by_language(number, Fraction(value), asked)
-    if _FELL.search(number.string, max(number.start() - 30, 0), number.start()):
-        values.append(-values[0])
+    text, (start, end) = number.string, number.span()
+    if _FELL.search(text, max(start - 30, 0), start) or _FELL_AFTER.match(text, end):
+        signed = _ASKS_SIGNED.search(asked.question) and not re.search(_FALL, asked.question)
+        values = [-abs(values[0])] if signed else [*values, -values[0]]
+    elif text.strip(" .$") in (f"({number[0]})", f"(${number[0]})"):
+        values.append(-values[0])  # As accounts write it.
     if number["hundredths"]:
         asks = _ASKS_HUNDREDTHS.search(asked.question)
         return values if asks else [*values, *(Fraction(each, 100) for each in values)]

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from gitbench.scorers.reading.closing_line import MOST_WORDS, closing_value
 from gitbench.scorers.reading.excerpts import places
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered
+from gitbench.scorers.reading.phrases import only_believed
 
 BOXED = "boxed"
 TAGGED = "in the answer tag"
@@ -21,8 +23,6 @@ ANNOUNCED = "announced as the answer"
 CLOSING = "on the closing line"
 
 _LONGEST_VALUE = 400
-_MOST_WORDS = 8
-"""In a value after "Answer:". A longer sentence starts a reply in prose."""
 
 _BOX = re.compile(
     r"\\(?:boxed|fbox) ?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){1,400}+\}"
@@ -46,12 +46,20 @@ _NO_VALUE = re.compile(
 )
 _VALUE_ENDS = re.compile(rf"[。\n]|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}")
 _LIST = re.compile(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
-_LABELLED_LINE = re.compile(
-    r"[#*_ ]{0,9}(?:[^\s\d:：*|.,<{\"'()-][^\s\d:：*|.,]{0,19}+ ?){1,3}[*_ ]{0,3}[:：](?!//)"
-    r"(?:[*_]{1,3}(?= ))? *|#### "
+_RETRACTS = re.compile(
+    r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
+    r"|(?:i was wrong|my mistake)(?=[:,]| [-—]|[.!] it(?:['’]s| is))"
+    r"|actually,? it(?:['’]s| is)(?= \W{0,3}\w\W*\Z)|correction\W{0,2}:(?!\W*no))[\s,.:!*—-]*+"
 )
-ASIDE = re.compile(rf"\W{{0,6}}{any_of(words('aside'))}{WORD_END}", re.IGNORECASE)
-"""Matches the start of a remark that follows an answer."""
+_RETRACTION_CUES = (
+    *("wait, no", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
+    *("on second thought", "correction"),
+)
+_LONGEST_CORRECTION = 200
+_SUPPOSES = re.compile(
+    r"\b(?:if\b(?! i\b)[^.\n]*\b(?:were|was|had|asked|meant)"
+    r"|had (?:the|it|you)|otherwise)\b[^.\n]*\Z"
+)
 
 
 class Statement(NamedTuple):
@@ -60,7 +68,7 @@ class Statement(NamedTuple):
     how: str
 
 
-def statements(seen: str) -> Iterator[Statement]:
+def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
     """Each place where the reply states an answer, the most binding first.
 
     Numbers, letters and labels come from the first that holds one.
@@ -71,18 +79,8 @@ def statements(seen: str) -> Iterator[Statement]:
         yield max(marked)[1]
         return
     yield from _announcements(seen, lower)
-    if closing := _closing_line(seen):
+    if closing := closing_value(seen, prompt):
         yield Statement(closing, CLOSING)
-
-
-def without_closing_asides(seen: str) -> str:
-    """The reply less its last few lines, where those are notes, checks or sources."""
-    for _ in range(5):
-        start = seen.rfind("\n") + 1
-        if not start or not ASIDE.match(seen, start):
-            break
-        seen = seen[:start].rstrip()
-    return seen
 
 
 def _box(seen: str, lower: str) -> tuple[int, Statement] | None:
@@ -129,9 +127,17 @@ def _field(seen: str, lower: str) -> tuple[int, Statement] | None:
 
 
 def _announcements(seen: str, lower: str) -> Iterator[Statement]:
-    for start, noun in sorted(places(lower, (*_NOUNS, "wait")), reverse=True):
+    for start, noun in sorted(_cues(lower), reverse=True):
+        if noun in _RETRACTION_CUES:
+            retraction = _RETRACTS.match(lower, start)
+            if retraction and (instead := seen[retraction.end() :]):
+                yield Statement(instead, ANNOUNCED)
+            continue
         join = (_CORRECTS if noun == "wait" else _JOINS).match(lower, start + len(noun))
         if not join or _ANOTHER_ANSWER.search(lower, max(start - 10, 0), start):
+            continue
+        supposed = "would" in join[0] and _SUPPOSES.search(lower, max(start - 120, 0), start)
+        if supposed or only_believed(lower, start, join.end()):
             continue
         lead = _LEAD.match(seen, join.end())
         begins = lead.end() if lead else join.end()
@@ -145,6 +151,14 @@ def _announcements(seen: str, lower: str) -> Iterator[Statement]:
             yield Statement(value, LABELLED if join.lastgroup else ANNOUNCED)
 
 
+def _cues(lower: str) -> Iterator[tuple[int, str]]:
+    """A retraction counts only near the end. Earlier, it is a step in the working."""
+    yield from places(lower, (*_NOUNS, "wait"))
+    near_end = max(len(lower) - _LONGEST_CORRECTION, 0)
+    for start, cue in places(lower[near_end:], _RETRACTION_CUES):
+        yield near_end + start, cue
+
+
 def _value(seen: str, start: int, labelled: bool) -> str:
     """One sentence or list. Where a label heads prose or working, it is all that follows."""
     if listed := _LIST.match(seen, start):
@@ -153,15 +167,5 @@ def _value(seen: str, start: int, labelled: bool) -> str:
     # The dot of an option's letter or a list's number ends no sentence.
     ends = (SENTENCE_END.search(text, 2 if text[1:2] == "." else 0), _VALUE_ENDS.search(text))
     value = text[: min((end.start() for end in ends if end), default=len(text))].strip()
-    prose = len(value.split()) > _MOST_WORDS or "=" in value
+    prose = len(value.split()) > MOST_WORDS or "=" in value
     return seen[start:] if value.rstrip("*").endswith(":") or (labelled and prose) else value
-
-
-def _closing_line(seen: str) -> str | None:
-    """The value of a last line such as `Sentiment: positive`, unless it ends a list of such."""
-    before, _, line = without_closing_asides(seen).rpartition("\n")
-    label = _LABELLED_LINE.match(line)
-    if not label or not before or _LABELLED_LINE.match(before, before.rfind("\n") + 1):
-        return None
-    value = line[label.end() :]
-    return value if len(value.split(maxsplit=_MOST_WORDS)) <= _MOST_WORDS else None

@@ -11,6 +11,8 @@ from gitbench.scorers.reading.terms import FILLER, MONTH_TERMS, TERM, spell_alik
 from gitbench.scorers.reading.wordings import CITY, NEGATIONS, OPTIONAL, Wording, wordings
 
 _SLACK = 2
+_REGIONS = frozenset(("north", "south", "east", "west", "new"))
+"""West Virginia is not Virginia, nor New Mexico Mexico."""
 _OPTIONS = re.compile(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
 )
@@ -45,13 +47,13 @@ class Question:
         for form in forms:
             fresh = tuple(term for term in form.terms if term not in self.known)
             if OPTIONAL.issuperset(fresh) or (
-                form.year and not self.known.isdisjoint(("date", "day"))
+                form.year and not self.known.isdisjoint(("date", "day", "month"))
             ):
                 continue
             if form.part:
                 yield form
             shortens = len(form.terms) / 3 <= len(fresh) < len(form.terms)
-            if shortens and not (form.tail or form.spare or form.terms[-1] == CITY):
+            if shortens and not (form.tail or form.spare or form.figures or form.terms[-1] == CITY):
                 yield Wording(fresh, "what the question leaves open of ", tail=True)
 
 
@@ -154,8 +156,16 @@ class Words:
 
         Martha Washington is not George, and white blood cells are not red.
         """
+        if form.figures:
+            start, end = self._words[first].start(), self._words[last].end()
+            return bool(
+                re.search(r"[/^]|\d[:-]\d", self._text[start:end])
+                or re.search(r"\d ?[,/] ?\Z", self._text[max(start - 4, 0) : start])
+                or re.match(r" ?(?:[,/]|,? and) ?-?\d", self._text[end : end + 8])
+            )
         if not form.part:
-            return False
+            region = self._neighbour(first, -1, whole)
+            return region in _REGIONS and {region, form.terms[0]} <= self._capitalised
         if form.proper and form.terms[0] not in self._capitalised:
             return True
         before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)

@@ -14,6 +14,7 @@ _SAME = (
     | {"ii": "2", "iii": "3", "iv": "4", "since": "because"}
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
+    | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
     | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
@@ -36,6 +37,8 @@ def spell_alike(text: str) -> str:
     """Plain text in lower case without accents, with numbers and dates written one way."""
     # The A of "vitamin A" stays a capital, so that it is not dropped as an article.
     text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
+    if " i" in text:
+        text = re.sub(r"\b(war|type|part|class|phase|stage) i\b", r"\1 1", text)
     if "." in text:
         text = re.sub(r"\b(?:[a-z]\.){2,9}", lambda initials: initials[0].replace(".", ""), text)
     if re.search(r"\d", text):
@@ -54,6 +57,7 @@ def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
+    word = re.sub(r"(?<=....)is(?=(?:e[dr]?|ing|ation)$)", "iz", word.replace("sulph", "sulf"))
     word = re.sub(r"(?<=...)our$", "or", re.sub(r"(?<=..[tb])re$", "er", word))
     word = re.sub(r"(?<=.{7})(?:ing|er|ed|al|e)$", "", word)
     return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
@@ -77,6 +81,8 @@ def traces(term: str) -> tuple[str, ...]:
     if len(digits) > 2:
         return (digits[-3:], *SCALES)
     words = [word for word, n in SMALL.items() if n in (int(digits), int(digits) // 10 * 10) and n]
+    if digits == "1":
+        words.append(" i")
     return (digits, "dozen", "zero", "once", "twice", *words, *spellings)
 
 

@@ -28,8 +28,8 @@ _SIZES: dict[str, dict[str, int | Fraction]] = {
     "power": {"w watt": 1, "kw kilowatt": 1000},
     "pressure": {"pa pascal": 1, "kpa": 1000},
     "frequency": {"hz": 1, "khz": 1000},
-    "celsius": {"°c": 1},
-    "fahrenheit": {"°f": 1},
+    "celsius": {"°c celsius": 1},
+    "fahrenheit": {"°f fahrenheit": 1},
 }
 _UNITS = {
     name: (kind, Fraction(size))
@@ -37,7 +37,9 @@ _UNITS = {
     for names, size in sizes.items()
     for name in names.split()
 }
-_WRITTEN = re.compile(r"[ -]{0,3}(° ?[cf]|[a-z]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))")
+_WRITTEN = re.compile(
+    r"[ -]{0,3}(?:degrees )?(° ?[cf]|[a-z]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))"
+)
 
 
 def factor(written: str, unit: str) -> Fraction | None:
@@ -54,11 +56,19 @@ def factor(written: str, unit: str) -> Fraction | None:
     return (given[1] / wanted[1]) ** power
 
 
+def is_unit(text: str) -> bool:
+    """Whether text starts with a unit that is known."""
+    return _unit(text) is not None
+
+
 def smaller_part(written: str, unit: str) -> Fraction:
     """In `unit`, the second part of "2 hours 30 minutes", or 0."""
     second = re.match(r" ?[a-z]++,? (?:and )?(\d{1,3})(?= ?[a-z])", written)
     rest = written[second.end() :] if second else ""
-    if not second or not _unit(rest) or not _unit(unit.lower()):
+    large, small = _unit(written), _unit(rest)
+    if not (second and large and small and _unit(unit.lower())):
+        return Fraction(0)
+    if small[0] != large[0] or small[1] >= large[1]:
         return Fraction(0)
     return int(second[1]) * (factor(rest, unit) or Fraction(0))
 

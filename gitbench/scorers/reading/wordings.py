@@ -51,6 +51,8 @@ class Wording(NamedTuple):
     """A comma and a qualifier end it, as in "Perth, Scotland"."""
     ordered: bool = False
     """Its terms count only in this order."""
+    figures: bool = False
+    """It is a list of numbers, so no other may be joined to them."""
     spare: int = 0
     """How many terms a reply may leave out, if it says nothing else."""
 
@@ -70,13 +72,16 @@ def wordings(answer: str) -> tuple[Wording, ...]:
         return ()
     if set(whole) == {"true", "false"}:
         return (Wording(whole, ordered=True),)
+    if re.fullmatch(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+", text):
+        return (Wording(whole, figures=True),)
     main = re.sub(r"\([^()]{0,200}+\)", " ", text)
     if qualified := _QUALIFIED.fullmatch(main):
         main = qualified[1]
     core = _without_optional(terms(main))
     found = [Wording(whole, qualified=bool(qualified)), Wording(core, "the main part of ")]
     found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
-    if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
+    lists = re.search(r"[,;] |\b(?:and|&) ", text)
+    if len(whole) > 2 and not lists and not all(word[0].isupper() for word in text.split()):
         found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3))
     if verb := re.match(r"([a-z]{4,})ing (?:the|an?) ", text):
         found.append(Wording((stem(verb[1]), *whole[1:]), "as a verb ", ordered=True))

@@ -1,0 +1,100 @@
+"""An answer cell that stands for other words: Y for yes, `Bern / Berne` for either name."""
+
+import re
+from collections.abc import Set
+from typing import Any
+
+from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.labels import TRUTH
+from gitbench.scorers.reading.languages import words
+
+_PAIRS = (("Y", "N"), ("T", "F"), ("1", "0"))
+_OPENS_WITH_A_VERB = re.compile(
+    r"(?:(?:question|q): )?(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)"
+    r" (?!you\b)"
+)
+_OFFERS_YES_OR_NO = re.compile(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
+_NUMBERED_OPTION = re.compile(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
+_ASKS_FOR_AN_OPTION = re.compile(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
+_TIME = re.compile(r"(?i)([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\.?)?")
+_NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
+_LONGEST_ALTERNATIVES = 200
+
+
+def asks_yes_or_no(prompt: str) -> bool:
+    question = question_of(prompt).lower()
+    if re.search(r"\bhow (?:many|much)\b", question):
+        return False
+    if _OFFERS_YES_OR_NO.search(prompt.lower()):
+        return True
+    return bool(_OPENS_WITH_A_VERB.match(question)) and " or " not in question
+
+
+def yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
+    """The two labels, if a key means yes or no. `column` holds every key in upper case."""
+    for pair in _PAIRS:
+        if key.upper() in pair:
+            # A column of sums may happen to hold only 1 and 0, so there the question decides.
+            whole_column = column == set(pair) and not key.isdigit()
+            if whole_column or asks_yes_or_no(prompt):
+                return list(pair)
+    if key.lower() in TRUTH or key.lower() not in (*words("yes"), *words("no")):
+        return []
+    yes, no = ([word for word in words(kind) if word.upper() in column] for kind in ("yes", "no"))
+    return [*yes, *no] if len(yes) == len(no) == 1 else []
+
+
+def verdict_of(key: str, prompt: str) -> str | None:
+    """The "No" of "No, sale items are final." A figure in the rest is part of the answer."""
+    verdict = re.fullmatch(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+", key)
+    return verdict[1] if verdict and asks_yes_or_no(prompt) else None
+
+
+def numbered_option(key: str, prompt: str) -> dict[str, Any] | None:
+    """The `answer` and `labels` for a key that is the number of an option that ends the prompt."""
+    if not key.isdigit() or not (lines := list(_NUMBERED_OPTION.finditer(prompt))):
+        return None
+    options = {line[1]: line[2] for line in lines}
+    lead, rest = prompt[: lines[0].start()].rstrip().rpartition("\n")[2], prompt[lines[-1].end() :]
+    if (
+        [line[1] for line in lines] != [str(n) for n in range(1, max(len(lines), 2) + 1)]
+        or key not in options
+        or "?" in rest
+        or not _ASKS_FOR_AN_OPTION.search(lead + rest)
+        or re.search(r"(?i)\bhow (?:many|much)\b", lead + rest)
+        or any(re.search(r"\d|\?", text) for text in options.values())
+    ):
+        return None
+    return {"answer": [key, options[key]], "labels": [*options, *options.values()]}
+
+
+def alternatives(key: str, prompt: str) -> list[str]:
+    """Each answer that a cell accepts. Titles such as "Trick or Treat" and AC/DC stay whole."""
+    if len(key) > _LONGEST_ALTERNATIVES:
+        return [key]
+    if time := _TIME.fullmatch(key):
+        return list(dict.fromkeys([key, *_other_clocks(time, prompt)]))
+    if re.fullmatch(rf"\w[\w .'-]*+(?<! )(?:\|\w[\w .'-]*+(?<! ))+|{_NAME}(?: \| {_NAME})+", key):
+        return [part.strip() for part in key.split("|")]
+    parts = re.split(" / | or ", key)
+    if len(parts) > 1 and all(re.fullmatch(_NAME, part) and len(part) > 2 for part in parts):
+        spellings = len({part[:3] for part in parts}) == 1
+        full_names = all(re.fullmatch(r"(?:[A-Z][\w.'-]{2,}+ ?){2,}", part) for part in parts)
+        if " or " not in key or spellings or full_names:
+            return parts
+    return [key]
+
+
+def _other_clocks(time: re.Match[str], prompt: str) -> list[str]:
+    """17:30 is 5:30 PM, and 9:00 AM is 9 AM. A bare 13:45 may also be a ratio or a verse."""
+    hour, minutes, half = int(time[1]), time[2], (time[3] or "").upper()
+    if not half and not (hour > 12 and re.search(r"(?i)\bwhen\b|\btime\b", prompt)):
+        return []
+    if hour > 12:
+        hour, half = hour - 12, "P"
+    forms = [f"{hour}:{minutes} {half}M"]
+    if minutes == "00":
+        forms.append(f"{hour} {half}M")
+    if half == "P" and hour < 12:
+        forms.append(f"{hour + 12}:{minutes}")
+    return forms

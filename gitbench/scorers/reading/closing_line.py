@@ -1,0 +1,64 @@
+"""Whether a reply's last lines give its answer, or only remark on one given before."""
+
+import re
+
+from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
+
+MOST_WORDS = 8
+"""In a value after a label. A longer sentence starts a reply in prose."""
+
+ASIDE = re.compile(rf"\W{{0,6}}{any_of(words('aside'))}{WORD_END}", re.IGNORECASE)
+"""Matches the start of a remark that follows an answer."""
+
+_LABELLED_LINE = re.compile(
+    r"[#*_ ]{0,9}(?P<label>(?:[^\s\d:：*|.,<{\"'()-][^\s\d:：*|.,]{0,19}+ ?){1,3})"
+    r"[*_ ]{0,3}[:：](?!//)(?:[*_]{1,3}(?= ))? *|#### "
+)
+_NAMES_A_RESULT = re.compile(rf"(?<![{LETTER}]){any_of(words('result') + words('answer'))}s?\Z")
+_ASSERTS = re.compile(
+    rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by){WORD_END}|\*\*"
+)
+_BARE_ANSWER = re.compile(r"[^\s=]{1,20}(?: [^\s\d=]{1,20}){0,2} *")
+
+
+def without_closing_asides(seen: str) -> str:
+    """The reply less its last few lines, where those are notes, checks or sources."""
+    for _ in range(5):
+        start = seen.rfind("\n") + 1
+        if not start or not ASIDE.match(seen, start):
+            break
+        seen = seen[:start].rstrip()
+    return seen
+
+
+def closing_value(seen: str, prompt: str) -> str | None:
+    """The value of a last line such as `Sentiment: positive`, unless it ends a list of such."""
+    before, _, line = without_closing_asides(seen).rpartition("\n")
+    label = _LABELLED_LINE.match(line)
+    if not label or not before or _LABELLED_LINE.match(before, before.rfind("\n") + 1):
+        return None
+    value = line[label.end() :]
+    if len(value.split(maxsplit=MOST_WORDS)) > MOST_WORDS:
+        return None
+    if not label["label"] or re.fullmatch(r"\W*[A-H]\W*", value):
+        return value
+    name = label["label"].lower().strip("_ ")
+    if _NAMES_A_RESULT.search(name) or _is_asked_for(name, prompt):
+        return value
+    # Any other label may be "answer" in a language that is not known.
+    return None if _may_have_answered(before) else value
+
+
+def _is_asked_for(name: str, prompt: str) -> bool:
+    """Whether the prompt shows this label, or asks "what is the" of it."""
+    asks = rf"\b(?:what|which|many)(?:'s| is| was| are| were)?(?: the| its)? {re.escape(name)}\b"
+    return f"{name}:" in prompt.lower() or bool(re.search(asks, question_of(prompt).lower()))
+
+
+def _may_have_answered(before: str) -> bool:
+    """Whether a reply opens with a bare answer, or with a sentence in a language that is known."""
+    opening = before[:300].partition("\n")[0].lower()
+    if opening.startswith("#"):
+        return "\n" not in before.strip() or bool(_ASSERTS.search(before[:600]))
+    return bool(_BARE_ANSWER.fullmatch(opening) or _ASSERTS.search(opening))

@@ -1,0 +1,100 @@
+"""What the question says about which of a reply's numbers it means."""
+
+import re
+
+from gitbench.scorers.reading.excerpts import sentence_at
+from gitbench.scorers.reading.numerals import MONTHS, numbers_in
+from gitbench.scorers.reading.units import factor, is_unit, smaller_part
+
+_MONTH = "|".join(month for month in MONTHS if month != "may")
+_PERIOD = rf"(?<![\d$,.])(?:(?:19|20)\d\d|q[1-4]|{_MONTH})\b"
+_PERIODS = re.compile(_PERIOD)
+_IN_PERIOD = rf"(?:fy ?|fiscal |the year )?((?:{_PERIOD} ?){{1,2}})"
+_PERIOD_AFTER = re.compile(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
+_PERIOD_BEFORE = re.compile(
+    rf"(?:\A|[.,;\n-] ?|\b(?:and|but|while) )(?:in |for )?{_IN_PERIOD}[,:]?[a-z' ]{{0,30}}[$€£]?\Z"
+)
+_STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
+_ENDS = r"\b(?:end(?:ed)?|finish(?:ed)?|completed?|died?|closed?|concluded?)\b"
+_JUST_BEFORE = r"[a-z ]{0,16}(?:\d\d?,? (?:[a-z]+ )?)?\Z"
+_ASKED_UNIT = re.compile(
+    r"\b(?:in|many(?: more)?) (?:degrees )?"
+    r"([a-z]{3,11}s|feet|fahrenheit|°[cf]|[kcm]?[mg])\b(?! per)"
+)
+_RESTATED = re.compile(r" ?[a-z°]{1,12}(?: [a-z]{1,10})?(?: \(|,? or |, which is | ?[=≈/] ?)")
+_HEDGE = re.compile(r"(?:or )?(?:about |approximately |roughly |around |~)?")
+_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)")
+
+
+def counted_things(question: str) -> set[str]:
+    """What a lower-case "how many" counts, in the singular."""
+    counted = _COUNTED.search(question)
+    named = counted[1].split() if counted else []
+    return {word.removesuffix("s") for word in named if len(word) > 3}
+
+
+def with_none_as_zero(seen: str, question: str) -> str:
+    """A first sentence that says "no moons" or "None." gives 0 of the thing that is counted."""
+    if "how many" not in question:
+        return seen
+    things = "|".join(sorted(counted_things(question) - {"doe", "have", "were", "will"})) or "(?!)"
+    none = re.search(
+        rf"(?i)\bnone(?=\W*\Z|[.,!*])|(?:\bno|(?:\bnot|n['’]t) (?:have |contain )?any)"
+        rf"(?= (?:\w+ )?(?:{things})s?\b)",
+        seen[: sentence_at(seen, 0)[1]],
+    )
+    if not none or re.search(r"\d", seen[: none.start()]):
+        return seen
+    return f"{seen[: none.start()]} 0{seen[none.end() :]}".lstrip()
+
+
+def periods_in(question: str) -> set[str]:
+    return set(_PERIODS.findall(question))
+
+
+def of_another_period(number: re.Match[str], asked: set[str]) -> bool:
+    """Whether the reply gives it for 2022, and speaks of the 2023 that was asked for as well."""
+    text, (start, end) = number.string, number.span()
+    if not asked or not any(period in text for period in asked):
+        return False
+    dated = _PERIOD_AFTER.match(text, end) or _PERIOD_BEFORE.search(text, max(start - 56, 0), start)
+    if not dated:
+        return False
+    given = periods_in(dated[1])
+    return not (given <= asked or asked <= given)
+
+
+def of_the_other_end(year: re.Match[str], question: str) -> bool:
+    """Whether it is when something began, and the question is when it ended, or the reverse."""
+    starts, ends = re.search(_STARTS, question), re.search(_ENDS, question)
+    if bool(starts) == bool(ends):
+        return False
+    before = year.string[max(year.start() - 40, 0) : year.start()]
+    if ends and before.endswith("from "):
+        return True
+    return bool(re.search((_STARTS if ends else _ENDS) + _JUST_BEFORE, before))
+
+
+def asked_unit(question: str) -> str | None:
+    """The unit of "in feet" or "how many minutes", unless the question names several."""
+    named = {unit for unit in _ASKED_UNIT.findall(question) if is_unit(unit)}
+    return named.pop() if len(named) == 1 else None
+
+
+def in_unit(number: re.Match[str], unit: str) -> re.Match[str]:
+    """The number that gives the same quantity in `unit`: the 212 of "100°C (212°F)".
+
+    Of "1 hour 30 minutes" it is the first, to which the second is then added.
+    """
+    text, (start, end) = number.string, number.span()
+    for other in numbers_in(text, max(start - 24, 0), end + 60):
+        after = text[other.end() : other.end() + 40]
+        if other.end() < start:
+            between = text[other.end() : start]
+            if re.fullmatch(r" ?[a-z]+,? (?:and )?", between) and smaller_part(after, unit):
+                return other
+        elif other.start() > end and factor(text[end : end + 40], unit) != 1:
+            restated = _RESTATED.match(text, end)
+            same = restated and _HEDGE.fullmatch(text, restated.end(), other.start())
+            return other if same and is_unit(after) and factor(after, unit) == 1 else number
+    return number
