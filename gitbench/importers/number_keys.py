@@ -113,7 +113,7 @@ def numeric_keys(
     rounded = rounded or bool(
         NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question))
     )
-    if str(cell).endswith("%") and abs(figure) >= 10:
+    if str(cell).endswith("%") and abs(figure) >= 10 and figure % 5:  # 14%, but not 25%.
         rounded = True
     if parts["divisor"]:
         answer /= int(parts["divisor"])

@@ -23,6 +23,9 @@ EGGS = "Janet has 16 eggs, eats 7 and sells the rest at $2 each. How much does s
         "It is often confused with OTHER.\n\n**My verdict:** X",
         "The capital of Australia is **X**. OTHER is a smaller inland city.",
         "The capital of Australia is X. OTHER lies to the north.",
+        "**X** is the capital of Australia. OTHER is inland.",
+        "The capital is X.\n\nNearby city: OTHER",
+        "## X\n\nLocation: inland",
         "Many people think it is OTHER, but the capital is X.",
         "OTHER. Actually, no, I was wrong: X.",
         "It could be X or OTHER. After some thought, it must be X.\n\nResult: X",
@@ -33,6 +36,21 @@ def test_the_answer_is_the_one_that_the_reply_stands_by(scorer, reply):
     for given, other, expected in (("Canberra", "Sydney", 1), ("Sydney", "Canberra", 0)):
         text = reply.replace("X", given).replace("OTHER", other)
         assert score({"type": scorer, "answer": "Canberra"}, text, prompt=CAPITAL).score == expected
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The former capital of Australia was Melbourne. Since 1927 it has been Canberra.",
+        "The largest city of Australia is **Sydney**. The capital is Canberra.",
+        "Most people think of Canberra as dull, but it is the capital.",
+        "Canberra. I meant to add that it is inland.",
+        "It is Canberra. Sorry, my mistake! Thanks for asking.",
+        "The capital is Canberra. I was wrong to say Sydney.",
+    ],
+)
+def test_what_only_looks_like_another_answer_takes_nothing_away(reply):
+    assert score({"type": "short_answer", "answer": "Canberra"}, reply, prompt=CAPITAL).score == 1
 
 
 @pytest.mark.parametrize(
@@ -56,6 +74,7 @@ def test_the_answer_is_the_one_that_the_reply_stands_by(scorer, reply):
             "It lies west of Virginia Beach, in Virginia.",
             "West Virginia",
         ),
+        (CAPITAL, "Canberra", "Canberra", "I don't know. Candidates include Perth and Canberra."),
         ("Which country?", "Mexico", "A new Mexico, they say.", "New Mexico"),
         ("Primary colours?", "red, yellow, blue", "Blue, red and yellow", "Red and yellow"),
         ("Solve x^2-5x+6=0.", "2, 3", "x = 2 and 3", r"\boxed{\frac{2}{3}}"),
@@ -90,6 +109,12 @@ def test_short_answers(prompt, answer, right, wrong):
         ("What were sales in 2023?", "They rose from $105 in 2022 to $120 in 2023.", 120, 105),
         ("What were sales in 2022?", "They were $120 in 2023, up from $105 in 2022.", 105, 120),
         ("What were sales in 2023?", "In 2022, sales were $105. In 2023, they hit $120.", 120, 105),
+        ("What were sales in 2023?", "2022: $105\n2023: $120", 120, 105),
+        ("What were sales in 2023?", "| 2022 | $105 |\n| 2023 | $120 |", 120, 105),
+        ("What were sales in 2023?", "Sales rose by $15 to $120 in 2023.", 120, 15),
+        ("What was 2023's growth?", "From $105 in 2022 to $120 in 2023, a rise of $15.", 15, 120),
+        (EGGS, "She makes $18.\n\nEggs sold: 9", 18, 9),
+        (EGGS, "She sells 9 eggs.\n\nProfit: $18", 18, 9),
         ("What were Q3 sales?", "Sales rose from $39 in Q2 to $42 in Q3.", 42, 39),
         ("In what year did the war end?", "It began in 1939 and ended in 1945.", 1945, 1939),
         ("In what year did the war end?", "It lasted from 1939 to 1945.", 1945, 1939),
@@ -125,6 +150,11 @@ def test_a_value_in_the_key_s_unit_is_read_from_brackets():
         ("Jupiter is the largest planet, about 11 times wider than Earth.", "B"),
         ("Jupiter is the largest planet. Earth is tiny beside it.", "B"),
         ("Jupiter. Earth is tiny beside it.", "B"),
+        ("It's Jupiter. Earth is much smaller.", "B"),
+        ("Jupiter, since Earth and Mars are small.", "B"),
+        ("I think (B) fits. Option D is smaller.", "B"),
+        ("B. Jupiter\n\nRunner-up: D", "B"),
+        ("The answer is A. Actually, it is B.", "B"),
         ("Mars is small. So is Venus. The largest planet is Jupiter.", "B"),
         ("Of Mars and Jupiter, **Jupiter** wins.", "B"),
         ("The answer is A. Wait, no, Mars is small. B.", "B"),

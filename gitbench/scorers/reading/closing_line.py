@@ -17,7 +17,8 @@ _LABELLED_LINE = re.compile(
 )
 _NAMES_A_RESULT = re.compile(rf"(?<![{LETTER}]){any_of(words('result') + words('answer'))}s?\Z")
 _ASSERTS = re.compile(
-    rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by){WORD_END}|\*\*"
+    rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by|s?he|they)"
+    rf"{WORD_END}|\*\*|^\(?[a-h][.)] "
 )
 _BARE_ANSWER = re.compile(r"[^\s=]{1,20}(?: [^\s\d=]{1,20}){0,2} *")
 
@@ -41,13 +42,20 @@ def closing_value(seen: str, prompt: str) -> str | None:
     value = line[label.end() :]
     if len(value.split(maxsplit=MOST_WORDS)) > MOST_WORDS:
         return None
-    if not label["label"] or re.fullmatch(r"\W*[A-H]\W*", value):
+    first_letter = re.fullmatch(r"\W*[A-H]\W*", value) and not re.match(r"\W*[A-H][.)*\n]", before)
+    if not label["label"] or first_letter:
         return value
     name = label["label"].lower().strip("_ ")
     if _NAMES_A_RESULT.search(name) or _is_asked_for(name, prompt):
         return value
     # Any other label may be "answer" in a language that is not known.
     return None if _may_have_answered(before) else value
+
+
+def last_labelled_line(text: str) -> int | None:
+    """Where a closing `Word: value` line starts, if other lines come before it."""
+    start = text.rstrip().rfind("\n") + 1
+    return start if start and _LABELLED_LINE.match(text, start) else None
 
 
 def _is_asked_for(name: str, prompt: str) -> bool:

@@ -44,6 +44,10 @@ _APPROVED = re.compile(
 )
 _REJECTED = re.compile(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
 _CONCLUDES = re.compile(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}", re.IGNORECASE)
+_TENTATIVE = re.compile(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
+_GIVES_A_REASON = re.compile(r"; |,? (?:since|because|while|whereas) ")
+_SAYS_SO = re.compile(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
+_ONLY_A_LETTER = re.compile(r"(?:option )?\(?[a-z]\)?")
 _COMPARED = re.compile(
     r"\b(?:than|as \w+ as|unlike|compared (?:to|with)|followed by|ahead of) (?:the |an? )?\Z"
 )
@@ -148,8 +152,9 @@ def _opening(
     reply: Reading, parts: list[str], kept: list[re.Match[str]], choices: Sequence[str], prompt: str
 ) -> str | None:
     """The option of a first sentence that answers: it is bare, bold, or restates the question."""
-    if not parts or _CONCLUDES.match(parts[-1]):
+    if not parts or _CONCLUDES.match(parts[-1]) or _TENTATIVE.search(parts[0]):
         return None
+    parts = [*_GIVES_A_REASON.split(parts[0], maxsplit=1), *parts[1:]]
     first = parts[0]
     letters = {m[0].upper() for m in kept if m.start() < len(first)}
     bold = " ; ".join(reply.text[start:end] for start, end in reply.bold if end <= len(first))
@@ -158,7 +163,8 @@ def _opening(
     only = letters.pop() if len(letters) == 1 else None if letters else _named(first, choices)
     if not only or len(parts) == 1:
         return None
-    if phrase(first) in map(phrase, choices):
+    bare = _SAYS_SO.sub("", phrase(first))
+    if {bare, phrase(first)} & set(map(phrase, choices)) or _ONLY_A_LETTER.fullmatch(bare):
         return only
     question = question_of(prompt).lower()
     shares = [restated_share(part.lower(), question) for part in parts]

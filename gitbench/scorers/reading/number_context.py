@@ -8,7 +8,7 @@ from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.number_topic import (
     counted_things,
-    of_another_period,
+    of_another_time,
     of_the_other_end,
     periods_in,
 )
@@ -26,6 +26,7 @@ _ASKS_MONEY = re.compile(
 )
 _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy"))
 _NUMBERED = frozenset(("step", "no.", "part", "option", "page", "note", "item", "table"))
+_HEADS_A_ROW = re.compile(r"(?::| \|) [$€£]?\d")
 _LIST_MARK = re.compile(r"[.)] \S")
 _GLUED_BEFORE = re.compile(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
 _LABEL_AFTER = re.compile(
@@ -71,7 +72,7 @@ class Asked:
         """Whether the reply ties this number to another time than the one asked about."""
         if _YEAR.fullmatch(number[0]) and asks_year(self.question):
             return of_the_other_end(number, self.question)
-        return of_another_period(number, self._periods)
+        return of_another_time(number, self._periods, self.question)
 
     def counts(self, number: re.Match[str]) -> bool:
         """Whether it is a number of the thing, or in the unit, that the question asks for."""
@@ -133,7 +134,7 @@ def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role
     ):
         return Role.OPERAND
     if year and not year_asked:
-        opens = (earlier, word) in (("as", "of"), ("", "in"))
+        opens = (earlier, word) in (("as", "of"), ("", "in")) or _HEADS_A_ROW.match(text, end)
         dates = word in _DATING or word in _MONTH_NAMES or re.fullmatch(r"\d\d?,", word)
         if opens or (year_asked is False and (dates or given)):
             return Role.LABEL

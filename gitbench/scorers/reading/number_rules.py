@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from typing import NamedTuple
 
-from gitbench.scorers.reading.closing_line import ASIDE
+from gitbench.scorers.reading.closing_line import ASIDE, last_labelled_line
 from gitbench.scorers.reading.languages import WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.number_context import Asked, Role, asks_year, is_asserted, role_of
@@ -71,7 +71,14 @@ class Numbers:
     @cached_property
     def _likely(self) -> list[_Found]:
         best = min(item.role for item in self._found)
-        return [item for item in self._found if item.role == best]
+        likely = [item for item in self._found if item.role == best]
+        # "Eggs sold: 9" is a remark once the sum of money that was asked for has been given.
+        if best is Role.CLAIM and (line := last_labelled_line(self._text)):
+            counted = [item for item in likely if self._asked.counts(item.number)]
+            label = self._text[line:].partition(":")[0]
+            if counted and counted[-1].number.start() < line and label not in self._asked.question:
+                return [item for item in likely if item.number.start() < line]
+        return likely
 
     def claims_in_last(self, length: int) -> bool:
         start = len(self._text) - length

@@ -12,8 +12,14 @@ _PERIODS = re.compile(_PERIOD)
 _IN_PERIOD = rf"(?:fy ?|fiscal |the year )?((?:{_PERIOD} ?){{1,2}})"
 _PERIOD_AFTER = re.compile(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
 _PERIOD_BEFORE = re.compile(
-    rf"(?:\A|[.,;\n-] ?|\b(?:and|but|while) )(?:in |for )?{_IN_PERIOD}[,:]?[a-z' ]{{0,30}}[$€£]?\Z"
+    rf"(?:\A|[.,;|\n-] ?|\b(?:and|but|while) )(?:in |for )?{_IN_PERIOD}"
+    r"[,:]?[a-z' |]{0,30}[$€£]?\Z"
 )
+_CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|declined?|drop(?:ped)?)"
+_ASKS_CHANGE = re.compile(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
+_CHANGED_BY = re.compile(rf"{_CHANGE} (?:by )?[$€£]?\Z")
+_TO_A_FIGURE = re.compile(r",? to [$€£]?\d")
+_FROM_OR_TO = tuple(f"{word} {sign}" for word in ("from", "to") for sign in ("", "$", "€", "£"))
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
 _ENDS = r"\b(?:end(?:ed)?|finish(?:ed)?|completed?|died?|closed?|concluded?)\b"
 _JUST_BEFORE = r"[a-z ]{0,16}(?:\d\d?,? (?:[a-z]+ )?)?\Z"
@@ -52,11 +58,15 @@ def periods_in(question: str) -> set[str]:
     return set(_PERIODS.findall(question))
 
 
-def of_another_period(number: re.Match[str], asked: set[str]) -> bool:
-    """Whether the reply gives it for 2022, and speaks of the 2023 that was asked for as well."""
+def of_another_time(number: re.Match[str], asked: set[str], question: str) -> bool:
+    """Whether the question is about 2023, and this is 2022's figure or the change since then."""
     text, (start, end) = number.string, number.span()
     if not asked or not any(period in text for period in asked):
         return False
+    if _ASKS_CHANGE.search(question):
+        return bool(_PERIOD_AFTER.match(text, end) and text.endswith(_FROM_OR_TO, 0, start))
+    if _CHANGED_BY.search(text, max(start - 24, 0), start) and _TO_A_FIGURE.match(text, end):
+        return True
     dated = _PERIOD_AFTER.match(text, end) or _PERIOD_BEFORE.search(text, max(start - 56, 0), start)
     if not dated:
         return False

@@ -26,8 +26,9 @@ _DENIED_AFTER = re.compile(
 )
 _BUT_FOLLOWS = re.compile(r"[^.\n]{0,60}?[,;.] (?:but|however|in fact|actually)\b", re.IGNORECASE)
 _BELIEVED = re.compile(
-    r"\b(?:(?:many|some|most|people|you (?:might|may)|one might)(?: \w+)? (?:think(?! of)|believe|assume"
-    r"|guess|expect)|(?:often|commonly|mistakenly) (?:thought|believed|assumed))\b[^.,;\n]*\Z",
+    r"\b(?:(?:many|some|most|people|you (?:might|may)|one might)(?: \w+)? "
+    r"(?:think(?! of)|believe|assume|guess|expect)"
+    r"|(?:often|commonly|mistakenly) (?:thought|believed|assumed))\b[^.,;\n]*\Z",
     re.IGNORECASE,
 )
 _SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")
