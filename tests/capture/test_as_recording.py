@@ -6,6 +6,7 @@ import gitbench
 from gitbench.errors import UnansweredError, UsageError
 from gitbench.importers.traffic import import_traffic
 from tests.capture.test_import import assistant, captured, user, write
+from tests.support import right
 
 
 def run(model, text, day=1, **flags):
@@ -62,3 +63,12 @@ def test_differing_replies_under_one_name_are_never_dropped_in_silence(project, 
     some = write(tmp_path / "v.jsonl", OLD[:2] + run("old", "Poor words") * 2)
     done = compare(project, some, allow_errors=True)
     assert (done.n_unanswered, done.n_worse) == (2, 18)
+
+
+def test_register_says_what_the_margin_means_in_turns(project, tmp_path):
+    done = register(project, write(tmp_path / "t.jsonl", OLD))
+    assert "net 10% of turns get worse; --margin 0.025 means 5%" in " ".join(done.notes)
+    one_worse = write(tmp_path / "u.jsonl", OLD[1:] + run("old", "Poor words")[:1])
+    assert compare(project, one_worse).effect.mean == pytest.approx(-0.025)
+    keyed = gitbench.register(label="keyed", repo=project, runner=right)
+    assert "preference" not in " ".join(keyed.notes)

@@ -25,10 +25,27 @@ def test_the_probe_file_is_private_even_where_it_replaces_another(project):
     assert os.name == "nt" or out.stat().st_mode & 0o777 == 0o600
 
 
-def test_a_labelled_conversation_is_still_a_question(project):
+def test_a_labelled_conversation_is_a_private_question(project):
     write(project.path / "t.jsonl", LABELLED)
     probe = json.loads(project.run("probes", "import", "t.jsonl").stdout)
-    assert probe["scoring"]["answer"] == "Lima" and "private" not in probe
+    assert probe["scoring"]["answer"] == "Lima" and probe["private"] is True
+
+
+SHARED = [{"from": "human", "value": "I was charged twice"}, {"from": "gpt", "value": "billing"}]
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "scorer"),
+    [
+        (LABELLED[0] | {"session_id": "s"}, {}, "preference"),
+        (LABELLED[0] | {"session_id": "s"}, {"scorer": "exact_match"}, "exact_match"),
+        (LABELLED[0] | {"customer": 7}, {}, "short_answer"),
+        ({"conversations": SHARED}, {}, "short_answer"),
+    ],
+)
+def test_in_doubt_a_log_is_private(tmp_path, row, options, scorer):
+    [probe] = import_if_traffic(write(tmp_path / "t.jsonl", [row]), options).probes
+    assert (probe.scoring.type, probe.model_extra) == (scorer, {"private": True})
 
 
 @pytest.mark.parametrize(
@@ -37,7 +54,7 @@ def test_a_labelled_conversation_is_still_a_question(project):
         (LABELLED, {"scorer": "preference"}, True),
         (LABELLED, {"sample": 1}, True),
         ([logged(conversation(1))], {"tags": (), "no_header": False, "skip_faulty": True}, True),
-        ([logged(conversation(1))], {"scorer": "short_answer"}, False),
+        ([{"messages": [user("Capital of Peru?")], "answer": "Lima"}], {}, False),
         ([logged(conversation(1), wanted="x")], {"answer": "wanted"}, False),
         ([{"question": "Why?", "answer": "So."}], {"scorer": "preference"}, False),
     ],

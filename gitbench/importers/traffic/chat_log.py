@@ -13,9 +13,10 @@ from gitbench.importers.traffic.exchange import Exchange
 
 SHORT_ANSWER_WORDS = 4
 
-_CONVERSATION_KEYS = ("conversation_id", "session_id", "thread_id", "group")
+_OF_A_LOG = ("conversation_id", "session_id", "thread_id")
+_CONVERSATION_KEYS = (*_OF_A_LOG, "group")
 _READ = ("messages", "system", "tools", "functions", "model")
-_OF_A_QUESTION = ("prompt", "answer", "accepted", "options", "checks", "rubric", "pattern")
+_OF_A_KEY = ("answer", "accepted", "options", "checks", "rubric", "pattern")
 _ASSISTANT = re.compile(rb'"role"\s*:\s*"assistant"')
 
 
@@ -28,12 +29,19 @@ def read_chat_log(path: Path) -> Table | None:
             return None
     [table] = read_tables(Source(path))
     logged = [row.cells for row in table.rows if isinstance(row.cells.get("messages"), list)]
-    names = {name for row in table.rows for name in row.cells}
-    if "scoring" in names or any(role_of(name) in _OF_A_QUESTION for name in names):
+    if has_answer_key(table) or "prompt" in map(role_of, _names(table)):
         return None
     if logged and all(_is_openai(m) for cells in logged for m in cells["messages"]):
         return table
     return None
+
+
+def _names(table: Table) -> set[str]:
+    return {name for row in table.rows for name in row.cells}
+
+
+def has_answer_key(table: Table) -> bool:
+    return any(name == "scoring" or role_of(name) in _OF_A_KEY for name in _names(table))
 
 
 def _is_openai(message: Any) -> bool:
@@ -48,6 +56,8 @@ def ends_in_answers(table: Table) -> bool:
 
     Any turns of the assistant before that are the same in every row, as worked examples are.
     """
+    if not _names(table).isdisjoint(_OF_A_LOG):
+        return False
     examples = set()
     for row in table.rows:
         messages = row.cells.get("messages")
