@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from gitbench import scorers, verdict
+from gitbench.api.margin_note import explain_preference_margin
 from gitbench.api.models import config_for, with_runners
 from gitbench.api.preflight import check_label, check_plan, plan_from, probes_from, signer_for
 from gitbench.api.results import RegisterResult
@@ -95,6 +96,7 @@ def _say_what_is_asked(job: Job, path: str | None) -> None:
     for note in scorers.metadata_notes(probes):
         notes(sealed_if(job.sealed, note))
     notes(verdict.power_note(len(probes), plan, probes=probes))
+    explain_preference_margin(probes, plan, notes)
 
 
 def warn_of_a_useless_baseline(audited: Audited, sealed: bool, notes: Notes) -> None:
