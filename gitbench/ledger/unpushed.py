@@ -30,7 +30,8 @@ def drop(ledger: Ledger, kept: Entry) -> None:
     """Make a checked commit the head, whatever that loses. Call inside `update`."""
     store, index, old = ledger.store, ledger.index, ledger.require()
     store.check_branch_is_free()
-    store.set_ref(DROPPED_REFS + old, old)
+    if not kept.follows(ledger.head):
+        store.set_ref(DROPPED_REFS + old, old)
     for remote in store.remotes():  # Or the next run would take the records in again.
         tracked = index.get(store.target(tracking_ref(remote)) or "")
         if tracked and not kept.follows(tracked):
