@@ -17,11 +17,10 @@ from gitbench.importers.number_keys import (
     readings,
 )
 from gitbench.importers.option_keys import labels_in, letters_of, options_in, shown_letters
-from gitbench.importers.worded_keys import alternatives, numbered_option, verdict_of, yes_no_labels
+from gitbench.importers.worded_keys import alternatives, exact_keys, result_of
 from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.phrases import phrase
-from gitbench.scorers.reading.stated import BOXED, statements
 
 ANSWER_KEYS = {
     "exact_match": "answer",
@@ -39,13 +38,6 @@ ANSWER_KEYS = {
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 _SOLVED_FOR = re.compile(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
 """A reply may give the 5 of "x = 5" alone."""
-_ASKS_FOR_A_VERSION = re.compile(
-    r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b"
-)
-_ENDS_A_SOLUTION = re.compile(
-    r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
-    r"|[\s,][Tt]he (?:final )?answer is:? ((?:(?!\. )[^\n]){1,60}?)\.?)\s*\Z"
-)
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
 _MOST_LABELS = 30
@@ -103,7 +95,9 @@ class AnswerKeys:
         if options := options_in(prompt):
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
-        if type(key) in (str, int) and (exact := self._exact(str(key).strip(), prompt)):
+        if type(key) in (str, int) and (
+            exact := exact_keys(str(key).strip(), self._distinct, prompt)
+        ):
             return {"type": "exact_match"} | exact
         if isinstance(key, str):
             key = _SOLVED_FOR.sub("", key)
@@ -127,16 +121,6 @@ class AnswerKeys:
             key = answers = accepted
         repaired = [fixed for answer in answers if (fixed := _as_utf8(answer)) not in answers]
         return {"type": "short_answer", "answer": [*answers, *repaired] if repaired else key}
-
-    def _exact(self, key: str, prompt: str) -> dict[str, Any] | None:
-        """The keys of `exact_match`, where the prompt shows what a cell stands for."""
-        if labels := yes_no_labels(key, self._distinct, prompt):
-            return {"answer": key, "labels": labels_in(prompt, key) or labels}
-        if verdict := verdict_of(key, prompt):
-            return {"answer": verdict}
-        if re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
-            return {"answer": [key, f"v{key}"]}
-        return numbered_option(key, prompt)
 
     def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:
         if not self._holds_percentages:
@@ -194,14 +178,7 @@ def _key_of(cell: Any) -> Any:
     key = text_or_list(cell)
     if isinstance(key, list) and key and all(each == key[0] for each in key):
         key = text_or_list(key[0])
-    if not isinstance(key, str):
-        return key
-    if result := _ENDS_A_SOLUTION.search(key):
-        key = (result[1] or result[2]).strip()
-    boxed = next(statements(key), None) if "\\boxed{" in key else None
-    if boxed and boxed.how == BOXED and (inside := re.fullmatch(r"\\boxed\{(.*)\}", boxed.text)):
-        return inside[1]
-    return key
+    return result_of(key) if isinstance(key, str) else key
 
 
 def _as_utf8(text: str) -> str:

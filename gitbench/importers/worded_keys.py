@@ -4,9 +4,11 @@ import re
 from collections.abc import Set
 from typing import Any
 
+from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.stated import BOXED, statements
 
 _PAIRS = (("Y", "N"), ("T", "F"), ("1", "0"))
 _OPENS_WITH_A_VERB = re.compile(
@@ -19,9 +21,37 @@ _ASKS_FOR_AN_OPTION = re.compile(r"(?i)\?|\b(?:options?|choices?|choose|select|p
 _TIME = re.compile(r"(?i)([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\.?)?")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LONGEST_ALTERNATIVES = 200
+_ASKS_FOR_A_VERSION = re.compile(
+    r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b"
+)
+_ENDS_A_SOLUTION = re.compile(
+    r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
+    r"|[\s,][Tt]he (?:final )?answer is:? ((?:(?!\. )[^\n]){1,60}?)\.?)\s*\Z"
+)
 
 
-def asks_yes_or_no(prompt: str) -> bool:
+def result_of(key: str) -> str:
+    """The result that ends a worked solution, or else the whole key."""
+    if result := _ENDS_A_SOLUTION.search(key):
+        key = (result[1] or result[2]).strip()
+    boxed = next(statements(key), None) if "\\boxed{" in key else None
+    if boxed and boxed.how == BOXED and (inside := re.fullmatch(r"\\boxed\{(.*)\}", boxed.text)):
+        return inside[1]
+    return key
+
+
+def exact_keys(key: str, column: Set[str], prompt: str) -> dict[str, Any] | None:
+    """The keys of `exact_match`, where the prompt shows what a cell stands for."""
+    if labels := _yes_no_labels(key, column, prompt):
+        return {"answer": key, "labels": labels_in(prompt, key) or labels}
+    if verdict := _verdict_of(key, prompt):
+        return {"answer": verdict}
+    if re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
+        return {"answer": [key, f"v{key}"]}
+    return _numbered_option(key, prompt)
+
+
+def _asks_yes_or_no(prompt: str) -> bool:
     question = question_of(prompt).lower()
     if re.search(r"\bhow (?:many|much)\b", question):
         return False
@@ -30,13 +60,13 @@ def asks_yes_or_no(prompt: str) -> bool:
     return bool(_OPENS_WITH_A_VERB.match(question)) and " or " not in question
 
 
-def yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
+def _yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
     """The two labels, if a key means yes or no. `column` holds every key in upper case."""
     for pair in _PAIRS:
         if key.upper() in pair:
             # A column of sums may happen to hold only 1 and 0, so there the question decides.
             whole_column = column == set(pair) and not key.isdigit()
-            if whole_column or asks_yes_or_no(prompt):
+            if whole_column or _asks_yes_or_no(prompt):
                 return list(pair)
     if key.lower() in TRUTH or key.lower() not in (*words("yes"), *words("no")):
         return []
@@ -44,13 +74,13 @@ def yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
     return [*yes, *no] if len(yes) == len(no) == 1 else []
 
 
-def verdict_of(key: str, prompt: str) -> str | None:
+def _verdict_of(key: str, prompt: str) -> str | None:
     """The "No" of "No, sale items are final." A figure in the rest is part of the answer."""
     verdict = re.fullmatch(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+", key)
-    return verdict[1] if verdict and asks_yes_or_no(prompt) else None
+    return verdict[1] if verdict and _asks_yes_or_no(prompt) else None
 
 
-def numbered_option(key: str, prompt: str) -> dict[str, Any] | None:
+def _numbered_option(key: str, prompt: str) -> dict[str, Any] | None:
     """The `answer` and `labels` for a key that is the number of an option that ends the prompt."""
     if not key.isdigit() or not (lines := list(_NUMBERED_OPTION.finditer(prompt))):
         return None

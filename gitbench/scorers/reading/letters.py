@@ -13,7 +13,8 @@ from gitbench.scorers.reading.excerpts import (
 )
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
-from gitbench.scorers.reading.phrases import denied, fold, occurrences, phrase
+from gitbench.scorers.reading.option_texts import named_option
+from gitbench.scorers.reading.phrases import denied, phrase
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 _WORD = rf"{LETTER}\d_"
@@ -48,9 +49,6 @@ _TENTATIVE = re.compile(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|cons
 _GIVES_A_REASON = re.compile(r"; |,? (?:since|because|while|whereas) ")
 _SAYS_SO = re.compile(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
 _ONLY_A_LETTER = re.compile(r"(?:option )?\(?[a-z]\)?")
-_COMPARED = re.compile(
-    r"\b(?:than|as \w+ as|unlike|compared (?:to|with)|followed by|ahead of) (?:the |an? )?\Z"
-)
 _HEADS_A_LINE = re.compile(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = re.compile(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
 _ANOTHER = re.compile(
@@ -105,7 +103,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     text = reply.text
     for cue in reversed(list(_PICKS.finditer(lowered(text)))[-20:]):
         rest = sentences(text[cue.end() : cue.end() + 300])[:1]
-        if picked := _at(text, cue.end(), choices) or _named("".join(rest), choices):
+        if picked := _at(text, cue.end(), choices) or named_option("".join(rest), choices):
             return picked, ANNOUNCED
     last = ascii_uppercase[len(choices) - 1]
     found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
@@ -141,7 +139,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     if named and not _ANOTHER.match(text, named[0].end()):
         return named[-1][0].upper(), "the last option named"
     for part in () if listing else (text, *parts[-1:], *parts[:1]):
-        if by_text := _named(part, choices):
+        if by_text := named_option(part, choices):
             return by_text, "named by its text"
     if len({m[0].upper() for m in kept}) == 1:
         return kept[0][0].upper(), "the only option named"
@@ -158,9 +156,9 @@ def _opening(
     first = parts[0]
     letters = {m[0].upper() for m in kept if m.start() < len(first)}
     bold = " ; ".join(reply.text[start:end] for start, end in reply.bold if end <= len(first))
-    if not kept and len(reply.bold) == 1 and (emphasised := _named(bold, choices)):
+    if not kept and len(reply.bold) == 1 and (emphasised := named_option(bold, choices)):
         return emphasised
-    only = letters.pop() if len(letters) == 1 else None if letters else _named(first, choices)
+    only = letters.pop() if len(letters) == 1 else None if letters else named_option(first, choices)
     if not only or len(parts) == 1:
         return None
     bare = _SAYS_SO.sub("", phrase(first))
@@ -184,23 +182,3 @@ def _with_others(letter: re.Match[str]) -> str:
         picked.add(other[1] or other[2])
         end, hedged = other.end(), hedged or bool(re.search(" or |/|或", other[0]))
     return ("/" if hedged else "").join(sorted(picked))
-
-
-def _named(text: str, choices: Sequence[str]) -> str | None:
-    """The letter of the one option whose text is here, ignoring any that is part of another's."""
-    folded = fold(text)
-    present = {
-        letter: wanted
-        for letter, wanted in zip(ascii_uppercase, map(phrase, choices), strict=False)
-        if any(
-            not denied(folded, start, end)
-            and not _COMPARED.search(folded, max(start - 30, 0), start)
-            for start, end in occurrences(folded, wanted)
-        )
-    }
-    whole = [
-        letter
-        for letter, wanted in present.items()
-        if not any(wanted in other and wanted != other for other in present.values())
-    ]
-    return whole[0] if len(whole) == 1 else None

@@ -11,7 +11,8 @@ from gitbench.scorers.reading.markup import plain
 _REACH = 48
 _NEGATES = re.compile(r"n(?:ot?|'t|ever|either|or)\b|than|instead", re.IGNORECASE)
 _DENIED_BEFORE = re.compile(
-    r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't)"
+    r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't"
+    r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
     r"|actually|really|option)\b)*+ [\"'($]?\Z",
     re.IGNORECASE,

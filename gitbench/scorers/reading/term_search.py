@@ -127,6 +127,8 @@ class Words:
         missing = set(form.terms) - present
         if any(term[-1].isdigit() or term in NEGATIONS for term in missing):
             return False
+        if any(item and item <= missing for item in form.items):
+            return False
         return self._alone and self._places.keys() <= present | self._question.known | OPTIONAL
 
     def _split(self, term: str) -> Iterator[tuple[int, int]]:

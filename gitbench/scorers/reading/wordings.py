@@ -55,6 +55,8 @@ class Wording(NamedTuple):
     """It is a list of numbers, so no other may be joined to them."""
     spare: int = 0
     """How many terms a reply may leave out, if it says nothing else."""
+    items: tuple[frozenset[str], ...] = ()
+    """The terms of each item of a list. None of the items may be left out whole."""
 
     def may_be_in(self, skeleton: str) -> bool:
         """A quick test, which passes wherever a search could find this wording."""
@@ -80,9 +82,11 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     core = _without_optional(terms(main))
     found = [Wording(whole, qualified=bool(qualified)), Wording(core, "the main part of ")]
     found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
-    lists = re.search(r"[,;] |\b(?:and|&) ", text)
-    if len(whole) > 2 and not lists and not all(word[0].isupper() for word in text.split()):
-        found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3))
+    if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
+        items = tuple(
+            frozenset(terms(item)) for item in re.split(r"[,;] (?:and )?| and | & ", text)
+        )
+        found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3, items=items))
     if verb := re.match(r"([a-z]{4,})ing (?:the|an?) ", text):
         found.append(Wording((stem(verb[1]), *whole[1:]), "as a verb ", ordered=True))
     if short := re.search(r" \(([A-Z]{2,8})\)\.?$", text):
