@@ -93,6 +93,8 @@ class AskOptions(ModelOptions, JudgeOptions, total=False):
     """A runner or a function, in place of the options that say how to reach a model."""
     judge: Any
     """The same, for the judge."""
+    table_name: str
+    """Names the model where `substrate` does not. Unlike that, it does not vouch for a resume."""
     config: Any
     """What `read_config` read earlier, in place of today's `gitbench.toml`."""
     notify: Notify | None

@@ -37,12 +37,9 @@ def with_runners(
             "Only `compare` takes several models (`compare_models` in Python). Name one."
         )
     if names:
-        named = config.model(names[0])
-        # A server's model has a name of its own. For a function, `substrate` is the user's word
-        # that a resumed run has the same model, and the name of a table says no such thing.
-        if "cmd" in named:
-            named.setdefault("substrate", names[0])
-        given = overlay(named, given)
+        given = overlay(config.model(names[0]), given)
+        if "url" not in given:  # A server's model has a name of its own.
+            given["table_name"] = names[0]
     # The file's judge may need a key, which a run without judged probes should not ask for.
     judged = probes is None or any(probe.scoring.uses("judge") for probe in probes)
     if judged and "judge" not in given:

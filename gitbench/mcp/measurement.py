@@ -63,7 +63,7 @@ def _runners(setup: tools.Setup, given: Measure, sampler: Sampler) -> dict[str, 
         rest = {k: v for k, v in setup.options.items() if k not in declared(ModelOptions)}
         options = dict(with_runners(rest | {"use": named}, setup.options["config"], None))
     if given.use_host or options["runner"] is None:
-        for name in ("substrate", "input_price", "output_price"):
+        for name in ("substrate", "table_name", "input_price", "output_price"):
             options.pop(name, None)
         options["runner"] = Host("model", sampler, setup.host_max_tokens, setup.system)
     options["judge"] = options["judge"] or Host("judge", sampler, setup.host_max_tokens, None)

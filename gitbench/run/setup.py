@@ -102,12 +102,13 @@ def check_setup(
     if recording and recording.origin.kind == "log":
         to_score = ProbeSet(probe for probe in probes if probe.scoring.needs != "log")
     scorers.check_helpers(to_score, scorers.Helpers(any_judge, None, functions, system))
+    name = options.get("substrate") or options.get("table_name")
     return Setup(
         probes=probes,
         options=options,
         model=model,
         model_info=model_info,
-        substrate=substrate_name(options.get("substrate") or one_line(model_info.name) or UNNAMED),
+        substrate=substrate_name(name or one_line(model_info.name) or UNNAMED),
         prices=_prices(options),
         constitution=constitution,
         judge=judge,

@@ -209,7 +209,7 @@ def test_the_files_paths_start_from_its_folder_and_it_may_have_a_bom(project):
     assert (done.probes_path, done.aggregate.mean, done.substrate) == (
         "services/bot/set.jsonl",
         1,
-        "own.answer",
+        "a",
     )
     sys.modules.pop("own", None)
 
