@@ -305,6 +305,7 @@ def sealed_headline(record: Measurement) -> Headline:
     """What a seal publishes. A command or function is not named, even as the substrate."""
     headline = record.headline().model_copy(update={"sealed_because": record.sealed_because})
     if isinstance(record, Measured) and record.runner.kind != "http":
-        named = record.substrate != record.runner.name
+        of_a_server = record.origin is not None and record.origin.kind == "traffic"
+        named = of_a_server or record.substrate != record.runner.name
         return headline if named else headline.model_copy(update={"substrate": UNNAMED})
     return headline

@@ -44,6 +44,7 @@ def test_a_capture_of_two_models_needs_one_picked(project, tmp_path):
     done = compare(project, path, provider="bad")
     assert (done.verdict, done.substrate) == ("regressed", "bad")
     assert done.origin.date == "2020-01-02T00:00:00Z"
+    assert project.record()["public"]["substrate"] == "bad" and gitbench.verify(project).ok
 
 
 def test_a_model_whose_every_call_failed_is_a_second_model(project, tmp_path):
