@@ -7,6 +7,7 @@ import pytest
 
 from gitbench import load_probes
 from gitbench.errors import UsageError
+from gitbench.importers.questions import import_probes
 from gitbench.importers.traffic.routing import import_if_traffic
 from tests.capture.test_import import assistant, calls_of, conversation, logged, user, write
 
@@ -44,7 +45,8 @@ SHARED = [{"from": "human", "value": "I was charged twice"}, {"from": "gpt", "va
     ],
 )
 def test_in_doubt_a_log_is_private(tmp_path, row, options, scorer):
-    [probe] = import_if_traffic(write(tmp_path / "t.jsonl", [row]), options).probes
+    file = write(tmp_path / "t.jsonl", [row])
+    [probe] = (import_if_traffic(file, options) or import_probes(file, **options)).probes
     assert (probe.scoring.type, probe.model_extra) == (scorer, {"private": True})
 
 

@@ -114,3 +114,8 @@ class Columns:
     single: dict[Role, str] = field(default_factory=dict)
     """The id, the group and the like."""
     left_out: list[str] = field(default_factory=list)
+
+    @property
+    def may_be_a_log(self) -> bool:
+        """Conversations whose last turns are the only answers may be customers' text."""
+        return bool(self.messages) and not (self.answer or self.checks)

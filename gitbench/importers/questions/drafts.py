@@ -88,6 +88,8 @@ def _hash(kind: str, text: str) -> str:
 
 def _kept_columns(cells: dict[str, Any], columns: Columns) -> dict[str, Any]:
     kept: dict[str, Any] = {"tags": _tags([cells.get(name) for name in columns.tags])}
+    if columns.may_be_a_log:
+        kept["private"] = True
     for role, name in columns.single.items():
         if is_blank(cell := cells.get(name)):
             continue

@@ -19,6 +19,12 @@ _READINGS = {
 _PROMPT_SHOWN = 800
 
 
+_PRIVATE = (
+    "with no answer column this may be a log of customers' text, so the probes are private. "
+    'If it is not, remove "private" from them, or give register --public.'
+)
+
+
 def _labelled(notes: dict[str, str]) -> list[str]:
     return [f"{label}: {one_line(text, 400)}" for label, text in notes.items() if text]
 
@@ -50,6 +56,7 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
             "System prompts": quoted([columns.system]),
             "Tools": quoted([columns.tools]),
             "Answers": source + (f", read as {reading}" if reading else ""),
+            "Private": _PRIVATE if columns.may_be_a_log else "",
             "Ids": repr(ids) if ids else "made from each prompt",
             "Tags": quoted(columns.tags),
             "Options, listed after each prompt": quoted([*columns.options, *columns.wrong])

@@ -8,25 +8,20 @@ from gitbench.errors import UsageError
 from gitbench.importers.traffic import ImportedTraffic, import_traffic, is_traffic
 from gitbench.importers.traffic.capture_file import is_capture
 from gitbench.importers.traffic.chat_log import read_chat_log
-from gitbench.importers.traffic.logged_questions import import_private_questions, may_be_a_log
 
 _OWN = ("scorer", "sample", "seed", "group")
 _OF_AN_ANSWER_KEY = {"answer", "prompt", "template", "tolerance", "sheet"}
 
 
 def import_if_traffic(path: Path, options: Mapping[str, Any]) -> ImportedTraffic | None:
-    """None for questions that are not private. `options` are all of the command's, given or not."""
+    """None for questions with answers. `options` are all of the command's, given or not."""
     given = {
         name: value
         for name, value in options.items()
         if value is not None and value is not False and value != ()
     }
-    if not path.is_file():
+    if not (path.is_file() and _is_meant_as_traffic(path, given)):
         return None
-    if not _is_meant_as_traffic(path, given):
-        if "answer" in given or not may_be_a_log(path, given):
-            return None
-        return import_private_questions(path, given)
     # What cannot be replayed is always skipped.
     if given.keys() - {*_OWN, "skip_faulty"}:
         raise UsageError(
