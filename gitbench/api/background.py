@@ -8,7 +8,8 @@ from pydantic import Field
 
 from gitbench.format.codec import Record, headline_of
 from gitbench.format.figures import Plan
-from gitbench.format.measurements import ATTEMPTS, Baseline, Earlier
+from gitbench.format.headline import ATTEMPTS
+from gitbench.format.measurements import Baseline, Earlier
 from gitbench.format.model import Model
 from gitbench.format.settings import Change
 from gitbench.ledger.index import Entry

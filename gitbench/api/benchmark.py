@@ -7,9 +7,10 @@ from typing import Any, Unpack
 from gitbench import verdict
 from gitbench.api.models import config_for, with_runners
 from gitbench.api.preflight import check_label, check_plan, plan_from, signer_for
+from gitbench.api.read_view import view_of
 from gitbench.api.results import BenchmarkResult
 from gitbench.api.stamp import stamp_if_configured
-from gitbench.api.view import View, view_of
+from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.ledger import remotes, sealing

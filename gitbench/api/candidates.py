@@ -11,8 +11,9 @@ from gitbench.api.compare import refuse, run_comparison
 from gitbench.api.config import Config
 from gitbench.api.exam import Exam, open_exam
 from gitbench.api.models import config_for, origin_of, with_runners
+from gitbench.api.read_view import read_view
 from gitbench.api.results import RefusedResult
-from gitbench.api.view import View, read_view
+from gitbench.api.view import View
 from gitbench.errors import RunnerError, UnansweredError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.figures import Effect, Verdict

@@ -8,7 +8,8 @@ from typing import Literal
 from gitbench.api.signers import SignerInfo
 from gitbench.format.codec import Record, headline_of
 from gitbench.format.figures import Effect
-from gitbench.format.measurements import ATTEMPTS, Comparison, Headline, Measured
+from gitbench.format.headline import ATTEMPTS, Headline
+from gitbench.format.measurements import Comparison, Measured
 from gitbench.format.model import Model
 from gitbench.format.origin import Origin
 from gitbench.format.settings import Change, changed_settings

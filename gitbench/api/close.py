@@ -1,6 +1,7 @@
 """`close`: release a registration's probes."""
 
-from gitbench.api.view import View, view_of
+from gitbench.api.read_view import view_of
+from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.format.statements import Close

@@ -5,8 +5,9 @@ from typing import Any, Unpack
 
 from gitbench.api.exam import Exam, open_exam
 from gitbench.api.models import config_for, with_runners
+from gitbench.api.read_view import view_of
 from gitbench.api.results import CompareResult, RefusedResult
-from gitbench.api.view import View, view_of
+from gitbench.api.view import View
 from gitbench.files import StrPath
 from gitbench.format.measurements import Refusal
 from gitbench.format.probe_changes import diff_probes

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gitbench import jsonio
 from gitbench.api.config import Config
 from gitbench.api.preflight import signer_for
+from gitbench.api.same_exam import check_same_scorers, check_settings
 from gitbench.errors import UpgradeNeeded, UsageError
 from gitbench.files import StrPath
 from gitbench.format.measurements import Baseline, Benchmark, Registration
 from gitbench.format.probe import FORMAT_2_KEYS, ProbeSet
-from gitbench.format.settings import changed_settings, setting_name, settings_of
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger import remotes, sealing
 from gitbench.ledger.contents import Contents
@@ -25,19 +24,15 @@ from gitbench.ledger.paths import from_record, locate
 from gitbench.ledger.verify.audit import Audited, audit_baseline
 from gitbench.notes import Notes, sealed_errors
 from gitbench.options import (
-    ModelOptions,
     RunOptions,
     as_names,
-    declared,
-    flag_of,
     refuse_log_options,
 )
 from gitbench.persona.load import Persona, PersonaSource, load_persona
-from gitbench.providers.runner import same_judge
 from gitbench.run.job import Attempt, Job
 from gitbench.run.recordings.recording import Recording
-from gitbench.run.setup import Setup, check_setup
-from gitbench.text import listed, one_line
+from gitbench.run.setup import check_setup
+from gitbench.text import listed
 
 
 @dataclass(frozen=True)
@@ -70,9 +65,9 @@ class Exam:
             setup = check_setup(
                 registered.signed.probes, options, constitution, recording=self.recording
             )
-        _check_same_scorers(baseline, setup)
+        check_same_scorers(baseline, setup)
         if setup.asks:
-            _check_settings(baseline, setup, options, self.attempt.candidates)
+            check_settings(baseline, setup, options, self.attempt.candidates)
         facts = persona.facts() if persona else None
         return Job(
             self.ledger,
@@ -199,56 +194,6 @@ def _mention_former_metadata(probes: ProbeSet, notes: Notes) -> None:
             f"Release 0.1 made this registration, and took {listed(sorted(keys))} in its probes "
             "for metadata. They have no effect here either. Register anew to use them."
         )
-
-
-def _check_same_scorers(baseline: Baseline, setup: Setup) -> None:
-    if (judge := baseline.judge) and not (setup.judge_info and same_judge(judge, setup.judge_info)):
-        hashes = {"command_scrypt", "code_scrypt"}
-        used = judge.model_dump_json(exclude_defaults=True, exclude=hashes)
-        raise UsageError(
-            f"The judge is part of the registration, and this is not the one it used: {used}. "
-            "Give the same command or model, with the same options, or register anew."
-        )
-    if setup.embedder_name != baseline.embedder:
-        raise UsageError(
-            f"The registration used the embedding model {baseline.embedder}, not "
-            f"{setup.embedder_name}. Give the same with --embedding-model, or register anew."
-        )
-    for name, source in baseline.functions.items():
-        if setup.function_hashes.get(name) != source:
-            raise UsageError(
-                f"The scorer {name!r} is part of the registration, and its source file or function "
-                "has changed since. Restore it, or register anew."
-            )
-
-
-def _check_settings(
-    baseline: Baseline, setup: Setup, options: Mapping[str, Any], candidates: int
-) -> None:
-    """A setting that is forgotten would be measured as a change in the model."""
-    changed = changed_settings(baseline.runner, setup.model_info)
-    missing = {name: change.before for name, change in changed.items() if change.after is None}
-    without = set(map(setting_name, as_names(options.get("without"))))
-    if forgotten := sorted(missing.keys() - without):
-        had = [_as_typed(name, missing[name]) for name in forgotten]
-        flags = " ".join(f"--without {one_line(name, 60)}" for name in forgotten)
-        raise UsageError(
-            f"The registration ran with {', '.join(had)}, which this run of {setup.substrate} "
-            f"lacks. Give that again or, if leaving it out is the change, add {flags}."
-        )
-    if unknown := sorted(without - settings_of(baseline.runner).keys()):
-        raise UsageError(f"--without {unknown[0]}: the registration has no such setting. Drop it.")
-    if candidates == 1 and (given := sorted(without - missing.keys())):
-        raise UsageError(f"{given[0]} is both given and named by --without. Drop one.")
-
-
-def _as_typed(name: str, value: Any) -> str:
-    if name == "system":
-        return "a system prompt (--system)"
-    shown = one_line(value if isinstance(value, str) else jsonio.dumps(value), 60)
-    if name in declared(ModelOptions):
-        return f"{flag_of(name)} {shown}"
-    return f"--param {one_line(name, 60)}={shown}"
 
 
 def _persona(ledger: Ledger, baseline: Benchmark, given: StrPath | PersonaSource | None) -> Persona:

@@ -1,6 +1,7 @@
 """`log`: the records, newest first."""
 
-from gitbench.api.view import View, read_view
+from gitbench.api.read_view import read_view
+from gitbench.api.view import View
 from gitbench.ledger import known_ledgers
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger, Repo

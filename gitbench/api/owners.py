@@ -1,8 +1,9 @@
 """`owners`: list, add and remove the keys that decide who may write."""
 
+from gitbench.api.read_view import view_of
 from gitbench.api.remote import pull
 from gitbench.api.signers import SignerInfo, check_admissible, find_signer, list_signers
-from gitbench.api.view import View, view_of
+from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.format.statements import Appointment, Removal

@@ -2,8 +2,9 @@
 
 from gitbench import verdict
 from gitbench.api.preflight import signer_for
+from gitbench.api.read_view import view_of
 from gitbench.api.stamp import stamp_if_configured
-from gitbench.api.view import View, view_of
+from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.format.statements import Prediction

@@ -63,7 +63,7 @@ class Registered(NamedTuple):
 
 def registered(ref: str, *, repo: StrPath = ".") -> Registered:
     """The probes of a registration, or of the registration that a comparison was against."""
-    from gitbench.format.measurements import ATTEMPTS
+    from gitbench.format.headline import ATTEMPTS
     from gitbench.ledger.faults import in_record
     from gitbench.ledger.ledger import Ledger
     from gitbench.ledger.sealing import are_secret

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gitbench.api.view import View
-from gitbench.format.measurements import Headline
+from gitbench.format.headline import Headline
 from gitbench.notes import public_form
 
 _FIGURES = ("n", "n_errors", "n_truncated", "n_empty", "mean", "by_type", "calibration")

@@ -8,9 +8,10 @@ from gitbench import scorers, verdict
 from gitbench.api.margin_note import explain_preference_margin
 from gitbench.api.models import config_for, with_runners
 from gitbench.api.preflight import check_label, check_plan, plan_from, probes_from, signer_for
+from gitbench.api.read_view import view_of
 from gitbench.api.results import RegisterResult
 from gitbench.api.stamp import stamp_if_configured
-from gitbench.api.view import View, view_of
+from gitbench.api.view import View
 from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger import remotes, sealing
 from gitbench.ledger.ledger import Ledger, Repo

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from gitbench.api.read_view import read_view
 from gitbench.api.telemetry import SubstrateRow, substrate_rows
 from gitbench.api.verify import Verification, examine, source_of
-from gitbench.api.view import View, read_view
+from gitbench.api.view import View
 from gitbench.errors import LedgerError, UsageError
 from gitbench.files import StrPath
-from gitbench.format.measurements import ATTEMPTS, BASELINES
+from gitbench.format.headline import ATTEMPTS, BASELINES
 from gitbench.ledger import known_ledgers
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger

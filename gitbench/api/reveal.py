@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from gitbench.api.view import View, view_of
+from gitbench.api.read_view import view_of
+from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
-from gitbench.format.measurements import ATTEMPTS
+from gitbench.format.headline import ATTEMPTS
 from gitbench.format.statements import Reveal
 from gitbench.ledger import sealing
 from gitbench.ledger.index import Entry

@@ -1,6 +1,7 @@
 """`show`: one record."""
 
-from gitbench.api.view import View, read_view
+from gitbench.api.read_view import read_view
+from gitbench.api.view import View
 from gitbench.ledger.faults import in_record
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.notes import Notes, Notify

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from gitbench.api.view import View, view_of
+from gitbench.api.read_view import view_of
+from gitbench.api.view import View
 from gitbench.errors import SigningError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.model import Model

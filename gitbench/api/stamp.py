@@ -1,7 +1,8 @@
 """`stamp`: an outside witness to the time."""
 
 from gitbench.api.preflight import signer_for
-from gitbench.api.view import View, view_of
+from gitbench.api.read_view import view_of
+from gitbench.api.view import View
 from gitbench.errors import GitbenchError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.codec import sha256

@@ -4,7 +4,8 @@ import re
 from collections.abc import Hashable
 from typing import Any
 
-from gitbench.api.view import View, read_view
+from gitbench.api.read_view import read_view
+from gitbench.api.view import View
 from gitbench.files import StrPath
 from gitbench.format.figures import Fidelity
 from gitbench.format.measurements import Benchmark

@@ -5,33 +5,27 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from gitbench import verdict
-from gitbench.api.background import Repeated, baseline_record, repeated_by
+from gitbench.api.background import Repeated
 from gitbench.api.results import as_json
 from gitbench.errors import UpgradeNeeded
-from gitbench.format.codec import Record, headline_of
+from gitbench.format.codec import Record
 from gitbench.format.figures import Findings
+from gitbench.format.headline import Headline
 from gitbench.format.measurements import (
-    ATTEMPTS,
-    BASELINES,
     Baseline,
     Comparison,
-    Headline,
-    Measured,
     Measurement,
     Sealed,
     sealed_headline,
 )
 from gitbench.format.model import Model
-from gitbench.format.newer import NewerRecord
 from gitbench.format.origin import Origin
 from gitbench.format.run_info import Cost
 from gitbench.format.settings import Change, changed_settings
 from gitbench.format.summary import summarise
-from gitbench.ledger.index import NEWER, Entry
-from gitbench.ledger.ledger import Ledger
-from gitbench.ledger.sshsig import fingerprint
+from gitbench.ledger.index import NEWER
 from gitbench.ledger.verify.audit import Audited
-from gitbench.persona.predictions import Tested, tested_by
+from gitbench.persona.predictions import Tested
 
 M = TypeVar("M", bound=Model)
 
@@ -136,7 +130,7 @@ class View:
         public = sealed_headline(self.record)
         record = Sealed.model_construct(timestamp=self.record.timestamp, public=public, seal="")
         summary = summarise(
-            _numbered(record, self.attempt), {public.against or "": self.against or ""}
+            numbered(record, self.attempt), {public.against or "": self.against or ""}
         )
         return replace(
             self,
@@ -184,7 +178,7 @@ class View:
         return shown
 
 
-def _numbered(record: Record, attempt: int | None) -> Record:
+def numbered(record: Record, attempt: int | None) -> Record:
     """Only to summarise it: the record with the number that it has after any merge."""
     if attempt is None:
         return record
@@ -192,71 +186,3 @@ def _numbered(record: Record, attempt: int | None) -> Record:
         public = record.public.model_copy(update={"attempt": attempt})
         return record.model_copy(update={"public": public})
     return record.model_copy(update={"attempt": attempt})
-
-
-def view_of(
-    ledger: Ledger,
-    entry: Entry,
-    record: Record,
-    audited: Audited | None = None,
-    notes: Sequence[str] = (),
-) -> View:
-    against = ledger.index[entry.target] if entry.kind in ATTEMPTS and entry.target else None
-    baseline = entry if entry.kind in BASELINES else against
-    headline, secret = headline_of(record), ledger.is_secret(entry)
-    registered = baseline_record(ledger, against) if against else record
-    first = headline_of(registered) if against else None
-    origin = headline.origin if headline else None
-    source = ledger.index.get(origin.record) if origin and origin.record else None
-    attempt = ledger.attempt_number(entry) if against else None
-    summary = ledger.summarise(_numbered(record, attempt))
-    if secret and record.kind != "sealed":
-        summary += " [sealed]"
-    return View(
-        commit=entry.commit,
-        kind=entry.kind,
-        name=entry.name,
-        signer=fingerprint(entry.signer),
-        summary=summary,
-        attempt=attempt,
-        record=record,
-        headline=headline,
-        sealed=secret,
-        late=ledger.is_late(entry),
-        closed=entry.kind in BASELINES and ledger.is_closed(entry),
-        against=against.name if against else None,
-        attempts=ledger.attempts(baseline) if baseline else None,
-        predictions=tested_by(ledger, entry, headline) if headline else [],
-        audited=audited,
-        notes=notes,
-        baseline=registered if against and isinstance(registered, Baseline) else None,
-        repeated=repeated_by(ledger, registered),
-        origin_before=first.origin if first else None,
-        registered_at=registered.timestamp if against else None,
-        kept_from=source.name if source else None,
-    )
-
-
-def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
-    """Read a record, and with `evidence` its results too, where this clone has them."""
-    contents = ledger.checker.reader.whole(entry) or ledger.checker.reader.public(entry)
-    record, newer, audited = contents.record, contents.newer, None
-    if evidence and not newer and isinstance(record, Measured) and entry.kind != NEWER:
-        audited = ledger.checker.examiner.examine(entry, contents)
-    newer = newer or ledger.checker.newer.get(entry.commit)
-    if entry.kind == NEWER or newer:
-        return _newer_view(ledger, entry, record, newer or "it cannot be read here")
-    return view_of(ledger, entry, record, audited)
-
-
-def _newer_view(ledger: Ledger, entry: Entry, record: Record, reason: str) -> View:
-    """Only that it exists: nothing that it claims is shown, since none of that was confirmed."""
-    record = NewerRecord(
-        format=record.format,
-        kind=record.kind if entry.kind == NEWER else entry.kind,
-        timestamp=record.timestamp,
-        label=entry.label,
-        against=entry.target if entry.kind in ATTEMPTS else None,
-        reason=reason,
-    )
-    return view_of(ledger, entry._replace(kind=NEWER), record)

@@ -28,12 +28,15 @@ def announce(views: Sequence["View"], as_json: bool, **more: object) -> None:
 def _tell(done: "Exchange", as_json: bool) -> None:
     if as_json:
         return emit_json(done)
-    words = [f"Verified and took in {count(done.received, 'record')}."] * bool(done.received)
-    words += ["Joined them with a signed merge."] * done.merged
-    words += [f"Pushed {count(done.sent, 'record')}."] * bool(done.sent)
-    words += [f"Copied the evidence of {count(done.evidence, 'sealed record')}."] * bool(
-        done.evidence
-    )
+    words = []
+    if done.received:
+        words.append(f"Verified and took in {count(done.received, 'record')}.")
+    if done.merged:
+        words.append("Joined them with a signed merge.")
+    if done.sent:
+        words.append(f"Pushed {count(done.sent, 'record')}.")
+    if done.evidence:
+        words.append(f"Copied the evidence of {count(done.evidence, 'sealed record')}.")
     return say(" ".join(words) or "Nothing new.", f"Head: {done.head}")
 
 

@@ -6,7 +6,8 @@ from typing import Any, TypeVar, get_args
 
 from gitbench import jsonio
 from gitbench.format import format_1
-from gitbench.format.measurements import Headline, Measurement, Sealed
+from gitbench.format.headline import Headline
+from gitbench.format.measurements import Measurement, Sealed
 from gitbench.format.model import read_known
 from gitbench.format.newer import NewerRecord
 from gitbench.format.record import BaseRecord

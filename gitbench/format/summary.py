@@ -2,7 +2,8 @@
 
 from gitbench.format.codec import Record
 from gitbench.format.figures import Effect, Fidelity, Plan
-from gitbench.format.measurements import Headline, Sealed
+from gitbench.format.headline import Headline
+from gitbench.format.measurements import Sealed
 from gitbench.format.newer import NewerRecord
 from gitbench.format.statements import (
     Appointment,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gitbench.format.measurements import BASELINES
+from gitbench.format.headline import BASELINES
 from gitbench.format.probe import ProbeSet
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger

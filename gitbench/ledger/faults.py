@@ -40,5 +40,6 @@ def in_record(commit: str) -> Iterator[None]:
 def refusal(what: str, problems: list[Problem], remedy: str) -> LedgerError:
     """The error for a ledger that cannot be used."""
     lines = [f"  {problem}" for problem in problems[:5]]
-    lines += [f"  ... and {len(problems) - 5} more"] * (len(problems) > 5)
+    if len(problems) > 5:
+        lines.append(f"  ... and {len(problems) - 5} more")
     return LedgerError("\n".join([f"{what} does not verify:", *lines, remedy]))

@@ -5,7 +5,8 @@ import re
 from functools import cached_property
 from typing import Any
 
-from gitbench.format.measurements import ATTEMPTS, BASELINES, Baseline, Earlier
+from gitbench.format.headline import ATTEMPTS, BASELINES
+from gitbench.format.measurements import Baseline, Earlier
 from gitbench.format.probe import ProbeSet
 from gitbench.ledger.ledger import Ledger
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from gitbench.errors import UpgradeNeeded, UsageError
 from gitbench.format.codec import Record, headline_of
-from gitbench.format.measurements import ATTEMPTS, BASELINES, Registration
+from gitbench.format.headline import ATTEMPTS, BASELINES
+from gitbench.format.measurements import Registration
 from gitbench.format.record import RESULTS
 from gitbench.format.summary import summarise
 from gitbench.ledger import authority, commits

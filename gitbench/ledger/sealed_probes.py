@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from gitbench.format.chat import text_of
 from gitbench.format.codec import headline_of
-from gitbench.format.measurements import BASELINES, Baseline, SealReason
+from gitbench.format.headline import BASELINES, SealReason
+from gitbench.format.measurements import Baseline
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.passages import Passages, is_telling, words_of

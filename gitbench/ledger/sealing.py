@@ -7,7 +7,8 @@ from gitbench.credentials import find_credentials, looks_like_a_key
 from gitbench.errors import UsageError
 from gitbench.format.codec import headline_of
 from gitbench.format.evidence import Evidence
-from gitbench.format.measurements import BASELINES, Comparison, SealReason
+from gitbench.format.headline import BASELINES, SealReason
+from gitbench.format.measurements import Comparison
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result, Score
 from gitbench.ledger import constitutions, exposure

@@ -27,7 +27,7 @@ class Measurement:
             context, bool(dict(given)["resume"]), bool(dict(given)["allow_errors"])
         )
         self._options = _runners(setup, given, sampler)
-        self._workflow: tools.Workflow | None = None
+        self._command: tools.Command | None = None
         self._reported = 0.0
 
     def step(self, context: Context, answers: types.InputResponses) -> Step:
@@ -40,10 +40,10 @@ class Measurement:
         self._sampler.stop()
 
     def _attempt(self, resume: bool, allow_errors: bool) -> dict[str, Any]:
-        self._workflow = self._workflow or tools.workflow(self._setup, self.given)
+        self._command = self._command or tools.command(self._setup, self.given)
         own: dict[str, Any] = {"progress": self._progress, "notify": None}
         own |= {"resume": resume, "allow_errors": allow_errors}
-        return self._workflow(self._options | own)
+        return self._command(self._options | own)
 
     def _progress(self, done: int, total: int) -> None:
         if self._sampler.stopped.is_set():

@@ -2,7 +2,7 @@
 
 Before protocol 2026-07-28 a server sends requests while a tool runs, so the host is asked like any
 other runner. From then on a tool can only return its requests and be called again with the
-answers. There the workflow is run once a round: it leaves unanswered what it must ask the host,
+answers. There the command is run once a round: it leaves unanswered what it must ask the host,
 and the next round resumes it from its journal. Between rounds no thread runs and no lock is held.
 """
 
@@ -46,7 +46,7 @@ _NO_SAMPLING = {
 Context = ServerRequestContext[Any, Any]
 Request = types.CreateMessageRequest
 Attempt = Callable[[bool, bool], dict[str, Any]]
-"""Runs the workflow, given `resume` and `allow_errors`."""
+"""Runs the command, given `resume` and `allow_errors`."""
 Step = dict[str, Any] | types.InputRequiredResult
 
 
@@ -117,7 +117,7 @@ class Sampler(ABC):
         self.offered = bool(capabilities and capabilities.sampling is not None)
         self.stopped = threading.Event()
         self._context, self._resume, self._allow_errors = context, resume, allow_errors
-        self._watches: set[Deadline] = set()
+        self._deadlines: set[Deadline] = set()
 
     @abstractmethod
     def ask(self, role: str, request: Request) -> Reply:
@@ -130,8 +130,8 @@ class Sampler(ABC):
     def stop(self) -> None:
         """Wait no longer for a client that has given up."""
         self.stopped.set()
-        for watch in self._watches.copy():
-            watch.fire()
+        for deadline in self._deadlines.copy():
+            deadline.fire()
 
 
 def sampler_for(context: Context, resume: bool, allow_errors: bool) -> Sampler:
@@ -151,8 +151,8 @@ class _Direct(Sampler):
 
     def ask(self, role: str, request: Request) -> Reply:
         related = ServerMessageMetadata(related_request_id=self._context.request_id)
-        with Deadline(_TIMEOUT) as watch:
-            self._watches.add(watch)
+        with Deadline(_TIMEOUT) as deadline:
+            self._deadlines.add(deadline)
             try:
                 if self.stopped.is_set():
                     raise Cancelled
@@ -160,12 +160,12 @@ class _Direct(Sampler):
                     request, types.CreateMessageResult, metadata=related
                 )
                 answer = asyncio.run_coroutine_threadsafe(sending, self._loop)
-                watch.on_fire(answer.cancel)
+                deadline.on_fire(answer.cancel)
                 return _reply(answer.result())
             except MCPError as error:
                 raise CallError("the host declined the request", str(error)) from None
             finally:
-                self._watches.discard(watch)
+                self._deadlines.discard(deadline)
 
 
 class _InRounds(Sampler):

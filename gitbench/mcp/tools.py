@@ -1,4 +1,4 @@
-"""Each tool, as a call of the workflow behind the command of the same name."""
+"""Each tool, as a call of the library function behind the command of the same name."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ from gitbench.persona.load import CONSTITUTIONS, PERSONA_FILE, PersonaSource
 from gitbench.persona.tur import wake
 
 Json = dict[str, Any]
-Workflow = Callable[[Json], Json]
+Command = Callable[[Json], Json]
 """Given the run's options."""
 
 
@@ -82,7 +82,7 @@ def read(setup: Setup, given: Model) -> Json:
     return as_json(status(repo=setup.root, key=setup.options.get("key")))
 
 
-def workflow(setup: Setup, given: arguments.Measure) -> Workflow:
+def command(setup: Setup, given: arguments.Measure) -> Command:
     """The measurement that a tool call asks for. It may be run again to continue it."""
     if isinstance(given, arguments.Register):
         own = setup.options["config"].probes

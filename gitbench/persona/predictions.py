@@ -4,7 +4,7 @@ from pydantic import Field
 
 from gitbench.format.codec import headline_of
 from gitbench.format.differences import TOLERANCE, differences
-from gitbench.format.measurements import Headline
+from gitbench.format.headline import Headline
 from gitbench.format.model import Model
 from gitbench.format.statements import Prediction
 from gitbench.ledger.index import Entry

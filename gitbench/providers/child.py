@@ -55,7 +55,7 @@ class Child:
         pipes = cast(list[IO[bytes]], [process.stdin, process.stdout, process.stderr])
         self._stdin, self._stdout, self._stderr = pipes
 
-    def finish(self, watch: Deadline) -> int:
+    def finish(self, deadline: Deadline) -> int:
         """Send the prompt and read stdout to its end. Returns the exit status."""
         steps = {
             self._stdin: self._write,
@@ -63,7 +63,7 @@ class Child:
             self._stderr: self._read_errors,
         }
         try:
-            watch.on_fire(self._kill)
+            deadline.on_fire(self._kill)
             if POLLABLE:
                 self._poll(steps)
             # What is still open may stay so: a server that the command started can hold stderr.

@@ -62,9 +62,9 @@ class CmdRunner(Runner):
     def _output(self, prompt: str) -> str:
         child = None
         try:
-            with ending_calls_on_signals(), Deadline(self.timeout) as watch:
+            with ending_calls_on_signals(), Deadline(self.timeout) as deadline:
                 child = Child(self.command, valid_unicode(prompt).encode())
-                status = child.finish(watch)
+                status = child.finish(deadline)
         except Fault as fault:
             if child and fault.kind is TIMEOUT:
                 fault.detail = child.stderr()

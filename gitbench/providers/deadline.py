@@ -36,13 +36,13 @@ class Scope:
 
     def cancel(self) -> None:
         self.cancelled.set()
-        watches = [w for w in _watchdog.watches.copy() if self in (w.scope, _process)]
-        for watch in watches:
-            watch.fire()
+        deadlines = [each for each in _watchdog.deadlines.copy() if self in (each.scope, _process)]
+        for deadline in deadlines:
+            deadline.fire()
         # A thread that is just starting a command must get to kill it before the process exits.
-        others = [watch for watch in watches if watch.thread != threading.get_ident()]
+        others = [deadline for deadline in deadlines if deadline.thread != threading.get_ident()]
         give_up = time.monotonic() + _UNWIND_SECONDS
-        while not _watchdog.watches.isdisjoint(others) and time.monotonic() < give_up:
+        while not _watchdog.deadlines.isdisjoint(others) and time.monotonic() < give_up:
             time.sleep(0.002)
 
 
@@ -57,7 +57,7 @@ class Deadline:
     def __init__(self, timeout: float) -> None:
         self.scope = current_scope.get()
         self.timeout = self.scope.timeout or timeout
-        self.deadline = time.monotonic() + self.timeout
+        self.ends_at = time.monotonic() + self.timeout
         self.thread = threading.get_ident()
         self.fired = False
         self._abort: Callable[[], object] | None = None
@@ -65,12 +65,12 @@ class Deadline:
     def __enter__(self) -> Self:
         _watchdog.add(self)
         if self._cancelled():
-            _watchdog.watches.discard(self)
+            _watchdog.deadlines.discard(self)
             raise Cancelled
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        _watchdog.watches.discard(self)
+        _watchdog.deadlines.discard(self)
         self._abort = None
         if self.fired and (error is None or isinstance(error, Exception)):
             raise Cancelled if self._cancelled() else timed_out(self.timeout) from None
@@ -83,12 +83,12 @@ class Deadline:
 
     def fire(self) -> None:
         self.fired = True
-        self.deadline = math.inf
+        self.ends_at = math.inf
         if abort := self._abort:
             abort()
 
     def detached(self, function: Callable[[], T]) -> T:
-        """Call what cannot be interrupted in a thread, which is left behind if the watch fires."""
+        """Call what cannot be interrupted in a thread, left behind if the deadline fires."""
         results: list[T] = []
         errors: list[BaseException] = []
         done = threading.Event()
@@ -115,30 +115,30 @@ class _Watchdog:
     """One thread for every deadline, which wakes only for the earliest."""
 
     def __init__(self) -> None:
-        self.watches: set[Deadline] = set()
+        self.deadlines: set[Deadline] = set()
         self._changed = threading.Condition()
         self._wakes_at = math.inf
         self._thread: threading.Thread | None = None
 
-    def add(self, watch: Deadline) -> None:
+    def add(self, deadline: Deadline) -> None:
         with self._changed:
-            self.watches.add(watch)
+            self.deadlines.add(deadline)
             if self._thread is None or not self._thread.is_alive():  # A fork keeps no threads.
                 self._thread = threading.Thread(target=self._run, daemon=True)
                 self._thread.start()
-            elif watch.deadline < self._wakes_at:
+            elif deadline.ends_at < self._wakes_at:
                 self._changed.notify()
 
     def _run(self) -> None:
         while True:
             with self._changed:
-                soonest = min((w.deadline for w in self.watches.copy()), default=math.inf)
+                soonest = min((each.ends_at for each in self.deadlines.copy()), default=math.inf)
                 self._wakes_at = soonest
                 self._changed.wait(min(soonest - time.monotonic(), LONGEST_TIMEOUT))
             now = time.monotonic()
-            for watch in self.watches.copy():
-                if watch.deadline <= now:
-                    watch.fire()
+            for deadline in self.deadlines.copy():
+                if deadline.ends_at <= now:
+                    deadline.fire()
 
 
 _watchdog = _Watchdog()

@@ -5,15 +5,8 @@ import shlex
 from collections.abc import Iterator
 
 from gitbench.api.view import View
-from gitbench.format.measurements import (
-    Baseline,
-    Benchmark,
-    Comparison,
-    Headline,
-    Measured,
-    Refusal,
-    Sealed,
-)
+from gitbench.format.headline import Headline
+from gitbench.format.measurements import Baseline, Benchmark, Comparison, Measured, Refusal, Sealed
 from gitbench.format.origin import Origin
 from gitbench.format.summary import figure, mfs_words, plan_words
 from gitbench.ledger.verify.audit import moved_scores

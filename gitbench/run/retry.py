@@ -153,8 +153,8 @@ class Caller:
         try:
             if self._scope.timeout is None or self.runner.enforces_timeout:
                 return as_reply(self._function(messages, tools))
-            with Deadline(self._scope.timeout) as watch:
-                return as_reply(watch.detached(lambda: self._function(messages, tools)))
+            with Deadline(self._scope.timeout) as deadline:
+                return as_reply(deadline.detached(lambda: self._function(messages, tools)))
         except (Fault, Cancelled):
             raise
         except RunnerError as error:

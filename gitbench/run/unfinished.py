@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gitbench.errors import RepositoryError
-from gitbench.format.measurements import ATTEMPTS, BASELINES
+from gitbench.format.headline import ATTEMPTS, BASELINES
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.notes import Notify

@@ -1,7 +1,8 @@
 """Work that would else follow the last reply, done while the first is awaited."""
 
 from gitbench.format.figures import Aggregate, Findings
-from gitbench.format.measurements import Comparison, Headline, Registration
+from gitbench.format.headline import Headline
+from gitbench.format.measurements import Comparison, Registration
 from gitbench.format.results import Result, Score
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from gitbench.format.figures import Aggregate, Verdict
-from gitbench.format.measurements import Headline
+from gitbench.format.headline import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict import aggregates, method_2

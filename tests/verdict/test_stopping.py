@@ -16,7 +16,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gitbench.format.figures import Effect, Plan
-from gitbench.format.measurements import Headline
+from gitbench.format.headline import Headline
 from gitbench.importers.probe_file import load_probes
 from gitbench.verdict import METHODS, StoppingRule, Trial, paired_verdict
 from gitbench.verdict.arithmetic import power

@@ -13,14 +13,8 @@ from typing import Any
 from gitbench import verdict
 from gitbench.format.differences import Difference, differences
 from gitbench.format.evidence import Evidence
-from gitbench.format.measurements import (
-    Benchmark,
-    Comparison,
-    Measured,
-    Refusal,
-    Registration,
-    share_of,
-)
+from gitbench.format.headline import share_of
+from gitbench.format.measurements import Benchmark, Comparison, Measured, Refusal, Registration
 from gitbench.format.probe import Probe
 from gitbench.format.results import Result, as_rescored
 from gitbench.format.run_info import Prices

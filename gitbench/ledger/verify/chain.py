@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from gitbench.format.codec import headline_of, sha256
-from gitbench.format.measurements import ATTEMPTS, BASELINES
+from gitbench.format.headline import ATTEMPTS, BASELINES
 from gitbench.format.newer import NewerRecord
 from gitbench.format.record import TOKEN
 from gitbench.format.statements import Reveal, Stamp

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from gitbench.format.codec import Record, headline_of
-from gitbench.format.measurements import ATTEMPTS, BASELINES, Headline, Registration, Sealed
+from gitbench.format.headline import ATTEMPTS, BASELINES, Headline
+from gitbench.format.measurements import Registration, Sealed
 from gitbench.format.newer import NewerRecord, Standing
 from gitbench.format.statements import (
     Appointment,

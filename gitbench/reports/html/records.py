@@ -7,7 +7,8 @@ from statistics import fmean
 from gitbench.api.background import Repeated
 from gitbench.api.report import Dossier
 from gitbench.api.view import View
-from gitbench.format.measurements import BASELINES, Comparison, Headline, Measured, Sealed
+from gitbench.format.headline import BASELINES, Headline
+from gitbench.format.measurements import Comparison, Measured, Sealed
 from gitbench.format.newer import NewerRecord
 from gitbench.format.spending import Spending, spending
 from gitbench.format.summary import SHORT

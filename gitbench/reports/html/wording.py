@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gitbench.api.background import Repeated
 from gitbench.api.view import View
-from gitbench.format.measurements import Headline
+from gitbench.format.headline import Headline
 from gitbench.format.settings import Change
 from gitbench.reports.facts import Facts, RecordView, Table
 from gitbench.reports.html import points

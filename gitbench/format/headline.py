@@ -1,0 +1,104 @@
+"""The part of a measurement that is always published."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from gitbench import limits
+from gitbench.format.figures import Effect, Fidelity, Plan, Verdict
+from gitbench.format.model import Model
+from gitbench.format.origin import Origin
+from gitbench.format.record import (
+    Count,
+    Name,
+    ObjectId,
+)
+
+BASELINES = ("registration", "benchmark")
+
+
+ATTEMPTS = ("comparison", "refusal")
+
+
+SealReason = Literal[
+    "asked",
+    "baseline",
+    "private",
+    "probe_credential",
+    "sealed_probes",
+    "sealed_replies",
+    "unseen_seal",
+    "constitution",
+    "credential",
+]
+
+
+SealReasons = Annotated[
+    list[SealReason], Field(max_length=9, description="Why it was sealed. Empty in format 1.")
+]
+
+
+Candidates = Annotated[
+    int, Field(ge=1, le=limits.CANDIDATES, description="Models tried together, which share alpha.")
+]
+
+
+def share_of(plan: Plan, candidates: int) -> Plan:
+    """The plan that each of so many candidates is judged by."""
+    return plan if candidates == 1 else plan.model_copy(update={"alpha": plan.alpha / candidates})
+
+
+class Headline(Model):
+    """The part of a measurement that is published even when it is sealed."""
+
+    kind: Literal["registration", "benchmark", "comparison", "refusal"]
+    label: Name | None = None
+    against: ObjectId | None = None
+    attempt: Count | None = None
+    abandoned: Count = 0
+    plan: Plan | None = None
+    method: int | None = Field(
+        default=None, ge=1, description="Null in format 1, which had method 1."
+    )
+    candidates: Candidates = 1
+    changed: list[str] = Field(default_factory=list, description="The settings that differ.")
+    substrate: Name | None = None
+    origin: Origin | None = None
+    earlier: list[ObjectId] = Field(
+        default_factory=list, max_length=100, description="Baselines that share most of its probes."
+    )
+    n: Count | None = None
+    n_errors: Count | None = None
+    n_truncated: Count | None = None
+    n_empty: Count | None = None
+    mean: float | None = None
+    verdict: Verdict | None = None
+    effect: Effect | None = None
+    persona_id: Name | None = None
+    persona_version: Name | None = None
+    fidelity: Fidelity | None = None
+    sealed_because: SealReasons = Field(default_factory=list)
+
+    @property
+    def judged_by(self) -> Plan:
+        assert self.plan is not None
+        return share_of(self.plan, self.candidates)
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        attempt, comparison = self.kind in ATTEMPTS, self.kind == "comparison"
+        held = {
+            "against": attempt,
+            "attempt": attempt,
+            "verdict": comparison,
+            "effect": comparison,
+            **dict.fromkeys(("plan", "substrate", "n", "n_errors"), self.kind != "refusal"),
+        }
+        if self.kind == "benchmark":
+            held |= {"persona_id": True, "fidelity": True}
+        else:
+            held["label"] = self.kind == "registration"
+        for field, expected in held.items():
+            if (getattr(self, field) is not None) != expected:
+                raise ValueError(f"a {self.kind} {'needs' if expected else 'has no'} {field}")
+        return self
