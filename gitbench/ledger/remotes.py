@@ -66,7 +66,9 @@ def fetched(store: Store, remote: str, *, sealed: bool = False) -> Iterator[dict
     """The remote's `ledger` and `sealed/SEAL` commits, held aside until they are verified."""
     aside = f"refs/gitbench/incoming/{secrets.token_hex(8)}/"
     # A pattern matches nothing without failing, where a remote has no ledger.
-    specs = [f"{LEDGER_REF}*:{aside}ledger*"] + [f"{SEALED_REFS}*:{aside}sealed/*"] * sealed
+    specs = [f"{LEDGER_REF}*:{aside}ledger*"]
+    if sealed:
+        specs.append(f"{SEALED_REFS}*:{aside}sealed/*")
     options = ["--quiet", "--no-tags", "--no-filter", "--no-write-fetch-head", "--refmap="]
     options += ["--no-recurse-submodules", "--no-auto-gc", "--no-prune"]
     try:
@@ -174,7 +176,9 @@ def track(store: Store, remote: str, commit: str) -> None:
 
 def send(store: Store, remote: str, commit: str, *, sealed: bool) -> str | None:
     """Push without force. Returns git's complaint if the remote did not take everything."""
-    specs = [f"{commit}:{LEDGER_REF}"] + [f"{SEALED_REFS}*:{SEALED_REFS}*"] * sealed
+    specs = [f"{commit}:{LEDGER_REF}"]
+    if sealed:
+        specs.append(f"{SEALED_REFS}*:{SEALED_REFS}*")
     kept = store.refs_under(SEALED_REFS) if sealed else {}
     options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"]
     done = store.git("push", *options, "--", remote, *specs, check=False)
