@@ -1,5 +1,6 @@
 """Reftable, SHA-256 and read-only repositories."""
 
+import json
 import os
 import re
 import shlex
@@ -10,7 +11,7 @@ import sys
 import pytest
 
 import gitbench
-from tests.support import GITBENCH, LEDGER, RIGHT, Project, never, right
+from tests.support import GITBENCH, LEDGER, RIGHT, Project, never, right, sums
 
 
 @pytest.fixture
@@ -30,7 +31,9 @@ def test_a_team_works_in_reftable_repositories(reftable, project, tmp_path):
     project.git("remote", "add", "origin", str(remote.path))
     project.run("init")
     gitbench.register(label="a", runner=right, repo=project)
-    gitbench.register(label="b", runner=right, repo=project, sealed=True)
+    secret = tmp_path / "secret.jsonl"
+    secret.write_text("".join(json.dumps(probe) + "\n" for probe in sums(40)[20:]))
+    gitbench.register(label="b", probes=secret, runner=right, repo=project, sealed=True)
     gitbench.push("origin", sealed=True, repo=project)
     clone = remote.clone(tmp_path / "clone")
     assert gitbench.pull("origin", sealed=True, repo=clone).evidence == 1
