@@ -26,6 +26,8 @@ def schemas() -> dict[str, str]:
             _list_the_scorers(schema)
         if name in KINDS:
             schema["required"] = ["format", "kind", "timestamp", *schema["required"]]
+            schema["properties"]["format"]["description"] = "The version of the ledger format."
+            schema["properties"]["kind"]["description"] = "Which kind of record this is."
         _allow_format_1(model, schema)
         files[f"{name}.json"] = json.dumps(schema, indent=2) + "\n"
     return files
@@ -35,6 +37,9 @@ def _list_the_scorers(schema: dict[str, Any]) -> None:
     """A probe's model knows only that there is a `scoring`. The registry knows the kinds."""
     kinds, shared = models_json_schema([(scorer_class(name), "validation") for name in SCORERS])
     schema["$defs"] |= shared["$defs"]
+    for kind in kinds.values():
+        scorer = shared["$defs"][kind["$ref"].rpartition("/")[2]]
+        scorer["properties"]["type"]["description"] = "Which scorer this is."
     schema["$defs"]["Scoring"] = {"oneOf": list(kinds.values())}
 
 

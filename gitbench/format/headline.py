@@ -51,32 +51,50 @@ def share_of(plan: Plan, candidates: int) -> Plan:
 class Headline(Model):
     """The part of a measurement that is published even when it is sealed."""
 
-    kind: Literal["registration", "benchmark", "comparison", "refusal"]
-    label: Name | None = None
-    against: ObjectId | None = None
-    attempt: Count | None = None
-    abandoned: Count = 0
-    plan: Plan | None = None
+    kind: Literal["registration", "benchmark", "comparison", "refusal"] = Field(
+        description="The kind of measurement."
+    )
+    label: Name | None = Field(default=None, description="A baseline's label.")
+    against: ObjectId | None = Field(
+        default=None, description="In an attempt, the commit of its baseline."
+    )
+    attempt: Count | None = Field(
+        default=None, description="In an attempt, its number against that baseline."
+    )
+    abandoned: Count = Field(
+        default=0, description="Runs given up after some answers, not yet counted."
+    )
+    plan: Plan | None = Field(default=None, description="The rule for judging. Null in a refusal.")
     method: int | None = Field(
         default=None, ge=1, description="Null in format 1, which had method 1."
     )
     candidates: Candidates = 1
     changed: list[str] = Field(default_factory=list, description="The settings that differ.")
-    substrate: Name | None = None
-    origin: Origin | None = None
+    substrate: Name | None = Field(default=None, description="The model's name. Null in a refusal.")
+    origin: Origin | None = Field(
+        default=None, description="Where its recorded replies came from, if it has any."
+    )
     earlier: list[ObjectId] = Field(
         default_factory=list, max_length=100, description="Baselines that share most of its probes."
     )
-    n: Count | None = None
-    n_errors: Count | None = None
-    n_truncated: Count | None = None
-    n_empty: Count | None = None
-    mean: float | None = None
-    verdict: Verdict | None = None
-    effect: Effect | None = None
-    persona_id: Name | None = None
-    persona_version: Name | None = None
-    fidelity: Fidelity | None = None
+    n: Count | None = Field(default=None, description="Probes asked.")
+    n_errors: Count | None = Field(default=None, description="Probes left unanswered.")
+    n_truncated: Count | None = Field(default=None, description="Replies cut off by a token limit.")
+    n_empty: Count | None = Field(
+        default=None, description="Replies with no text and no tool call."
+    )
+    mean: float | None = Field(
+        default=None, description="The mean score, in the scorers' own points."
+    )
+    verdict: Verdict | None = Field(default=None, description="A comparison's verdict.")
+    effect: Effect | None = Field(
+        default=None, description="A comparison's change in the mean, and its interval."
+    )
+    persona_id: Name | None = Field(
+        default=None, description="The persona that the model was given, if any."
+    )
+    persona_version: Name | None = Field(default=None, description="That persona's version.")
+    fidelity: Fidelity | None = Field(default=None, description="That persona's scores.")
     sealed_because: SealReasons = Field(default_factory=list)
 
     @property

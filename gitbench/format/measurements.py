@@ -39,24 +39,36 @@ class Measured(_Sealable):
 
     method: int = Field(ge=1, description="The method of analysis that gave its figures.")
     scorers: dict[Name, Count] = Field(description="The version of each scorer that it used.")
-    harness: Name = f"gitbench {__version__}"
-    probe_set_digest: ObjectId
-    plan: Plan
-    substrate: Name
-    runner: RunnerInfo
+    harness: Name = Field(
+        default=f"gitbench {__version__}", description="The program and release that wrote it."
+    )
+    probe_set_digest: ObjectId = Field(
+        description="The git tree ID of its probes, in canonical form."
+    )
+    plan: Plan = Field(description="The rule for judging a comparison.")
+    substrate: Name = Field(description="The model's name, as reports show it.")
+    runner: RunnerInfo = Field(description="How the model was reached, and its settings.")
     served_model: str | None = Field(description="The model that the server said it used.")
     served_models: dict[str, Count] = Field(
         default_factory=dict, description="The replies under each name that it gave, most first."
     )
     origin: Origin | None = Field(default=None, description="Of its recorded replies, if any.")
-    judge: RunnerInfo | None
-    embedder: str | None
+    judge: RunnerInfo | None = Field(
+        description="The model that graded replies. Null if no probe needs one."
+    )
+    embedder: str | None = Field(
+        description="The embedding model that scored drift. Null if none was used."
+    )
     functions: dict[Name, Sha256] = Field(
         default_factory=dict, description="The hash of each custom scorer's source file."
     )
-    prices: Prices | None = None
-    parts: list[Part]
-    cost: Cost
+    prices: Prices | None = Field(
+        default=None, description="The model's prices, if they were given."
+    )
+    parts: list[Part] = Field(
+        description="When each stretch of the run started. A resumed run has several."
+    )
+    cost: Cost = Field(description="What the calls to the model took.")
 
     def paths(self) -> set[str]:
         return {PROBES, RESULTS} if self.format == 1 else {PROBES, RESULTS, USAGE}
@@ -73,17 +85,17 @@ class Measured(_Sealable):
 class Earlier(Model):
     """An earlier baseline that shares most of its probes with this one, and how they differ."""
 
-    commit: ObjectId
-    added: Count
-    removed: Count
-    edited: Count
+    commit: ObjectId = Field(description="The earlier baseline's commit.")
+    added: Count = Field(description="Probes that only this baseline has.")
+    removed: Count = Field(description="Probes that only the earlier baseline has.")
+    edited: Count = Field(description="Probes that both have, with other content.")
 
 
 class Baseline(Measured):
     """A measurement that later ones are compared against."""
 
     probes_path: str | None = Field(description="Inside the repository; else null.")
-    aggregate: Aggregate
+    aggregate: Aggregate = Field(description="The run's scores, summed up.")
     earlier: list[Earlier] = Field(
         default_factory=list, max_length=100, description="Newest first."
     )
@@ -97,7 +109,7 @@ class Registration(Baseline):
     """The measurement before a change, with the rule for judging the one after."""
 
     kind: Literal["registration"] = "registration"
-    label: Name
+    label: Name = Field(description="The name by which comparisons refer to it.")
 
     def headline(self) -> Headline:
         return self._headline(self.aggregate, label=self.label)
@@ -106,11 +118,13 @@ class Registration(Baseline):
 class PersonaRun(Model):
     """The persona that a model was given. The constitution itself is never stored."""
 
-    persona_id: Name
-    persona_version: Name
-    constitution_sha256: Sha256
-    constitution_tokens: Count
-    constitution_tokens_estimated: bool
+    persona_id: Name = Field(description="The persona's ID.")
+    persona_version: Name = Field(description="The version that the persona gives itself.")
+    constitution_sha256: Sha256 = Field(description="The hash of the constitution's text.")
+    constitution_tokens: Count = Field(description="The constitution's length in tokens.")
+    constitution_tokens_estimated: bool = Field(
+        description="That length is an estimate, and no server's count."
+    )
     constitution_recited: bool = Field(
         description="A reply holds most of it, so this stays sealed."
     )
@@ -119,7 +133,7 @@ class PersonaRun(Model):
 class Control(Model):
     """The recall probes, asked with no constitution."""
 
-    dmr: float | None
+    dmr: float | None = Field(description="The share recalled with no constitution.")
     known: list[str] = Field(description="Probes that the model passed anyway.")
 
 
@@ -127,10 +141,12 @@ class Benchmark(Fidelity, PersonaRun, Baseline):
     """How faithfully a model carried a persona."""
 
     kind: Literal["benchmark"] = "benchmark"
-    label: Name | None
+    label: Name | None = Field(description="The name by which comparisons refer to it, if any.")
     persona_path: str | None = Field(description="Inside the repository; else null.")
-    probe_log: Literal["results.jsonl"] = "results.jsonl"
-    control: Control | None
+    probe_log: Literal["results.jsonl"] = Field(
+        default="results.jsonl", description="The file that holds its replies."
+    )
+    control: Control | None = Field(description="Null if no control was run.")
 
     def paths(self) -> set[str]:
         return super().paths() | ({CONTROL} if self.control else set())
@@ -151,23 +167,25 @@ class Benchmark(Fidelity, PersonaRun, Baseline):
 class PersonaChange(PersonaRun):
     """Each dimension on both sides of a comparison against a benchmark."""
 
-    constitution_changed: bool
-    before: Fidelity
-    after: Fidelity
+    constitution_changed: bool = Field(description="The constitution is not the benchmark's.")
+    before: Fidelity = Field(description="The benchmark's scores, over the counted probes.")
+    after: Fidelity = Field(description="This run's scores, over the same probes.")
 
 
 class Comparison(Findings, Measured):
     """The measurement after a change, and the verdict. `flips` is an excerpt of the results."""
 
     kind: Literal["comparison"] = "comparison"
-    valid: Literal[True] = True
-    against: ObjectId
-    attempt: Count
+    valid: Literal[True] = Field(default=True, description="The probes were the registered ones.")
+    against: ObjectId = Field(description="The commit of its baseline.")
+    attempt: Count = Field(
+        description="Its number among the attempts against that baseline, from 1."
+    )
     order: Count = Field(1, description="Its attempt number when it started, which sets its order.")
     candidates: Candidates = 1
     changed: dict[str, Change] = Field(default_factory=dict, description="Settings that differ.")
     n_rescored: Count = Field(description="Registered scores that its scorers or judge moved.")
-    persona: PersonaChange | None
+    persona: PersonaChange | None = Field(description="Null unless the baseline is a benchmark.")
 
     def headline(self) -> Headline:
         persona, changed = self.persona, list(self.changed)
@@ -192,12 +210,20 @@ class Refusal(_Sealable):
     """A comparison that called no model, because the probes had changed."""
 
     kind: Literal["refusal"] = "refusal"
-    valid: Literal[False] = False
-    against: ObjectId
-    attempt: Count
-    registered_probe_set_digest: ObjectId
-    current_probe_set_digest: ObjectId
-    changes: ProbeChanges
+    valid: Literal[False] = Field(
+        default=False, description="The probes were not the registered ones."
+    )
+    against: ObjectId = Field(description="The commit of its baseline.")
+    attempt: Count = Field(
+        description="Its number among the attempts against that baseline, from 1."
+    )
+    registered_probe_set_digest: ObjectId = Field(
+        description="The digest of the baseline's probes."
+    )
+    current_probe_set_digest: ObjectId = Field(
+        description="The digest of the probes that were offered."
+    )
+    changes: ProbeChanges = Field(description="How the offered probes differ.")
 
     def headline(self) -> Headline:
         return Headline(
@@ -209,7 +235,7 @@ class Sealed(BaseRecord):
     """A commitment to a measurement whose evidence is kept back."""
 
     kind: Literal["sealed"] = "sealed"
-    public: Headline
+    public: Headline = Field(description="What the measurement publishes while it is sealed.")
     seal: Sha256 = Field(description="Of `evidence.json`: the whole record, with its salt.")
 
     def headline(self) -> Headline:

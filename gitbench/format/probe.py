@@ -37,7 +37,7 @@ class Probe(Model):
 
     model_config = ConfigDict(extra="allow")
 
-    id: Text
+    id: Text = Field(description="Unique within the set.")
     system: str | None = Field(None, description="This probe's system prompt.")
     messages: Annotated[list[Message], AfterValidator(check_messages)] | None = Field(
         None, description="A fixed history in OpenAI's chat shape, tool calls and results included."
@@ -48,8 +48,12 @@ class Probe(Model):
     prompt: Annotated[str, BeforeValidator(spell_numbers)] = Field(
         "", validate_default=True, description="The last user message. Optional with `messages`."
     )
-    scoring: Annotated[SerializeAsAny[Scoring], BeforeValidator(_as_its_scorer)]
-    tags: list[Text] = Field(default_factory=list)
+    scoring: Annotated[SerializeAsAny[Scoring], BeforeValidator(_as_its_scorer)] = Field(
+        description="The rule for scoring the reply."
+    )
+    tags: list[Text] = Field(
+        default_factory=list, description="Names of subsets, which are reported and gated apart."
+    )
     turns: list[Text] = Field(
         default_factory=list, description="User messages that the model answers before `prompt`."
     )

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pydantic import Field
+
 from gitbench.format.model import Model
 from gitbench.format.probe import ProbeSet
 
@@ -9,9 +11,9 @@ from gitbench.format.probe import ProbeSet
 class ProbeChanges(Model):
     """Probe ids, sorted."""
 
-    added: list[str]
-    removed: list[str]
-    edited: list[str]
+    added: list[str] = Field(description="Probes that are new.")
+    removed: list[str] = Field(description="Probes that are gone.")
+    edited: list[str] = Field(description="Probes whose content differs.")
 
     def groups(self) -> Iterator[tuple[str, list[str]]]:
         """Each kind of change that occurred, with its ids."""

@@ -13,7 +13,7 @@ from gitbench.format.model import Model
 class ToolCall(Model):
     """A call that a model asked for. Its ID is left out, as it differs in every run."""
 
-    name: str
+    name: str = Field(description="The tool's name.")
     arguments: dict[str, Any] | str = Field(
         description="An object; or the model's own text, where that was no JSON object."
     )

@@ -20,8 +20,8 @@ class Check(Model):
     """How a reply did on one of the checks that make up its score."""
 
     name: str = Field(description="The same for this check in every run.")
-    score: float
-    reason: str
+    score: float = Field(description="The score on this check.")
+    reason: str = Field(description="Why, in words.")
 
 
 class Score(Model):
@@ -29,7 +29,7 @@ class Score(Model):
 
     score: float = Field(description="In the scorer's own points.")
     extracted: str | None = Field(None, description="What was read as the reply's answer.")
-    reason: str
+    reason: str = Field(description="Why, in words.")
     outcome: Outcome | None = Field(None, description="Calibration probes only.")
     checks: list[Check] = Field(default_factory=list, description="Where a rule has several.")
 
@@ -37,9 +37,9 @@ class Score(Model):
 class Usage(Model):
     """What a result's calls took, in all. Tokens are null where the runner reports none."""
 
-    input_tokens: int | None = Field(None, ge=0)
-    output_tokens: int | None = Field(None, ge=0)
-    seconds: float = Field(ge=0)
+    input_tokens: int | None = Field(None, ge=0, description="Tokens sent.")
+    output_tokens: int | None = Field(None, ge=0, description="Tokens received.")
+    seconds: float = Field(ge=0, description="Time spent waiting for the model.")
     ending: str | None = Field(None, description="The provider's word for how the last ended.")
 
     @classmethod
@@ -60,19 +60,25 @@ class Usage(Model):
 class Result(Model):
     """One reply to one probe: its raw output, and a score or an error, never both."""
 
-    id: str
-    repeat: int = Field(0, ge=0)
+    id: str = Field(description="The probe's ID.")
+    repeat: int = Field(0, ge=0, description="Which repeat of the probe this is, from 0.")
     output: str | None = Field(None, description="The raw reply to the probe's prompt.")
     tool_calls: list[ToolCall] = Field(default_factory=list, description="Those of that reply.")
     earlier: list[str] = Field(
         default_factory=list, description="The replies before it, in a multi-turn probe."
     )
-    score: float | None = None
-    extracted: str | None = None
-    reason: str | None = None
-    outcome: Outcome | None = None
-    checks: list[Check] = Field(default_factory=list)
-    error: str | None = None
+    score: float | None = Field(
+        default=None, description="In the scorer's own points. Null if there is an error."
+    )
+    extracted: str | None = Field(default=None, description="What was read as the reply's answer.")
+    reason: str | None = Field(default=None, description="Why it scored so, in words.")
+    outcome: Outcome | None = Field(default=None, description="Calibration probes only.")
+    checks: list[Check] = Field(
+        default_factory=list, description="Each check's score, where a rule has several."
+    )
+    error: str | None = Field(
+        default=None, description="Why there is no score. An error never counts as one."
+    )
     truncated: bool = Field(False, description="A token limit cut the reply off.")
     refused: bool = Field(False, description="The output is the provider's refusal.")
     recorded: bool = Field(False, description="The reply was read from a recording.")

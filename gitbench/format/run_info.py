@@ -15,11 +15,17 @@ Time = Annotated[str, Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]
 class RunnerInfo(Model):
     """What may be published about a model or judge: no secret, no absolute path."""
 
-    kind: Literal["cmd", "http", "python", "mcp", "recorded"]
+    kind: Literal["cmd", "http", "python", "mcp", "recorded"] = Field(
+        description="How it was reached."
+    )
     name: str = Field(description="A command's leading plain words, a model, or a Python name.")
     url: str | None = Field(None, description="Scheme, host and port only.")
-    parameters: dict[str, Any] = Field(default_factory=dict)
-    system_prompt_sha256: str | None = None
+    parameters: dict[str, Any] = Field(
+        default_factory=dict, description="The settings sent with each request."
+    )
+    system_prompt_sha256: str | None = Field(
+        default=None, description="The hash of the run's system prompt, if it had one."
+    )
     command_scrypt: str | None = Field(default=None, description="A hash of a judge's command.")
     code_scrypt: str | None = Field(default=None, description="A hash of a Python judge.")
     api: str | None = Field(
@@ -37,22 +43,22 @@ def with_plain_cap(parameters: Mapping[str, Any]) -> dict[str, Any]:
 class Part(Model):
     """One checkpoint of a run. A resumed run has several."""
 
-    started: Time
-    replies: int
+    started: Time = Field(description="When this stretch of the run started.")
+    replies: int = Field(description="The replies that it collected.")
 
 
 class Cost(Model):
     """Calls to the model under test. Tokens are null where the runner reports none."""
 
-    calls: int
-    input_tokens: int | None
-    output_tokens: int | None
+    calls: int = Field(description="Calls made.")
+    input_tokens: int | None = Field(description="Tokens sent, in all.")
+    output_tokens: int | None = Field(description="Tokens received, in all.")
     latency_median: float = Field(description="Seconds.")
-    latency_p95: float
+    latency_p95: float = Field(description="The seconds within which 95% of calls ended.")
 
 
 class Prices(Model):
     """What a model costs, in any one currency, for a million tokens."""
 
-    input: float = Field(ge=0)
-    output: float = Field(ge=0)
+    input: float = Field(ge=0, description="For tokens sent.")
+    output: float = Field(ge=0, description="For tokens received.")

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import Field
+
 from gitbench.format.model import Model
 from gitbench.format.run_info import CAP_NAMES, RunnerInfo
 
@@ -9,8 +11,8 @@ from gitbench.format.run_info import CAP_NAMES, RunnerInfo
 class Change(Model):
     """One setting on both sides of a comparison. Null where it was not given."""
 
-    before: Any
-    after: Any
+    before: Any = Field(description="The baseline's value. Null if it was not set.")
+    after: Any = Field(description="This run's value. Null if it is not set.")
 
 
 def setting_name(given: str) -> str:
