@@ -97,9 +97,13 @@ def sums(n: int) -> list[dict[str, Any]]:
     ]
 
 
-def repository(path: Path, probes: list[dict[str, Any]]) -> Path:
+def write_probes(path: Path, probes: list[dict[str, Any]]) -> None:
     (path / "probes").mkdir(parents=True)
     (path / "probes/set.jsonl").write_text("".join(json.dumps(probe) + "\n" for probe in probes))
+
+
+def repository(path: Path, probes: list[dict[str, Any]]) -> Path:
+    write_probes(path, probes)
     once([GITBENCH, "init"], path)
     return path
 

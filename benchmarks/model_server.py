@@ -8,7 +8,10 @@ import threading
 from typing import Any
 
 
-def _choice(body: bytes, working: str) -> dict[str, Any] | None:
+def _choice(body: bytes, working: str, replies: list[str]) -> dict[str, Any] | None:
+    if replies and (case := re.search(rb"This is case (\d+)", body)):
+        message = {"role": "assistant", "content": replies[int(case[1])]}
+        return {"index": 0, "message": message, "finish_reason": "stop"}
     if sum_ := re.search(rb"What is (\d+) plus (\d+)", body):
         message = {
             "role": "assistant",
@@ -39,7 +42,8 @@ class _Connection(asyncio.Protocol):
             return
         self.buffer = b""
         workings = self.server.workings
-        if not (choice := _choice(body, workings[self.server.requests % len(workings)])):
+        working = workings[self.server.requests % len(workings)]
+        if not (choice := _choice(body, working, self.server.replies)):
             self.transport.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
             return
         self.server.requests += 1
@@ -64,6 +68,8 @@ class Server:
         self.delay, self.requests = 0.0, 0
         self.workings = [""]
         """What the replies to sums say before their answer, in turn."""
+        self.replies: list[str] = []
+        """The whole reply to each prompt that says `This is case N`."""
         # epoll rounds each wait up to a millisecond, which would be counted against the tool.
         self.loop = asyncio.SelectorEventLoop(selectors.SelectSelector())
         listening = self.loop.create_server(lambda: _Connection(self), "127.0.0.1", 0, backlog=512)
