@@ -11,17 +11,14 @@ from gitbench.api.preflight import signer_for
 from gitbench.api.same_exam import check_same_scorers, check_settings
 from gitbench.errors import UpgradeNeeded, UsageError
 from gitbench.files import StrPath
-from gitbench.format.measurements import Baseline, Benchmark, Registration
+from gitbench.format.measurements import Baseline, Benchmark
 from gitbench.format.probe import FORMAT_2_KEYS, ProbeSet
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger import remotes, sealing
-from gitbench.ledger.contents import Contents
 from gitbench.ledger.faults import in_record
-from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import from_record, locate
-from gitbench.ledger.verify.audit import Audited, audit_baseline
 from gitbench.notes import Notes, sealed_errors
 from gitbench.options import (
     RunOptions,
@@ -115,7 +112,10 @@ def open_exam(
         probes = _todays_probes(ledger, baseline, entry.commit, source, persona)
     from_files = persona is None and isinstance(source, str | os.PathLike | None)
     with in_record(entry.commit):
-        registered = _audited(ledger, entry, contents, probes if from_files else None)
+        registered = ledger.checker.examiner.examine(
+            entry, contents, probes if from_files else None
+        )
+    assert registered is not None
     if registered.newer:
         raise UpgradeNeeded(entry.name, registered.newer)
     signer = signer_for(ledger, options.get("key"), notes)
@@ -142,16 +142,6 @@ def open_exam(
     candidates = max(len(as_names(options.get("use"))), 1)
     attempt = Attempt(entry, registered, candidates)
     return Exam(ledger, signer, attempt, persona, probes, notes, recording)
-
-
-def _audited(ledger: Ledger, entry: Entry, contents: Contents, read: ProbeSet | None) -> Audited:
-    """Probes are slow to parse, so those just `read` stand in for equal stored ones."""
-    record, reader = contents.record, ledger.checker.reader
-    if isinstance(record, Registration) and read and read.canonical == reader.probe_bytes(contents):
-        return audit_baseline(entry.commit, record, *reader.evidence(contents, read))
-    audited = ledger.checker.examiner.examine(entry, contents)
-    assert audited is not None
-    return audited
 
 
 def _todays_probes(

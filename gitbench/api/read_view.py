@@ -1,6 +1,7 @@
 """Making the `View` of a record from the ledger."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gitbench.api.background import baseline_record, repeated_by
 from gitbench.api.view import View, numbered
@@ -58,6 +59,8 @@ def view_of(
         origin_before=first.origin if first else None,
         registered_at=registered.timestamp if against else None,
         kept_from=source.name if source else None,
+        checked=audited is not None,
+        moved_to=audited.moved_to if audited else None,
     )
 
 
@@ -70,7 +73,12 @@ def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
     newer = newer or ledger.checker.newer.get(entry.commit)
     if entry.kind == NEWER or newer:
         return _newer_view(ledger, entry, record, newer or "it cannot be read here")
-    return view_of(ledger, entry, record, audited)
+    view = view_of(ledger, entry, record, audited)
+    if view.is_unchecked and (
+        note := ledger.checker.checked.recall(entry.commit, record, contents.sha256)
+    ):
+        return replace(view, checked=True, moved_to=note.today)
+    return view
 
 
 def _newer_view(ledger: Ledger, entry: Entry, record: Record, reason: str) -> View:

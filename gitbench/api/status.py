@@ -2,8 +2,11 @@
 
 from functools import cache
 
+from gitbench.api.read_view import read_view
+from gitbench.api.view import View
 from gitbench.errors import GitbenchError
 from gitbench.files import StrPath
+from gitbench.format.headline import ATTEMPTS
 from gitbench.format.measurements import Registration
 from gitbench.format.model import Model
 from gitbench.importers.probe_file import load_probes
@@ -26,6 +29,11 @@ class OpenRegistration(Model):
     attempts: int
     probes: str
     """How the files on disk stand: `unchanged`, `changed`, `unreadable` or `unknown`."""
+    newest: str | None
+    """The newest attempt's verdict as signed, or `refused` or `unreadable`."""
+    newest_model: str | None
+    newest_checked: bool
+    """This clone has worked that verdict out, and today's scorers give the same."""
 
 
 class UnfinishedRun(Model):
@@ -101,12 +109,28 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
             else "unreadable"
         )
 
-    return [
-        OpenRegistration(
-            commit=e.commit, label=e.name, attempts=ledger.attempts(e), probes=state(e)
+    def described(entry: Entry) -> OpenRegistration:
+        view = _newest_attempt(ledger, entry)
+        headline = view.headline if view else None
+        outcome = (headline.verdict or "refused") if headline else "unreadable"
+        return OpenRegistration(
+            commit=entry.commit,
+            label=entry.name,
+            attempts=ledger.attempts(entry),
+            probes=state(entry),
+            newest=outcome if view else None,
+            newest_model=headline.substrate if headline else None,
+            newest_checked=bool(view and view.checked and view.moved_to in (None, outcome)),
         )
-        for e in entries
-    ]
+
+    return list(map(described, entries))
+
+
+def _newest_attempt(ledger: Ledger, baseline: Entry) -> View | None:
+    """As published. A removed key's late attempt is no news of the registration."""
+    attempts = ledger.index.about(baseline.commit, *ATTEMPTS)
+    newest = next((entry for entry in reversed(attempts) if not ledger.is_late(entry)), None)
+    return read_view(ledger, newest, evidence=False).published() if newest else None
 
 
 def _unpushed(ledger: Ledger, remote: str) -> int | None:

@@ -14,6 +14,7 @@ from gitbench.api.signers import SignerInfo, list_signers
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.ledger import known_ledgers, remotes, seen_heads
+from gitbench.ledger.checked import Checked
 from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.index import Index
 from gitbench.ledger.known_ledgers import source_of as source_of
@@ -110,7 +111,10 @@ def verify(
             seen_heads.forget(store)
             return Verification(quick, notes=["The ledger that was there is forgotten."])
         seen = None if forget else known_ledgers.recall(source)
-        found, ledger = examine(store, tip, seen, quick=quick, tsa_roots=tsa_roots)
+        # A folder that is only being inspected is left as it is.
+        is_ours = store.opened_at == Path.cwd() or store.private_dir.is_dir()
+        checked = Checked(store, recalls=False, keeps=is_ours)
+        found, ledger = examine(store, tip, seen, quick=quick, tsa_roots=tsa_roots, checked=checked)
         if signer and found.owner:
             found.vouched = found.owner == "SHA256:" + signer.removeprefix("SHA256:").rstrip("=")
             if not found.vouched:
@@ -125,8 +129,6 @@ def verify(
         elif found.head and found.genesis:
             try:
                 known_ledgers.remember(source, found.genesis, found.head)
-                if found.ok and not quick:
-                    known_ledgers.remember(known_ledgers.in_full(source), found.genesis, found.head)
                 if forget:
                     seen_heads.forget(store)
             except OSError as error:
@@ -158,15 +160,19 @@ def examine(
     *,
     quick: bool = False,
     tsa_roots: Sequence[StrPath] = (),
+    checked: Checked | None = None,
 ) -> tuple[Verification, Ledger]:
-    """Apply every rule to the ledger at `head`. `seen` is the genesis and head from last time."""
+    """Apply every rule to the ledger at `head`. `seen` is the genesis and head from last time.
+
+    By default, replies that this clone has `checked` are not scored again.
+    """
     roots = tuple(map(Path, tsa_roots))
     if roots:
         from gitbench.ledger.timestamps import load_roots
 
         load_roots(roots)
     index = Index()
-    checker = Checker(store, index, roots)
+    checker = Checker(store, index, roots, checked)
     ledger = Ledger(store, checker)
     found = Verification(quick, head, problems=checker.problems, seen_before=seen is not None)
     if head is None:

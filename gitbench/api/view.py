@@ -68,6 +68,15 @@ class View:
     """Its place among the attempts. Jobs that raced signed the same number."""
     kept_from: str | None = None
     """The name of the record that this one's replies were kept from."""
+    checked: bool = False
+    """This clone has worked its scores and figures out. Otherwise they are its signer's word."""
+    moved_to: str | None = None
+    """What today's scorers give, where this clone has found that they move any score."""
+
+    @property
+    def is_unchecked(self) -> bool:
+        """It states figures that this clone has not worked out."""
+        return self.headline is not None and self.kind != "refusal" and not self.checked
 
     @property
     def changed(self) -> dict[str, Change]:
@@ -158,6 +167,7 @@ class View:
             **as_json(self.headline or self.record),
             **{key: getattr(self, key) for key in keys},
             "timestamp": self.record.timestamp,
+            "checked": self.checked if self.headline and self.kind != "refusal" else None,
             "attempt_number": self.attempt,
             "repeated": list(map(as_json, self.repeated)),
             **self.recorded_facts(),

@@ -33,6 +33,8 @@ class Contents:
     blobs: Mapping[str, str]
     newer: str | None
     """What this release does not know of the record, if a newer one wrote it."""
+    sha256: str
+    """Of the record's bytes."""
 
 
 class Reader:
@@ -59,7 +61,7 @@ class Reader:
         if RECORD not in blobs:
             raise Fault(2, f"the tree holds no {RECORD}")
         data = self._read(blobs.pop(RECORD), RECORD, commit.record_sha256)
-        contents = _contents(RECORD, data, blobs)
+        contents = _contents(RECORD, data, commit.record_sha256, blobs)
         kind = contents.record.kind
         fits = commit.authority == (kind if kind in AUTHORITY else None)
         if not fits and (kind in KINDS or commit.authority not in (kind, None)):
@@ -95,7 +97,8 @@ class Reader:
         data = self.store.read_file(blobs[EVIDENCE], EVIDENCE) if EVIDENCE in blobs else b""
         if sha256(data) != sealed.seal:
             raise Fault(6, "the evidence does not match its seal")
-        contents = _contents(EVIDENCE, data, {p: b for p, b in blobs.items() if p != EVIDENCE})
+        others = {path: blob for path, blob in blobs.items() if path != EVIDENCE}
+        contents = _contents(EVIDENCE, data, sealed.seal, others)
         record = contents.record
         if isinstance(sealed, NewerRecord):
             return public
@@ -155,7 +158,7 @@ def _malformed(path: str) -> Iterator[None]:
         raise Fault(2, f"{path} is malformed: {error}") from None
 
 
-def _contents(path: str, data: bytes, blobs: Mapping[str, str]) -> Contents:
+def _contents(path: str, data: bytes, digest: str, blobs: Mapping[str, str]) -> Contents:
     with _malformed(path):
         record, newer = decode_record(data, METHOD)
     expected = record.paths()
@@ -167,7 +170,7 @@ def _contents(path: str, data: bytes, blobs: Mapping[str, str]) -> Contents:
             newer = newer or f"it has the file {added[0]}"
     if isinstance(record, Measured):
         newer = newer or _newer_scorer(record.scorers)
-    return Contents(record, blobs, newer)
+    return Contents(record, blobs, newer, digest)
 
 
 def _newer_scorer(versions: Mapping[str, int]) -> str | None:

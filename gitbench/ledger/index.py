@@ -20,8 +20,7 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS state (head TEXT, founders TEXT, lanes TEXT);
 CREATE TABLE IF NOT EXISTS entries (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, lane INT, clock TEXT, signer TEXT, kind TEXT,
-    label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, checked INT,
-    depth INT
+    label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, depth INT
 );
 CREATE INDEX IF NOT EXISTS by_label ON entries (label) WHERE label IS NOT NULL;
 CREATE INDEX IF NOT EXISTS by_target ON entries (target, kind) WHERE target IS NOT NULL;
@@ -29,7 +28,7 @@ CREATE INDEX IF NOT EXISTS by_attempt ON entries (target, lane, depth) WHERE att
 CREATE INDEX IF NOT EXISTS by_kind ON entries (kind, path);
 CREATE INDEX IF NOT EXISTS by_seal ON entries (kind) WHERE seal IS NOT NULL;
 """
-_COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest, checked"
+_COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest"
 _CHANGES = ("appointment", "grant", "removal")
 
 NEWER = "newer"
@@ -55,8 +54,6 @@ class Entry(NamedTuple):
     """Attempts against `target` in this lane, up to and including this one."""
     path: str | None = None
     digest: str | None = None
-    checked: int = 0
-    """1 if this clone worked its figures out, as their writer or as their reader."""
 
     def follows(self, other: "Entry") -> bool:
         """Whether `other` is this commit or an ancestor of it."""
@@ -151,7 +148,7 @@ class Index:
         if _is_change(entry):
             self.changes.append(entry)
         self._db.execute(
-            f"INSERT INTO entries ({_COLUMNS}, depth) VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?)",
+            f"INSERT INTO entries ({_COLUMNS}, depth) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
             (*entry[:2], " ".join(map(str, entry.clock)), *entry[3:], depth),
         )
 

@@ -24,11 +24,6 @@ def recall(source: str) -> tuple[str, str] | None:
     return genesis, head
 
 
-def in_full(source: str) -> str:
-    """The name under which a source is remembered when its figures were checked too."""
-    return f"{source} in full"
-
-
 def source_of(store: Store) -> str:
     return str(store.common_dir.resolve())
 

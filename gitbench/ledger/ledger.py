@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gitbench.errors import GitbenchError, LedgerError, SigningError, UpgradeNeeded
 from gitbench.format.codec import Known, Record, headline_of, sha256, with_files
-from gitbench.format.measurements import Measurement, Sealed, sealed_headline
+from gitbench.format.measurements import Measured, Measurement, Sealed, sealed_headline
 from gitbench.format.record import EVIDENCE, RECORD
 from gitbench.format.statements import AUTHORITY, Genesis
 from gitbench.format.summary import plan_words
 from gitbench.ledger import authority, commits
 from gitbench.ledger.branch import Branch
+from gitbench.ledger.checked import Note
 from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.seen_heads import Rewound
 from gitbench.ledger.sshsig import fingerprint
@@ -169,6 +170,8 @@ class Ledger(Branch):
             self.store.confirm_written()
             self.store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
         self.advance(commit)
+        if isinstance(whole, Measured):  # Its scores and figures were worked out a moment ago.
+            self.checker.checked.keep(commit, whole, entry.seal or sha256(data), Note())
         return Appended(entry, whole)
 
     def _summary(self, record: Record) -> str:

@@ -41,6 +41,4 @@ def drop(ledger: Ledger, kept: Entry) -> None:
     index.head = kept.commit
     store.move(LEDGER_REF, store.target(LEDGER_REF) and old, kept.commit)
     seen_heads.remember(store, (index.genesis or kept).commit, kept.commit)
-    source = known_ledgers.source_of(store)
-    known_ledgers.forget(source)
-    known_ledgers.forget(known_ledgers.in_full(source))
+    known_ledgers.forget(known_ledgers.source_of(store))

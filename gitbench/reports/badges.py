@@ -12,6 +12,8 @@ from gitbench.verdict.sentence import USUAL_ALPHA
 def badges_of(view: View) -> list[str]:
     """Those that its one-line summary leaves out."""
     record, headline, badges = view.record, view.headline, []
+    if view.is_unchecked:
+        badges.append("unchecked")
     if view.late:
         badges.append("late")
     if view.closed:
@@ -34,6 +36,6 @@ def badges_of(view: View) -> list[str]:
     badges += [f"repeats {each.name}: {outcomes_in_words(each)}" for each in view.repeated]
     if isinstance(record, Measured) and len(record.parts) > 1:
         badges.append(f"resumed, in {len(record.parts)} parts")
-    if view.audited and view.audited.differences:
-        badges.append(f"today's scorers give {view.audited.todays_verdict or 'other scores'}")
+    if view.moved_to:
+        badges.append(f"today's scorers give {view.moved_to}")
     return badges

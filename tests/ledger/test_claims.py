@@ -100,7 +100,7 @@ def test_pull_and_log_score_nothing_and_say_so(sim, clone, monkeypatch):
         patch.delattr(examiner, "Examiner")
         gitbench.pull(str(sim.path), repo=clone)
         gitbench.log(repo=clone, notify=(notes := []).append)
-    assert "has not recomputed 1 pass" in notes[0]
+    assert "has not recomputed 4 measurements" in notes[0]
     gitbench.verify(clone, quick=True)
     gitbench.log(repo=clone, notify=notes.append)
     gitbench.verify(clone)

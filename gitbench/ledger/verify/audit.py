@@ -16,13 +16,18 @@ from gitbench.format.evidence import Evidence
 from gitbench.format.headline import share_of
 from gitbench.format.measurements import Benchmark, Comparison, Measured, Refusal, Registration
 from gitbench.format.probe import Probe
-from gitbench.format.results import Result, as_rescored
+from gitbench.format.results import Result, Score, as_rescored
 from gitbench.format.run_info import Prices
 from gitbench.format.settings import changed_settings
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.figures import Paired, baseline_figures, comparison_figures
 from gitbench.ledger.verify.origins import check_origin
-from gitbench.ledger.verify.results import ScorerVersions, check_lines, compare_scores, rescore
+from gitbench.ledger.verify.results import (
+    ScorerVersions,
+    check_lines,
+    compare_scores,
+    todays_evidence,
+)
 
 _PROSE = re.compile(r"significance_note|gates\.\d+\.reason")
 """Not compared: readers show their own."""
@@ -50,6 +55,11 @@ class Audited:
         moved = (each.today for each in self.differences if each.figure == "verdict")
         return next(moved, self.paired.findings.verdict if self.paired else None)
 
+    @property
+    def moved_to(self) -> str | None:
+        """What today's scorers give, where they would move any score."""
+        return (self.todays_verdict or "other scores") if self.differences else None
+
     def trial(self, order: int, candidates: int, prices: Prices | None) -> verdict.Trial:
         """A comparison against this baseline."""
         plan, signed = share_of(self.record.plan, candidates), self.signed
@@ -64,8 +74,13 @@ def moved_scores(moved: Sequence[Difference]) -> int:
 
 
 def audit_baseline(
-    commit: str, record: Registration | Benchmark, stored: Evidence, newer: str | None
+    commit: str,
+    record: Registration | Benchmark,
+    stored: Evidence,
+    newer: str | None,
+    known: Mapping[int, Score] | None,
 ) -> Audited:
+    """With today's scores `known`, as `changed_scores` gives them, no reply is scored."""
     probes, repeats = stored.probes, record.plan.repeats
     if record.probe_set_digest != probes.digest:
         raise Fault(6, "the digest is not that of the stored probes")
@@ -78,9 +93,7 @@ def audit_baseline(
         check_lines(recall, repeats, stored.control)
         _check_weights(record, stored)
     versions = ScorerVersions(probes, record.scorers)
-    today = Evidence(
-        probes, rescore(probes, stored.results, versions), rescore(probes, stored.control, versions)
-    )
+    today = todays_evidence(stored, versions, known)
     results, moved = compare_scores(stored.results, today.results, versions)
     control, moved_control = compare_scores(stored.control, today.control, versions, " (control)")
     _check_figures(record, baseline_figures(record.method, stored, weights))
@@ -90,7 +103,12 @@ def audit_baseline(
 
 
 def audit_comparison(
-    commit: str, record: Comparison, stored: Evidence, against: Audited, newer: str | None
+    commit: str,
+    record: Comparison,
+    stored: Evidence,
+    against: Audited,
+    newer: str | None,
+    known: Mapping[int, Score] | None,
 ) -> Audited:
     baseline, probes = against.record, stored.probes
     assert not isinstance(baseline, Comparison)
@@ -103,7 +121,7 @@ def audit_comparison(
     check_origin(record, stored.results, against.signed.results)
 
     versions = ScorerVersions(probes, record.scorers)
-    today = rescore(probes, stored.results, versions)
+    today = todays_evidence(stored, versions, known).results
     after, moved = compare_scores(stored.results, today, versions)
     counted = as_rescored(against.signed.results, stored.results)
     before_today = _todays_before(against, counted, stored.results)

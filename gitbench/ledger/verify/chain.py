@@ -11,6 +11,7 @@ from gitbench.format.newer import NewerRecord
 from gitbench.format.record import TOKEN
 from gitbench.format.statements import Reveal, Stamp
 from gitbench.ledger import authority, commits
+from gitbench.ledger.checked import Checked
 from gitbench.ledger.contents import Contents, Reader
 from gitbench.ledger.faults import Fault, Problem
 from gitbench.ledger.index import NEWER, UNKNOWN_AUTHORITY, Entry, Index
@@ -44,7 +45,14 @@ def _is_relied_on(contents: Contents | None) -> bool:
 class Checker:
     """Adds every commit to the index, valid or not, and lists the `problems`."""
 
-    def __init__(self, store: Store, index: Index, tsa_roots: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        store: Store,
+        index: Index,
+        tsa_roots: Sequence[Path] = (),
+        checked: Checked | None = None,
+    ) -> None:
+        self.checked = checked or Checked(store)
         self.store = store
         self.index = index
         self._tsa_roots = tsa_roots
@@ -59,7 +67,7 @@ class Checker:
     def examiner(self) -> "Examiner":
         from gitbench.ledger.verify.examiner import Examiner  # Not needed by most commands.
 
-        return Examiner(self.reader, self.index, self.newer)
+        return Examiner(self.reader, self.index, self.newer, self.checked)
 
     def report(self, commit: str, fault: Fault) -> None:
         self.problems.append(Problem(commit=commit, rule=fault.rule, message=str(fault)))
@@ -77,7 +85,7 @@ class Checker:
                 except Fault as fault:
                     self.report(commit_id, fault)
             whole = depth == "full" or (depth == "records" and _is_relied_on(contents))
-            index.add(entry := entry._replace(checked=int(whole or depth == "own")))
+            index.add(entry)
             if contents and whole:
                 self._attempt(self._check_contents, entry, contents)
             elif contents and depth == "records":

@@ -4,16 +4,23 @@ from collections import Counter
 from functools import lru_cache
 
 from gitbench.format.differences import Difference
+from gitbench.format.evidence import Evidence
 from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
+from gitbench.format.probe import ProbeSet
+from gitbench.ledger.checked import Checked, Note
 from gitbench.ledger.contents import Contents, Reader
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.verify.audit import Audited, audit_baseline, audit_comparison, audit_refusal
 from gitbench.ledger.verify.origins import check_source
+from gitbench.ledger.verify.results import changed_scores
 
 
 class Examiner:
-    def __init__(self, reader: Reader, index: Index, newer: dict[str, str]) -> None:
+    def __init__(
+        self, reader: Reader, index: Index, newer: dict[str, str], checked: Checked
+    ) -> None:
+        self._checked = checked
         self._reader = reader
         self._index = index
         self._last: Audited | None = None
@@ -35,16 +42,19 @@ class Examiner:
         """Call when evidence has arrived that was missing before."""
         self._baseline.cache_clear()
 
-    def examine(self, entry: Entry, contents: Contents) -> Audited | None:
+    def examine(
+        self, entry: Entry, contents: Contents, probes: ProbeSet | None = None
+    ) -> Audited | None:
         """Audit a record. None where it has no results, or they cannot be read here.
 
         What a newer release wrote is audited as far as it can be, and listed in `newer`.
+        Probes are slow to parse, so those that the caller has stand in for equal stored ones.
         """
         record = contents.record
         if contents.newer:
             self.newer[entry.commit] = contents.newer
         if isinstance(record, Registration | Benchmark):
-            audited = self._last = self._audit_baseline(entry, contents, record)
+            audited = self._last = self._audit_baseline(entry, contents, record, probes)
         elif isinstance(record, Comparison | Refusal):
             audited = self._audit_attempt(entry, contents, record)
         else:
@@ -58,10 +68,15 @@ class Examiner:
         return audited
 
     def _audit_baseline(
-        self, entry: Entry, contents: Contents, record: Registration | Benchmark
+        self,
+        entry: Entry,
+        contents: Contents,
+        record: Registration | Benchmark,
+        probes: ProbeSet | None,
     ) -> Audited | None:
         try:
-            probes = self._reader.probes(contents)
+            if probes is None or probes.canonical != self._reader.probe_bytes(contents):
+                probes = self._reader.probes(contents)
         except Fault:
             if contents.newer:  # A newer scorer has keys that this release refuses.
                 return None
@@ -69,7 +84,10 @@ class Examiner:
         evidence, newer = self._reader.evidence(contents, probes)
         newer = contents.newer or newer
         newer = newer or check_source(self._reader, self._index, entry, record, evidence)
-        return audit_baseline(entry.commit, record, evidence, newer)
+        note = self._checked.recall(entry.commit, record, contents.sha256)
+        known = note.scores if note else None
+        audited = audit_baseline(entry.commit, record, evidence, newer, known)
+        return audited if note else self._noted(audited, contents, evidence)
 
     def _audit_attempt(
         self, entry: Entry, contents: Contents, record: Comparison | Refusal
@@ -91,7 +109,16 @@ class Examiner:
             raise Fault(6, "the comparison's probes are not its registration's")
         evidence, newer = self._reader.evidence(contents, probes)
         newer = self.newer.get(entry.commit) or newer
-        return audit_comparison(entry.commit, record, evidence, against, newer)
+        note = self._checked.recall(entry.commit, record, contents.sha256)
+        known = note.scores if note else None
+        audited = audit_comparison(entry.commit, record, evidence, against, newer, known)
+        return audited if note else self._noted(audited, contents, evidence)
+
+    def _noted(self, audited: Audited, contents: Contents, stored: Evidence) -> Audited:
+        if not audited.newer:
+            note = Note(scores=changed_scores(stored, audited.today), today=audited.moved_to)
+            self._checked.keep(audited.commit, audited.record, contents.sha256, note)
+        return audited
 
     def _count(self, audited: Audited) -> None:
         self.examined.add(audited.commit)

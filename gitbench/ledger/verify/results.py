@@ -6,6 +6,7 @@ from itertools import pairwise
 from gitbench import scorers
 from gitbench.errors import CallError, GitbenchError
 from gitbench.format.differences import Difference, differences
+from gitbench.format.evidence import Evidence
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result, Score
 from gitbench.ledger.faults import Fault
@@ -48,7 +49,28 @@ class ScorerVersions:
         return not self.other or self.other.isdisjoint(rule.type for rule in rules)
 
 
-def rescore(probes: ProbeSet, results: Sequence[Result], versions: ScorerVersions) -> list[Result]:
+def todays_evidence(
+    stored: Evidence, versions: ScorerVersions, known: Mapping[int, Score] | None
+) -> Evidence:
+    """With today's scores. `known` is what `changed_scores` gave for the same bytes before."""
+    results = [*stored.results, *stored.control]
+    if known is None:
+        results = _rescore(stored.probes, results, versions)
+    else:
+        for number, score in known.items():
+            results[number] = results[number].with_score(score)
+    first_control = len(stored.results)
+    return Evidence(stored.probes, results[:first_control], results[first_control:])
+
+
+def changed_scores(stored: Evidence, today: Evidence) -> dict[int, Score]:
+    """Today's scores that are not the stored ones, by their number among results and control."""
+    pairs = zip([*stored.results, *stored.control], [*today.results, *today.control], strict=True)
+    changed = {number: now.as_score() for number, (was, now) in enumerate(pairs) if was is not now}
+    return {number: score for number, score in changed.items() if score}
+
+
+def _rescore(probes: ProbeSet, results: Sequence[Result], versions: ScorerVersions) -> list[Result]:
     """The results, with today's score wherever that needs no judge, embedder or function."""
 
     def again(result: Result) -> Result:

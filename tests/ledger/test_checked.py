@@ -1,0 +1,145 @@
+"""What a clone remembers having checked saves time, and never vouches for anything else."""
+
+import shutil
+
+import pytest
+
+import gitbench
+from gitbench import scorers
+from gitbench.errors import LedgerError
+from gitbench.reports.terminal import log_lines
+from tests.support import Project, right, sums
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The id of each probe that is scored from here on."""
+    ids, score = [], scorers.score_replies
+
+    def counting(probe, *rest):
+        ids.append(probe.id)
+        return score(probe, *rest)
+
+    monkeypatch.setattr(scorers, "score_replies", counting)
+    return ids
+
+
+@pytest.fixture
+def clone(sim, tmp_path):
+    project = Project.create(tmp_path / "clone")
+    gitbench.pull(str(sim.path), repo=project)
+    return project
+
+
+def notes_of(repo):
+    return repo.path / ".git/gitbench/checked"
+
+
+def checked(repo):
+    return {view.commit for view in gitbench.log(repo=repo.path) if view.checked}
+
+
+def forge_reply(sim, commit=None):
+    """Every stored figure still follows from the stored scores."""
+    draft = sim.draft(commit)
+    draft.edit_results(lambda lines: lines[-1].update(output="-1"))
+    return sim.sign(draft)
+
+
+def test_a_clone_scores_its_own_records_once(sim, scored):
+    sim.compare("before", right)
+    assert len(scored) == len(sums())
+    scored.clear()
+    gitbench.show(sim.head, repo=sim.path)
+    assert scored == []
+    assert checked(sim) == {sim.registration, sim.comparison, sim.head}
+
+
+def test_a_clone_scores_anothers_records_once(sim, clone, scored):
+    first = gitbench.show(sim.comparison, repo=clone)
+    assert len(scored) == 2 * len(sums())
+    again = gitbench.show(sim.comparison, repo=clone)
+    assert len(scored) == 2 * len(sums())
+    assert again.whole() == first.whole()
+
+
+def test_verify_scores_everything_whatever_is_remembered(sim, scored):
+    assert sim.verify().ok
+    assert len(scored) == 2 * len(sums())
+
+
+def test_log_and_status_mark_what_is_unchecked(sim, clone):
+    lines = " ".join(log_lines(gitbench.log(repo=clone)))
+    assert lines.count("[unchecked]") == 2
+    assert [view.brief()["checked"] for view in gitbench.log(repo=clone)] == [False] * 2 + [
+        None
+    ] * 2
+    (before,) = gitbench.status(repo=clone).open
+    assert (before.newest, before.newest_checked) == ("regressed", False)
+    gitbench.show("before", repo=clone)
+    assert checked(clone) == {sim.registration}
+    gitbench.verify(clone)
+    assert "unchecked" not in " ".join(log_lines(gitbench.log(repo=clone)))
+    assert gitbench.status(repo=clone).open[0].newest_checked
+
+
+@pytest.mark.parametrize("which", ["registration", "comparison"])
+def test_a_forgery_stays_unchecked_even_with_its_twins_note(sim, tmp_path, which):
+    honest = getattr(sim, which)
+    forged = forge_reply(sim, honest)
+    clone = Project.create(tmp_path / "clone")
+    gitbench.pull(str(sim.path), repo=clone)
+    shutil.copytree(notes_of(sim), notes_of(clone))
+    shutil.copy(notes_of(sim) / honest, notes_of(clone) / forged)
+    for _ in range(2):
+        assert forged not in checked(clone)
+        with pytest.raises(LedgerError, match="does not follow from its reply"):
+            gitbench.show(forged, repo=clone)
+        assert gitbench.verify(clone).exit_code == 4
+
+
+def test_notes_that_came_with_anothers_folder_are_not_believed(sim, tmp_path, monkeypatch):
+    assert checked(sim)
+    monkeypatch.setenv("GITBENCH_HOME", str(tmp_path / "another user"))
+    assert checked(sim) == set()
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-1], lambda b: b[:-5] + b'"x"}'])
+def test_a_damaged_note_costs_only_time(sim, scored, damage):
+    whole, note = gitbench.show("before", repo=sim.path).whole(), notes_of(sim) / sim.registration
+    note.write_bytes(damage(note.read_bytes()))
+    assert gitbench.show("before", repo=sim.path).whole() == whole
+    assert len(scored) == len(sums())
+
+
+def test_notes_that_cannot_be_kept_cost_only_time(sim):
+    shutil.rmtree(notes_of(sim))
+    notes_of(sim).write_text("in the way")
+    assert sim.compare("before", right).valid
+    assert gitbench.show(sim.head, repo=sim.path).checked
+
+
+def test_a_new_scorer_version_scores_again(sim, scored, monkeypatch):
+    scorer = scorers.scorer_class("numeric_tolerance")
+    monkeypatch.setattr(scorer, "version", scorer.version + 1)
+    assert checked(sim) == set()
+    gitbench.show("before", repo=sim.path)
+    assert len(scored) == len(sums())
+
+
+def test_moved_scores_are_remembered_as_moved(sim, scored):
+    draft = sim.draft(sim.registration)
+    draft.record["scorers"] = dict.fromkeys(draft.record["scorers"], 1)
+    draft.edit_results(lambda lines: lines[-1].update(output="-1"))
+    sim.sign(draft)
+    first, again = (gitbench.show("before", repo=sim.ledger()) for _ in range(2))
+    assert len(scored) == len(sums())
+    assert again.audited.differences == first.audited.differences != []
+    assert again.audited.today.results == first.audited.today.results
+    assert gitbench.log(1, repo=sim.path)[0].moved_to == "other scores"
+
+
+def test_verify_leaves_anothers_folder_as_it_is(sim):
+    shutil.rmtree(sim.store.private_dir)
+    assert sim.verify().ok
+    assert not sim.store.private_dir.exists()
