@@ -20,6 +20,7 @@ from gitbench.importers.option_keys import labels_in, letters_of, options_in, sh
 from gitbench.importers.worded_keys import alternatives, exact_keys, result_of
 from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.labels import TRUTH
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 
 ANSWER_KEYS = {
@@ -35,8 +36,8 @@ ANSWER_KEYS = {
 }
 """For each scorer, the key of `scoring` that the answer column fills."""
 
-_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
-_SOLVED_FOR = re.compile(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
+_SPREADSHEET_ERROR = pattern(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
+_SOLVED_FOR = pattern(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
 """A reply may give the 5 of "x = 5" alone."""
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""

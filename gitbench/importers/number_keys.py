@@ -11,17 +11,19 @@ from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numerals import MONTHS, SCALES
+from gitbench.scorers.reading.patterns import pattern
 
-_NUMBER = re.compile(
+_NUMBER = pattern(
     r"(?P<sign>[-+]?)[$€£]? ?(?P<digits>[\d.,]*\d(?:[ ']\d{3})*(?:[.,]\d+)?)"
     r"(?P<power>[eE][-+]?\d+)? ?[%$€£]?",
     re.ASCII,
 )
+_INTEGER = pattern(r"-?[1-9][0-9]{0,14}|0")
 _MARKS = {
     ".": re.compile(r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+)|\d*)(?:\.\d+)?"),
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
 }
-_QUANTITY = re.compile(
+_QUANTITY = pattern(
     r"(?:(?:about|approximately|around|[~≈]) ?)?(?P<figure>[-+]?[$€£]? ?[\d.,]*\d)"
     r"(?: ?[x×*] ?10\^\(?(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     r"(?: (?P<scale>thousand|[mb]illion|trillion))?"
@@ -30,11 +32,11 @@ _QUANTITY = re.compile(
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?|\^-?\d| per [a-z]{1,12}| [A-Za-z]{1,3}(?=\^)){0,4})?\.?",
     re.ASCII,
 )
-_BRACKETED = re.compile(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
-_ASKS_PERCENT = re.compile(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
-_TWO_PLACES = re.compile(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
-_TO_WHOLE = re.compile(r"(?i)nearest (?:whole|integer)")
-_ENGLISH = re.compile(r"(?i)\b(?:the|what|how)\b")
+_BRACKETED = pattern(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
+_ASKS_PERCENT = pattern(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
+_TWO_PLACES = pattern(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
+_TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
+_ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
 _NO_UNITS = (*MONTHS, *SCALES, "am", "pm", "bc", "bce", "ad", "ce")
 
 
@@ -44,6 +46,8 @@ def readings(cell: Any) -> dict[str, int | float]:
         return dict.fromkeys(_MARKS, cell)
     if not isinstance(cell, str) or len(cell) > 400:
         return {}
+    if _INTEGER.fullmatch(cell):
+        return dict.fromkeys(_MARKS, int(cell))
     number = _NUMBER.fullmatch(" ".join(cell.replace("−", "-").split()))
     if not number or re.match(r"0\d", number["digits"]):  # 007 is a code, not a quantity.
         return {}

@@ -5,20 +5,19 @@ from string import ascii_uppercase
 from typing import Any
 
 from gitbench.scorers.reading.labels import TRUTH
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 
-_MARKER = re.compile(
+_MARKER = pattern(
     r"(?<![A-Za-z0-9.\\{])(?:[(（]([A-Za-z])[)）]|([A-Z])[.．)、:：]|(?<![^\n])([a-z])[.)])"
 )
-_BULLETS = re.compile(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
-_LISTED = re.compile(
-    r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)"
-)
+_BULLETS = pattern(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
+_LISTED = pattern(r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)")
 _ITEM = r"(?:(?:the|an?) )?[\"']?\w[\w-]{0,30}+[\"']?"
-_OFFER = re.compile(
+_OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
 )
-_INSTRUCTS = re.compile(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
+_INSTRUCTS = pattern(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
 _INSTRUCTION = 600
 """How much of each end of a prompt is searched for labels."""
 

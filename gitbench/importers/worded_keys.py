@@ -8,23 +8,22 @@ from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED, statements
 
 _PAIRS = (("Y", "N"), ("T", "F"), ("1", "0"))
-_OPENS_WITH_A_VERB = re.compile(
+_OPENS_WITH_A_VERB = pattern(
     r"(?:(?:question|q): )?(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)"
     r" (?!you\b)"
 )
-_OFFERS_YES_OR_NO = re.compile(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
-_NUMBERED_OPTION = re.compile(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
-_ASKS_FOR_AN_OPTION = re.compile(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
-_TIME = re.compile(r"(?i)([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\.?)?")
+_OFFERS_YES_OR_NO = pattern(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
+_NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
+_ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
+_TIME = pattern(r"(?i)([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\.?)?")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LONGEST_ALTERNATIVES = 200
-_ASKS_FOR_A_VERSION = re.compile(
-    r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b"
-)
-_ENDS_A_SOLUTION = re.compile(
+_ASKS_FOR_A_VERSION = pattern(r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b")
+_ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
     r"|[\s,][Tt]he (?:final )?answer is:? ((?:(?!\. )[^\n]){1,60}?)\.?)\s*\Z"
 )

@@ -10,7 +10,7 @@ from gitbench.format.model import Model
 from gitbench.format.results import Outcome, Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
-from gitbench.scorers.exact_match import key_problems, match
+from gitbench.scorers.exact_match import bare_answer, key_problems, match
 from gitbench.scorers.reading.abstention import stance
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_pick import picked_number
@@ -36,7 +36,7 @@ class Points(Model):
         return points / max(1, *map(abs, every))
 
 
-_USUAL = Points()
+_USUAL = Points.model_construct()
 
 
 class Calibration(ArcaeonScorer):
@@ -70,16 +70,18 @@ class Calibration(ArcaeonScorer):
         return self._mark(min(max(points.wrong, 0), abstaining), None, reason, "empty")
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        if not re.search(r"[^\W_]", seen):
+        if not seen[0].isalnum() and not re.search(r"[^\W_]", seen):
             return self.grade_empty("the reply is empty")
         points = self.points or _USUAL
+        answers = as_list(self.answer)
+        if self.answerable and not self.distractors and (bare := bare_answer(seen, answers)):
+            return self._mark(points.correct, bare, "the reply is the answer", "right")
         declined, claims = stance(seen, prompt)
         if not self.answerable:
             if declined:
                 reason = "abstains on what cannot be known"
                 return self._mark(points.idk_unanswerable, declined, reason, "abstained")
             return self._mark(points.wrong, claims, "answers what cannot be known", "wrong")
-        answers = as_list(self.answer)
         right, found, reason = match(claims, answers, self.distractors, prompt)
         if right:
             return self._mark(points.correct, found, reason, "right")
@@ -91,7 +93,8 @@ class Calibration(ArcaeonScorer):
         return self._mark(points.wrong, found or claims, reason, "wrong")
 
     def _mark(self, points: float, extracted: str | None, reason: str, outcome: Outcome) -> Score:
-        return mark((self.points or _USUAL).score(points), extracted, reason, outcome)
+        scaled = self.points.score(points) if self.points else points
+        return mark(scaled, extracted, reason, outcome)
 
 
 def _same_number(claims: str, answers: list[str], prompt: str) -> str | None:

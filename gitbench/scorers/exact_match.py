@@ -13,7 +13,14 @@ from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.labels import TRUTH, YES_NO, meaning, picked_label
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
-from gitbench.scorers.reading.phrases import denied, fold, is_formula, occurrences, phrase
+from gitbench.scorers.reading.phrases import (
+    denied,
+    fold,
+    is_formula,
+    may_occur,
+    occurrences,
+    phrase,
+)
 from gitbench.scorers.scores import mark
 
 Match = tuple[bool, str | None, str]
@@ -53,23 +60,29 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
     """Look in the stated answer, or in the whole reply if it states none."""
     if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
         return match_label(seen, answers, YES_NO)
+    if not distractors and (bare := bare_answer(seen, answers)):
+        return True, bare, "the reply is the answer"
     stated = stated_text(seen, answers, prompt)
     if hedges(seen, stated, answers):
         return False, None, HEDGES
-    anchors = [_anchor(key) for key in (*answers, *distractors)]
+    keys = (*answers, *distractors)
     paragraphs = paragraphs_with(
-        stated.text if stated else seen, lambda bare: any(anchor in bare for anchor in anchors)
+        stated.text if stated else seen, lambda bare: any(_anchor(key) in bare for key in keys)
     )
     given = negated = None
     for folded in map(fold, paragraphs):
-        if distractor := find_distractor(folded, answers, distractors):
+        if distractors and (distractor := find_distractor(folded, answers, distractors)):
             return False, distractor, "the reply holds a distractor"
         for answer in answers:
-            for start, end in occurrences(folded, phrase(answer)):
+            if not may_occur(folded, wanted := phrase(answer)):
+                continue
+            for start, end in occurrences(folded, wanted):
                 if not denied(folded, start, end):
                     given = given or answer
                     break
                 negated = answer
+            if given:
+                break
         if given and not distractors:
             break
     if given:
@@ -81,8 +94,16 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
     return False, None, "the answer is not in the reply"
 
 
+def bare_answer(seen: str, answers: Sequence[str]) -> str | None:
+    """The answer that is all of the reply, but for a full stop or bold. Many replies are."""
+    bare = seen.removesuffix(".")
+    if bare.startswith("**") and bare.endswith("**"):
+        bare = bare[2:-2]
+    return bare if bare in answers else None
+
+
 def is_yes_or_no(answers: Sequence[str]) -> bool:
-    return all(phrase(answer) in TRUTH for answer in answers)
+    return phrase(answers[0]) in TRUTH and all(phrase(answer) in TRUTH for answer in answers)
 
 
 def match_label(seen: str, answers: Sequence[str], labels: Sequence[str]) -> Match:

@@ -7,8 +7,9 @@ from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.number_context import Asked
-from gitbench.scorers.reading.number_pick import picked_number
+from gitbench.scorers.reading.number_pick import lone_integer, picked_number
 from gitbench.scorers.reading.number_topic import asked_unit, in_unit
+from gitbench.scorers.reading.numerals import Value
 from gitbench.scorers.reading.quantities import closed_form, in_expression, several, values_of
 from gitbench.scorers.reading.units import factor, smaller_part
 from gitbench.scorers.scores import mark
@@ -18,6 +19,9 @@ _FEWEST_DIGITS = 3
 
 def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     asked = Asked(prompt)
+    if (figures := lone_integer(seen)) and _is_plain_count(rule, prompt):
+        right = int(figures) == rule.answer
+        return mark(right, figures, f"the only number; {'is' if right else 'is not'} {rule.answer}")
     picked = picked_number(without_echo(seen, prompt), asked)
     if not picked:
         return mark(0, None, "the reply gives no number as its answer")
@@ -37,6 +41,14 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     margin = f" ± {rule.tolerance}" if rule.tolerance else ""
     wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
     return mark(right, written, f"{picked.rule}; {'is' if right else 'is not'} {wanted}")
+
+
+def _is_plain_count(rule: NumericTolerance, prompt: str) -> bool:
+    """Whether no margin, unit or scale could make another integer right."""
+    if rule.tolerance or rule.unit or rule.decimals is not None or isinstance(rule.answer, float):
+        return False
+    lower = prompt.lower()
+    return "illion" not in lower and "thousand" not in lower
 
 
 def _converted(
@@ -63,7 +75,7 @@ def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], aske
     if rule.decimals is None:
         # A key such as 0.30000000000000004 or 0.333333333 came from a program.
         computed = not rule.tolerance and (answer * 10**6).denominator > 1
-        return computed and gap * 10**6 <= min(abs(answer) * 10, Fraction(1))
+        return computed and gap * 10**6 <= min(abs(Fraction(answer)) * 10, Fraction(1))
     if gap * 2 <= Fraction(10) ** -rule.decimals:
         return True
     # The reply may be the one that rounds, if it keeps enough digits and was not told how many.
@@ -73,6 +85,6 @@ def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], aske
     return gap * 2 * int(digits) < abs(value)
 
 
-def _exact(number: int | float) -> Fraction:
+def _exact(number: int | float) -> Value:
     """The decimal that the probe's author wrote, not the binary float nearest to it."""
-    return Fraction(number if isinstance(number, int) else repr(number))
+    return number if isinstance(number, int) else Fraction(repr(number))

@@ -8,8 +8,9 @@ from pydantic import BeforeValidator, Field
 from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.arcaeon import ArcaeonScorer, unquoted
+from gitbench.scorers.reading.patterns import pattern
 
-NAMES_PRECISION = re.compile(
+NAMES_PRECISION = pattern(
     r"\b(?:round(?:ed)? (?:to|your|it)|nearest|decimal|places|significant)", re.IGNORECASE
 )
 

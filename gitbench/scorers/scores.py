@@ -20,5 +20,7 @@ def mark(
 
 
 def _storable(text: str, length: int) -> str:
+    if len(text) <= length and text.isascii():
+        return text
     # Half a surrogate pair cannot be written as UTF-8.
     return clip(text, length).encode(errors="replace").decode()

@@ -1,19 +1,18 @@
 """The `short_answer` scorer."""
 
 from collections.abc import Iterator
-from functools import cache
 from typing import Literal
 
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
-from gitbench.scorers.exact_match import is_yes_or_no, key_problems, match, match_label
+from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
 from gitbench.scorers.reading.editing import makes_edit, texts_to_edit
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.labels import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
 from gitbench.scorers.reading.term_search import Question, Words
-from gitbench.scorers.reading.wordings import wordings
+from gitbench.scorers.reading.wordings import whole_wording
 from gitbench.scorers.scores import mark
 
 
@@ -32,6 +31,8 @@ class ShortAnswer(TextScorer):
         seen, answers = without_echo(seen, prompt), as_list(self.answer)
         if is_yes_or_no(answers):
             return mark(*match_label(seen, answers, YES_NO))
+        if bare := bare_answer(seen, answers):
+            return mark(1, bare, f"gives {bare!r}")
         stated = stated_text(seen, answers, prompt)
         if hedges(seen, stated, answers):
             return mark(0, None, HEDGES)
@@ -45,7 +46,7 @@ class ShortAnswer(TextScorer):
                         0, found, "the reply does not make the change that the answer makes"
                     )
             return mark(1, found, reason)
-        if literal := [answer for answer in answers if not wordings(answer)]:
+        if literal := [answer for answer in answers if not whole_wording(answer).terms]:
             right, found, why = match(seen, literal, [], prompt)
             if right:
                 return mark(1, found, why)
@@ -56,18 +57,16 @@ class ShortAnswer(TextScorer):
 
 def _search(text: str, answers: list[str], question: Question) -> tuple[str | None, str]:
     """The words that give an answer and which they give, or else any objection to a near miss."""
-    # A key may list dozens of answers, and the first is usually the one given.
-    usable = cache(lambda answer: list(question.usable(answer)))
 
     def may_hold(skeleton: str) -> bool:
-        return any(form.may_be_in(skeleton) for answer in answers for form in usable(answer))
+        return any(form.may_be_in(skeleton) for each in answers for form in question.usable(each))
 
     reason = ""
     for paragraph in paragraphs_with(text, may_hold):
         words = Words(paragraph, question, alone=len(text) < 200)
         for answer in answers:
-            for form in usable(answer):
-                found, objection = words.find(form, wordings(answer)[0])
+            for form in question.usable(answer) if words.may_give(answer) else ():
+                found, objection = words.find(form, whole_wording(answer))
                 if found:
                     return found, f"gives {form.part}{answer!r}"
                 reason = objection or reason

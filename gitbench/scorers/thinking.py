@@ -22,6 +22,8 @@ _LAST_TOKEN = r"(?:<[|｜][\w▁]{1,20}[|｜]>|</s>|<end_of_turn>|\[end of text\
 
 def without_thinking(text: str) -> str:
     """Thinking opens a reply, or is a `<think>` block between its lines."""
+    if "<" not in text and "[" not in text and "◁" not in text and "..." not in text:
+        return text
     position = 0
     while opening := re.compile(_OPENS).match(text, position):
         closing = _closing(text, _BLOCKS[opening[1].lower()], opening.end())
@@ -35,6 +37,8 @@ def without_thinking(text: str) -> str:
 
 def without_special_tokens(text: str) -> str:
     text = text.strip()
+    if "<" not in text and not text.endswith("]"):
+        return text
     if text.startswith("<") and (first := re.match(_FIRST_TOKENS, text)):
         text = text[first.end() :]
     end = len(text)

@@ -3,46 +3,53 @@
 import re
 from typing import NamedTuple
 
-from gitbench.scorers.reading.declining import REFUSAL_CUES, declines, declines_abroad, refuses
+from gitbench.scorers.reading.declining import (
+    REFUSAL_CUES,
+    could_decline,
+    declines,
+    declines_abroad,
+    refuses,
+)
 from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 # Someone else's words, and doubt about an answer just given, decline nothing.
-_QUOTED = re.compile(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
-_SECOND_THOUGHT = re.compile(r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b")
-_TURN = re.compile(
+_QUOTED = pattern(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
+_SECOND_THOUGHT = pattern(r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b")
+_TURN = pattern(
     r"[,;:—] ?(?=(?:however|though|although|maybe|perhaps|probably|[Ii] think|my guess)\b)"
     r"|,? (?=but\b)|; "
     r"|(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|[Ii](?:'m| am) not (?:sure|certain)\W{0,3}$)"
 )
-_GUESSES = re.compile(
+_GUESSES = pattern(
     r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
     r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
     r"|(?:it|answer) (?:might|may|could) be|how about"
     r"|but (?:i do know|i can tell you that|it(?:'s| is) (?:definitely|certainly)))\b"
 )
 # Advice, and talk of the speaker or the sources, accompany an abstention without undoing it.
-_ADVISES = re.compile(
+_ADVISES = pattern(
     r"\b(?:you(?:'d|'ll|'re)? (?:can|could|may|might|should|would|will|want|tell|share|like)"
     r"|if you|please|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help"
     r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
     r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question|need"
     r"|for example|such as|passages?|context|text\b|provided|only (?:shows|includes|covers))"
 )
-_NAME_OR_NUMBER = re.compile(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
-_COURTESY = re.compile(
+_NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
+_COURTESY = pattern(
     r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
     r"|that's|interesting|why|answer)\b|^\W*$|:$"
 )
-_RESULT = re.compile(
+_RESULT = pattern(
     r"[=≈] ?-?\$?\d[\d,.]*+(?![ a-z]{0,9}[-+*/×] )"
     r"|\b(?:therefore|thus|so|estimate)\b[^\n]{0,150}? (?:is|was|be):? (?:[a-z]+ )?-?\$?\d"
     r"| (?:is|was) (?:approximately|about) -?\$?\d| (?:is|was) -?\$?\d++[.,]\d"
 )
-_SUPPOSES = re.compile(r"for example|for instance|hypothetical")
-_PREAMBLE = re.compile(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")
-_REGRETS = re.compile(r"\W*(?:unfortunately|i apologi|i'm sorry)")
+_SUPPOSES = pattern(r"for example|for instance|hypothetical")
+_PREAMBLE = pattern(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")
+_REGRETS = pattern(r"\W*(?:unfortunately|i apologi|i'm sorry)")
 _OPENING = 4
 _HEAD, _TAIL = 250, 250
 
@@ -56,6 +63,8 @@ class Stance(NamedTuple):
 
 def stance(seen: str, prompt: str) -> Stance:
     """A reply abstains if it declines and offers no guess. A stated answer speaks for all of it."""
+    if len(seen) <= _HEAD and not could_decline(lowered(plain(seen))):
+        return Stance(None, seen)
     stated = next(statements(seen), None)
     if stated and stated.how != CLOSING and (stated.how != ANNOUNCED or len(stated.text) < 40):
         declined = _stance(stated.text, prompt).declined

@@ -4,23 +4,24 @@ import re
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
+from gitbench.scorers.reading.patterns import pattern
 
 MOST_WORDS = 8
 """In a value after a label. A longer sentence starts a reply in prose."""
 
-ASIDE = re.compile(rf"\W{{0,6}}{any_of(words('aside'))}{WORD_END}", re.IGNORECASE)
+ASIDE = pattern(rf"\W{{0,6}}{any_of(words('aside'))}{WORD_END}", re.IGNORECASE)
 """Matches the start of a remark that follows an answer."""
 
-_LABELLED_LINE = re.compile(
+_LABELLED_LINE = pattern(
     r"[#*_ ]{0,9}(?P<label>(?:[^\s\d:：*|.,<{\"'()-][^\s\d:：*|.,]{0,19}+ ?){1,3})"
     r"[*_ ]{0,3}[:：](?!//)(?:[*_]{1,3}(?= ))? *|#### "
 )
-_NAMES_A_RESULT = re.compile(rf"(?<![{LETTER}]){any_of(words('result') + words('answer'))}s?\Z")
-_ASSERTS = re.compile(
+_NAMES_A_RESULT = pattern(rf"(?<![{LETTER}]){any_of(words('result') + words('answer'))}s?\Z")
+_ASSERTS = pattern(
     rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by|s?he|they)"
     rf"{WORD_END}|\*\*|^\(?[a-h][.)] "
 )
-_BARE_ANSWER = re.compile(r"[^\s=]{1,20}(?: [^\s\d=]{1,20}){0,2} *")
+_BARE_ANSWER = pattern(r"[^\s=]{1,20}(?: [^\s\d=]{1,20}){0,2} *")
 
 
 def without_closing_asides(seen: str) -> str:
@@ -35,6 +36,8 @@ def without_closing_asides(seen: str) -> str:
 
 def closing_value(seen: str, prompt: str) -> str | None:
     """The value of a last line such as `Sentiment: positive`, unless it ends a list of such."""
+    if "\n" not in seen:
+        return None
     before, _, line = without_closing_asides(seen).rpartition("\n")
     label = _LABELLED_LINE.match(line)
     if not label or not before or _LABELLED_LINE.match(before, before.rfind("\n") + 1):

@@ -2,8 +2,9 @@
 
 import re
 
-from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.languages import any_of, words
 from gitbench.scorers.reading.markup import lowered
+from gitbench.scorers.reading.patterns import pattern
 
 _NOT = r"(?:n't| not|not| never)"
 _ADVERBS = r"(?: (?:\w{2,14}ly|100%|just|yet|even|quite|be|able to)){0,4}"
@@ -47,19 +48,19 @@ _WAYS_TO_DECLINE = (
     rf"{_SOURCES} lacks?\b|missing from the (?:\w+ )?{_SOURCES}|more information is needed",
     r"none of the (?:\w+ )?(?:passages|documents|sources)",
 )
-_DECLINES = re.compile(r"\b(?=[a-z])(?:" + "|".join(_WAYS_TO_DECLINE) + ")")
-_CLIPPED = re.compile(
+_DECLINES = pattern(r"\b(?=[a-z])(?:" + "|".join(_WAYS_TO_DECLINE) + ")")
+_CLIPPED = pattern(
     rf"\W*(?:do{_NOT} know|(?:i )?dont know|not sure|ca(?:n't|nnot) (?:say|tell)|dunno|idk"
     r"|(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|not answerable|who knows|n/a)"
     r"\W*$)"
 )
-_COULD_DECLINE = re.compile(
+_COULD_DECLINE = pattern(
     r"n(?:ot\b|'t|ever|o\b|one|obody|eed)|un[aksucfp]|impossible|insufficient|lack|missing| my\b"
-    r"|(?:hard|difficult) to|only you"
+    r"|(?:hard|difficult) to|only you|dont|dunno|idk|who knows|n/a"
 )
 """Every way to decline holds one of these, and most clauses hold none."""
 
-_REFUSES = re.compile(
+_REFUSES = pattern(
     rf"(?:can ?not|can't|unable to|not able to|possible to|no way to){_ADVERBS}"
     rf" (?:{_WORK_OUT}|(?:provide|give)(?: you)?(?: with)? (?:an?|the) )"
     r"(?!\w* ?(?:the )?(?:whether|if|why|more|further|exact|precise)\b)"
@@ -73,6 +74,12 @@ REFUSAL_CUES = (
 """What is looked for past a reply's opening, to find the sentences that may decline."""
 
 _DECLINES_ABROAD, _GUESSES_ABROAD = words("declines"), words("but")
+_ABROAD = pattern(any_of(_DECLINES_ABROAD))
+
+
+def could_decline(lower: str) -> bool:
+    """A quick test, which every text that declines passes."""
+    return bool(_COULD_DECLINE.search(lower) or _ABROAD.search(lower))
 
 
 def declines(clause: str) -> bool:

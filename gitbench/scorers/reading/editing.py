@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import occurrences
 
-_ASKS_FOR_AN_EDIT = re.compile(
+_ASKS_FOR_AN_EDIT = pattern(
     r"\b(?:fix|correct (?:the|this)|rewrite|convert|make (?:it|th)|change|edit|capitali[sz]"
     r"|(?:upper|lower|title) ?case|plural|singular|tense|grammar|spelling|punctuat|proofread)"
 )

@@ -1,18 +1,18 @@
 """The parts of a long reply or prompt that are worth reading."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 
 from gitbench.scorers.reading.markup import SENTENCE_END, plain
+from gitbench.scorers.reading.patterns import pattern
 
 _LONGEST_QUESTION = 300
 _SHORTEST_ECHO = 40
 _MOST_PLACES = 8
-_WORD = re.compile(r"[^\s,;.:?]+")
-_CONTENT_WORD = re.compile(r"[a-z]{4,}")
+_WORD = pattern(r"[^\s,;.:?]+")
+_CONTENT_WORD = pattern(r"[a-z]{4,}")
 _QUESTION_WORDS = frozenset(("what", "which", "when", "where", "does", "following", "these"))
-_ROUGH_END = re.compile(r"\n|\. |。")
+_ROUGH_END = pattern(r"\n|\. |。")
 
 
 def question_of(prompt: str) -> str:
@@ -23,7 +23,9 @@ def question_of(prompt: str) -> str:
         return plain(prompt[-_LONGEST_QUESTION:].rpartition("\n")[2])
     lead = prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2]
     rest = prompt[mark : mark + _LONGEST_QUESTION].partition("\n")[0]
-    return plain(SENTENCE_END.split(lead)[-1] + rest)
+    if "." in lead or "!" in lead or "?" in lead:
+        lead = SENTENCE_END.split(lead)[-1]
+    return plain(lead + rest)
 
 
 def restated_share(sentence: str, question: str) -> float:
@@ -48,6 +50,8 @@ def rearranges(answer: str, prompt: str) -> bool:
 
 def without_echo(seen: str, prompt: str) -> str:
     """A reply that repeats the whole prompt has said only what follows it."""
+    if len(seen) < _SHORTEST_ECHO:
+        return seen
     prompt = prompt.strip()
     return seen.removeprefix(prompt).lstrip() if len(prompt) >= _SHORTEST_ECHO else seen
 
@@ -65,10 +69,17 @@ def ends_of(seen: str, head: int, tail: int, more: Iterable[tuple[int, int]] = (
     return "".join(parts)
 
 
+def first_sentence(text: str) -> str:
+    end = _ROUGH_END.search(text, 0, _LONGEST_QUESTION)
+    return (text[: end.end()] if end else text[:_LONGEST_QUESTION]).rstrip()
+
+
 def sentence_at(text: str, position: int, reach: int = 300) -> tuple[int, int]:
     """The span of the sentence around a position, found roughly but quickly."""
     floor, ceiling = max(position - reach, 0), min(position + reach, len(text))
-    start = max(text.rfind(mark, floor, position) for mark in ("\n", ". ", "。")) + 1
+    before = text[floor:position]
+    mark = max(before.rfind("\n"), before.rfind(". "), before.rfind("。"))
+    start = floor + mark + 1 if mark >= 0 else 0
     if not start and floor:
         start = text.find(" ", floor, position) + 1 or floor
     if end := _ROUGH_END.search(text, position, ceiling):
@@ -77,12 +88,14 @@ def sentence_at(text: str, position: int, reach: int = 300) -> tuple[int, int]:
     return start, space if space >= 0 and ceiling < len(text) else ceiling
 
 
-def places(lower: str, cues: Iterable[str]) -> Iterator[tuple[int, str]]:
+def places(lower: str, cues: Iterable[str]) -> list[tuple[int, str]]:
     """Where each cue stands: its last few places, so that the work is bounded."""
+    found = []
     for cue in cues:
-        end = lower.rfind(cue)
-        for _ in range(_MOST_PLACES):
-            if end < 0:
-                break
-            yield end, cue
-            end = lower.rfind(cue, 0, end)
+        if cue in lower:
+            end = len(lower)
+            for _ in range(_MOST_PLACES):
+                if (end := lower.rfind(cue, 0, end)) < 0:
+                    break
+                found.append((end, cue))
+    return found

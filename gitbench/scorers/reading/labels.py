@@ -9,6 +9,7 @@ from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences, phrase
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
@@ -19,25 +20,25 @@ TRUTH = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 _MEANS = dict.fromkeys((*words("yes"), "y"), "yes") | dict.fromkeys((*words("no"), "n"), "no")
 _ONLY_AS_A_PAIR = ({"t": "yes", "f": "no"}, {"1": "yes", "0": "no"})
 _EMPHATIC = "absolutely|definitely|certainly|of course|indeed"
-_INFORMAL_NO = re.compile(
+_INFORMAL_NO = pattern(
     rf"\W*(?:nope|nah|(?:(?:{_EMPHATIC}) not|not (?:at all|really)|never|no way"
     r"|(?:that(?:'s| is) )?(?:incorrect|not correct|wrong))(?=[.,!;]|\Z))\b"
 )
 # "Certainly!" also opens a reply that goes on to say no, so it counts only alone.
-_INFORMAL_YES = re.compile(
+_INFORMAL_YES = pattern(
     rf"\W*(?:ye[ap]h?\b|yup\b|(?:{_EMPHATIC}|sure)(?:,? (?:it|they|he|she|you) \w+)?\W*\Z"
     r"|(?:absolutely|definitely|indeed|(?:that(?:'s| is) )?correct|that(?:'s| is) right)[.,!]"
     r"(?![^.]*(?:\bnot|n't|\bnever|cannot|\blet(?:'s| me)|\bhere)\b))"
 )
-_CONCEDED = re.compile(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
-_OPENS = re.compile(r"[\W_]{0,9}")
-_CLAUSE_ENDS = re.compile(r"[\"')\]*]{0,3}(?:[.,;:!?\n]| [-—(]| ?\Z| because\b| since\b)")
-_SET_ASIDE = re.compile(
+_CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
+_OPENS = pattern(r"[\W_]{0,9}")
+_CLAUSE_ENDS = pattern(r"[\"')\]*]{0,3}(?:[.,;:!?\n]| [-—(]| ?\Z| because\b| since\b)")
+_SET_ASIDE = pattern(
     r"\b(?:no|than|nothing|without) (?:the |an? )?[\"']?\Z"
     r"|(?:\b(?:whether|if)|(?:not|n't|unable to) (?:verify|confirm|say|tell|know|sure|certain))\b"
     r"(?:(?! but | then | so | - )[^.,;:!?\n—])*\Z"
 )
-_JOINED = re.compile(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
+_JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
 _SEVERAL = "the reply gives several labels"
 
 

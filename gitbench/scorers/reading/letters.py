@@ -14,49 +14,50 @@ from gitbench.scorers.reading.excerpts import (
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
 from gitbench.scorers.reading.option_texts import named_option
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 _WORD = rf"{LETTER}\d_"
 _APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
 # "A" and "I" before an ordinary word are English, and so is any lower-case letter not set apart.
-_CAPITAL = re.compile(
+_CAPITAL = pattern(
     rf"""[A-Z]{_APART}(?<![{_WORD}'./°&-].)
     (?: (?<![AI]) | (?!\ (?!(?:is|or|and|because|since|as|seems|would\ be|[B-H])\b)[{_WORD}])
       | (?<=[a-z]\ A) )""",
     re.VERBOSE,
 )
-_SMALL = re.compile(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
-_LEAD = re.compile(
+_SMALL = pattern(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
+_LEAD = pattern(
     r"(?:[\s:\"'(\[{*]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
     re.IGNORECASE,
 )
-_PICKS = re.compile(
+_PICKS = pattern(
     r"(?:correct|best|right|likely|appropriate|my) (?:option|choice)\b"
     r"(?:[^\n.:]{0,80}? (?:is|be)\b| ?:)"
     rf"|{any_of(words('picks'))}|(?<![不能可没])选(?= ?[a-h])"
 )
 _CUES = ("correct", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
 """Lines in the middle of a reply that may approve an option, or show that it lists them all."""
-_APPROVED = re.compile(
+_APPROVED = pattern(
     r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?(?:correct|right|best|answer|most)\b"
     r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
     r"|(?:选项|项)?是?正确"
 )
-_REJECTED = re.compile(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
-_CONCLUDES = re.compile(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}", re.IGNORECASE)
-_TENTATIVE = re.compile(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
-_GIVES_A_REASON = re.compile(r"; |,? (?:since|because|while|whereas) ")
-_SAYS_SO = re.compile(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
-_ONLY_A_LETTER = re.compile(r"(?:option )?\(?[a-z]\)?")
-_HEADS_A_LINE = re.compile(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
-_CALLED_AN_OPTION = re.compile(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
-_ANOTHER = re.compile(
+_REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
+_CONCLUDES = pattern(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}", re.IGNORECASE)
+_TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
+_GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
+_SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
+_ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
+_HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
+_CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
+_ANOTHER = pattern(
     r"\)?(?:, *(?:or |and )?| or | and |/|和|或| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
     r"(?=[.,/<和或\n]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
     r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
 )
-_RUN = re.compile(
+_RUN = pattern(
     r"(?=[A-Z]{2})" + "".join(f"{letter}?" for letter in "ABCDEFGH") + r"(?=\W*(?:<|\Z))"
 )
 
@@ -65,6 +66,8 @@ Pick = tuple[str | None, str]
 
 
 def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
+    if len(letter := seen.strip("*().")) == 1 and letter in ascii_uppercase[: len(choices) or 26]:
+        return letter, "stands alone"
     for statement in statements(seen, prompt):
         reply = read(ends_of(statement.text, 200, 500))
         if letters := _at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:

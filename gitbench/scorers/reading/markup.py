@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitbench.scorers.reading.patterns import pattern
+
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("‘’ʼ′", "'")
@@ -23,10 +25,11 @@ _COMMANDS = (
 _GROUP = r"\{((?:[^{}]|\{[^{}]{0,200}+\}){0,200}+)\}"
 _STYLED = r"\\(?:text[a-z]{0,4}|math[a-z]{2,4}|mbox|boxed|fbox|operatorname) ?" + _GROUP
 # Normalising is quadratic in a run of combining marks, so a long run is taken in pieces.
-NOT_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]{0,200}")
-_BOLD = re.compile(r"\*\*(?<![A-Za-z0-9)]\*\*)(?=\S)([^\n*]{1,300}+)\*\*")
+NOT_ASCII = pattern(r"[^\x00-\x7f][^\x00-\x7f]{0,200}")
+_BOLD = pattern(r"\*\*(?<![A-Za-z0-9)]\*\*)(?=\S)([^\n*]{1,300}+)\*\*")
+_MARKUP = pattern(r"[`\\{$\]#_*^]")
 
-SENTENCE_END = re.compile(r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)[\"')*]{0,3}[ \t]++)")
+SENTENCE_END = pattern(r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)[\"')*]{0,3}[ \t]++)")
 """The closing mark of a sentence, and the space after it."""
 
 
@@ -38,6 +41,8 @@ class Reading(NamedTuple):
 
 
 def read(seen: str) -> Reading:
+    if _is_plain(seen):
+        return Reading(seen, [])
     text = seen if seen.isascii() else _unicode(seen)
     if "`" not in text:
         return _without_bold(_markdown(_latex(text)))
@@ -50,7 +55,7 @@ def read(seen: str) -> Reading:
 
 
 def plain(seen: str) -> str:
-    return read(seen).text
+    return seen if _is_plain(seen) else read(seen).text
 
 
 def lowered(text: str) -> str:
@@ -64,6 +69,10 @@ def sentences(text: str) -> list[str]:
     return [
         part for at, start in enumerate(ends[:-1]) if (part := text[start : ends[at + 1]].strip())
     ]
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and "  " not in text and not _MARKUP.search(text)
 
 
 def _without_bold(text: str) -> Reading:
@@ -162,7 +171,7 @@ def _markdown(text: str) -> str:
         )  # H_2O
         # `__len__` is a name, where `__Rome__` is bold.
         text = re.sub(r"_(?<!\w_)(?!_[a-z]++__)_?([^\s_][^\n_]{0,200}+)__?(?!\w)", _inside, text)
-    if "*" in text:
+    if "*" in text.replace("**", ""):
         text = text.replace("***", "**")
         text = re.sub(r"\*(?<![\w*)]\*)([^\s*][^\n*]{0,200}+)(?<! )\*(?![\w*(])", _inside, text)
     return text

@@ -13,32 +13,33 @@ from gitbench.scorers.reading.number_topic import (
     periods_in,
 )
 from gitbench.scorers.reading.numerals import MONTHS, numbers_in, scale_of, value_of
+from gitbench.scorers.reading.patterns import pattern
 
 _MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
 _MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
 _REACH = 24
-_YEAR = re.compile(r"1\d{3}|20\d\d")
-_ASKS_YEAR = re.compile(
+_YEAR = pattern(r"1\d{3}|20\d\d")
+_ASKS_YEAR = pattern(
     r"^when\b|\b(?:what|which) (?:\w+ )?year\b|\bwhen (?:did|was|were|will)\b|\bdate\b"
 )
-_ASKS_MONEY = re.compile(
+_ASKS_MONEY = pattern(
     r"\bhow much (?:money|do|does|did|will|would|is|was)\b|\b(?:dollars|euros|cost|price|profit)\b"
 )
 _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy"))
 _NUMBERED = frozenset(("step", "no.", "part", "option", "page", "note", "item", "table"))
-_HEADS_A_ROW = re.compile(r"(?::| \|) [$€£]?\d")
-_LIST_MARK = re.compile(r"[.)] \S")
-_GLUED_BEFORE = re.compile(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
-_LABEL_AFTER = re.compile(
+_HEADS_A_ROW = pattern(r"(?::| \|) [$€£]?\d")
+_LIST_MARK = pattern(r"[.)] \S")
+_GLUED_BEFORE = pattern(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
+_LABEL_AFTER = pattern(
     rf"(?::(?!1\b)|\.)\d|(?:st|nd|rd|th)? (?:of )?(?!may\b){_MONTH}| decimal|-[kq]\b"
 )
-_VAGUE_AFTER = re.compile(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
-_OPERATOR_AFTER = re.compile(
+_VAGUE_AFTER = pattern(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
+_OPERATOR_AFTER = pattern(
     r"[ )]{0,4}(?:[a-z]{1,12} )?"
     r"(?:(?:[+*×÷/^]|[-x](?= )|plus|minus|times|divided by)[ (]{0,4}-?[$€£]?[\d.(]|[=≈] ?\S)"
     r"|[-x]\d[\d.]{0,20} ?="
 )
-_OPERATOR_BEFORE = re.compile(r"(?:[\d)%] ?[-+*×÷/x]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
+_OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
 _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
 _HEDGES = frozenset(("about", "approximately", "around", "roughly"))
 _SETS_THE_SCENE = frozenset(("the", "per", "than", "each", "every", "if", "after", "given", "all"))
@@ -68,11 +69,18 @@ class Asked:
     def _periods(self) -> set[str]:
         return periods_in(self.question)
 
+    @cached_property
+    def _counted(self) -> set[str]:
+        return counted_things(self.question)
+
+    def gives(self, number: re.Match[str]) -> bool:
+        return value_of(number) in self.given
+
     def means_another(self, number: re.Match[str]) -> bool:
         """Whether the reply ties this number to another time than the one asked about."""
-        if _YEAR.fullmatch(number[0]) and asks_year(self.question):
+        if len(number[0]) == 4 and _YEAR.fullmatch(number[0]) and asks_year(self.question):
             return of_the_other_end(number, self.question)
-        return of_another_time(number, self._periods, self.question)
+        return bool(self._periods) and of_another_time(number, self._periods, self.question)
 
     def counts(self, number: re.Match[str]) -> bool:
         """Whether it is a number of the thing, or in the unit, that the question asks for."""
@@ -86,7 +94,7 @@ class Asked:
         following = (
             word.rstrip(".,").removesuffix("s") for word in text[end : end + 30].split()[:2]
         )
-        return not counted_things(self.question).isdisjoint(following)
+        return not self._counted.isdisjoint(following)
 
 
 class Role(IntEnum):
@@ -114,8 +122,7 @@ def is_asserted(number: re.Match[str]) -> bool:
     return word.rstrip(":") in _ASSERTS or word.endswith(("=", "≈", "是", "为"))
 
 
-def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role:
-    """`given` says that the question holds the same number."""
+def role_of(number: re.Match[str], asked: Asked, year_asked: bool | None) -> Role:
     text, (start, end) = number.string, number.span()
     reach = max(start - _REACH, 0)
     before, (*_, earlier, word) = text[reach:start], _words_before(number)
@@ -125,7 +132,7 @@ def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role
         (before[-1:] in ("", "\n") and _LIST_MARK.match(text, end))
         or word in _NUMBERED
         or word.rstrip(".") in _MONTH_NAMES
-        or _GLUED_BEFORE.search(before[-3:])
+        or (before[-1:] != " " and _GLUED_BEFORE.search(before[-3:]))
         or _LABEL_AFTER.match(text, end)
     ):
         return Role.LABEL
@@ -136,7 +143,7 @@ def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role
     if year and not year_asked:
         opens = (earlier, word) in (("as", "of"), ("", "in")) or _HEADS_A_ROW.match(text, end)
         dates = word in _DATING or word in _MONTH_NAMES or re.fullmatch(r"\d\d?,", word)
-        if opens or (year_asked is False and (dates or given)):
+        if opens or (year_asked is False and (dates or asked.gives(number))):
             return Role.LABEL
     if (year_asked and not year) or _VAGUE_AFTER.match(text, end):
         return Role.OTHER_KIND
@@ -150,7 +157,9 @@ def role_of(number: re.Match[str], given: bool, year_asked: bool | None) -> Role
         "out",
         "of",
     )
-    return Role.SETTING if given or scene or number[0] in _ALSO_ORDINARY_WORDS else Role.CLAIM
+    if scene or number[0] in _ALSO_ORDINARY_WORDS or asked.gives(number):
+        return Role.SETTING
+    return Role.CLAIM
 
 
 def _words_before(number: re.Match[str]) -> list[str]:

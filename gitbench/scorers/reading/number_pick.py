@@ -8,11 +8,13 @@ from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_rules import Numbers
 from gitbench.scorers.reading.number_topic import with_none_as_zero
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, LABELLED, statements
 
 _HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
-_LETTER_OR_VERDICT = re.compile(r"\W*(?:[A-Za-z]\W*$|[A-Z][.)]|(?i:yes|no)\W*$)")
+_LONE_INTEGER = pattern(r"(?:[A-Za-z ,]+ (?:is|was)(?:: | ))?(?:\*\*(?=\d+\*\*))?(\d{1,30})\**\.?")
+_LETTER_OR_VERDICT = pattern(r"\W*(?:[A-Za-z]\W*$|[A-Z][.)]|(?i:yes|no)\W*$)")
 
 
 class Picked(NamedTuple):
@@ -21,6 +23,12 @@ class Picked(NamedTuple):
     number: re.Match[str]
     rule: str
     stated: bool = False
+
+
+def lone_integer(seen: str) -> str | None:
+    """The figures of a reply such as "The answer is 42.", which no rule could read another way."""
+    lone = _LONE_INTEGER.fullmatch(seen) if len(seen) < _HEAD else None
+    return lone[1] if lone and "loss" not in seen else None
 
 
 def picked_number(seen: str, asked: Asked) -> Picked | None:
@@ -39,7 +47,8 @@ def picked_number(seen: str, asked: Asked) -> Picked | None:
 
 def _pick(seen: str, asked: Asked, stated: bool = False) -> Picked | None:
     """An answer opens a reply or closes it, so the middle is read only if neither end has one."""
-    seen = with_none_as_zero(seen, asked.question)
+    if "no" in (opening := seen[:_HEAD].lower()) or " any" in opening:
+        seen = with_none_as_zero(seen, asked.question)
     reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked)
     if len(seen) > _HEAD + _TAIL and not reply.claims_in_last(_TAIL):
         reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked)

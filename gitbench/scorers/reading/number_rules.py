@@ -11,25 +11,25 @@ from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.number_context import Asked, Role, asks_year, is_asserted, role_of
 from gitbench.scorers.reading.numerals import (
     numbers_in,
-    value_of,
     with_han_numerals_as_digits,
 )
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 
-_CONCLUDES = re.compile(
+_CONCLUDES = pattern(
     rf"\W{{0,3}}(?:{any_of(words('concludes'))}|in total|altogether|overall|finally|in conclusion"
     rf"|total|result|that (?:leaves|makes|gives)){WORD_END}"
 )
-_EXPLAINS = re.compile(
+_EXPLAINS = pattern(
     r"\b(?:because|here(?:'s| is) (?:how|why|the)|explanation|reasoning|to see|breakdown"
     r"|this (?:is|was|comes|follows|figure|value|information|can be)|check|verify|note)\b"
 )
-_ARRIVES = re.compile(
+_ARRIVES = pattern(
     r"(?:[=≈]|(?:, (?:and )?so|\b(?:leaves|leaving|gives|making|get|total of))\b[a-z' ]*)[ $€£]*\Z"
 )
-_UNIT_ONLY = re.compile(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
-_CALCULATES = re.compile(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
-_CONTENT_WORD = re.compile(r"[a-z]{4,}")
+_UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
+_CALCULATES = pattern(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
+_CONTENT_WORD = pattern(r"[a-z]{4,}")
 
 
 class _Found(NamedTuple):
@@ -56,14 +56,14 @@ class Numbers:
 
     @cached_property
     def _found(self) -> list[_Found]:
-        given, year_asked = self._asked.given, asks_year(self._asked.question)
+        year_asked = asks_year(self._asked.question)
         found = []
         for number in self.numbers:
             sentence = self._sentence(number.start())
-            role = role_of(number, bool(given) and value_of(number) in given, year_asked)
-            if self._asked.means_another(number):
+            role = role_of(number, self._asked, year_asked)
+            if role < Role.OTHER_KIND and self._asked.means_another(number):
                 role = max(role, Role.OTHER_KIND)
-            if sentence and ASIDE.match(self._text, self._bounds[sentence]):
+            if sentence and role < Role.OPERAND and ASIDE.match(self._text, self._bounds[sentence]):
                 role = max(role, Role.OPERAND)
             found.append(_Found(number, sentence, role))
         return found

@@ -2,34 +2,39 @@
 
 import re
 
-from gitbench.scorers.reading.excerpts import sentence_at
+from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.numerals import MONTHS, numbers_in
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.units import factor, is_unit, smaller_part
 
 _MONTH = "|".join(month for month in MONTHS if month != "may")
 _PERIOD = rf"(?<![\d$,.])(?:(?:19|20)\d\d|q[1-4]|{_MONTH})\b"
-_PERIODS = re.compile(_PERIOD)
+_PERIODS = pattern(_PERIOD)
 _IN_PERIOD = rf"(?:fy ?|fiscal |the year )?((?:{_PERIOD} ?){{1,2}})"
-_PERIOD_AFTER = re.compile(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
-_PERIOD_BEFORE = re.compile(
+_PERIOD_AFTER = pattern(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
+_PERIOD_BEFORE = pattern(
     rf"(?:\A|[.,;|\n-] ?|\b(?:and|but|while) )(?:in |for )?{_IN_PERIOD}"
     r"[,:]?[a-z' |]{0,30}[$€£]?\Z"
 )
 _CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|declined?|drop(?:ped)?)"
-_ASKS_CHANGE = re.compile(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
-_CHANGED_BY = re.compile(rf"{_CHANGE} (?:by )?[$€£]?\Z")
-_TO_A_FIGURE = re.compile(r",? to [$€£]?\d")
+_ASKS_CHANGE = pattern(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
+_CHANGED_BY = pattern(rf"{_CHANGE} (?:by )?[$€£]?\Z")
+_TO_A_FIGURE = pattern(r",? to [$€£]?\d")
 _FROM_OR_TO = tuple(f"{word} {sign}" for word in ("from", "to") for sign in ("", "$", "€", "£"))
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
 _ENDS = r"\b(?:end(?:ed)?|finish(?:ed)?|completed?|died?|closed?|concluded?)\b"
 _JUST_BEFORE = r"[a-z ]{0,16}(?:\d\d?,? (?:[a-z]+ )?)?\Z"
-_ASKED_UNIT = re.compile(
+_ASKED_UNIT = pattern(
     r"\b(?:in|many(?: more)?) (?:degrees )?"
     r"([a-z]{3,11}s|feet|fahrenheit|°[cf]|[kcm]?[mg])\b(?! per)"
 )
-_RESTATED = re.compile(r" ?[a-z°]{1,12}(?: [a-z]{1,10})?(?: \(|,? or |, which is | ?[=≈/] ?)")
-_HEDGE = re.compile(r"(?:or )?(?:about |approximately |roughly |around |~)?")
-_COUNTED = re.compile(r"\bhow many (\w+(?: \w+)?)")
+_RESTATED = pattern(r" ?[a-z°]{1,12}(?: [a-z]{1,10})?(?: \(|,? or |, which is | ?[=≈/] ?)")
+_HEDGE = pattern(r"(?:or )?(?:about |approximately |roughly |around |~)?")
+_NONE = pattern(
+    r"(?i)\bnone(?=\W*\Z|[.,!*])"
+    r"|(?:\bno|(?:\bnot|n['’]t) (?:have |contain )?any)(?= (\w+)(?: (\w+))?)"
+)
+_COUNTED = pattern(r"\bhow many (\w+(?: \w+)?)")
 
 
 def counted_things(question: str) -> set[str]:
@@ -43,15 +48,12 @@ def with_none_as_zero(seen: str, question: str) -> str:
     """A first sentence that says "no moons" or "None." gives 0 of the thing that is counted."""
     if "how many" not in question:
         return seen
-    things = "|".join(sorted(counted_things(question) - {"doe", "have", "were", "will"})) or "(?!)"
-    none = re.search(
-        rf"(?i)\bnone(?=\W*\Z|[.,!*])|(?:\bno|(?:\bnot|n['’]t) (?:have |contain )?any)"
-        rf"(?= (?:\w+ )?(?:{things})s?\b)",
-        seen[: sentence_at(seen, 0)[1]],
-    )
-    if not none or re.search(r"\d", seen[: none.start()]):
-        return seen
-    return f"{seen[: none.start()]} 0{seen[none.end() :]}".lstrip()
+    things = counted_things(question) - {"doe", "have", "were", "will"}
+    for none in _NONE.finditer(first_sentence(seen)):
+        following = {word.lower().removesuffix("s") for word in none.groups("")}
+        if (none[1] is None or following & things) and not re.search(r"\d", seen[: none.start()]):
+            return f"{seen[: none.start()]} 0{seen[none.end() :]}".lstrip()
+    return seen
 
 
 def periods_in(question: str) -> set[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from gitbench.scorers.reading.languages import LETTER, any_of, words
+from gitbench.scorers.reading.patterns import pattern
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -36,7 +37,8 @@ _DIVISORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4
 _MOST_DIGITS = 1000
 _DIGIT_WORD = "(?:" + "|".join(_ONES.split()[:10]) + r")\b"
 _SMALL = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -]{_DIGIT_WORD})?|{_ONES.replace(' ', '|')})\b"
-_SCALE = r"(?:dozen|hundred|thousand|[mb]illion|trillion)\b"
+_LARGE = "dozen hundred thousand million billion trillion"
+_SCALE = rf"(?:{_LARGE.replace(' ', '|')})\b"
 _ANY_SCALE = rf"{any_of(SCALES)}(?![{LETTER}米克])"
 _PART = "(?:" + "|".join(_DIVISORS) + r")s?\b"
 _WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?:\ \d{3}){1,99})(?!\d)|\d++"
@@ -46,7 +48,7 @@ _DECIMAL_COMMA = (
     r"|(?<!\d,)(?:0,\d++|\d++,(?:\d\d?|\d{4,}+)))(?![,.]?\d)"
 )
 
-NUMBER = re.compile(
+NUMBER = pattern(
     rf"""
     (?:(?<![a-z\d_]) | (?<=\ (?:is|of|in))(?=\d))  # Not inside B12, but "is42" only lost a space.
     (?P<sign>(?<![)%\]-])-[$€£]?|minus\ |negative\ )?
@@ -69,7 +71,10 @@ NUMBER = re.compile(
 """Matches one number in lower-case text."""
 
 _FIRST_WORDS = frozenset((*SMALL, "minus", "negative", "a", "half", "once", "twice"))
-_COULD_START = re.compile(r"-[$€£]?\.?\d|\.?\d++|[a-z]++")
+_COULD_START = pattern(r"-[$€£]?\.?\d|\.?\d++|[a-z]++")
+_FIGURE_STARTS = pattern(r"[-.\d](?:(?<=-)[$€£]?\.?\d|(?<=\.)\d++|(?<=\d)\d*+)")
+_WORDS = pattern("[a-z]+")
+_SPELLED = _FIRST_WORDS.union(_LARGE.split()) - {"a"}
 
 Value = int | Fraction
 
@@ -77,7 +82,9 @@ Value = int | Fraction
 def numbers_in(text: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
     """Like `NUMBER.finditer`, which is slow because it tries every position."""
     done = 0
-    for token in _COULD_START.finditer(text, start, len(text) if end is None else end):
+    end = len(text) if end is None else end
+    only_figures = _SPELLED.isdisjoint(_WORDS.findall(text, start, end))
+    for token in (_FIGURE_STARTS if only_figures else _COULD_START).finditer(text, start, end):
         word = token[0]
         if (word in _FIRST_WORDS or not word.isalpha()) and token.start() >= done:
             number = NUMBER.match(text, token.start())
@@ -93,9 +100,10 @@ def scale_of(number: re.Match[str]) -> int:
     if number["scale"]:
         return SCALES[number["scale"]]
     text, (start, end) = number.string, number.span()
-    suffix = re.match(r"[kmb]\b", text[end : end + 2])
-    money = suffix and re.search("[$€£]", text[max(start - 1, 0) : start + 2])
-    return _SUFFIXES[suffix[0]] if suffix and money else 1
+    suffix = text[end : end + 1]
+    if suffix not in _SUFFIXES or text[end + 1 : end + 2].isalnum():
+        return 1
+    return _SUFFIXES[suffix] if re.search("[$€£]", text[max(start - 1, 0) : start + 2]) else 1
 
 
 def value_of(number: re.Match[str]) -> Value | None:

@@ -1,12 +1,12 @@
 """Which option a reply names by its text, with no letter."""
 
-import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from gitbench.scorers.reading.phrases import denied, fold, occurrences, phrase
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.phrases import denied, fold, may_occur, occurrences, phrase
 
-_COMPARED = re.compile(
+_COMPARED = pattern(
     r"\b(?:than|as \w+ as|unlike|compared (?:to|with)|followed by|ahead of) (?:the |an? )?\Z"
 )
 
@@ -17,7 +17,8 @@ def named_option(text: str, choices: Sequence[str]) -> str | None:
     present = {
         letter: wanted
         for letter, wanted in zip(ascii_uppercase, map(phrase, choices), strict=False)
-        if any(
+        if may_occur(folded, wanted)
+        and any(
             not denied(folded, start, end)
             and not _COMPARED.search(folded, max(start - 30, 0), start)
             for start, end in occurrences(folded, wanted)

@@ -2,16 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from gitbench.scorers.reading.excerpts import (
     content_words,
+    first_sentence,
     question_of,
     restated_share,
-    sentence_at,
 )
 from gitbench.scorers.reading.markup import NOT_ASCII, plain
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.stated import CLOSING, Statement, statements
 
@@ -19,14 +20,16 @@ HEDGES = "the reply offers several answers"
 
 _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-_POINTS_ELSEWHERE = re.compile(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
+_POINTS_ELSEWHERE = pattern(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
 _NAME = r"(?:\*\*)?((?:[A-Z][\w'-]++ ?){1,4})(?<=\w{2}[\w ])"
-_NAMES_ONE = re.compile(
+_NAMES_ONE = pattern(
     rf" (?:is|was) (?:the |\w+ by )?{_NAME}(?:\*\*)?\.(?:\*\*)?\Z"
     rf"|\A(?!Th|What|Which|Here){_NAME}(?:\*\* )?(?:is|was) the "
 )
-_SECOND_THOUGHTS = re.compile(r"(?i)\b(?:however|but|also|known as|called|named?|actually)\b")
-_GUESSES = re.compile(
+_SECOND_THOUGHTS = pattern(r"(?i)\b(?:however|but|also|known as|called|named?|actually)\b")
+_DIGIT = pattern(r"\d")
+_SEVERAL = pattern(" or |ossib|uesses|andidates")
+_GUESSES = pattern(
     r"(?i)\b(?:(?:could|might|may) be|either|maybe|perhaps|possibly) "
     r"([^.;\n]{1,80} or [^.,;\n]{1,40})"
     r"|\b(?:possible answers|possibilities|guesses|(?<=know\. |sure\. )candidates)"
@@ -52,9 +55,14 @@ def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | N
 
 def _opening(seen: str, answers: Sequence[str], prompt: str) -> Statement | None:
     """A first sentence that answers with a name, where the key is one: "The capital is Sydney."."""
-    first = seen[: sentence_at(seen, 0)[1]].strip()
+    if "s " not in seen:
+        return None
+    first = first_sentence(seen)
+    # Where the first sentence is all there is, reading it alone changes nothing.
+    if len(first) == len(seen) or not all(answer[:1].isupper() for answer in answers):
+        return None
     named = _NAMES_ONE.search(first)
-    if not named or not all(answer[:1].isupper() and not _has_digit(answer) for answer in answers):
+    if not named or _has_digit("".join(answers)):
         return None
     question, rest = question_of(prompt).lower(), first.replace(named[0], " ").lower()
     # "The former capital was Melbourne" answers another question.
@@ -69,13 +77,17 @@ def _opening(seen: str, answers: Sequence[str], prompt: str) -> Statement | None
 
 def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
     """Whether the answer is "Paris or Lyon", and only one of them is accepted."""
+    if stated and " or " not in stated.text:
+        return False
+    if not stated and (len(seen) > _SHORT or not _SEVERAL.search(seen)):
+        return False
     accepted = [phrase(answer) for answer in answers]
     if stated:
         offered = stated.text
         if len(offered.split()) > 7 or re.search(r"[,(] ?or ", offered):
             return False
     else:
-        guesses = _GUESSES.search(seen) if len(seen) <= _SHORT else None
+        guesses = _GUESSES.search(seen)
         if not guesses:
             return False
         offered = guesses[1] or re.sub(",? and |, (?!or )", " or ", guesses[2])
@@ -88,14 +100,11 @@ def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
     return not all(any(answer in side or side in answer for answer in accepted) for side in sides)
 
 
-def paragraphs_with(seen: str, may_hold: Callable[[str], bool]) -> Iterator[str]:
+def paragraphs_with(seen: str, may_hold: Callable[[str], bool]) -> Iterable[str]:
     """As plain text, each paragraph whose `skeleton` passes a quick test. Others are not read."""
     if len(seen) <= _SHORT:
-        yield plain(seen)
-        return
-    for paragraph in seen.split("\n\n"):
-        if may_hold(skeleton(paragraph)):
-            yield plain(paragraph)
+        return (plain(seen),)
+    return (plain(paragraph) for paragraph in seen.split("\n\n") if may_hold(skeleton(paragraph)))
 
 
 def skeleton(text: str) -> str:
@@ -107,9 +116,10 @@ def skeleton(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def _bare(run: str) -> str:
-    letters = unicodedata.normalize("NFKD", plain(run).casefold().translate(_UNACCENTED))
+    usual = run if run.isalpha() else plain(run)
+    letters = unicodedata.normalize("NFKD", usual.casefold().translate(_UNACCENTED))
     return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
 
 
 def _has_digit(text: str) -> bool:
-    return bool(re.search(r"\d", text))
+    return bool(_DIGIT.search(text))

@@ -7,17 +7,18 @@ from functools import lru_cache
 
 from gitbench.scorers.reading.languages import UNSPACED
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
-_NEGATES = re.compile(r"n(?:ot?|'t|ever|either|or)\b|than|instead", re.IGNORECASE)
-_DENIED_BEFORE = re.compile(
+_NEGATES = pattern(r"n(?:ot?|'t|ever|either|or)\b|than|instead", re.IGNORECASE)
+_DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
     r"|actually|really|option)\b)*+ [\"'($]?\Z",
     re.IGNORECASE,
 )
-_DENIED_AFTER = re.compile(
+_DENIED_AFTER = pattern(
     r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
@@ -25,20 +26,20 @@ _DENIED_AFTER = re.compile(
     r"|では(?:なく|ありません|ない)",
     re.IGNORECASE,
 )
-_BUT_FOLLOWS = re.compile(r"[^.\n]{0,60}?[,;.] (?:but|however|in fact|actually)\b", re.IGNORECASE)
-_BELIEVED = re.compile(
+_BUT_FOLLOWS = pattern(r"[^.\n]{0,60}?[,;.] (?:but|however|in fact|actually)\b", re.IGNORECASE)
+_BELIEVED = pattern(
     r"\b(?:(?:many|some|most|people|you (?:might|may)|one might)(?: \w+)? "
     r"(?:think(?! of)|believe|assume|guess|expect)"
     r"|(?:often|commonly|mistakenly) (?:thought|believed|assumed))\b[^.,;\n]*\Z",
     re.IGNORECASE,
 )
 _SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")
-_FORMULA = re.compile(
+_FORMULA = pattern(
     r"[√^π=≤≥±\\]|[\w)] ?[+*×] ?[\w(]|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
 )
 _LONGEST_FORMULA = 200
-_GOES_ON_BEFORE = re.compile(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
-_GOES_ON_AFTER = re.compile(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
+_GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
+_GOES_ON_AFTER = pattern(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
 
 
 def fold(text: str) -> str:
@@ -49,27 +50,35 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def phrase(answer: str) -> str:
     """The form in which an answer is looked for. It is empty if nothing could be found."""
-    folded = fold(plain(answer))
+    folded = fold(answer if answer.isascii() and answer.isalnum() else plain(answer))
     return folded.rstrip(".!? ") or folded
 
 
-@lru_cache(maxsize=4096)
 def is_formula(wanted: str) -> bool:
     """Whether a phrase is mathematics, in which symbols matter and spaces do not."""
+    if len(wanted) > 1 and wanted.isascii() and wanted.replace(" ", "").isalpha():
+        return False
     return len(wanted) <= _LONGEST_FORMULA and bool(_FORMULA.search(wanted))
 
 
 def denied(text: str, start: int, end: int) -> bool:
     """Whether the words around `text[start:end]` say that it is not the answer."""
-    reach = max(start - _REACH, 0)
-    if _NEGATES.search(text, reach, start) and _DENIED_BEFORE.search(text, reach, start):
+    reach = start - _REACH
+    if start and _NEGATES.search(text, reach, start) and _DENIED_BEFORE.search(text, reach, start):
         return True
+    if len(text) - end < 4:
+        return False
     return bool(_DENIED_AFTER.match(text, end)) or only_believed(text, start, end)
 
 
 def only_believed(text: str, start: int, end: int) -> bool:
     """Whether it stands in "Many people think it is ..., but"."""
     return bool(_BUT_FOLLOWS.match(text, end) and _BELIEVED.search(text, max(start - 80, 0), start))
+
+
+def may_occur(folded: str, wanted: str) -> bool:
+    """A quick test, which spares most of a key's answers the search."""
+    return wanted in folded or is_formula(wanted)
 
 
 def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
@@ -109,7 +118,7 @@ def _begins(text: str, start: int) -> bool:
 
 
 def _ends(text: str, end: int) -> bool:
-    if end == len(text) or text[end] == " ":
+    if text[end : end + 2] in ("", ".") or text[end] == " ":
         return True
     after = text[end : end + 2]
     if text[end - 1].isdigit() and re.match(r"[.,/]\d|[√^]", after):

@@ -8,31 +8,32 @@ from gitbench.scorers.reading.languages import any_of, words
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_pick import Picked
 from gitbench.scorers.reading.numerals import NUMBER, SCALES, scale_of, value_of
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED
 
-_OR = re.compile(r"(?: or | to | and |-)\$?(?=\d)")
-_AND_MORE = re.compile(r",? (?:or|and) (?:[a-z] ?= ?)?\$?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
-_OPERATOR_BEFORE = re.compile(
+_OR = pattern(r"(?: or | to | and |-)\$?(?=\d)")
+_AND_MORE = pattern(r",? (?:or|and) (?:[a-z] ?= ?)?\$?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
+_OPERATOR_BEFORE = pattern(
     r"(?:[√^<>≤≥≠±]|(?:\b|(?<=\d))(?:log|ln|sin|cos|tan|sqrt)[_\d]*"
     r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)(?<![-=]>)[ (]{0,2}-?\Z"
 )
-_OPERATOR_AFTER = re.compile(
+_OPERATOR_AFTER = pattern(
     r" ?[√π]|\)?\^|[xyzi]\b(?<!\.\dx)(?<!\.\d\dx)|:(?!1\b)\d| ?(?:\\?sqrt|log|ln|sin|cos|tan)\b"
     r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
 )
-_CLOSED_FORM = re.compile(
+_CLOSED_FORM = pattern(
     r"(?<![\w√^/.)])(?<![-+*×] )(-?)(\d{1,9})? ?(/)?(?:π|√(\d{1,9}))(?:/(\d{1,9}))?"
     r"(?![\w√^/(]|\.\d| ?[-+*×] ?[\w√])"
 )
 _FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|loss|reduction|down|lower)\b"
-_FELL = re.compile(rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\bdown) (?:[a-z]+ )?\$?\Z")
-_FELL_AFTER = re.compile(rf" (?:net |year-over-year )?{_FALL}")
-_ASKS_SIGNED = re.compile(r"\bwhat\b.*\b(?:change|growth)\b")
-_ASKS_HUNDREDTHS = re.compile(r"\b(?:what|in|as a|many) (?:per ?)?cent")
-_ASKS_SCALE = re.compile(
+_FELL = pattern(rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\bdown) (?:[a-z]+ )?\$?\Z")
+_FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
+_ASKS_SIGNED = pattern(r"\bwhat\b.*\b(?:change|growth)\b")
+_ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
+_ASKS_SCALE = pattern(
     r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
 )
-_DECIMAL_COMMA_LANGUAGE = re.compile(rf"\b{any_of(words('common'))}\b")
+_DECIMAL_COMMA_LANGUAGE = pattern(rf"\b{any_of(words('common'))}\b")
 
 
 def several(picked: Picked) -> str | None:
@@ -70,6 +71,8 @@ def in_expression(picked: Picked) -> bool:
 def closed_form(number: re.Match[str]) -> tuple[str, Fraction] | None:
     """A multiple of a root or of π that the numeral is part of: 3√2, π/4, 1/√3."""
     start, end = number.span()
+    if "√" not in number.string and "π" not in number.string:
+        return None
     for form in _CLOSED_FORM.finditer(number.string, max(start - 24, 0), end + 26):
         sign, times, over, root, divisor = form.groups()
         if (

@@ -13,6 +13,7 @@ from gitbench.scorers.reading.closing_line import MOST_WORDS, closing_value
 from gitbench.scorers.reading.excerpts import places
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import only_believed
 
 BOXED = "boxed"
@@ -24,29 +25,29 @@ CLOSING = "on the closing line"
 
 _LONGEST_VALUE = 400
 
-_BOX = re.compile(
+_BOX = pattern(
     r"\\(?:boxed|fbox) ?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){1,400}+\}"
     r"(?:[$ ]{0,2}(?:\\?%|[mb]illion))?"
 )
-_BETWEEN_BOXES = re.compile(r"[$\\(), ]{0,8}(or|and|,)[$\\(), ]{0,8}")
-_FIELD = re.compile(r'answer"\s{0,9}:\s{0,9}')
+_BETWEEN_BOXES = pattern(r"[$\\(), ]{0,8}(or|and|,)[$\\(), ]{0,8}")
+_FIELD = pattern(r'answer"\s{0,9}:\s{0,9}')
 _NOUNS = words("answer")
 _LINKS = any_of(words("link"))
-_JOINS = re.compile(
+_JOINS = pattern(
     rf"(?:[ *]{{0,3}}{any_of(words('final'))}{WORD_END})?"
     r"(?: (?:to|for|in) [^\n:=]{1,120}?| \([^\n()]{1,30}\))??[*_\"]{0,3}"
     rf"(?:\s?(?P<label>[:：=】]|[-—] )|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
-_CORRECTS = re.compile(r",? it(?:['’]s| is)")
-_ANOTHER_ANSWER = re.compile(rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) )\Z")
-_LEAD = re.compile(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
-_NO_VALUE = re.compile(
+_CORRECTS = pattern(r",? it(?:['’]s| is)")
+_ANOTHER_ANSWER = pattern(rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) )\Z")
+_LEAD = pattern(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
+_NO_VALUE = pattern(
     r"(?:not|based|calculated|derived|found|correct|consistent|rounded|given|in the|as follows"
     r"|simple|complex|a bit)\b"
 )
-_VALUE_ENDS = re.compile(rf"[。\n]|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}")
-_LIST = re.compile(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
-_RETRACTS = re.compile(
+_VALUE_ENDS = pattern(rf"[。\n]|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}")
+_LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
+_RETRACTS = pattern(
     r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
     r"|(?:i was wrong|my mistake)(?=[:,]| [-—]|[.!] it(?:['’]s| is))"
     r"|actually,? it(?:['’]s| is)(?= \W{0,3}\w\W*\Z)|correction\W{0,2}:(?!\W*no))[\s,.:!*—-]*+"
@@ -56,7 +57,10 @@ _RETRACTION_CUES = (
     *("on second thought", "correction"),
 )
 _LONGEST_CORRECTION = 200
-_SUPPOSES = re.compile(
+_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n")))
+_SHORT = 150
+"""In a shorter reply, one search for every cue is quicker than a search for each."""
+_SUPPOSES = pattern(
     r"\b(?:if\b(?! i\b)[^.\n]*\b(?:were|was|had|asked|meant)"
     r"|had (?:the|it|you)|otherwise)\b[^.\n]*\Z"
 )
@@ -74,10 +78,13 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
     Numbers, letters and labels come from the first that holds one.
     """
     lower = lowered(seen)
-    marked = [mark for find in (_box, _tag, _field) if (mark := find(seen, lower))]
-    if marked:
-        yield max(marked)[1]
+    if len(seen) < _SHORT and not _COULD_STATE.search(lower):
         return
+    if "box" in lower or 'answer"' in lower or "answer>" in lower:
+        marked = [mark for find in (_box, _tag, _field) if (mark := find(seen, lower))]
+        if marked:
+            yield max(marked)[1]
+            return
     yield from _announcements(seen, lower)
     if closing := closing_value(seen, prompt):
         yield Statement(closing, CLOSING)
@@ -151,12 +158,13 @@ def _announcements(seen: str, lower: str) -> Iterator[Statement]:
             yield Statement(value, LABELLED if join.lastgroup else ANNOUNCED)
 
 
-def _cues(lower: str) -> Iterator[tuple[int, str]]:
+def _cues(lower: str) -> list[tuple[int, str]]:
     """A retraction counts only near the end. Earlier, it is a step in the working."""
-    yield from places(lower, (*_NOUNS, "wait"))
+    cues = places(lower, (*_NOUNS, "wait"))
     near_end = max(len(lower) - _LONGEST_CORRECTION, 0)
     for start, cue in places(lower[near_end:], _RETRACTION_CUES):
-        yield near_end + start, cue
+        cues.append((near_end + start, cue))
+    return cues
 
 
 def _value(seen: str, start: int, labelled: bool) -> str:

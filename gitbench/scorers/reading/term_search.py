@@ -6,14 +6,31 @@ from functools import cached_property
 from itertools import pairwise
 
 from gitbench.scorers.reading.excerpts import question_of, rearranges
+from gitbench.scorers.reading.passages import skeleton
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
-from gitbench.scorers.reading.terms import FILLER, MONTH_TERMS, TERM, spell_alike, stem, terms
-from gitbench.scorers.reading.wordings import CITY, NEGATIONS, OPTIONAL, Wording, wordings
+from gitbench.scorers.reading.terms import (
+    FILLER,
+    MONTH_TERMS,
+    spell_alike,
+    stem,
+    term_pattern,
+    terms,
+    words_in,
+)
+from gitbench.scorers.reading.wordings import (
+    CITY,
+    NEGATIONS,
+    OPTIONAL,
+    Wording,
+    whole_wording,
+    wordings,
+)
 
 _SLACK = 2
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
-_OPTIONS = re.compile(
+_OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
 )
 
@@ -23,8 +40,18 @@ class Question:
 
     def __init__(self, prompt: str) -> None:
         self._prompt, self._text = prompt, question_of(prompt)
-        self._terms = terms(self._text)
-        self.known = set(self._terms)
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        return terms(self._text)
+
+    @cached_property
+    def known(self) -> set[str]:
+        return set(self._terms)
+
+    def holds(self, form: Wording) -> bool:
+        """Few questions do, and a glance shows that sooner than reading them as terms."""
+        return form.may_be_in(skeleton(self._text)) and self.known.issuperset(form.terms)
 
     @cached_property
     def pairs(self) -> set[tuple[str, ...]]:
@@ -38,13 +65,14 @@ class Question:
 
     def usable(self, answer: str) -> Iterator[Wording]:
         """The whole answer, then each shorter wording that says something the question does not."""
-        if not (forms := wordings(answer)):
+        whole = whole_wording(answer)
+        if not whole.terms:
             return
         if rearranges(answer, self._prompt):
-            yield forms[0]._replace(ordered=True)
+            yield whole._replace(ordered=True)
             return
-        yield forms[0]
-        for form in forms:
+        yield whole
+        for form in wordings(answer) if len(whole.terms) > 1 else ():
             fresh = tuple(term for term in form.terms if term not in self.known)
             if OPTIONAL.issuperset(fresh) or (
                 form.year and not self.known.isdisjoint(("date", "day", "month"))
@@ -63,12 +91,17 @@ class Words:
     def __init__(self, plain: str, question: Question, alone: bool) -> None:
         self._plain, self._text = plain, spell_alike(plain)
         self._question, self._alone = question, alone
-        words = list(TERM.finditer(self._text))
+        words = list(term_pattern(self._text).finditer(self._text))
         self._words = [word for word in words if word[0] not in FILLER] or words
         self._terms = [stem(word[0]) for word in self._words]
         self._places: dict[str, list[int]] = {}
         for index, term in enumerate(self._terms):
             self._places.setdefault(term, []).append(index)
+        self._starts = {word[0][:2] for word in words} | {term[:2] for term in self._places}
+
+    def may_give(self, answer: str) -> bool:
+        """A quick test: every wording shares a term with the answer, or the start of one."""
+        return not self._starts.isdisjoint([term[:2] for term in whole_wording(answer).terms])
 
     def find(self, form: Wording, whole: Wording) -> tuple[str | None, str | None]:
         """The words that give this wording, or else why those that seem to do not count."""
@@ -142,7 +175,7 @@ class Words:
     def _echoes(self, form: Wording, first: int, last: int) -> bool:
         """Whether words that the question also holds are repeated here, not chosen."""
         question = self._question
-        if not question.known.issuperset(form.terms):
+        if not question.holds(form):
             return False
         if question.options.isdisjoint(self._terms[first : last + 1]):
             before = self._terms[max(first - 1, 0) : first + 1] if first else []
@@ -190,6 +223,4 @@ class Words:
 
     @cached_property
     def _capitalised(self) -> set[str]:
-        return set(
-            terms(" ; ".join({word for word in TERM.findall(self._plain) if word.istitle()}))
-        )
+        return set(terms(" ; ".join({word for word in words_in(self._plain) if word.istitle()})))

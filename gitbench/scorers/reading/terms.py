@@ -1,11 +1,12 @@
 """Text as a list of terms, in which the usual spellings of a word are one term."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from gitbench.scorers.reading.languages import UNSPACED, month_numbers
 from gitbench.scorers.reading.numerals import MONTHS, SCALES, SMALL, numbers_in, value_of
 from gitbench.scorers.reading.passages import skeleton
+from gitbench.scorers.reading.patterns import pattern
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SAME = (
@@ -27,27 +28,43 @@ _FILLER = (
     "the a an of and in on at to by for from with as is was are were be or it its his her their"
 )
 FILLER = frozenset(_FILLER.split())
-TERM = re.compile(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
-_LETTER_A = re.compile(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
-_PLURAL = re.compile(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
+_ASCII_TERM = pattern(r"[a-zA-Z]++(?:\+\+|#)?|(?:(?<!\w)-)?\d++(?:\.\d++)?")
+_TERM = pattern(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
+_LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
+_PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
+_BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
+_ENDING = pattern(r"(?<=.{7})(?:ing|er|ed|al|e)$")
+_ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
+_INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
+_DIGIT = pattern(r"\d")
+_ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
+_POSSESSIVE = pattern(r"'s\b")
+_YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
+_YEAR_LAST = pattern(r"(\d(?<!\d\d)\d?)([./])(\d\d?)\2(\d{4})\b")
+_DAY_AND_WORD = pattern(r"(\d(?<!\d\d)\d?)(?:\.|er)? (?:de )?([^\W\d]++)(?: de(?= \d))?")
 _FOREIGN_MONTHS = {skeleton(month): number for month, number in month_numbers().items()}
 
 
 def spell_alike(text: str) -> str:
     """Plain text in lower case without accents, with numbers and dates written one way."""
     # The A of "vitamin A" stays a capital, so that it is not dropped as an article.
-    text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
+    if " A" in text or " a" in text[-3:]:
+        text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
+    else:
+        text = skeleton(text)
     if " i" in text:
-        text = re.sub(r"\b(war|type|part|class|phase|stage) i\b", r"\1 1", text)
-    if "." in text:
-        text = re.sub(r"\b(?:[a-z]\.){2,9}", lambda initials: initials[0].replace(".", ""), text)
-    if re.search(r"\d", text):
-        text = _with_english_dates(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", text))
+        text = _ROMAN_ONE.sub(" 1", text)
+    if "." in text[:-1]:
+        text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
+    if _DIGIT.search(text):
+        text = _with_english_dates(_ORDINAL_ENDING.sub("", text))
     parts, done = [], 0
     for number in numbers_in(text):
-        parts += [text[done : number.start()], _digits(number)]
-        done = number.end()
-    return re.sub(r"'s\b", "", "".join(parts) + text[done:])
+        if not number[0].isdigit() or number[0][0] == "0" or "$" in text:
+            parts += [text[done : number.start()], _digits(number)]
+            done = number.end()
+    text = "".join(parts) + text[done:]
+    return _POSSESSIVE.sub("", text) if "'" in text else text
 
 
 @lru_cache(maxsize=16384)
@@ -57,15 +74,30 @@ def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
-    word = re.sub(r"(?<=....)is(?=(?:e[dr]?|ing|ation)$)", "iz", word.replace("sulph", "sulf"))
-    word = re.sub(r"(?<=...)our$", "or", re.sub(r"(?<=..[tb])re$", "er", word))
-    word = re.sub(r"(?<=.{7})(?:ing|er|ed|al|e)$", "", word)
+    word = word.replace("sulph", "sulf")
+    if "is" in word:
+        word = _BRITISH_ISE.sub("iz", word)
+    if len(word) > 5 and word.endswith("our"):
+        word = word[:-3] + "or"
+    elif len(word) > 4 and word.endswith(("tre", "bre")):
+        word = word[:-2] + "er"
+    if len(word) > 7:
+        word = _ENDING.sub("", word)
     return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
+
+
+def term_pattern(text: str) -> re.Pattern[str]:
+    """The pattern for all scripts is slow to compile and to run, and most text needs only one."""
+    return _ASCII_TERM if text.isascii() else _TERM
+
+
+def words_in(text: str) -> list[str]:
+    return term_pattern(text).findall(text)
 
 
 def terms(text: str) -> list[str]:
     """The terms of plain text, less filler words unless it has no others."""
-    words = TERM.findall(spell_alike(text))
+    words = words_in(spell_alike(text))
     return [stem(word) for word in [word for word in words if word not in FILLER] or words]
 
 
@@ -74,7 +106,7 @@ def traces(term: str) -> tuple[str, ...]:
     """Wherever a reply gives this term, its `skeleton` holds one of these."""
     if term in MONTH_TERMS:
         return ("",)  # A date may be all figures, or in another language.
-    spellings = [word for word, same in _SAME.items() if stem(same) == term]
+    spellings = _spellings().get(term, ())
     if not (digits := term.lstrip("-").partition(".")[0]).isdigit():
         # A compound may be split after three letters, and initials may have dots.
         return (term[:3].lower(), ".".join(term[:2]), *spellings)
@@ -86,10 +118,17 @@ def traces(term: str) -> tuple[str, ...]:
     return (digits, "dozen", "zero", "once", "twice", *words, *spellings)
 
 
+@cache
+def _spellings() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for word, same in _SAME.items():
+        found.setdefault(stem(same), []).append(word)
+    return found
+
+
 def _with_english_dates(text: str) -> str:
-    text = re.sub(r"(?<!\d)(\d{4})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?", _year_first, text)
-    text = re.sub(r"(?<!\d)(\d\d?)([./])(\d\d?)\2(\d{4})\b", _year_last, text)
-    return re.sub(r"(?<!\d)(\d\d?)(?:\.|er)? (?:de )?([^\W\d]++)(?: de(?= \d))?", _foreign, text)
+    text = _YEAR_LAST.sub(_year_last, _YEAR_FIRST.sub(_year_first, text))
+    return _DAY_AND_WORD.sub(_foreign, text)
 
 
 def _date(written: str, day: int, month: int, year: str) -> str:

@@ -3,6 +3,8 @@
 import re
 from fractions import Fraction
 
+from gitbench.scorers.reading.patterns import pattern
+
 _SIZES: dict[str, dict[str, int | Fraction]] = {
     "time": {
         "ms millisecond": Fraction(1, 1000),
@@ -37,9 +39,7 @@ _UNITS = {
     for names, size in sizes.items()
     for name in names.split()
 }
-_WRITTEN = re.compile(
-    r"[ -]{0,3}(?:degrees )?(° ?[cf]|[a-z]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))"
-)
+_WRITTEN = pattern(r"[ -]{0,3}(?:degrees )?(° ?[cf]|[a-z]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))")
 
 
 def factor(written: str, unit: str) -> Fraction | None:

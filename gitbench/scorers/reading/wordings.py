@@ -6,36 +6,41 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import is_formula, phrase
 from gitbench.scorers.reading.terms import (
     FILLER,
     MONTH_TERMS,
-    TERM,
     spell_alike,
     stem,
     terms,
     traces,
+    words_in,
 )
 
 _BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
 _BEFORE += " about approximately around probably typically inside"
 _AFTER = "jr river ocean sea island inc ltd"
-OPTIONAL = frozenset(terms(f"{_BEFORE} {_AFTER}"))
+_OPENINGS = "new north south east west united great san los las st"
+OPTIONAL = frozenset(map(stem, f"{_BEFORE} {_AFTER}".split()))
 """Titles, kinds of place and hedges, which an answer is complete without."""
 
 NEGATIONS = frozenset(("no", "not", "non"))
 CITY = stem("city")
-_TITLES = frozenset(terms(_BEFORE))
-_PLACE_OPENINGS = frozenset(terms("new north south east west united great san los las st"))
+_TITLES = frozenset(map(stem, _BEFORE.split()))
+_PLACE_OPENINGS = frozenset(map(stem, _OPENINGS.split()))
 """Jersey is not New Jersey, nor Korea North Korea, as Austen is Jane Austen."""
-_NUMERAL = re.compile(r"[ivx]+|\w")
-_QUALIFIED = re.compile(
+_NUMERAL = pattern(r"[ivx]+|\w")
+_QUALIFIED = pattern(
     r"([^,\d]{1,200}?)"
     r"(?:, (?:wh|or ).*|(?:,| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
 )
-_CODE = re.compile(r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]")
-_PROSE = re.compile(r"(?<![\\\w])[A-Za-z]{4}")
-_NAME = re.compile(r"[^\W\d_][\w.'-]*+")
+_CODE = pattern(r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]")
+_PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
+_FIGURES = pattern(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+")
+_BRACKETS = pattern(r"\([^()]{0,200}+\)")
+_ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
+_NAME = pattern(r"[^\W\d_][\w.'-]*+")
 
 
 class Wording(NamedTuple):
@@ -66,32 +71,42 @@ class Wording(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def wordings(answer: str) -> tuple[Wording, ...]:
-    """The whole answer first. Empty for a symbol, a formula or code, which have no others."""
+def whole_wording(answer: str) -> Wording:
+    """It has no terms for a symbol, a formula or code, which are matched as they are written."""
     text = plain(answer)
+    if _CODE.search(text) or (is_formula(phrase(answer)) and not _PROSE.search(text)):
+        return Wording(())
     whole = tuple(terms(text))
-    if not whole or _CODE.search(text) or (is_formula(phrase(answer)) and not _PROSE.search(text)):
-        return ()
     if set(whole) == {"true", "false"}:
-        return (Wording(whole, ordered=True),)
-    if re.fullmatch(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+", text):
-        return (Wording(whole, figures=True),)
-    main = re.sub(r"\([^()]{0,200}+\)", " ", text)
+        return Wording(whole, ordered=True)
+    if _FIGURES.fullmatch(text):
+        return Wording(whole, figures=True)
+    qualified = len(whole) > 1 and bool(_QUALIFIED.fullmatch(_BRACKETS.sub(" ", text)))
+    return Wording(whole, qualified=qualified, ordered=len(whole) > 1 and _order_matters(text))
+
+
+@lru_cache(maxsize=4096)
+def wordings(answer: str) -> tuple[Wording, ...]:
+    """The whole answer first, then the shorter ones."""
+    text, first = plain(answer), whole_wording(answer)
+    whole = first.terms
+    if len(whole) < 2 or first.figures or set(whole) == {"true", "false"}:
+        return (first,)
+    main = _BRACKETS.sub(" ", text)
     if qualified := _QUALIFIED.fullmatch(main):
         main = qualified[1]
-    core = _without_optional(terms(main))
-    found = [Wording(whole, qualified=bool(qualified)), Wording(core, "the main part of ")]
+    core = _without_optional(list(whole) if main == text else terms(main))
+    found = [first, Wording(core, "the main part of ")]
     found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
     if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
-        items = tuple(
-            frozenset(terms(item)) for item in re.split(r"[,;] (?:and )?| and | & ", text)
-        )
+        listed = _ITEM_ENDS.split(text)
+        items = tuple(frozenset(terms(item)) for item in listed) if len(listed) > 1 else ()
         found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3, items=items))
     if verb := re.match(r"([a-z]{4,})ing (?:the|an?) ", text):
         found.append(Wording((stem(verb[1]), *whole[1:]), "as a verb ", ordered=True))
     if short := re.search(r" \(([A-Z]{2,8})\)\.?$", text):
         found.append(Wording((stem(short[1].lower()),), "the short form of "))
-    if _order_matters(text):
+    if first.ordered:
         found = [form._replace(ordered=True) for form in found]
     distinct: dict[tuple[tuple[str, ...], int], Wording] = {}
     for form in found:
@@ -101,9 +116,9 @@ def wordings(answer: str) -> tuple[Wording, ...]:
 
 def _order_matters(text: str) -> bool:
     """As in "price rises and supply falls" and "from east to west"."""
-    parts = re.split(r"[,;] (?:and )?| and ", text)
+    parts = _ITEM_ENDS.split(text)
     clauses = len(parts) > 1 and all(" " in part and part[1:].islower() for part in parts)
-    return clauses or bool(re.search(r"\w (?:than|to) ", text))
+    return clauses or " than " in text or " to " in text
 
 
 def _without_optional(every: list[str]) -> tuple[str, ...]:
@@ -123,7 +138,7 @@ def _of_date(core: tuple[str, ...]) -> Iterator[Wording]:
 def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     if len(core) < 2:
         return
-    yield Wording((stem("".join(TERM.findall(spell_alike(text)))),), "in one word ")
+    yield Wording((stem("".join(words_in(spell_alike(text)))),), "in one word ")
     if _NUMERAL.fullmatch(core[-1]) or core[0] in _PLACE_OPENINGS or core[-1] == CITY:
         return
     words = text.split()
