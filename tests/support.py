@@ -9,7 +9,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pygit2
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+from pygit2.enums import ConfigLevel
 
 from gitbench.ledger import keys
 
@@ -20,6 +24,24 @@ GITBENCH = [sys.executable, "-m", "gitbench"]
 # Commands that answer `sums`. Shell built-ins start a hundred times faster than Python.
 RIGHT = "read -r _ _ a _ b _; echo $((a + b))"
 WRONG = "echo no idea, 0"
+
+
+for level in (ConfigLevel.SYSTEM, ConfigLevel.XDG, ConfigLevel.GLOBAL):
+    pygit2.settings.search_path[level] = ""
+
+
+def leave_user_config(home, set_variable, unset_variable):
+    """Make an empty folder the home: no keys, no git identity, no agent."""
+    prefixes = ("GIT", "XDG_", "SSH_", "OPENAI_", "NO_COLOR", "COLUMNS")
+    of_ci = ("CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION")
+    for name in list(os.environ):
+        # Without bytecode, each process would compile.
+        if name.upper().startswith(prefixes) or name in (*of_ci, "PYTHONDONTWRITEBYTECODE"):
+            unset_variable(name)
+    set_variable("HOME", str(home))
+    set_variable("USERPROFILE", str(home))
+    set_variable("GITBENCH_HOME", str(home / "gitbench"))
+    set_variable("GIT_CONFIG_NOSYSTEM", "1")
 
 
 def sums(n=20, **more):
@@ -59,6 +81,13 @@ def needs(*programs):
 
 def new_key(path):
     keys.generate(path)
+    return path
+
+
+def seeded_key(path, first_byte=0):
+    """The key whose seed is 32 rising bytes. From 0, it is the owner of the frozen vectors."""
+    key = Ed25519PrivateKey.from_private_bytes(bytes(range(first_byte, first_byte + 32)))
+    path.write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()))
     return path
 
 

@@ -1,60 +1,66 @@
-"""Format 1 is frozen: `vectors/format-1.bundle` must open, whole, in every release."""
+"""Each released format has a `vectors/format-N.bundle`, which every release must open, whole."""
 
 import json
 
 import jsonschema
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 import gitbench
 from gitbench.api.schemas import schemas
 from gitbench.format.codec import KINDS
-from tests.support import LEDGER, ROOT, Project, right
+from gitbench.ledger.store import LEDGER_REF
+from tests.support import LEDGER, ROOT, Project, right, seeded_key
 
 VECTORS = ROOT / "tests" / "vectors"
-EXPECTED = json.loads((VECTORS / "format-1.json").read_text())
+FORMATS = [1]
+INVALID = json.loads((VECTORS / "invalid.json").read_text())
 
 
-def owner_key():
-    """The vector's owner: the key whose seed is the bytes 0 to 31."""
-    return Ed25519PrivateKey.from_private_bytes(bytes(range(32))).private_bytes(
-        serialization.Encoding.PEM,
-        serialization.PrivateFormat.OpenSSH,
-        serialization.NoEncryption(),
-    )
-
-
-@pytest.fixture
-def frozen(tmp_path):
-    project = Project.create(tmp_path / "frozen")
-    project.git("fetch", "-q", VECTORS / "format-1.bundle", "refs/*:refs/*")
+def unbundled(folder, name):
+    project = Project.create(folder / name)
+    project.git("fetch", "-q", VECTORS / f"{name}.bundle", "refs/*:refs/*")
     return project
 
 
-def test_it_verifies_from_the_bundle_and_with_its_sealed_evidence(frozen):
-    vouched = {"signer": EXPECTED["owner"], "tsa_roots": [VECTORS / "format-1-tsa-root.pem"]}
-    public = gitbench.verify(VECTORS / "format-1.bundle", **vouched)
+@pytest.mark.parametrize("number", FORMATS)
+def test_it_verifies_from_the_bundle_and_with_its_sealed_evidence(tmp_path, number):
+    expected = json.loads((VECTORS / f"format-{number}.json").read_text())
+    vouched = {"signer": expected["owner"], "tsa_roots": sorted(VECTORS.glob("*-tsa-root.pem"))}
+    public = gitbench.verify(VECTORS / f"format-{number}.bundle", **vouched)
     assert (public.problems, public.unconfirmed) == ([], [])
-    assert {key: getattr(public, key) for key in EXPECTED} == EXPECTED
-    private = gitbench.verify(frozen, **vouched)
+    assert {key: getattr(public, key) for key in expected} == expected
+    private = gitbench.verify(unbundled(tmp_path, f"format-{number}"), **vouched)
     assert (private.ok, private.sealed) == (True, [])
 
 
-def test_every_record_can_be_read(frozen):
+@pytest.mark.parametrize("number", FORMATS)
+def test_every_record_can_be_read(tmp_path, number):
+    frozen = unbundled(tmp_path, f"format-{number}")
     for view in gitbench.log(repo=frozen):
         assert gitbench.show(view.commit, repo=frozen).whole()["commit"] == view.commit
     frozen.run("report", "--out", "report.html")
 
 
-@pytest.mark.parametrize("label", ["plain", "sequential", "revealed", "sealed"])
-def test_it_can_be_compared_against(frozen, tmp_path, label):
-    key = tmp_path / "key"
-    key.write_bytes(owner_key())
+@pytest.mark.parametrize(
+    ("number", "label"), [(1, "plain"), (1, "sequential"), (1, "revealed"), (1, "sealed")]
+)
+def test_it_can_be_compared_against(tmp_path, number, label):
+    frozen = unbundled(tmp_path, f"format-{number}")
     frozen.run("probes", "export", label, "--out", "exported.jsonl")
+    acting = {"repo": frozen, "key": seeded_key(tmp_path / "key")}
     probes = frozen.path / "exported.jsonl"
-    assert gitbench.compare(label, probes=probes, runner=right, repo=frozen, key=key).valid
+    assert gitbench.compare(label, probes=probes, runner=right, **acting).valid
     assert gitbench.verify(frozen).ok
+
+
+def test_each_invalid_ledger_breaks_its_rule_at_its_commit(tmp_path):
+    every = unbundled(tmp_path, "invalid")
+    assert every.git("branch", "--format=%(refname:short)").split() == sorted(INVALID)
+    for name, case in INVALID.items():
+        every.git("update-ref", LEDGER_REF, f"refs/heads/{name}")
+        found = gitbench.verify(every, forget=True)
+        assert (found.head, found.exit_code) == (case["head"], 4), name
+        assert (case["commit"], case["rule"]) in [(p.commit, p.rule) for p in found.problems], name
 
 
 def test_the_schemas_are_current():
@@ -62,7 +68,8 @@ def test_the_schemas_are_current():
     assert stored == schemas(), "Run: python -m gitbench.api.schemas schemas"
 
 
-def test_real_records_of_every_kind_fit_their_schemas(frozen):
+def test_real_records_of_every_kind_fit_their_schemas(tmp_path):
+    frozen = unbundled(tmp_path, f"format-{FORMATS[-1]}")
     validators = {
         name.removesuffix(".json"): jsonschema.Draft202012Validator(json.loads(text))
         for name, text in schemas().items()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import gitbench
 from gitbench.ledger import authority
 from gitbench.ledger.index import Index
-from tests.support import LEDGER, RIGHT, Project, new_key
+from tests.support import LEDGER, RIGHT, Project, new_key, seeded_key
 
 
 @pytest.fixture
@@ -48,10 +48,7 @@ def test_a_ledger_is_handed_over(project, tmp_path):
 
 
 def test_a_format_1_ledger_is_handed_over(tmp_path, request):
-    from tests.test_format import owner_key
-
-    old, heir = tmp_path / "old", new_key(tmp_path / "heir")
-    old.write_bytes(owner_key())
+    old, heir = seeded_key(tmp_path / "old"), new_key(tmp_path / "heir")
     project = Project.create(tmp_path / "frozen")
     bundle = request.config.rootpath / "tests/vectors/format-1.bundle"
     project.git("fetch", "-q", str(bundle), f"{LEDGER}:{LEDGER}")
