@@ -2,8 +2,9 @@
 
 import os
 import secrets
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from gitbench.errors import GitbenchError, LedgerError, SigningError, UpgradeNeeded
 from gitbench.format.codec import Known, Record, headline_of, sha256, with_files
@@ -157,13 +158,13 @@ class Ledger(Branch):
                 timestamp=whole.timestamp, public=sealed_headline(whole), seal=sha256(data)
             )
             message = commits.message("Sealed evidence", record.seal)
-            kept = self._commit(signer, {EVIDENCE: data, **files}, [], message)
+            kept = self._commit(signer, _beside(files, EVIDENCE, data), [], message)
             files = {}
         data = record.encode()
         kind = record.kind if record.kind in AUTHORITY else None
         message = commits.message(self._summary(record), sha256(data), kind)
         parents = [self.index.head] if self.index.head else []
-        commit = self._commit(signer, {RECORD: data, **files}, parents, message)
+        commit = self._commit(signer, _beside(files, RECORD, data), parents, message)
         self._accept(commit, "own" if headline_of(record) else "full")
         entry = self.index[commit]
         if kept:
@@ -180,6 +181,11 @@ class Ledger(Branch):
             lines += ["", f"Plan: {plan_words(plan)}."]
             lines += [f"Hypothesis: {one_line(plan.hypothesis, 500)}"] if plan.hypothesis else []
         return "\n".join(lines)
+
+
+def _beside(files: Mapping[str, bytes], path: str, record: bytes) -> Mapping[str, bytes]:
+    """A record and its files, none of which is looked up yet."""
+    return ChainMap({path: record}, cast(dict[str, bytes], files))
 
 
 Repo = str | os.PathLike[str] | Ledger

@@ -53,10 +53,11 @@ class Objects:
         return str(self._retried(lambda: self._odb.write(kind, data), 10))
 
 
-def pack_of(objects: Collection[Object]) -> bytes:
-    """The objects as a version 2 pack, without deltas."""
+def pack_of(objects: Collection[Callable[[], Object]]) -> bytes:
+    """The objects that these make, as a version 2 pack, without deltas."""
     pack = bytearray(struct.pack(">4sII", b"PACK", 2, len(objects)))
-    for kind, data in objects:
+    for make in objects:
+        kind, data = make()
         byte, rest = kind << 4 | len(data) & 0x0F, len(data) >> 4
         while rest:
             pack.append(byte | 0x80)

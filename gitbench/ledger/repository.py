@@ -6,9 +6,13 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import Option
 
+from gitbench import limits
 from gitbench.errors import RepositoryError
 
 pygit2.settings.enable_fsync_gitdir(True)
+# By default whole packs stay mapped once they are read, so memory would follow the ledger.
+pygit2.settings.mwindow_size = 8 * limits.MIB
+pygit2.settings.mwindow_mapped_limit = 32 * limits.MIB
 
 
 class NoRepository(RepositoryError):

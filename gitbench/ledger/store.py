@@ -3,9 +3,9 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import pygit2
@@ -51,7 +51,7 @@ class Store:
         link = self.git_dir / "commondir"
         self.common_dir = self.git_dir / (link.read_text().strip() if link.exists() else "")
         self._objects = Objects(self.common_dir / "objects")
-        self._written: dict[str, Object] | None = None
+        self._written: dict[str, Callable[[], Object]] | None = None
         self._refs: FileRefs | ReftableRefs = FileRefs(self._repository, self.common_dir)
         if (self.common_dir / "reftable" / "tables.list").exists():
             self._refs = ReftableRefs(self.git)
@@ -113,7 +113,7 @@ class Store:
 
     def read(self, oid: str, kind: ObjectType, limit: int, what: str) -> bytes:
         """An object's bytes. The size is checked first, so that a bomb is never inflated."""
-        written = self._written.get(oid) if self._written else None
+        written = self._written[oid]() if self._written and oid in self._written else None
         try:
             found, size = (written[0], len(written[1])) if written else self._objects.header(oid)
             if found != kind:
@@ -158,19 +158,22 @@ class Store:
         return ""
 
     def write(self, kind: ObjectType, data: bytes) -> str:
+        return self._write(lambda: (kind, data))
+
+    def _write(self, make: Callable[[], Object]) -> str:
         try:
-            oid = self._objects.write(kind, data)
+            oid = self._objects.write(*make())
         except ERRORS as error:
             raise RepositoryError(
                 f"Cannot write to the repository: {error}. Check its free space and permissions."
             ) from error
         if self._written is not None:
-            self._written[oid] = (kind, data)
+            self._written[oid] = make
         return oid
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Hold what is written in memory too, since gc may prune it until a ref leads to it."""
+        """Keep a way to make each object again, since gc may prune it until a ref leads to it."""
         self._objects.reopen()
         self._written = {}
         try:
@@ -187,7 +190,7 @@ class Store:
         written = self._written or {}
         for _ in range(_TRIES):
             if written and not self.isolated and (self.common_dir / "gc.pid").exists():
-                pack = pack_of(written.values())
+                pack = pack_of(list(written.values()))
                 if self.git("index-pack", "--stdin", stdin=pack, check=False).returncode:
                     continue
             self._objects.reopen()
@@ -195,7 +198,7 @@ class Store:
             if not missing:
                 return
             for oid in missing:
-                self.write(*written[oid])
+                self._write(written[oid])
         raise RepositoryError(
             "The record could not be read back, so it was not committed. Check the free space, "
             "wait for any `git gc` or `git prune` to finish, and try again."
@@ -211,15 +214,15 @@ class Store:
     def write_commit(self, raw: bytes) -> str:
         return self.write(ObjectType.COMMIT, raw)
 
-    def write_tree(self, files: Mapping[str, bytes]) -> str:
+    def write_tree(self, files: Mapping[str, bytes], folder: str = "") -> str:
+        """`files` may make each one as it is looked up, so no two are held at once."""
+        inside = {path.removeprefix(folder) for path in files if path.startswith(folder)}
         entries = []
-        for name in sorted({path.partition("/")[0] for path in files}):
-            if name in files:
-                mode, child = b"100644", self.write(ObjectType.BLOB, files[name])
+        for name in sorted({path.partition("/")[0] for path in inside}):
+            if name in inside:
+                mode, child = b"100644", self._write(partial(_blob, files, folder + name))
             else:
-                inside = [path for path in files if path.startswith(f"{name}/")]
-                below = {path.partition("/")[2]: files[path] for path in inside}
-                mode, child = b"40000", self.write_tree(below)
+                mode, child = b"40000", self.write_tree(files, f"{folder}{name}/")
             entries.append(b"%s %s\0%s" % (mode, name.encode(), bytes.fromhex(child)))
         return self.write(ObjectType.TREE, b"".join(entries))
 
@@ -270,6 +273,10 @@ class Store:
                 "The ledger branch is checked out, and gitbench leaves your files alone. "
                 "Switch that folder to another branch, such as with `git switch --orphan main`."
             )
+
+
+def _blob(files: Mapping[str, bytes], path: str) -> Object:
+    return ObjectType.BLOB, files[path]
 
 
 def tracking_ref(remote: str) -> str:
