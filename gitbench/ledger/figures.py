@@ -14,6 +14,9 @@ from gitbench.text import clip
 
 STORED_FLIPS = 1_000
 STORED_OUTPUT = 2_000
+LONG_FLIPS = 10
+SHORT_OUTPUT = 100
+"""For the flips after the long ones. Every clone reads every record, so a record is kept small."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def comparison_figures(
         }
     pairs = zip(trial.registered, before, strict=True)
     fields = findings.__dict__ | {
-        "flips": list(map(_excerpt, findings.flips[:STORED_FLIPS])),
+        "flips": _stored_flips(method, findings.flips),
         "n_rescored": sum(stored.score != counted.score for stored, counted in pairs),
         "persona": persona,
     }
@@ -75,12 +78,20 @@ def _stored_size(calls: Sequence[ToolCall]) -> int:
     return sum(len(call.model_dump_json(indent=1).encode()) for call in calls)
 
 
-def _excerpt(flip: Flip) -> Flip:
+def _stored_flips(method: int, flips: Sequence[Flip]) -> list[Flip]:
+    long = STORED_FLIPS if method == 1 else LONG_FLIPS
+    return [
+        _excerpt(flip, STORED_OUTPUT if place < long else SHORT_OUTPUT)
+        for place, flip in enumerate(flips[:STORED_FLIPS])
+    ]
+
+
+def _excerpt(flip: Flip, characters: int) -> Flip:
     """A flip of bounded size. The results hold the whole of it."""
     update: dict[str, Any] = {}
     for name, value in flip:
-        if name.endswith("_output") and len(value) > STORED_OUTPUT:
-            update[name] = clip(value, STORED_OUTPUT)
+        if name.endswith("_output") and len(value) > characters:
+            update[name] = clip(value, characters)
         elif name.endswith("_tool_calls") and _stored_size(value) > STORED_OUTPUT:
             update[name] = []
     return flip.model_copy(update=update) if update else flip

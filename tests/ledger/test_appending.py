@@ -133,3 +133,11 @@ def test_a_branch_that_cannot_move_is_found_before_any_call(project, command, wo
     project.git(*command.split())
     with pytest.raises(gitbench.GitbenchError, match=words):
         gitbench.register(label="a", runner=never, repo=project)
+
+
+def test_a_record_keeps_long_outputs_for_its_worst_flips_only(sim):
+    found = sim.compare("before", lambda prompt: "no idea " * 400)
+    stored = [len(flip["after_output"]) for flip in sim.draft().record["flips"]]
+    assert stored == [2000] * 10 + [100] * 10
+    assert {len(flip.after_output) for flip in found.flips} == {3200}
+    assert sim.verify().ok
