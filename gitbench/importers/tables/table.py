@@ -1,6 +1,5 @@
 """What a file format is given, and what it gives back."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,10 +7,6 @@ from typing import Any, Literal, NamedTuple
 
 from gitbench import limits
 from gitbench.errors import UsageError
-
-_READ = frozenset({"utf_16", "cp1252"})
-# Read as Shift-JIS, an accent or a curly quote makes a character inside a Latin word.
-_JAPANESE_WORD = re.compile(r"(?<![A-Za-z])[\u3040-\u9fff]++(?![A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -27,7 +22,7 @@ class Source:
         data = self.path.read_bytes()
         text: str | None
         try:
-            # Asked first, the library takes some UTF-8 for Windows-1252, and garbles it.
+            # Asked first, the library takes a UTF-8 `€5` for Windows-1252, and garbles it.
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = _as_excel_saves(data)
@@ -44,19 +39,10 @@ class Source:
 
 
 def _as_excel_saves(data: bytes) -> str | None:
-    """UTF-16 or Windows-1252, unless the bytes read better as MacRoman, or as well as Japanese."""
     from charset_normalizer import from_bytes
 
-    matches = list(from_bytes(data, cp_isolation=[*_READ, "mac_roman", "cp932"]))
-    found = next((m for m in matches if not _READ.isdisjoint(m.could_be_from_charset)), None)
-    if found is None or found.bom:
-        return None if found is None else str(found)
-    for other in matches:
-        if other.chaos < found.chaos:
-            return None
-        if other.chaos == found.chaos and _JAPANESE_WORD.search(str(other)):
-            return None
-    return str(found)
+    found = from_bytes(data, cp_isolation=["utf_16", "cp1252"]).best()
+    return None if found is None else str(found)
 
 
 def too_large(place: Path | str) -> UsageError:
