@@ -1,4 +1,4 @@
-"""The ways a call fails, and how much patience each deserves. docs/runners.md has the table."""
+"""The ways a call fails, and how much patience each deserves. docs/faults.md has the table."""
 
 import random
 from dataclasses import dataclass

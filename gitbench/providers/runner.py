@@ -128,7 +128,7 @@ def _check_function(function: object) -> None:
 
 
 class CallableRunner(Runner):
-    """Asks a function, which may be async. docs/python-runners.md says what it takes and gives."""
+    """Asks a function, which may be async. docs/runners.md says what it takes and gives."""
 
     def __init__(self, fn: Callable[..., object], *, system: str | None = None) -> None:
         _check_function(fn)

@@ -1,4 +1,4 @@
-"""From results to figures and a verdict. Pure functions; docs/statistics.md gives the method."""
+"""From results to figures and a verdict. Pure functions; docs/method.md gives the method."""
 
 from gitbench.verdict.decide import exit_code
 from gitbench.verdict.fidelity_score import DEFAULT_WEIGHTS, fidelity, normalise_weights
