@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from gitbench.api.candidates import Contest
+from gitbench.api.candidates import Candidate, Contest
 from gitbench.format.summary import figure
-from gitbench.reports import junit, layout, markdown
+from gitbench.reports import junit, layout, markdown, points
 from gitbench.reports.facts import Facts, RecordView, Table
+from gitbench.reports.outcomes import explained, heading, of_verdict
 from gitbench.reports.repeats import repeat_in_words
 from gitbench.reports.run_facts import changes_in_words, price_words
 from gitbench.text import count, listed
+from gitbench.verdict.wording import confidence
 
 
 def _account(contest: Contest) -> RecordView:
@@ -20,18 +22,32 @@ def _account(contest: Contest) -> RecordView:
     )
     shown = RecordView(subject, {0: "good", 1: "bad"}.get(result.exit_code, "unsure"))
     if len(passed) == 1:
-        shown.lead.append(f"{result.cheapest} is the only model that held, and so the cheapest.")
+        shown.lead.append(f"{result.cheapest} is the only model that passed, and so the cheapest.")
     elif result.cheapest:
         by = "" if passed[0].price is not None else ", going by tokens, as none has prices"
-        shown.lead.append(f"The cheapest model that held is {result.cheapest}{by}.")
+        shown.lead.append(f"The cheapest model that passed is {result.cheapest}{by}.")
     elif passed:
         shown.lead.append("To name the cheapest, every model needs prices and must report tokens.")
+    failed = [f"{each.name} ({_word(each)})" for each in result.candidates if each.exit_code]
+    if passed and failed:
+        shown.lead.append(f"These did not pass: {', '.join(failed)}.")
     shown.tables.append(_table(contest))
-    shown.figures = [
-        (each.name, f"{each.sentence}{_changed(contest, each.name)}") for each in result.candidates
-    ]
+    shown.figures = [(each.name, _standing(contest, each)) for each in result.candidates]
     shown.details = _shared_facts(contest)
     return shown
+
+
+def _word(candidate: Candidate) -> str:
+    return of_verdict(candidate.verdict).word if candidate.verdict else "no verdict"
+
+
+def _standing(contest: Contest, candidate: Candidate) -> str:
+    view = contest.views.get(candidate.name)
+    if not (candidate.verdict and candidate.effect and view and view.headline):
+        return f"NO VERDICT. {candidate.sentence}"
+    outcome = explained(candidate.verdict, candidate.effect, view.headline.judged_by.margin)
+    words = f"{heading(candidate.verdict)}. {outcome.meaning} {candidate.sentence}"
+    return words + _changed(contest, candidate.name)
 
 
 def _table(contest: Contest) -> Table:
@@ -43,15 +59,15 @@ def _table(contest: Contest) -> Table:
         rows.append(
             [
                 each.name,
-                each.verdict or "no verdict",
-                figure(effect.mean if effect else None, "+.3f"),
-                f"{effect.low:+.2f} to {effect.high:+.2f}" if effect else "n/a",
+                _word(each),
+                points.change(effect.mean) if effect else "n/a",
+                points.span(effect) if effect else "n/a",
                 price_words(each.price) if priced else figure(each.tokens, ",.0f"),
                 "n/a" if each.latency_median is None else f"{each.latency_median:.2f} s",
             ]
         )
     cost = "Price/1,000" if priced else "Tokens/call"
-    return Table(["Model", "Verdict", "Effect", "Interval", cost, "Latency"], rows)
+    return Table(["Model", "Result", "Change", "Interval", cost, "Latency"], rows)
 
 
 def _changed(contest: Contest, name: str) -> str:
@@ -67,8 +83,8 @@ def _shared_facts(contest: Contest) -> Facts:
     view = next((view.published() for view in contest.views.values()), None)
     if view is None or view.headline is None or view.headline.plan is None:
         return []
-    whole, share = view.headline.plan.alpha, view.headline.judged_by.alpha
-    facts = [("Alpha", f"{whole:g}, shared so that each model is judged at {share:.3g}")]
+    plan, share = view.headline.plan, confidence(view.headline.judged_by.alpha)
+    facts = [("Plan", f"{points.plan_in_points(plan)}; so each model is judged at {share}")]
     return facts + [("Earlier", repeat_in_words(each)) for each in view.repeated]
 
 

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from gitbench.api.diff import DiffResult, DiffView
 from gitbench.format.record import now
-from gitbench.format.summary import plan_words
 from gitbench.reports import terminal
 from gitbench.reports.facts import RecordView
 from gitbench.reports.findings import add_findings, verdict_view
 from gitbench.reports.junit import document, suite_of
 from gitbench.reports.markdown import page
 from gitbench.reports.origins import recorded_words, sameness_warning, trust_words
+from gitbench.reports.outcomes import REFUSED
+from gitbench.reports.points import plan_in_points
 from gitbench.reports.replies import Flips, rows_of_flips
 from gitbench.reports.run_facts import changes_in_words
+from gitbench.reports.unit_scores import Runs
 from gitbench.text import count, listed
 
 UNREGISTERED = (
@@ -50,7 +52,7 @@ def _shown(view: DiffView) -> RecordView:
         shown.lead += [*sameness_warning(before.origin, after.origin), UNREGISTERED]
         if result.changed:
             shown.figures.insert(0, ("Changed", changes_in_words(result.changed)))
-        add_findings(shown, result)
+        add_findings(shown, result, Runs(view.probes, view.before, view.after))
         if result.n_unanswered:
             shown.figures.append(("Unanswered", count(result.n_unanswered, "probe")))
         shown.notes.append(
@@ -58,17 +60,17 @@ def _shown(view: DiffView) -> RecordView:
             "`gitbench compare --from AFTER`."
         )
     else:
-        shown = RecordView("the logs do not hold the same questions", "bad", outcome="refused")
+        outcome = REFUSED._replace(meaning="Scores on different questions cannot be compared.")
+        shown = RecordView("the logs do not hold the same questions", outcome.tone, outcome=outcome)
         shown.lead.append(
-            "Scores on different questions cannot be compared. A question counts as edited if its "
-            "text, target, tags, scorer or grader differ. Run both models on one set, with one "
-            "grader."
+            "A question counts as edited if its text, target, tags, scorer or grader differ. "
+            "Run both models on one set, with one grader."
         )
         shown.figures += [(how.capitalize(), listed(ids)) for how, ids in result.changes.groups()]
     shown.figures.append(("Scores", trust_words(before.origin.tool or "", result.metric)))
     for label, side in (("Before", before), ("After", after)):
         shown.details.append((label, f"{side.name}: {recorded_words(side.origin)}"))
-    shown.details.append(("Plan", plan_words(result.plan)))
+    shown.details.append(("Plan", plan_in_points(result.plan)))
     if result.plan.hypothesis:
         shown.details.append(("Hypothesis", result.plan.hypothesis))
     return shown

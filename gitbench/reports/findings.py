@@ -2,39 +2,38 @@
 
 from collections import Counter
 
-from gitbench.format.figures import Aggregate, Delta, Effect, Findings, Group, Plan, Verdict
-from gitbench.format.summary import figure, interval
-from gitbench.reports.facts import RecordView, Table
+from gitbench.format.figures import Aggregate, Effect, Findings, Plan, Verdict
+from gitbench.format.summary import figure
+from gitbench.reports import points
+from gitbench.reports.breakdown import breakdown_of, tag_table, untested_table
+from gitbench.reports.facts import RecordView
+from gitbench.reports.outcomes import explained, named
+from gitbench.reports.unit_scores import Runs
 from gitbench.text import count, listed
-
-
-def verdict_tone(verdict: Verdict) -> str:
-    return {"regressed": "bad", "inconclusive": "unsure"}.get(verdict, "good")
+from gitbench.verdict.wording import confidence
 
 
 def verdict_view(
     subject: str, verdict: Verdict, effect: Effect, plan: Plan, sentence: str
 ) -> RecordView:
     """The head of a comparison's report."""
-    level = f"{100 * (1 - plan.alpha):.4g}% interval"
-    figures = [("Effect", f"{interval(effect)}, {level} on a 0-1 scale")]
-    tone = verdict_tone(verdict)
-    return RecordView(subject, tone, [sentence], figures, outcome=verdict, effect=effect)
+    figures = [("Change", f"{points.effect_words(effect)}, {confidence(plan.alpha)}")]
+    outcome = explained(verdict, effect, plan.margin)
+    return RecordView(subject, outcome.tone, [sentence], figures, outcome=outcome, verdict=verdict)
 
 
-def add_findings(shown: RecordView, found: Findings) -> None:
-    before, after, delta = found.aggregate_before, found.aggregate_after, found.aggregate_delta
-    means = f"{figure(before.mean)} -> {figure(after.mean)} ({figure(delta.mean, '+.3f')})"
-    shown.figures.append(("Mean", f"{means} in the scorers' own points"))
+def add_findings(shown: RecordView, found: Findings, runs: Runs | None) -> None:
+    before, after, moves = found.aggregate_before, found.aggregate_after, breakdown_of(runs)
+    if moves.whole and (scores := moves.whole.words(found.effect.mean)):
+        shown.figures.append(("Score", f"{scores} points out of 100"))
     counts = f"{found.n_run:,} counted: {found.n_worse:,} worse, {found.n_better:,} better"
     if found.n_skipped:
         counts += f"; {found.n_skipped:,} skipped once the verdict was settled"
     shown.figures.append(("Probes", counts))
+    shown.gates = found.gates
     for gate in found.gates[1:]:
-        said = any(gate.reason in sentence for sentence in shown.lead)
-        shown.figures.append(
-            ("Gate", f"{gate.name}: {gate.verdict}. {'' if said else gate.reason}".strip())
-        )
+        reason = "" if any(gate.reason in sentence for sentence in shown.lead) else gate.reason
+        shown.figures.append(("Gate", f"{gate.name}: {named(gate.verdict)}. {reason}".strip()))
     if failing := Counter(name for flip in found.flips for name in flip.failed_checks):
         checks = [f"{name} ({n:,})" for name, n in failing.most_common()]
         shown.figures.append(("Newly fails", listed(checks, 5)))
@@ -43,45 +42,21 @@ def add_findings(shown: RecordView, found: Findings) -> None:
         if old or new:
             cause = " truncated by a token limit" if name == "n_truncated" else ""
             shown.figures.append((label, f"{old:,} -> {count(new, 'reply', 'replies')}{cause}"))
-    shown.tables += _tag_tables(found) + _untested_tables(found)
+    shown.tag_table = tag_table(found, moves.by_tag)
+    if len(moves.by_scorer) > 1:
+        shown.tables.append(untested_table("Scorer", moves.by_scorer))
     add_behaviour(shown, before, after)
     if found.significance_note:
-        shown.notes.append(found.significance_note)
+        shown.notes.append(_small_sample(found.aggregate_delta.n))
 
 
-def _tag_tables(found: Findings) -> list[Table]:
-    rows = []
-    for tag in found.tags:
-        means = (
-            side.by_tag.get(tag.name) for side in (found.aggregate_before, found.aggregate_after)
-        )
-        before, after = (figure(group.mean if group else None) for group in means)
-        ends = f"{tag.effect.low:+.2f} to {tag.effect.high:+.2f}"
-        rows.append([tag.name, f"{tag.n:,}", before, after, f"{tag.effect.mean:+.3f}", ends])
-    if not rows:
-        return []
-    title = "Tag, worst first"
-    if found.n_tags and found.n_tags > len(rows):
-        title = f"Tag, {len(rows):,} of {found.n_tags:,}"
-    return [Table([title, "Probes", "Before", "After", "Change", "Interval"], rows)]
-
-
-def _untested_tables(found: Findings) -> list[Table]:
-    """By scorer and, in a record whose method did not test them, by tag."""
-    delta = found.aggregate_delta
-    old, new = groups_of(found.aggregate_before), groups_of(found.aggregate_after)
-    rows = [
-        [name, f"{g.n:,}", figure(old[name].mean), figure(new[name].mean), figure(g.mean, "+.3f")]
-        for name, g in (delta.by_type if found.gates else groups_of(delta)).items()
-        if name in old and name in new
-    ]
-    if len(rows) < 2:
-        return []
-    return [Table(["Group (not tested)", "Probes", "Before", "After", "Change"], rows)]
-
-
-def groups_of(aggregate: Aggregate | Delta) -> dict[str, Group]:
-    return aggregate.by_type | {f"tag {name}": group for name, group in aggregate.by_tag.items()}
+def _small_sample(n: int) -> str:
+    if n <= 0:
+        return "No probe was answered on both sides, so nothing was measured."
+    return (
+        f"This is a small sample: with {count(n, 'probe')}, one flip moves the score by about "
+        f"{points.points(1 / n)} points. Go by the interval and the flips."
+    )
 
 
 def add_behaviour(shown: RecordView, before: Aggregate | None, after: Aggregate) -> None:

@@ -52,12 +52,12 @@ def suite_of(shown: RecordView, flips: Flips, name: str, time: str, exit_code: i
         "testsuite", name=xml_text(f"gitbench {name}"), timestamp=time.removesuffix("Z")
     )
     facts = [f"{label}: {text}" for label, text in shown.figures + shown.details]
-    summary = [shown.title, *shown.lead]
+    summary = [shown.title, *shown.paragraphs]
     add_case(suite, "verdict", exit_code, " ".join(summary), [*summary, *facts, *shown.notes])
     for row in flips.rows:
         body = [excerpt(row.prompt, _OUTPUT)]
         for side_name, side in row.sides:
-            body += [f"{side_name}: {side.points} ({side.why})", excerpt(side.text, _OUTPUT)]
+            body += [f"{side_name}: {side.score_words} ({side.why})", excerpt(side.text, _OUTPUT)]
         # A flip alone is no failure: the verdict decides, and then the flips show where.
         failed = exit_code == 1 and row.change == "worse"
         add_case(suite, row.id, int(failed), "scored lower", body)

@@ -54,7 +54,7 @@ def table_of(table: Table) -> str:
 def _flip(row: Row) -> str:
     parts = [f"**{escaped(row.id, 80)}**: {escaped(row.prompt, 200)}"]
     for name, side in row.sides:
-        parts += [f"{name}: {side.points} ({escaped(side.why, 120)})", _block(side.text)]
+        parts += [f"{name}: {side.score_words} ({escaped(side.why, 120)})", _block(side.text)]
     return "\n\n".join(parts)
 
 
@@ -74,8 +74,9 @@ def markdown(view: View) -> str:
 
 
 def page(shown: RecordView, flips: Flips) -> str:
-    top = [f"## {escaped(shown.title)}", *map(escaped, shown.lead), _facts(shown.figures)]
-    bottom = [*map(table_of, shown.tables), *map(_note, shown.notes)]
+    top = [f"## {escaped(shown.title)}", *map(escaped, shown.paragraphs)]
+    top.append(_facts(shown.figures))
+    bottom = [*map(table_of, shown.all_tables), *map(_note, shown.notes)]
     bottom += ["<details><summary>Details</summary>", _facts(shown.details), "</details>"]
     middle = _flips(flips, _LENGTH - sum(map(len, top + bottom)))
     return "\n\n".join(filter(None, top + middle + bottom)) + "\n"

@@ -8,29 +8,22 @@ from gitbench.api.view import View
 from gitbench.format.headline import Headline
 from gitbench.format.measurements import Baseline, Benchmark, Comparison, Measured, Refusal, Sealed
 from gitbench.format.origin import Origin
-from gitbench.format.summary import figure, mfs_words, plan_words
-from gitbench.ledger.verify.audit import moved_scores
+from gitbench.format.summary import figure, mfs_words
+from gitbench.ledger.verify.audit import Audited, moved_scores
+from gitbench.reports.breakdown import baseline_tables
 from gitbench.reports.dimensions import dimensions_table
 from gitbench.reports.facts import RecordView, Table
-from gitbench.reports.findings import (
-    add_behaviour,
-    add_findings,
-    groups_of,
-    verdict_tone,
-    verdict_view,
-)
+from gitbench.reports.findings import add_behaviour, add_findings, verdict_view
 from gitbench.reports.origins import recorded_words, sameness_warning, timing_warning, trust_words
-from gitbench.reports.repeats import repeat_in_words
+from gitbench.reports.outcomes import NO_LONGER_PASSES, PASS, REFUSED, of_verdict
+from gitbench.reports.points import plan_in_points
+from gitbench.reports.repeats import had_a_failure, repeat_in_words
 from gitbench.reports.run_facts import changes_in_words, cost_facts, run_facts
+from gitbench.reports.summary import score_words
+from gitbench.reports.unit_scores import runs_of
 from gitbench.scorers.logged import Logged
 from gitbench.text import count, listed
-
-
-def tone_of(view: View) -> str:
-    found = view.findings or view.headline
-    if found and found.verdict:
-        return verdict_tone(found.verdict)
-    return "bad" if view.exit_code else "plain"
+from gitbench.verdict.wording import confidence
 
 
 def spans(note: str) -> Iterator[tuple[str, bool]]:
@@ -63,15 +56,13 @@ def record_view_of(view: View) -> RecordView:
     return shown
 
 
-def _mean_words(headline: Headline) -> str:
-    return f"{figure(headline.mean)} over {count(headline.n or 0, 'probe')}"
-
-
 def _baseline(view: View, headline: Headline) -> RecordView:
     record = view.record
     if fidelity := headline.fidelity:
         title = f"{headline.persona_id} on {headline.substrate}: {mfs_words(fidelity)}"
-        shown = RecordView(title, tone_of(view), tables=[dimensions_table(fidelity)])
+        shown = RecordView(
+            title, "bad" if view.exit_code else "plain", tables=[dimensions_table(fidelity)]
+        )
         if headline.label:
             shown.figures.append(("Label", headline.label))
         for tested in view.predictions:
@@ -79,7 +70,7 @@ def _baseline(view: View, headline: Headline) -> RecordView:
         if fidelity.partial:
             shown.notes.append("A partial score compares only with one of the same dimensions.")
     else:
-        shown = RecordView(f"Registered {headline.label}: mean {_mean_words(headline)}")
+        shown = RecordView(f"Registered {headline.label}: {score_words(view, headline)}")
     if isinstance(record, Benchmark):
         tokens = f"about {record.constitution_tokens:,} tokens (an estimate)"
         shown.details.append(("Persona", f"version {record.persona_version}, {tokens}"))
@@ -87,11 +78,8 @@ def _baseline(view: View, headline: Headline) -> RecordView:
             knew = f"; it knew anyway: {listed(control.known)}" if control.known else ""
             recall = f"recall {figure(control.dmr, '.2f')} with no constitution{knew}"
             shown.figures.append(("Control", recall))
-    elif isinstance(record, Baseline):
-        groups = groups_of(record.aggregate)
-        rows = [[name, f"{g.n:,}", figure(g.mean)] for name, g in groups.items()]
-        if len(rows) > 1:
-            shown.tables.append(Table(["Group", "Probes", "Mean"], rows))
+    elif view.audited:
+        shown.tables += baseline_tables(view.audited.signed.probes, view.audited.signed.results)
     if isinstance(record, Baseline):
         add_behaviour(shown, None, record.aggregate)
     return shown
@@ -111,9 +99,13 @@ def _comparison(view: View, headline: Headline) -> RecordView:
     elif headline.changed:
         shown.figures.insert(0, ("Changed", f"{listed(headline.changed)}; the values are sealed"))
     if found:
-        add_findings(shown, found)
+        add_findings(shown, found, runs_of(view))
     else:
-        shown.figures.append(("Mean", _mean_words(headline)))
+        shown.figures.append(("Probes", f"{headline.n or 0:,} counted"))
+    if of_verdict(verdict) is PASS and any(map(had_a_failure, view.repeated)):
+        shown.lead.append(
+            "Most of these probes were registered before, and an attempt there did not pass."
+        )
     if isinstance(record, Comparison):
         if persona := record.persona:
             shown.tables = [dimensions_table(persona.after, persona.before)]
@@ -141,8 +133,8 @@ def _comparison(view: View, headline: Headline) -> RecordView:
 def _refusal(view: View) -> RecordView:
     record = view.record
     subject = f"the probes are not those registered as {view.against}"
-    shown = RecordView(subject, tone_of(view), outcome="refused")
-    shown.lead.append("No model was called: scores on different probes cannot be compared.")
+    shown = RecordView(subject, REFUSED.tone, outcome=REFUSED)
+    shown.lead.append("Scores on different probes cannot be compared.")
     if isinstance(record, Refusal):
         shown.figures += [(name.capitalize(), listed(ids)) for name, ids in record.changes.groups()]
         shown.figures.append(("Registered", record.registered_probe_set_digest))
@@ -161,7 +153,7 @@ def _add_standing(shown: RecordView, view: View, headline: Headline) -> None:
             words += f"; signed as attempt {headline.attempt}, before it met the others in a merge"
         shown.figures.append(("Attempt", words))
     if headline.candidates > 1:
-        share = f"alpha {headline.judged_by.alpha:.3g}"
+        share = confidence(headline.judged_by.alpha)
         shown.figures.append(("Candidate", f"one of {headline.candidates}, each judged at {share}"))
     shown.figures += [("Earlier", repeat_in_words(each)) for each in view.repeated]
     if headline.abandoned:
@@ -176,7 +168,7 @@ def _add_standing(shown: RecordView, view: View, headline: Headline) -> None:
         if headline.n_empty:
             shown.figures.append(("Empty", count(headline.n_empty, "reply", "replies")))
     if plan := headline.plan:
-        shown.details.append(("Plan", plan_words(plan)))
+        shown.details.append(("Plan", plan_in_points(plan)))
         if plan.hypothesis:
             shown.details.append(("Hypothesis", plan.hypothesis))
     if view.closed:
@@ -187,12 +179,19 @@ def _add_standing(shown: RecordView, view: View, headline: Headline) -> None:
         )
     elif view.sealed:
         shown.notes.append("Sealed: the ledger holds only the plan and the headline figures.")
-    if view.audited and (moved := view.audited.differences):
-        rows = [[d.figure, str(d.stored), str(d.today)] for d in moved]
-        shown.tables.append(Table(["Figure", "Signed", "Today"], rows))
-        words = f"Older scorers made it, and today's move {count(moved_scores(moved), 'score')}"
-        today = view.audited.todays_verdict
-        shown.lead.append(f"{words}: with those the verdict is {today}." if today else f"{words}.")
+    if view.audited and view.audited.differences:
+        _add_todays_scores(shown, view.audited)
+
+
+def _add_todays_scores(shown: RecordView, audited: Audited) -> None:
+    moved, today = audited.differences, audited.todays_verdict
+    rows = [[d.figure, str(d.stored), str(d.today)] for d in moved]
+    shown.tables.append(Table(["Field, as the record stores it", "Signed", "Today"], rows))
+    words = f"Older scorers made it, and today's move {count(moved_scores(moved), 'score')}"
+    shown.lead.append(f"{words}: with those the verdict is {today}." if today else f"{words}.")
+    if today and of_verdict(shown.verdict) is PASS and of_verdict(today) is not PASS:
+        shown.outcome, shown.tone = NO_LONGER_PASSES, NO_LONGER_PASSES.tone
+        shown.verdict = f"signed as {shown.verdict}"
 
 
 def _add_run(shown: RecordView, view: View, record: Measured) -> None:

@@ -10,7 +10,8 @@ from gitbench.format.figures import Flip
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
-from gitbench.format.summary import figure
+from gitbench.reports.points import points
+from gitbench.reports.unit_scores import runs_of
 from gitbench.scorers import visible
 from gitbench.text import clip
 
@@ -22,12 +23,17 @@ class Side(NamedTuple):
     """One reply."""
 
     score: float | None
+    """From 0 to 1."""
     text: str
     why: str
 
     @property
     def points(self) -> str:
-        return figure(self.score, ".3g")
+        return points(self.score)
+
+    @property
+    def score_words(self) -> str:
+        return "no answer" if self.score is None else f"{self.points} points"
 
 
 class Row(NamedTuple):
@@ -74,7 +80,10 @@ def excerpt(text: str, length: int) -> str:
     return f"{text[:half]} [... {len(text) - 2 * half:,} characters left out ...] {text[-half:]}"
 
 
-def _side(result: Result, score: float | None, newly_failed: Sequence[str] = ()) -> Side:
+def _side(
+    probe: Probe, result: Result, score: float | None, newly_failed: Sequence[str] = ()
+) -> Side:
+    """`score` is in the scorer's own range."""
     words = []
     if result.extracted and not result.tool_calls:
         words.append(f'read "{clip(result.extracted, 40)}"')
@@ -87,7 +96,9 @@ def _side(result: Result, score: float | None, newly_failed: Sequence[str] = ())
         words.append("cut off by a token limit")
     if result.refused:
         words.append("refused")
-    return Side(score, _text(result), "; ".join(filter(None, words)))
+    lowest = probe.scoring.lowest
+    unit = None if score is None else (score - lowest) / (1 - lowest)
+    return Side(unit, _text(result), "; ".join(filter(None, words)))
 
 
 def _text(result: Result) -> str:
@@ -116,11 +127,8 @@ def flips_of(view: View) -> Flips:
 
 def flip_rows(view: View) -> Iterator[Row]:
     """Worst first."""
-    if view.audited and (paired := view.audited.paired):
-        signed = view.audited.signed
-        yield from rows_of_flips(
-            paired.findings.flips, signed.probes, paired.before, signed.results
-        )
+    if view.findings and (runs := runs_of(view)):
+        yield from rows_of_flips(view.findings.flips, *runs)
 
 
 def rows_of_flips(
@@ -132,8 +140,9 @@ def rows_of_flips(
         probe = probes.by_id[flip.id]
         old = _saying(before[flip.id], flip.before_output, flip.before_tool_calls)
         new = _saying(after[flip.id], flip.after_output, flip.after_tool_calls)
-        sides = _side(old, flip.before_score), _side(new, flip.after_score, flip.failed_checks)
-        yield Row(probe.id, _asked(probe), probe.tags, *sides)
+        was_side = _side(probe, old, flip.before_score)
+        now_side = _side(probe, new, flip.after_score, flip.failed_checks)
+        yield Row(probe.id, _asked(probe), probe.tags, was_side, now_side)
 
 
 def _by_probe(results: Sequence[Result], ids: set[str]) -> dict[str, list[Result]]:
@@ -156,4 +165,4 @@ def rows_of(probes: ProbeSet, results: Sequence[Result], repeats: int = 1) -> It
     for result in sorted(results, key=lambda r: -2 if r.score is None else r.score):
         probe = probes.by_id[result.id]
         name = f"{probe.id} #{result.repeat + 1}" if repeats > 1 else probe.id
-        yield Row(name, _asked(probe), probe.tags, None, _side(result, result.score))
+        yield Row(name, _asked(probe), probe.tags, None, _side(probe, result, result.score))

@@ -18,6 +18,7 @@ from gitbench.reports.replies import (
     reply_rows,
     show_all,
 )
+from gitbench.reports.summary import summary_of
 from gitbench.text import one_line
 
 
@@ -37,12 +38,12 @@ def report_lines(
     shown: RecordView, flips: Flips, most: int = 5, replies: Sequence[str] = (), *, whole: bool
 ) -> Iterator[str]:
     yield from layout.title(shown.title, shown.tone)
-    for text in shown.lead:
+    for text in shown.paragraphs:
         yield from layout.wrap(text)
     rows = list(islice(flips.rows, None if whole else most))
     blocks = [list(layout.facts(shown.figures))]
     blocks += [row_lines(FLIPS, rows, flips.total, flips.show_all, whole), list(replies)]
-    blocks += [list(layout.table(*table, whole)) for table in shown.tables]
+    blocks += [list(layout.table(*table, whole)) for table in shown.all_tables]
     blocks.append(list(layout.facts(shown.details)))
     blocks.append([line for note in shown.notes for line in layout.wrap(note)])
     for block in filter(None, blocks):
@@ -79,5 +80,5 @@ def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]
 
 def log_lines(views: Sequence[View]) -> Iterator[str]:
     for view in views:
-        words = " ".join([view.summary, *(f"[{badge}]" for badge in badges_of(view))])
+        words = " ".join([summary_of(view), *(f"[{badge}]" for badge in badges_of(view))])
         yield from layout.wrap(words, f"{view.commit[:10]} {view.record.timestamp[:10]} ")

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from gitbench.format.figures import Effect, Findings, Gate, Plan, Verdict
 from gitbench.verdict.decide import PASSES, decide, deciding_gate
-from gitbench.verdict.wording import count, effect_sentence, listed, points, quoted
+from gitbench.verdict.wording import confidence, count, effect_sentence, listed, points, quoted
 
 USUAL_ALPHA = 0.05
 _STRIKING = 0.3
+_OUTCOMES = {"regressed": "fails", "inconclusive": "is undecided"}
 
 
 def findings_sentence(found: Findings, plan: Plan) -> str:
@@ -58,7 +59,7 @@ def verdict_sentence(
     if gates:
         sentences += _other_gates(gates)
     elif verdict != of_mean:
-        sentences.append(f"Another gate makes the verdict {verdict}.")
+        sentences.append(f"Another gate {_OUTCOMES.get(verdict, 'decides it')}.")
     if n_groups:
         sentences.append(f"The probes form {count(n_groups, 'independent group')}.")
 
@@ -79,8 +80,8 @@ def verdict_sentence(
         sentences.append(f"The early stop left {count(total, 'tag')} unchecked: {names}.")
     if plan.alpha > USUAL_ALPHA:
         sentences.append(
-            f"The plan's alpha is {plan.alpha:g}, so this is weaker evidence than at the usual "
-            f"{USUAL_ALPHA:g}."
+            f"The plan's alpha is {plan.alpha:g}, so this is weaker evidence than the usual "
+            f"{confidence(USUAL_ALPHA)}."
         )
     return " ".join(sentences)
 
@@ -92,11 +93,12 @@ def _other_gates(gates: Sequence[Gate]) -> list[str]:
     if worst.verdict in PASSES or not others:
         return []
     first, rest = others[0], [gate.name for gate in others[1:]]
-    name = listed([first.name])
+    name, outcome = listed([first.name]), _OUTCOMES[worst.verdict]
     if worst is first:
-        sentences = [f"But the gate {name} makes the verdict {worst.verdict}.", first.reason]
+        sentences = [f"But the gate {name} {outcome}.", first.reason]
     else:
-        sentences = [f"The gate {name} is {worst.verdict} too.", first.reason]
+        sentences = [f"The gate {name} {outcome} too.", first.reason]
     if rest:
-        sentences.append(f"Also {worst.verdict}: {listed(rest)}.")
+        state = "failing" if worst.verdict == "regressed" else "undecided"
+        sentences.append(f"Also {state}: {listed(rest)}.")
     return sentences

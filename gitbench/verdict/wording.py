@@ -1,6 +1,6 @@
 """Figures in plain words. A point is a hundredth of the 0-1 scale.
 
-Records store the gates' reasons, so this wording is part of the method.
+Records store the gates' reasons, but no verifier compares them, so the wording may change.
 """
 
 import math

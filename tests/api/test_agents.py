@@ -138,7 +138,7 @@ def test_candidates_share_alpha_and_the_cheapest_that_held_is_named(project, mod
     assert found["cheapest"] == "cheap"
     expected = gitbench.paired_verdict([1] * 200, [1] * 200, alpha=0.05 / 4)
     assert found["candidates"][0]["effect"]["low"] == pytest.approx(expected.low)
-    assert "cheapest model that held is cheap" in (project.path / "out.md").read_text()
+    assert "cheapest model that passed is cheap" in (project.path / "out.md").read_text()
     assert ElementTree.parse(project.path / "out.xml").getroot().get("failures") == "0"
     assert gitbench.verify(project).ok
 

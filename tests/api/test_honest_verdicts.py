@@ -75,9 +75,9 @@ def test_registering_again_names_the_failure_and_what_changed(project):
     diff = compare("second", runner=wrong_below(60), repo=project)
     assert diff.verdict == "held"
     for text in reports(project, diff.commit) + reports(project, again.commit):
-        assert "first had most of these probes (1 regressed)" in text
-        assert "60 probes removed" in text and "margin 0.05 -> 0.2" in text
-    assert "repeats first: 1 regressed" in logged(project)
+        assert "first had most of these probes: 1 fail (regressed)" in text
+        assert "60 probes removed" in text and "margin 5 points -> 20 points" in text
+    assert "repeats first: 1 fail (regressed)" in logged(project)
 
 
 def test_a_reworded_set_is_a_repeat_and_another_with_the_same_ids_is_not(project):

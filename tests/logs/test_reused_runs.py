@@ -35,7 +35,7 @@ def test_a_comparison_becomes_the_next_baseline_with_no_call(project):
     assert (done.plan.margin, done.plan.hypothesis, done.probes_path) == (0.1, None, "probes")
     shown = project.says("show", "v2")
     assert f"20 replies from record {compared.commit[:10]}" in shown
-    assert "v1 had most of these probes (1 regressed)" in shown
+    assert "v1 had most of these probes: 1 fail (regressed)" in shown
     assert gitbench.compare("v2", repo=project, runner=right).verdict == "improved"
     assert gitbench.verify(project).ok
 

@@ -13,7 +13,8 @@ from gitbench.api import report
 from gitbench.api.demo import demo
 from gitbench.format.figures import Effect
 from gitbench.importers.probe_file import load_probes
-from gitbench.reports.html import evidence, points
+from gitbench.reports import points
+from gitbench.reports.html import evidence
 from gitbench.reports.html.expected import expected_of
 from gitbench.verdict.wording import effect_sentence
 from tests.reports.page_ledgers import COLLAPSED, MODELS, NEEDLE, QUESTION
@@ -38,14 +39,11 @@ def lead_facts(found):
     return dict(zip(map(text_of, facts[::2]), map(text_of, facts[1::2]), strict=True))
 
 
-def test_scores_are_in_points_outside_the_fold_of_signed_figures(tmp_path):
+def test_scores_are_in_points(tmp_path):
     Simulator(tmp_path)
     main = page_of(tmp_path).find(".//main")
-    assert "on a 0-1 scale" in text_of(main)
     assert lead_facts(main)["Score"] == "100 -> 40 points out of 100"
-    for fold in having(main, "signed"):
-        fold.clear()
-    assert set(re.findall(r"(\w+) [-+(]?0\.\d\d+(?! s| ->)", text_of(main))) == {"alpha"}
+    assert re.findall(r"\w+ [-+(]?0\.\d\d+(?! s| ->)", text_of(main)) == []
 
 
 def test_a_scorer_with_its_own_range_gives_one_drop(tmp_path):
@@ -75,7 +73,7 @@ def test_a_small_drop_that_passes_is_said_plainly(tmp_path):
     sim.register("wide", probes=sums(200), margin=0.3)
     sim.compare("wide", wrong_below(20))
     lead = by_id(page_of(tmp_path), "lead")
-    assert "worse, but by less than the registered rule allows" in text_of(lead)
+    assert "worse, but by less than the 30 points that the rule allows" in text_of(lead)
 
 
 def test_collapsed_tags_come_first_beside_the_verdict(shootout, whole):
@@ -90,7 +88,7 @@ def test_the_tags_of_a_format_1_record_are_shown_as_untested(tmp_path):
     project = Project.create(tmp_path / "frozen")
     project.git("fetch", "-q", ROOT / "tests" / "vectors" / "format-1.bundle", "refs/*:refs/*")
     tags = having(by_id(page_of(project.path), "lead"), "by-tag")[0]
-    assert cells(tags) == [[f"{name} 5 probes", "0not tested", ""] for name in ("aa", "dmr")]
+    assert cells(tags) == [[f"{name} 5 probes", "0not judged", ""] for name in ("aa", "dmr")]
 
 
 def test_candidates_share_one_table_and_one_plot(whole):

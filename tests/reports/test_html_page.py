@@ -48,7 +48,7 @@ def test_the_latest_verdict_leads(book, whole):
 
 def test_a_registration_shows_its_plan_and_every_attempt(book, whole):
     card = by_id(whole, book.view("held").headline.against[:10])
-    assert "margin 5 points, alpha 0.05" in text_of(card) and "Four bits cost" in text_of(card)
+    assert "margin 5 points, 95% confidence" in text_of(card) and "Four bits cost" in text_of(card)
     outcomes = ["Pass", "Refused", "Abandoned", "Undecided", "Fail"]
     assert list(map(text_of, having(card, "badge"))) == outcomes
     assert [text_of(who[0]) for who in having(card, "who")] == [

@@ -99,7 +99,9 @@ def test_closing_and_registering_again_does_not_shed_a_failure(sim):
     sim.register("again", probes=PROBES, margin=0.3)
     sim.compare("again", right, substrate="q4")
     assert first_screen(sim) == ("unsure", [("q4", "again", "Pass with doubts")])
-    assert "repeats math: 1 regressed" in said(sim) and "An attempt failed on math" in said(sim)
+    assert "repeats math: 1 fail (regressed)" in said(sim) and "An attempt failed on math" in said(
+        sim
+    )
     facts = having(by_id(page_of(sim.path), "lead"), "facts")[0]
     assert "margin 20 points -> 30 points" in text_of(facts)
 
@@ -150,7 +152,7 @@ def test_many_repeated_registrations_do_not_bury_the_one_that_failed(sim):
         sim.register(f"again-{n}", probes=PROBES, margin=0.2)
         sim.compare(f"again-{n}", right, substrate="q4")
     [row] = [row for row in standings(page_of(sim.path)) if row[1] == "again-4"]
-    assert "repeats math: 1 regressed" in row[4] and "repeats 2 more, 0 with" in row[4]
+    assert "repeats math: 1 fail (regressed)" in row[4] and "repeats 2 more, 0 with" in row[4]
 
 
 def test_passes_never_push_a_failure_out_of_sight(sim):

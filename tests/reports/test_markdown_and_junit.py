@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from gitbench.reports.junit import junit
 from gitbench.reports.markdown import markdown
+from gitbench.reports.outcomes import FAIL
 from gitbench.text import one_line
 from tests.reports.report_ledgers import HOSTILE_NAME, SECRET, SHOWN
 from tests.reports.report_readers import parse_html, text_of
@@ -24,7 +25,11 @@ def rendered(view):
 def test_markdown_starts_with_the_verdict_and_its_sentence(book):
     view = book.view("latest")
     found = rendered(view)
-    assert list(map(text_of, found[:2])) == ["REGRESSED: q3 against quant", view.sentence]
+    assert list(map(text_of, found[:3])) == [
+        "FAIL (REGRESSED): q3 against quant",
+        FAIL.meaning,
+        view.sentence,
+    ]
     assert f"And 52 more: gitbench show {view.commit[:10]} --all" in text_of(found)
 
 
@@ -37,7 +42,7 @@ def test_markup_stays_text(hostile):
     found = rendered(hostile.view)
     assert {element.tag for element in found.iter()} <= set(OWN_TAGS.split())
     assert [text_of(h) for h in found.iter("h2")] == [
-        f"REGRESSED: {HOSTILE_NAME} against {HOSTILE_NAME}"
+        f"FAIL (REGRESSED): {HOSTILE_NAME} against {HOSTILE_NAME}"
     ]
     assert found.findall("details/pre/code")[1].text == SHOWN + "\n"
 

@@ -19,8 +19,9 @@ def plain(view, **options):
 def test_the_verdict_and_its_sentence_come_first_then_interval_flips_and_cost(book):
     view = book.view("latest")
     text = flat("\n".join(plain(view)))
-    assert text.startswith(f"REGRESSED: q3 against quant {view.sentence} Effect -0.340 (")
-    marks = ["attempt 5", "Flips, worst first", "before 1 | 100", "after 0 | 0"]
+    head = "FAIL (REGRESSED): q3 against quant It is worse than the rule allows."
+    assert text.startswith(f"{head} {view.sentence} Change -34 points (")
+    marks = ["attempt 5", "Flips, worst first", "before 100 | 100", "after 0 | 0"]
     marks += [
         f"and 67 more: gitbench show {view.commit[:10]} --all",
         "Tag, worst first",
@@ -59,7 +60,7 @@ def test_repeats_show_the_unstable_probes(tmp_path):
     made = sim.compare("twice", lambda prompt: next(replies, None) or right(prompt))
     text = flat("\n".join(plain(gitbench.show(made.commit, repo=tmp_path))))
     assert "disagrees with itself 0.0% -> 25.0%; unstable: p0000" in text
-    assert "after 0.5 | 0" in text
+    assert "after 50 | 0" in text
 
 
 def test_the_calibration_shift(tmp_path):
@@ -70,7 +71,7 @@ def test_the_calibration_shift(tmp_path):
 
 def test_piped_output_is_plain(hostile):
     out = Project(hostile.path).run("show", hostile.view.commit).stdout
-    assert out.startswith("REGRESSED") and fits(out.split("\n"))
+    assert out.startswith("FAIL (REGRESSED)") and fits(out.split("\n"))
 
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")

@@ -19,7 +19,7 @@ def test_a_tag_that_halves_fails_a_set_that_rises():
         {"mean": "improved", "tag:t00": "regressed"},
     )
     assert (found.tags[0].name, found.tags[0].effect.mean, found.n_tags) == ("t00", -0.5, 20)
-    assert 'the gate "tag:t00" makes the verdict regressed' in findings_sentence(found, Plan())
+    assert 'the gate "tag:t00" fails' in findings_sentence(found, Plan())
     assert found.unchecked_tags == []
 
 

@@ -42,7 +42,7 @@ def test_a_loose_alpha_shows():
 def test_a_sealed_verdict_says_that_another_gate_decided():
     effect = Effect(mean=0.0, low=-0.01, high=0.01)
     sentence = verdict_sentence("regressed", effect, Plan(margin=0.05), 500, 0)
-    assert sentence.endswith("Another gate makes the verdict regressed.")
+    assert sentence.endswith("Another gate fails.")
 
 
 def test_more_probes_are_not_advised_at_the_floor():

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from gitbench.format.spending import Spending
 from gitbench.format.summary import figure
 from gitbench.reports.html.intervals import Bar, axis_for, bar_of
-from gitbench.reports.html.outcomes import PASS
-from gitbench.reports.html.points import effect_words
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.scale import Mark, Scale, letter, percent
 from gitbench.reports.html.studies import Study
+from gitbench.reports.outcomes import PASS
+from gitbench.reports.points import effect_words
 from gitbench.reports.run_facts import price_words
 
 _LOGARITHMIC = 30

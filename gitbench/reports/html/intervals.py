@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gitbench.format.figures import Effect
-from gitbench.reports.html.points import effect_words, margin_words
-from gitbench.reports.html.scale import Mark, Scale, bounded
+from gitbench.reports.html.scale import Mark, Scale
+from gitbench.reports.points import bounded, effect_words, margin_words
 
 
 class Axis(NamedTuple):

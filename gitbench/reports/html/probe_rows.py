@@ -12,9 +12,10 @@ from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
 from gitbench.reports.html.expected import expected_of
-from gitbench.reports.html.points import by_probe, points
 from gitbench.reports.html.tags import tags_of
+from gitbench.reports.points import points
 from gitbench.reports.replies import Row, flip_rows, rows_of
+from gitbench.reports.unit_scores import by_probe
 from gitbench.scorers.terminal_output import on_screen
 from gitbench.scorers.thinking import without_thinking
 from gitbench.text import count, inert

@@ -12,14 +12,25 @@ from gitbench.format.measurements import Comparison, Measured, Sealed
 from gitbench.format.newer import NewerRecord
 from gitbench.format.spending import Spending, spending
 from gitbench.format.summary import SHORT
+from gitbench.ledger.index import NEWER
 from gitbench.reports.badges import badges_of
 from gitbench.reports.html import evidence
 from gitbench.reports.html.evidence import Evidence, Room, evidence_of
-from gitbench.reports.html.outcomes import Outcome, of_verdict, outcome_of
-from gitbench.reports.html.points import unit_scores
 from gitbench.reports.html.tags import TagTable, tag_table
 from gitbench.reports.html.wording import RecordText, text_of
+from gitbench.reports.outcomes import (
+    NO_LONGER_PASSES,
+    PASS,
+    UNDECIDED,
+    UNREADABLE,
+    Outcome,
+    of_verdict,
+)
+from gitbench.reports.record_view import record_view_of
+from gitbench.reports.repeats import had_a_failure
 from gitbench.reports.signers import signer_name
+from gitbench.reports.summary import summary_of
+from gitbench.reports.unit_scores import unit_scores
 from gitbench.text import listed
 from gitbench.verdict.decide import PASSES
 
@@ -116,28 +127,29 @@ def _with_evidence(record: Record, view: View, room: Room) -> Record:
 
 def _record(view: View, dossier: Dossier, signer: str) -> Record:
     stored, headline, score = view.record, view.headline, _score(view)
-    repeated = sorted(view.repeated, key=lambda each: not _failed(each))
+    repeated = sorted(view.repeated, key=lambda each: not had_a_failure(each))
     view = replace(view, repeated=repeated[:_REPEATS])
-    text = text_of(view, score, signer)
+    shown = record_view_of(view)
+    text = text_of(shown, signer)
     measured = stored if isinstance(stored, Measured) else None
     claimed = stored if isinstance(stored, NewerRecord) else headline
     return Record(
         commit=view.commit,
         kind=view.kind,
         name=view.name,
-        summary=view.summary,
+        summary=summary_of(view),
         timestamp=stored.timestamp,
         signer=signer,
         marks=_marks(view, text, repeated[_REPEATS:]),
         text=text,
         headline=headline,
-        outcome=outcome_of(view, text.verdict, dossier.verification),
+        outcome=_outcome(view, shown.outcome, dossier),
         against=claimed.against if claimed else None,
         attempt=view.attempt or 0,
         is_baseline=claimed is not None and claimed.kind in BASELINES,
         closed=view.closed,
         late=view.late,
-        repeats_a_failure=any(map(_failed, repeated)),
+        repeats_a_failure=any(map(had_a_failure, repeated)),
         unmet_gates=_unmet_gates(view),
         is_kept_back=isinstance(stored, Sealed),
         shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
@@ -148,8 +160,18 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
     )
 
 
-def _failed(repeated: Repeated) -> bool:
-    return any(verdict not in PASSES for verdict in repeated.verdicts)
+def _outcome(view: View, outcome: Outcome | None, dossier: Dossier) -> Outcome | None:
+    """None unless it is an attempt, or may be one. Verification may not bear a pass out."""
+    if view.kind == NEWER:
+        return UNREADABLE
+    if outcome and outcome.word == PASS.word:
+        moved = dossier.verification.differences.get(view.commit, ())
+        if any(each.figure == "verdict" and each.today not in PASSES for each in moved):
+            return NO_LONGER_PASSES
+        if view.commit in dossier.verification.hidden_passes:
+            meaning = "It was signed as a pass, but its evidence is kept back."
+            return UNDECIDED._replace(meaning=meaning)
+    return outcome
 
 
 def _unmet_gates(view: View) -> str:
@@ -162,7 +184,7 @@ def _unmet_gates(view: View) -> str:
 def _marks(view: View, text: RecordText, more_repeats: Sequence[Repeated]) -> list[str]:
     marks = badges_of(view)
     if more_repeats:
-        failed = sum(map(_failed, more_repeats))
+        failed = sum(map(had_a_failure, more_repeats))
         marks.append(f"repeats {len(more_repeats):,} more, {failed:,} with a failed attempt")
     if view.sealed:
         marks.append("sealed")

@@ -3,10 +3,7 @@
 import math
 from typing import NamedTuple
 
-
-def bounded(value: float) -> float:
-    """Within the range of any score. A sealed record's figures are only its signer's claim."""
-    return min(max(value, -1.0), 1.0)
+from gitbench.reports.points import bounded
 
 
 def percent(share: float) -> str:

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from gitbench.reports.html.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE
-from gitbench.reports.html.points import effect_words
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.studies import Study
+from gitbench.reports.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE
+from gitbench.reports.points import effect_words
 from gitbench.text import count, listed
 
 _DOUBTFUL = "pass with doubts"

@@ -1,17 +1,15 @@
 """How each tag did, worst first."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from statistics import fmean
 from typing import NamedTuple
 
 from gitbench.api.view import View
 from gitbench.format.figures import Findings
-from gitbench.format.probe import Probe, ProbeSet
-from gitbench.reports.facts import Table
-from gitbench.reports.html import points
+from gitbench.format.probe import Probe
+from gitbench.reports import points
+from gitbench.reports.breakdown import breakdown_of
 from gitbench.reports.html.intervals import Axis, Bar, axis_for, bar_of, with_margin
-from gitbench.reports.html.outcomes import UNDECIDED, Outcome, of_verdict
+from gitbench.reports.outcomes import UNDECIDED, Outcome, of_verdict
+from gitbench.reports.unit_scores import runs_of
 from gitbench.text import inert
 from gitbench.verdict.study import find_tags
 
@@ -24,7 +22,7 @@ class TagRow(NamedTuple):
     name: str
     n: int
     change: str
-    span: str = "not tested"
+    span: str = "not judged"
     gate: Outcome | None = None
     axis: Axis | None = None
     bar: Bar | None = None
@@ -66,28 +64,5 @@ def _tested(found: Findings) -> list[TagRow]:
 
 def _untested(view: View) -> list[TagRow]:
     """The first method of analysis gave tags no intervals."""
-    assert view.audited and view.audited.paired
-    probes = view.audited.signed.probes
-    before = points.unit_scores(probes, view.audited.paired.before)
-    after = points.unit_scores(probes, view.audited.signed.results)
-    moved = {name: score - before[name] for name, score in after.items() if name in before}
-    return [TagRow(tag, n, points.change(mean)) for mean, tag, n in _means(probes, moved)]
-
-
-def scores_by_tag(view: View) -> list[Table]:
-    """Of a registration."""
-    if view.audited is None:
-        return []
-    probes = view.audited.signed.probes
-    means = _means(probes, points.unit_scores(probes, view.audited.signed.results))
-    rows = [[tag, f"{n:,}", points.points(mean)] for mean, tag, n in means]
-    return [Table(["Tag, lowest first", "Probes", "Points"], rows)] if rows else []
-
-
-def _means(probes: ProbeSet, values: Mapping[str, float]) -> list[tuple[float, str, int]]:
-    """Each tag's mean, name and size, lowest first."""
-    grouped = defaultdict(list)
-    for name, value in values.items():
-        for tag in tags_of(probes.by_id[name]):
-            grouped[tag].append(value)
-    return sorted((fmean(each), tag, len(each)) for tag, each in grouped.items())
+    moves = breakdown_of(runs_of(view)).by_tag
+    return [TagRow(inert(tag), move.n, points.change(move.change)) for tag, move in moves.items()]

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gitbench.format.summary import figure
-from gitbench.reports.html.points import points
 from gitbench.reports.html.records import Record
-from gitbench.reports.html.scale import Mark, Scale, bounded, letter, percent
+from gitbench.reports.html.scale import Mark, Scale, letter, percent
 from gitbench.reports.html.studies import Study
 from gitbench.reports.layout import cells
+from gitbench.reports.points import bounded, points
 from gitbench.text import count, listed
 
 _SCORED = 6

@@ -1,20 +1,21 @@
-"""The page's one unit: points out of 100, each a hundredth of the 0-1 scale."""
+"""Every report's one unit: points out of 100, each a hundredth of the 0-1 scale."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from gitbench.format.figures import Effect, Plan
-from gitbench.format.probe import ProbeSet
-from gitbench.format.results import Result
-from gitbench.reports.html.scale import bounded
 from gitbench.text import count, one_line
-from gitbench.verdict.pairs import unit_score
-from gitbench.verdict.wording import in_points
+from gitbench.verdict.sentence import USUAL_ALPHA
+from gitbench.verdict.wording import confidence, in_points
 
 
-def points(score: float | None) -> str:
-    return "n/a" if score is None else f"{round(100 * bounded(score), 1):g}"
+def bounded(value: float) -> float:
+    """Within the range of any score. A sealed record's figures are only its signer's claim."""
+    return min(max(value, -1.0), 1.0)
+
+
+def points(score: float | None, digits: int = 1) -> str:
+    return "n/a" if score is None else f"{round(100 * bounded(score), digits):g}"
 
 
 def margin_words(margin: float | None) -> str:
@@ -30,6 +31,15 @@ def change(amount: float) -> str:
     return _signed(amount, round)
 
 
+def moved(before: float, after: float) -> str:
+    """With enough digits that a reader who subtracts gets the change that is printed beside it."""
+    for digits in (1, 2, 3):
+        old, new = points(before, digits), points(after, digits)
+        if change((float(new) - float(old)) / 100) == change(after - before):
+            break
+    return f"{old} -> {new}"
+
+
 def span(effect: Effect) -> str:
     """Rounded outwards, as in the verdict's sentence, so that the two never disagree."""
     low = _signed(effect.low, math.ceil if effect.low < 0 else math.floor)
@@ -41,30 +51,20 @@ def effect_words(effect: Effect) -> str:
     return f"{change(effect.mean)} points ({span(effect)})"
 
 
+def confidence_words(alpha: float) -> str:
+    """It names `--alpha` only where someone chose it."""
+    return confidence(alpha) if alpha == USUAL_ALPHA else f"{confidence(alpha)} (alpha {alpha:g})"
+
+
 def plan_in_points(plan: Plan) -> str:
     words = ["no margin" if plan.margin is None else f"margin {margin_words(plan.margin)}"]
     for tag, margin in plan.tag_margins.items():
         words.append(f"{margin_words(margin)} for the tag {one_line(tag, 60)}")
     if plan.max_cost:
         words.append(f"cost at most {plan.max_cost:g} times the baseline's")
-    words.append(f"alpha {plan.alpha:g}")
+    words.append(confidence_words(plan.alpha))
     if plan.repeats > 1:
         words.append(count(plan.repeats, "repeat"))
     if plan.sequential:
         words.append("sequential")
     return ", ".join(words)
-
-
-def by_probe(results: Sequence[Result]) -> dict[str, list[Result]]:
-    grouped = defaultdict(list)
-    for result in results:
-        grouped[result.id].append(result)
-    return dict(grouped)
-
-
-def unit_scores(probes: ProbeSet, results: Sequence[Result]) -> dict[str, float]:
-    """Each answered probe's score from 0 to 1, whatever its scorer's own range."""
-    scores = {
-        name: unit_score(probes.by_id[name], repeats) for name, repeats in by_probe(results).items()
-    }
-    return {name: score for name, score in scores.items() if score is not None}

@@ -1,0 +1,94 @@
+"""Every report gives pass, fail or undecided, and one unit."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gitbench
+from gitbench.api.status import status
+from gitbench.reports import points
+from gitbench.reports.junit import junit
+from gitbench.reports.markdown import markdown
+from gitbench.reports.status import status_lines
+from gitbench.reports.terminal import log_lines, record_lines
+from tests.simulator import Simulator
+from tests.support import flat, sums, wrong_below
+
+FRACTION = re.compile(r"(?<![\d.])0\.\d\d+(?! s| ->|\d)")
+"""A figure on the 0-1 scale. A latency is none."""
+
+
+def texts(view):
+    terminal = re.sub("\x1b\\[[0-9;]*m", "", "\n".join(record_lines(view)))
+    xml = re.sub(' time="[^"]*"', "", junit(view)).replace("&gt;", ">")
+    return [flat(text) for text in (terminal, markdown(view).replace("\\", ""), xml)]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"),
+    [
+        ("held", "PASS (HELD)"),
+        ("latest", "FAIL (REGRESSED)"),
+        ("inconclusive", "UNDECIDED (INCONCLUSIVE)"),
+        ("sealed comparison", "FAIL (REGRESSED)"),
+        ("refused", "REFUSED"),
+    ],
+)
+def test_an_attempt_has_the_same_plain_word_everywhere(book, name, heading):
+    view = book.view(name)
+    for text in [*texts(view), flat("\n".join(log_lines([view])))]:
+        assert heading in text
+
+
+@pytest.mark.parametrize("name", ["registration", "latest", "sequential", "sealed comparison"])
+def test_no_figure_is_on_another_scale(book, name):
+    view = book.view(name)
+    for text in [*texts(view), flat("\n".join(log_lines([view])))]:
+        assert "points" in text and FRACTION.findall(text) == []
+
+
+def test_a_pass_that_is_surely_worse_says_why_it_passes(tmp_path):
+    sim = Simulator(tmp_path)
+    sim.register("wide", probes=sums(200), margin=0.3)
+    view = gitbench.show(sim.compare("wide", wrong_below(20)).commit, repo=tmp_path)
+    for text in texts(view):
+        assert "It is worse, but by less than the 30 points that the rule allows." in text
+
+
+def test_a_fail_with_a_good_mean_says_so_first(tmp_path):
+    sim, probes = Simulator(tmp_path), sums(200)
+    probes[0]["must_pass"] = True
+    sim.register("strict", probes=probes, margin=0.3)
+    view = gitbench.show(sim.compare("strict", wrong_below(1)).commit, repo=tmp_path)
+    for text in texts(view):
+        assert text.index("other than the mean score") < text.index("within the margin")
+
+
+def test_calibration_is_on_the_same_scale_as_the_rest(tmp_path):
+    sim, probes = Simulator(tmp_path), sums(20)
+    for probe in probes[:10]:
+        answer = str(probe["scoring"]["answer"])
+        probe["scoring"] = {"type": "calibration", "answerable": True, "answer": answer}
+    acting = sim.acting(sim.owner)
+    gitbench.register(probes, label="mixed", runner=wrong_below(2), **acting)
+    view = gitbench.show(sim.compare("mixed", wrong_below(5)).commit, repo=tmp_path)
+    terminal = texts(view)[0]
+    assert "Change -15 points" in terminal and "Score 90 -> 75 points" in terminal
+    assert "calibration 10 80 -> 50 -30" in terminal and "before 100 | " in terminal
+    assert "90 points out of 100" in flat("\n".join(log_lines(gitbench.log(2, repo=tmp_path))))
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.integers(1, 5000), st.data())
+def test_subtracting_the_scores_gives_the_change(n, data):
+    before, after = (data.draw(st.integers(0, n)) / n for _ in range(2))
+    old, new = map(float, points.moved(before, after).split(" -> "))
+    assert points.change((new - old) / 100) == points.change(after - before)
+
+
+def test_status_gives_the_newest_outcome(book):
+    text = flat("\n".join(status_lines(status(repo=book.path))))
+    assert "quant: 5 attempts; the newest, on q3: FAIL (REGRESSED)" in text
+    assert "private: 2 attempts; the newest: REFUSED" in text
