@@ -2,11 +2,25 @@
 
 from collections.abc import Iterator
 
-from gitbench.api.status import Status
+from gitbench.api.status import OpenRegistration, Status
 from gitbench.reports import layout
-from gitbench.text import count, listed
+from gitbench.reports.outcomes import heading
+from gitbench.text import count, listed, one_line
 
 _PROBES = {"changed": "; its probes have CHANGED", "unreadable": "; its probes cannot be read"}
+
+
+def _attempts(item: OpenRegistration) -> str:
+    if not item.attempts:
+        return "never compared"
+    words = count(item.attempts, "attempt")
+    if item.newest is None:
+        return words
+    if item.newest_model is None:
+        return f"{words}; the newest: {heading(item.newest)}"
+    unchecked = "" if item.newest_checked else " (unchecked)"
+    model = one_line(item.newest_model, 80)
+    return f"{words}; the newest, on {model}: {heading(item.newest)}{unchecked}"
 
 
 def status_lines(found: Status) -> Iterator[str]:
@@ -23,8 +37,7 @@ def status_lines(found: Status) -> Iterator[str]:
         state = f"{count(ahead, 'record')} to push" if ahead else "has every record, as last seen"
         facts.append(("Remote", f"{remote}: {'has records to pull' if ahead is None else state}"))
     for item in found.open:
-        tried = count(item.attempts, "attempt") if item.attempts else "never compared"
-        facts.append(("Open", f"{item.label}: {tried}{_PROBES.get(item.probes, '')}"))
+        facts.append(("Open", f"{item.label}: {_attempts(item)}{_PROBES.get(item.probes, '')}"))
     if found.n_open > len(found.open):
         facts.append(("Open", f"{found.n_open - len(found.open):,} more: `gitbench log`"))
     if found.only_copy:

@@ -3,9 +3,10 @@
 from gitbench.api.view import View
 from gitbench.format.headline import Headline
 from gitbench.reports import points
-from gitbench.reports.outcomes import heading
+from gitbench.reports.outcomes import UNDECIDED, heading
 from gitbench.reports.unit_scores import unit_mean
 from gitbench.text import count, one_line
+from gitbench.verdict.decide import PASSES
 
 
 def score_words(view: View, headline: Headline) -> str:
@@ -24,7 +25,10 @@ def summary_of(view: View) -> str:
         words = f"{heading('refused')} {attempt}: the probes changed"
     elif headline.verdict and headline.effect:
         change = points.effect_words(headline.effect)
-        words = f"{heading(headline.verdict)} {headline.substrate} {attempt}: {change}"
+        result = heading(headline.verdict)
+        if headline.verdict in PASSES and view.moved_to in ("regressed", "inconclusive"):
+            result = f"{UNDECIDED.word} (signed as {headline.verdict})".upper()
+        words = f"{result} {headline.substrate} {attempt}: {change}"
     else:
         words = f"Register {headline.label} on {headline.substrate}: {score_words(view, headline)}"
     if headline.n_errors:

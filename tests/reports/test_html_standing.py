@@ -99,9 +99,8 @@ def test_closing_and_registering_again_does_not_shed_a_failure(sim):
     sim.register("again", probes=PROBES, margin=0.3)
     sim.compare("again", right, substrate="q4")
     assert first_screen(sim) == ("unsure", [("q4", "again", "Pass with doubts")])
-    assert "repeats math: 1 fail (regressed)" in said(sim) and "An attempt failed on math" in said(
-        sim
-    )
+    assert "repeats math: 1 fail (regressed)" in said(sim)
+    assert "An attempt failed on math" in said(sim)
     facts = having(by_id(page_of(sim.path), "lead"), "facts")[0]
     assert "margin 20 points -> 30 points" in text_of(facts)
 
