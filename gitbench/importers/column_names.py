@@ -20,7 +20,7 @@ _NAMES: dict[Role, str] = {
         ctx content document documents docs narrative scenario background premise hypothesis
         sentence definition claim statement evidence table excerpt snippet chunks dialogue dialog
         transcript review tweet email message ticket abstract code referencetext sourcetext pretext
-        posttext knowledge kontext contexto contexte texte texto""",
+        posttext knowledge schema ddl kontext contexto contexte texte texto""",
     "system": "system systemprompt systemmessage systeminstruction systeminstructions",
     "messages": "messages conversation conversations chat history chathistory contents",
     "tools": "tools functions function",
@@ -41,7 +41,7 @@ _NAMES: dict[Role, str] = {
     "rubric": "rubric criteria",
     "pattern": "pattern regex",
     "id": "id questionid uid uuid",
-    "tag": "tags tag category subject topic",
+    "tag": "tags tag category subject topic kategorie thema catégorie thème categoría tema",
     "group": "group groupid",
     "must_pass": "mustpass",
     "dimension": "dimension",
@@ -68,6 +68,8 @@ _ASIDE_LAST = """id ids idx url urls link source sources citation title name not
     subdomain subcategory subtopic chapter section lesson course objective skill file page score
     scores count length kommentar notiz"""
 _ANYWHERE, _LAST = frozenset(_ASIDE_ANYWHERE.split()), frozenset(_ASIDE_LAST.split())
+_RIGHT = ("expected", "correct", "corrected", "gold", "golden", "ideal", "right", "reference")
+_RIGHT_AFTER = re.compile(r"attendue|correcte|correcta|esperada|correta|corretta|attesa")
 _FURTHER = ("alternative", "alternate", "alt", "other", "also", "additional")
 _WRITERS = ("customer", "user", "client", "patient", "clinical")
 _WRITINGS = ("note", "notes", "comment", "comments", "feedback")
@@ -155,7 +157,9 @@ def _by_last_word(parts: list[str]) -> Meaning:
     if parts[-1] in _FILLER and (before := _by_last_word(parts[:-1])).role != "unknown":
         return before
     role, _ = _EXACT.get("".join(parts)) or _EXACT.get(parts[-1], ("unknown", 0))
-    if parts[0] in ("expected", "correct", "gold", "golden", "ideal", "right"):
+    if _RIGHT_AFTER.fullmatch(parts[-1]):  # As in `réponse attendue`.
+        return Meaning("answer", _EXACT["ideal"][1])
+    if parts[0] in _RIGHT and (parts[0] != "reference" or role == "answer"):
         if role == "passage" and parts[-1] != "text":
             return Meaning("unknown")
         return Meaning("answer", _EXACT["ideal" if role == "answer" else "result"][1])
@@ -164,6 +168,16 @@ def _by_last_word(parts: list[str]) -> Meaning:
 
 def role_of(name: str) -> Role:
     return meaning(name).role
+
+
+def claims_to_be_right(name: str) -> bool:
+    """As `expected_response` does. A plain `answer` or `response` could be a model's."""
+    parts = words(name)
+    if bare(name).startswith("groundtruth") or (parts and _RIGHT_AFTER.fullmatch(parts[-1])):
+        return role_of(name) == "answer"
+    if parts == ["reference"]:  # It can be a citation.
+        return False
+    return bool(parts) and parts[0] in _RIGHT and role_of(parts[-1]) == "answer"
 
 
 def is_hint(name: str) -> bool:

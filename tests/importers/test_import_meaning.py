@@ -118,7 +118,8 @@ def test_whole_questions_about_one_passage_get_history_only_when_asked(run):
 )
 def test_a_short_column_that_questions_need_is_not_dropped(advised, table):
     probes = advised(table, "--prompt-template '.*?'").probes
-    assert any(probe.prompt.startswith("neon\n\n") for probe in probes)
+    column = table.partition(",")[0]
+    assert any(probe.prompt.startswith(f"{column}: neon\n\n") for probe in probes)
 
 
 def test_a_short_column_beside_whole_questions_is_left_out(run):

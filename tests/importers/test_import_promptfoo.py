@@ -117,7 +117,7 @@ def test_one_test_under_several_prompts_is_a_group(run):
 
 def test_variables_with_no_prompt_need_a_template(run, advised):
     tests = [{"vars": {"language": "French", "input": "Hi"}, "assert": ["contains: Salut"]}]
-    assert advised(tests, "--prompt-template '.*?'").probes[0].prompt == "French\n\nHi"
+    assert advised(tests, "--prompt-template '.*?'").probes[0].prompt == "language: French\n\nHi"
     with pytest.raises(UsageError, match=r"--prompt-template '\{country\}'"):
         run("country,__expected\nPeru,Lima")
 

@@ -131,7 +131,9 @@ def test_a_column_of_sentences_with_no_usual_name_is_never_dropped_silently(run,
 
 def test_a_column_that_alone_tells_rows_apart_is_needed(advised):
     table = "id,country,question,answer\n1,Peru,Its capital?,Lima\n2,Chad,Its capital?,N'Djamena"
-    assert asked(advised(table, "--prompt-template '.*?'"))["Peru\n\nIts capital?"] == "Lima"
+    assert (
+        asked(advised(table, "--prompt-template '.*?'"))["country: Peru\n\nIts capital?"] == "Lima"
+    )
 
 
 def test_texts_with_labels_are_asked_for_a_label(run):

@@ -19,6 +19,7 @@ from gitbench.importers.questions.drafts import (
     without_repeats,
 )
 from gitbench.importers.questions.follow_ups import find_conversations
+from gitbench.importers.questions.key_doubts import doubt_about_key
 from gitbench.importers.questions.left_out import doubt_about
 from gitbench.importers.questions.roles import choose_columns
 from gitbench.importers.questions.self_check import check_set
@@ -73,6 +74,8 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     asks = columns.asking or columns.messages or columns.options or columns.classes
     if columns.text and not (asks or settings.template or table.header == "none"):
         columns.closing = closing_question(profile, columns)
+    if not settings.answer and (doubt := doubt_about_key(profile, columns, table.rows)):
+        raise UsageError(f"{source}: {doubt}")
     conversations = find_conversations(table.rows, columns, settings.history)
     doubt = None
     if not settings.template:

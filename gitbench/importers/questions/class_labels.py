@@ -30,6 +30,8 @@ def name_classes(table: Table, profile: Profile, columns: Columns, settings: Set
         if settings.labels:
             raise UsageError("--labels needs an answer column, and no options. Leave it out.")
         return
+    if bare(answer) in LABEL_COLUMNS and all(map(_is_word_or_dash, profile.distinct(answer))):
+        _empty_dashes(table.rows, profile, answer)
     if settings.labels:
         names = _parsed(settings.labels)
         _replace(table.rows, answer, names)
@@ -44,6 +46,18 @@ def name_classes(table: Table, profile: Profile, columns: Columns, settings: Set
     if columns.classes:
         told = all(_says(settings.template or "", name) for name in columns.classes)
         columns.closing = "" if told else f"Answer with one of: {', '.join(columns.classes)}."
+
+
+def _is_word_or_dash(label: str) -> bool:
+    return label == "-" or label[:1].isalpha()
+
+
+def _empty_dashes(rows: Sequence[Row], profile: Profile, answer: str) -> None:
+    """Among words, a dash marks a row that has no label."""
+    profile.samples[answer] = [cell for cell in profile.samples[answer] if cell != "-"]
+    for _, cells in rows:
+        if cells.get(answer) == "-":
+            cells[answer] = None
 
 
 def _parsed(option: str) -> dict[str, str]:

@@ -5,14 +5,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from gitbench.importers.column_names import bare, is_hint, role_of, words
+from gitbench.importers.questions.advice import LABEL_COLUMNS
 from gitbench.importers.questions.cells import as_text, is_sentence
-from gitbench.importers.questions.columns import Columns, Profile, quoted
+from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
 _SUBJECTS = ("name", "title", "subject", "topic", "concept")
+_THINGS = ("product", "item", "company", "plan", "device", "entity", "ticker", "drug")
+_ABOUT_THE_ROW = re.compile(
+    r"lang|locale|genre|annotat|grade|year|priority|points|weight|confidence|model|dataset|^\d+$"
+    r"|^(?:no|nr|num|number|row|index|unnamed\d*)$"
+)
+_SAID = ("answer", "response", "completion", "output", "reply")
+_NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w*|\d+")
+_MOST_LABELS = 5
 
 
 def doubt_about(
@@ -21,11 +30,16 @@ def doubt_about(
     """The doubt, with the option for either answer to it."""
     if not (doubtful := _doubtful(table, columns, rows[:_ROWS_COMPARED], have_history)):
         return None
-    remedy = f"If it does, give {template_option([*doubtful, *columns.text])}."
+    # A bare `3` or `used` would tell the model nothing.
+    short = [name for name in doubtful if not table.mostly(name, is_sentence)]
+    with_them = template_option([*doubtful, *columns.text], columns.closing, with_names=short)
+    remedy = f"If it does, give {with_them}."
     if columns.text:
-        remedy += f" If not, give {template_option(columns.text)}."
+        remedy += f" If not, give {template_option(columns.text, columns.closing)}."
     else:
         remedy += f" If not, give --prompt-column {columns.messages}."
+    if columns.closing:  # Of a text and two short columns, either can be the label.
+        remedy += f" If it holds the answers, give {column_option('answer', doubtful[0])}."
     return f"the model may need {quoted(doubtful)}, which no probe would show it. {remedy}"
 
 
@@ -42,8 +56,54 @@ def _doubtful(
     if have_history or columns.messages:
         return prose
     return prose + (
-        _referred_to(short, columns, rows[:200]) or _telling_apart(short, columns, rows)
+        _referred_to(short, columns, rows[:200])
+        or _telling_apart(short, columns, rows)
+        or _unnamed_things(table, columns, rows[:200])
+        or _facts_to_label(table, short, columns, rows[:200])
     )
+
+
+def _unnamed_things(table: Profile, columns: Columns, rows: Sequence[Row]) -> list[str]:
+    """A column such as `product`, where most prompts do not say which one they are about."""
+    found = []
+    for name in columns.left_out:
+        if bare(name).removesuffix("name") in _THINGS and len(table.distinct(name)) > 1:
+            lacking = sum(
+                _words([cells.get(name)]).isdisjoint(_words([*map(cells.get, columns.text)]))
+                for _, cells in rows
+            )
+            if lacking * 2 > len(rows):
+                found.append(name)
+    return found
+
+
+def _facts_to_label(
+    table: Profile, unknown: list[str], columns: Columns, rows: Sequence[Row]
+) -> list[str]:
+    """Where the key is one of a few labels, the other columns may be what is to be labelled.
+
+    That is likely if the rows ask nothing, or all ask the same of different names or numbers.
+    """
+    labels = table.distinct(columns.answer) if columns.answer else []
+    if columns.options or not (columns.closing or 1 < len(labels) <= _MOST_LABELS):
+        return []
+    facts = [
+        name
+        for name in unknown
+        if not _ABOUT_THE_ROW.search(bare(name)) and len(table.distinct(name)) > 1
+    ]
+    if columns.closing:
+        subjects = [name for name in columns.left_out if bare(name) == "target"]
+        return facts + subjects
+    said = [
+        name
+        for name in columns.left_out
+        if bare(name) in _SAID and not set(table.distinct(name)) <= set(labels)
+    ]
+    if said and bare(columns.answer or "") in LABEL_COLUMNS:
+        return said
+    forms = {_NAME_OR_NUMBER.sub("", as_text([*map(cells.get, columns.text)])) for _, cells in rows}
+    return facts if len(forms) * 3 <= len(rows) and len(labels) * 2 <= len(rows) else []
 
 
 def _referred_to(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> list[str]:

@@ -2,13 +2,18 @@
 
 import re
 
-from gitbench.importers.column_names import Role, bare, is_plural, meaning, role_of, steps
+from gitbench.importers.column_names import (
+    Role,
+    bare,
+    role_of,
+    steps,
+    words,
+)
 from gitbench.importers.questions import advice
-from gitbench.importers.questions.assertions import is_shorthand
+from gitbench.importers.questions.answer_columns import choose_answers
 from gitbench.importers.questions.cells import as_text, is_prose, structured
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.conversations import are_exchanges, are_tools, is_conversation
-from gitbench.importers.questions.options import run_of_columns
 from gitbench.importers.questions.prompts import AROUND
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.template import Template
@@ -20,7 +25,6 @@ _SINGLE: tuple[Role, ...] = (
 _READ_TOGETHER = ("prompt", "question", "problem", "input")
 _ALWAYS_SHOWN = ("instruction", "context", "passage", "input")
 _HOLDERS_OF_INPUT = ("input", "inputs", "vars")
-_SCORER_OF: dict[Role, str] = {"rubric": "judge", "pattern": "regex"}
 _MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
 
 
@@ -29,7 +33,7 @@ def choose_columns(table: Profile, settings: Settings) -> Columns:
     if table.header == "none":
         _by_position(table, columns)
     else:
-        _answers(table, columns)
+        choose_answers(table, columns)
         _conversation(table, columns)
         if not settings.template:
             _text(table, columns, given=bool(settings.prompt))
@@ -88,60 +92,6 @@ def _by_position(table: Profile, columns: Columns) -> None:
         columns.answer = table.take_first([answer])
 
 
-def _answers(table: Profile, columns: Columns) -> None:
-    """The options, and what a reply is judged by: assertions, or an answer."""
-    listed = [name for name in table.samples if role_of(name) == "options" and table.filled[name]]
-    listed.sort(key=lambda name: meaning(name).rank)
-    run = run_of_columns([name for name in table.samples if name != columns.answer])
-    columns.options = columns.options or table.take(listed[:1] or run)
-    if not columns.answer:
-        columns.checks = table.take([name for name in table.samples if role_of(name) == "checks"])
-        if columns.checks:
-            return
-    if not columns.options:  # Options can be called `answers` or `alternatives`.
-        picks = [columns.answer] if columns.answer else table.ranked("answer")
-        lists = [
-            n for n in table.free("answer", "accepted") if advice.lists_options(table, n, picks)
-        ]
-        columns.options = table.take(lists[:1])
-    if not columns.answer:
-        _find_answer(table, columns)
-    if not columns.answer:
-        return
-    if not columns.scorer and table.mostly(columns.answer, is_shorthand):
-        columns.checks, columns.answer = [columns.answer], None
-    elif run and columns.options == run:
-        columns.options = advice.confirm_options(table, columns)
-    elif not columns.options:
-        columns.accepted = table.take([n for n in table.free() if _lists_right_answers(n)])
-        one_is_right = not columns.accepted and not is_plural(columns.answer)
-        if one_is_right and columns.scorer in (None, "choice"):
-            columns.wrong = table.take(table.free("wrong"))
-
-
-def _find_answer(table: Profile, columns: Columns) -> None:
-    found = table.ranked("answer") or [name for name in table.free() if bare(name) == "a"]
-    fullest = max((table.filled[name] for name in found), default=0)
-    found = [name for name in found if table.filled[name] * 2 >= fullest]
-    columns.answer = table.take_first(_spelled_out(table, found) or table.free("accepted"))
-    columns.other_answers = [name for name in found if name != columns.answer]
-    if not columns.answer and (rule := table.take_first(table.free(*_SCORER_OF))):
-        columns.answer, columns.scorer = rule, columns.scorer or _SCORER_OF[role_of(rule)]
-    if not columns.answer and columns.scorer == "calibration":  # No question may have an answer.
-        columns.answer = table.take_first([n for n in table.samples if role_of(n) == "answer"])
-
-
-def _lists_right_answers(name: str) -> bool:
-    others = ("correctanswers", "acceptedanswer", "acceptableanswer")
-    return role_of(name) == "accepted" or bare(name) in others
-
-
-def _spelled_out(table: Profile, answers: list[str]) -> list[str]:
-    """`label_text` says more than `label`."""
-    names = [bare(name) + ending for name in answers[:1] for ending in ("text", "name")]
-    return [name for name in table.free() if bare(name) in names] or answers
-
-
 def _conversation(table: Profile, columns: Columns) -> None:
     named = [name for name in columns.text if not columns.in_template]
     candidates = [*named, *table.ranked("messages"), *table.ranked("prompt")]
@@ -188,5 +138,11 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
 
 
 def _is_input(name: str) -> bool:
+    """A field such as `inputs.days`, the column that it is flattened to, or `target_language`."""
     *outer, _ = steps(name)
-    return bool(outer) and bare(outer[0]) in _HOLDERS_OF_INPUT and role_of(name) != "id"
+    if outer:
+        return bare(outer[0]) in _HOLDERS_OF_INPUT and role_of(name) != "id"
+    first, *rest = words(name) or [""]
+    if first in ("target", "to", "output") and rest in (["language"], ["lang"]):
+        return True
+    return first in _HOLDERS_OF_INPUT and role_of(name) == "unknown" and rest != ["tokens"]

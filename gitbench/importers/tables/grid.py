@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare, meaning, role_of
+from gitbench.importers.column_names import bare, meaning, option_label, role_of
 from gitbench.importers.tables.table import Row, Source, Table, is_blank, too_large
 
 HEADER_WITHIN = 20
@@ -80,6 +80,10 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
     titles = [" ".join(map(str, line.cells)).strip() for line in top[:at]]
     table, top = Table([], name, "row" if has_header else "none", titles=titles), top[at:]
     if has_header:
+        if len(top) > 1 and _continues(top[0].cells, top[1].cells):
+            place, upper = top.pop(0)
+            both = zip_longest(upper, top[0].cells)
+            top[0] = Line(place, [over if is_blank(under) else under for over, under in both])
         header, columns = top[0].cells, _column_names(top[0])
     else:
         width = Counter(len(line.cells) for line in top).most_common(1)[0][0]
@@ -96,6 +100,14 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
     if table.rows and _is_total(table.rows[-1]):
         table.faults.append(f"{table.rows.pop().place}: a row of totals. Delete it.")
     return table
+
+
+def _continues(header: Sequence[Any], line: Sequence[Any]) -> bool:
+    """Whether the line is a header's second row, such as `A, B, C` under one wide `Options`."""
+    own = [n for n, cell in enumerate(line) if not is_blank(cell) and cell not in header]
+    if len(own) < 2 or not all(option_label(str(line[n])) for n in own):
+        return False
+    return all(n < len(header) and is_blank(header[n]) for n in own[1:]) and own[0] > 0
 
 
 def _is_total(row: Row) -> bool:

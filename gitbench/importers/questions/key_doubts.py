@@ -1,0 +1,71 @@
+"""Whether the answer column may hold what a model once said, and not what is right."""
+
+from collections.abc import Sequence
+
+from gitbench.importers.column_names import bare, claims_to_be_right, role_of, words
+from gitbench.importers.questions.cells import as_text
+from gitbench.importers.questions.columns import Columns, Profile, column_option
+from gitbench.importers.questions.template import template_option
+from gitbench.importers.tables import Row
+
+_ROWS_COMPARED = 2_000
+_ANSWERS = ("answer", "answers", "response")
+_OTHER_FORMS = frozenset(
+    {"long", "short", "full", "detailed", "raw", "normalized", "original", "orig", "exe", "worked"}
+)
+"""With one of these, a name such as `long_answer` is the same answer in other words."""
+_GRADE_NAMES = frozenset(
+    {"label", "correct", "correctness", "result", "verdict", "grade", "pass", "passed", "score"}
+    | {"judgment", "judgement", "hallucination", "hallucinated"}
+)
+_GRADES = (
+    {"0", "1"}, {"true", "false"}, {"yes", "no"}, {"pass", "fail"}, {"passed", "failed"},
+    {"correct", "incorrect"}, {"correct", "wrong"}, {"right", "wrong"}, {"good", "bad"},
+)  # fmt: skip
+
+
+def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> str | None:
+    """The doubt, with the option for either answer to it."""
+    answer = columns.answer
+    if not answer or columns.options or claims_to_be_right(answer):
+        return None
+    rows, keep = rows[:_ROWS_COMPARED], column_option("answer", answer)
+    for name in columns.left_out:
+        if _is_rival(name) and _disagrees(name, answer, rows):
+            return (
+                f"{answer!r} and {name!r} differ, and either could hold the right answers. "
+                f"Give {column_option('answer', name)} or {keep}."
+            )
+        if _grades(table, name, answer, rows):
+            template = template_option([*columns.text, answer], "YOUR QUESTION")
+            return (
+                f"{name!r} may mark some of {answer!r} as wrong. If it does, delete those rows, or "
+                f"ask for the mark with {column_option('answer', name)} {template}. If every "
+                f"answer is right, give {keep}."
+            )
+    return None
+
+
+def _is_rival(name: str) -> bool:
+    """Someone's answer, as in `human_answer`, or something else that is expected."""
+    parts = words(name)
+    qualified = len(parts) > 1 and (parts[-1] in _ANSWERS or parts[0] == "expected")
+    return qualified and role_of(name) == "answer" and _OTHER_FORMS.isdisjoint(parts)
+
+
+def _disagrees(name: str, answer: str, rows: Sequence[Row]) -> bool:
+    for _, cells in rows:
+        one, other = (as_text(cells.get(each)).casefold() for each in (name, answer))
+        if one not in other and other not in one:
+            return True
+    return False
+
+
+def _grades(table: Profile, name: str, answer: str, rows: Sequence[Row]) -> bool:
+    """It says right or wrong of each row, and is not just a yes/no answer spelled another way."""
+    if bare(name).removeprefix("is") not in _GRADE_NAMES:
+        return False
+    if {grade.casefold() for grade in table.distinct(name)} not in _GRADES:
+        return False
+    pairs = {(as_text(cells.get(name)), as_text(cells.get(answer)).casefold()) for _, cells in rows}
+    return len(pairs) > 2
