@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import gitbench
 from gitbench import limits
 from gitbench.format import parts
+from gitbench.format.spool import SpooledFiles
 from tests.support import LEDGER, right, sums
 
 
@@ -14,7 +15,7 @@ from tests.support import LEDGER, right, sums
 def test_parts_are_bounded_and_join_up_to_the_same_lines(lines):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "PART_BYTES", 16)
-        stored = parts.split("results.jsonl", lines)
+        parts.split("results.jsonl", lines, stored := SpooledFiles())
     assert all(len(part) <= 16 for part in stored.values())
     assert parts.parts_of("results.jsonl", stored) == list(stored)
     assert list(parts.lines_of(stored.values())) == lines

@@ -50,7 +50,7 @@ def sha256(data: bytes) -> str:
 
 def with_files(record: R, files: Mapping[str, bytes]) -> R:
     """The record, naming the hash of each file."""
-    hashes = {path: sha256(data) for path, data in sorted(files.items())}
+    hashes = {path: sha256(files[path]) for path in sorted(files)}
     return record.model_copy(update={"files": hashes})
 
 

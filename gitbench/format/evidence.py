@@ -3,7 +3,7 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from gitbench import jsonio, limits
@@ -12,8 +12,16 @@ from gitbench.format.model import read_known
 from gitbench.format.probe import ProbeSet
 from gitbench.format.record import CONTROL, PROBES, RESULTS, USAGE
 from gitbench.format.results import Result
+from gitbench.format.spool import Spool, SpooledFiles, spooled
 
 _USAGE_LINE_BYTES = 4096
+
+
+def result_line(result: Result) -> bytes:
+    return (
+        Result.__pydantic_serializer__.to_json(result, exclude_defaults=True, exclude={"usage"})
+        + b"\n"
+    )
 
 
 @dataclass(frozen=True)
@@ -24,20 +32,16 @@ class Evidence:
     results: Sequence[Result]
     control: Sequence[Result] = ()
 
-    def files(self) -> dict[str, bytes]:
-        files = {PROBES: self.probes.canonical}
-        if len(files[PROBES]) > limits.PART_BYTES:
-            files = parts.split(PROBES, io.BytesIO(files[PROBES]))
-        files |= parts.split(RESULTS, _result_lines(self.results))
-        files |= parts.split(USAGE, [_encode_usage(self.results)])
+    def files(self, line_of: Callable[[Result], bytes] = result_line) -> Mapping[str, bytes]:
+        """`line_of` is for a caller that has encoded the results already."""
+        files, probes = SpooledFiles(), self.probes.canonical
+        fits = len(probes) <= limits.PART_BYTES
+        parts.split(PROBES, [probes] if fits else io.BytesIO(probes), files)
+        parts.split(RESULTS, map(line_of, self.results), files)
+        parts.split(USAGE, [_encode_usage(self.results)], files)
         if self.control:
-            files |= parts.split(CONTROL, _result_lines(self.control))
+            parts.split(CONTROL, map(line_of, self.control), files)
         return files
-
-
-def _result_lines(results: Iterable[Result]) -> Iterator[bytes]:
-    for result in results:
-        yield result.model_dump_json(exclude_defaults=True, exclude={"usage"}).encode() + b"\n"
 
 
 def _encode_usage(results: Iterable[Result]) -> bytes:
@@ -60,7 +64,7 @@ def decode_results(
 ) -> tuple[list[Result], str | None]:
     """The results in these parts, and the first key among them that this release does not know."""
     results: list[Result] = []
-    unknown = None
+    unknown, spool = None, Spool()
     usages = _usage_lines(usage) if usage is not None else None
     for number, line in enumerate(parts.lines_of(stored), 1):
         if number > limits.RUN_REPLIES:
@@ -74,7 +78,7 @@ def decode_results(
             result, key = read_known(Result, fields)
         except ValueError as error:
             raise ValueError(f"line {number}: {error}") from None
-        results.append(result)
+        results.append(spooled(result, spool, "output"))
         unknown = unknown or key
     if usages and next(usages, None):
         raise ValueError(f"it must hold one line for each line of {USAGE}")

@@ -7,6 +7,7 @@ from pydantic import Field
 from gitbench import limits
 from gitbench.format.model import Model
 from gitbench.format.reply import ToolCall
+from gitbench.format.spool import MAY_SPOOL, SpooledModel
 
 Verdict = Literal["improved", "held", "regressed", "inconclusive"]
 Dimension = Literal["aa", "dr", "dmr"]
@@ -116,14 +117,14 @@ class Effect(Model):
     high: float = Field(description="The interval's upper end.")
 
 
-class Flip(Model):
+class Flip(SpooledModel):
     """A probe whose score changed. With repeats, the outputs are a pair that shows the change."""
 
     id: str = Field(description="The probe's ID.")
     before_score: float = Field(description="Its score in the baseline.")
     after_score: float = Field(description="Its score in this run.")
-    before_output: str = Field(description="The baseline's reply.")
-    after_output: str = Field(description="This run's reply.")
+    before_output: Annotated[str, MAY_SPOOL] = Field(description="The baseline's reply.")
+    after_output: Annotated[str, MAY_SPOOL] = Field(description="This run's reply.")
     before_tool_calls: list[ToolCall] = Field(
         default_factory=list, description="The tool calls of the baseline's reply."
     )

@@ -1,6 +1,7 @@
 """One probe, and a set of them in canonical form."""
 
 import hashlib
+import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -20,8 +21,8 @@ from pydantic_core import to_json
 
 from gitbench import jsonio
 from gitbench.format.chat import Message, Tool, check_messages, check_tools, text_of
-from gitbench.format.model import Model
 from gitbench.format.scoring import Scoring, Text, spell_numbers
+from gitbench.format.spool import MAY_SPOOL, SpooledModel
 
 FORMAT_2_KEYS = frozenset({"system", "messages", "tools", "group", "must_pass"})
 """The keys that were only metadata in format 1."""
@@ -32,7 +33,7 @@ def _as_its_scorer(fields: Any, info: ValidationInfo) -> Any:
     return info.context(fields) if info.context else fields
 
 
-class Probe(Model):
+class Probe(SpooledModel):
     """What to ask a model, and the rule for scoring its reply. Other keys are kept as metadata."""
 
     model_config = ConfigDict(extra="allow")
@@ -45,7 +46,7 @@ class Probe(Model):
     tools: Annotated[list[Tool], AfterValidator(check_tools)] | None = Field(
         None, description="The tools offered, in OpenAI's chat shape. gitbench never runs one."
     )
-    prompt: Annotated[str, BeforeValidator(spell_numbers)] = Field(
+    prompt: Annotated[str, BeforeValidator(spell_numbers), MAY_SPOOL] = Field(
         "", validate_default=True, description="The last user message. Optional with `messages`."
     )
     scoring: Annotated[SerializeAsAny[Scoring], BeforeValidator(_as_its_scorer)] = Field(
@@ -92,8 +93,8 @@ class Probe(Model):
     @property
     def question(self) -> str:
         """The last thing that the user says."""
-        if self.prompt or not self.messages:
-            return self.prompt
+        if (prompt := self.prompt) or not self.messages:
+            return prompt
         return next((text_of(m) for m in reversed(self.messages) if m["role"] == "user"), "")
 
     def script(self) -> list[tuple[str, bool]]:
@@ -172,7 +173,9 @@ class ProbeSet(Sequence[Probe]):
     @cached_property
     def canonical(self) -> bytes:
         """The bytes of `probes.jsonl`."""
-        return "".join([probe.canonical() + "\n" for probe in self._probes]).encode()
+        file = io.BytesIO()  # Joining would hold the whole text three times.
+        file.writelines(probe.canonical().encode() + b"\n" for probe in self._probes)
+        return file.getvalue()
 
     @cached_property
     def digest(self) -> str:

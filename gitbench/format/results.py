@@ -1,13 +1,14 @@
 """The lines of `results.jsonl`."""
 
-from collections.abc import Sequence
-from typing import Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from gitbench.format.model import Model
 from gitbench.format.reply import Reply, ToolCall
+from gitbench.format.spool import MAY_SPOOL, SpooledModel
 from gitbench.text import one_line
 
 Outcome = Literal["right", "wrong", "abstained", "empty"]
@@ -57,12 +58,14 @@ class Usage(Model):
         )
 
 
-class Result(Model):
+class Result(SpooledModel):
     """One reply to one probe: its raw output, and a score or an error, never both."""
 
     id: str = Field(description="The probe's ID.")
     repeat: int = Field(0, ge=0, description="Which repeat of the probe this is, from 0.")
-    output: str | None = Field(None, description="The raw reply to the probe's prompt.")
+    output: Annotated[str | None, MAY_SPOOL] = Field(
+        None, description="The raw reply to the probe's prompt."
+    )
     tool_calls: list[ToolCall] = Field(default_factory=list, description="Those of that reply.")
     earlier: list[str] = Field(
         default_factory=list, description="The replies before it, in a multi-turn probe."
@@ -101,12 +104,7 @@ class Result(Model):
 
     def replies(self) -> list[Reply]:
         """What a scorer sees of each turn. Empty where the model did not answer."""
-        if self.output is None:
-            return []
-        last = Reply(
-            self.output, truncated=self.truncated, refused=self.refused, tool_calls=self.tool_calls
-        )
-        return [*map(Reply, self.earlier), last]
+        return [] if self.__dict__["output"] is None else replies_in(self.__dict__)
 
     def with_score(self, score: Score) -> "Result":
         return self.model_copy(update={**score.__dict__, "error": None})
@@ -116,6 +114,17 @@ class Result(Model):
             return None
         fields = {name: getattr(self, name) for name in Score.model_fields}
         return Score.model_validate(fields | {"reason": self.reason or ""})
+
+
+def replies_in(fields: Mapping[str, Any]) -> list[Reply]:
+    """What a scorer sees of a result's fields, in a run and in a verifier alike."""
+    last = Reply(
+        str(fields["output"]),
+        truncated=fields["truncated"],
+        refused=fields["refused"],
+        tool_calls=fields["tool_calls"],
+    )
+    return [*map(Reply, fields["earlier"]), last]
 
 
 def as_rescored(registered: Sequence[Result], compared: Sequence[Result]) -> Sequence[Result]:

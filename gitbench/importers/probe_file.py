@@ -15,6 +15,7 @@ from gitbench.errors import ProbeError
 from gitbench.format import format_1
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.probe_faults import explain
+from gitbench.format.spool import Spool, spooled
 from gitbench.importers import starters
 from gitbench.scorers import parse_scoring
 from gitbench.version import FORMAT
@@ -108,7 +109,7 @@ def collect(lines: Iterable[tuple[str, str]], source: str, format: int = FORMAT)
     probes: list[Probe] = []
     places: dict[str, str] = {}
     problems: list[str] = []
-    size = 0
+    size, spool = 0, Spool()
     read = format_1.read_probe if format == 1 else Probe.model_validate
     for place, line in lines:
         size += len(line)
@@ -140,7 +141,7 @@ def collect(lines: Iterable[tuple[str, str]], source: str, format: int = FORMAT)
                     "Give each probe its own."
                 )
             places.setdefault(probe.id, place)
-            probes.append(probe)
+            probes.append(spooled(probe, spool, "prompt"))
     if not probes and not problems:
         problems.append(f"{source}: the set is empty. Add a .jsonl file with one probe a line.")
     if problems:

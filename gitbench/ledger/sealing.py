@@ -116,6 +116,7 @@ def _sealed_elsewhere(ledger: Ledger, probes: ProbeSet, *, doubt: bool) -> dict[
 def of_replies(
     ledger: Ledger,
     evidence: Evidence,
+    suspects: Sequence[Result],
     system: str | None,
     secrets: Collection[str],
     notify: Notify,
@@ -124,7 +125,8 @@ def of_replies(
 ) -> Reasons:
     """Why a finished run is sealed for good.
 
-    `secrets` are this run's known ones. A persona's `system` prompt is its constitution.
+    `suspects` are its results that `may_hold_credential`, and `secrets` are its known ones.
+    A persona's `system` prompt is its constitution.
     """
     reasons: list[SealReason] = []
     if persona:
@@ -137,11 +139,16 @@ def of_replies(
     ):
         notify("A reply quotes a sealed persona's constitution, so this record is sealed for good.")
         reasons.append("constitution")
-    if where := _credential_in_results(evidence, secrets):
+    if where := _credential_in_results(Evidence(evidence.probes, suspects), secrets):
         why = f"{where}, so this record is sealed for good. If it is real, replace it."
         notify(sealed_if(True, why))
         reasons.append("credential")
     return tuple(reasons)
+
+
+def may_hold_credential(result: Result, secrets: Collection[str]) -> bool:
+    """The slow part of `of_replies`, which a run does as each result arrives."""
+    return any(_credentials(_text_of(result), secrets))
 
 
 def _credential_in_results(evidence: Evidence, secrets: Collection[str]) -> str | None:

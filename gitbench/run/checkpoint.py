@@ -1,7 +1,7 @@
 """What a run has got so far. Whatever an earlier part of it got is not asked for again."""
 
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from gitbench.errors import GitbenchError
@@ -12,6 +12,8 @@ from gitbench.format.run_info import Cost, Part
 from gitbench.run.journal import Journal
 from gitbench.text import count
 
+_COUNTED = ("served_model", "input_tokens", "output_tokens", "seconds", "recorded")
+
 
 class Checkpoint:
     """Leaving it drops the journal, unless the run failed with replies worth keeping."""
@@ -19,8 +21,8 @@ class Checkpoint:
     def __init__(self, journal: Journal, *, resumed: bool) -> None:
         self.journal, self.resumed = journal, resumed
         self._kept = journal.entries()
-        self.replies = [_reply(value) for value in self._kept.values() if "text" in value]
-        """Of every call to the model, in every part of the run."""
+        self.replies = [without_words(kept) for kept in self._kept.values() if "text" in kept]
+        """Of every call to the model, in every part of the run, and without their words."""
         self._spent = False
         starts = journal.facts.get("parts", [])
         # A damaged journal may have lost the start of a part, and kept its replies.
@@ -105,8 +107,13 @@ UNNAMED_RUNNER = (
 )
 
 
+def without_words(fields: Mapping[str, Any]) -> Reply:
+    """A reply with only what a record says of its calls. A run holds one for each."""
+    return Reply(**{name: fields[name] for name in _COUNTED if name in fields})
+
+
 def _reply(kept: dict[str, Any]) -> Reply:
     calls = [ToolCall.model_validate(call) for call in kept.get("tool_calls", ())]
     fields = {name: value for name, value in kept.items() if name != "masked"}
-    fields["tool_calls"] = calls
+    fields["text"], fields["tool_calls"] = str(kept["text"]), calls
     return Reply(**fields)

@@ -12,6 +12,7 @@ from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply
 from gitbench.format.results import Result, Score
 from gitbench.run.calls import Calls
+from gitbench.run.checkpoint import without_words
 from gitbench.run.executor import run_all
 from gitbench.run.warm_up import build_validators
 
@@ -91,10 +92,11 @@ def _converse(calls: Calls, task: Task) -> Collected:
             messages.append({"role": "assistant", "content": scorers.visible(replies[-1].text)})
         if text:
             messages.append({"role": "user", "content": text})
-        reply = checkpoint.reply(task.key(step))
-        if checkpoint.is_masked(task.key(step)) and not _is_whole(calls, task, step):
+        key = task.key(step)
+        reply = checkpoint.reply(key)
+        if checkpoint.is_masked(key) and not _is_whole(calls, task, step):
             reply = None
-        if failure := checkpoint.failure(task.key(step)):
+        if failure := checkpoint.failure(key):
             return Collected(task, [], calls.failed(CallError(failure, _NOT_ASKED_AGAIN)))
         if reply is None:
             checkpoint.forget(map(task.key, [*range(step, len(script)), "after"]))
@@ -102,14 +104,14 @@ def _converse(calls: Calls, task: Task) -> Collected:
                 reply = calls.ask_model([*messages], _as_stored(probe.tools))
             except CallError as error:
                 if isinstance(error, UnusableReply):
-                    checkpoint.keep_failure(task.key(step), str(error))
+                    checkpoint.keep_failure(key, str(error))
                     error.detail += f"\n{_NOT_ASKED_AGAIN}"
                 return Collected(task, [], calls.failed(error))
-            checkpoint.replies.append(reply)
+            checkpoint.replies.append(without_words(vars(reply)))
             if held is None and calls.setup.secrets.are_in([reply]):
                 held = step
             if held is None:
-                checkpoint.keep_reply(task.key(step), reply)
+                checkpoint.keep_reply(key, reply)
         replies.append(reply)
     return Collected(task, replies, held=held)
 

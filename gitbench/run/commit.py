@@ -26,6 +26,7 @@ from gitbench.ledger.lineage import earlier_baselines
 from gitbench.ledger.verify.audit import Audited
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.decide import Decision
+from gitbench.run.gathered import Gathered
 from gitbench.run.identities import fingerprint, remember_runner
 from gitbench.run.job import Attempt, Job, NewBaseline
 from gitbench.run.served import served_counts
@@ -37,11 +38,11 @@ class Committed(NamedTuple):
     audited: Audited
 
 
-def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
+def commit(job: Job, decision: Decision, gathered: Gathered, checkpoint: Checkpoint) -> Committed:
     run_id = secrets.token_hex(16)
     expect_record(job.ledger, checkpoint.journal, run_id, "signed")
     try:
-        return _commit(job, decision, checkpoint, run_id)
+        return _commit(job, decision, gathered, checkpoint, run_id)
     except KeyboardInterrupt as interrupt:
         if entry := record_of(job.ledger, checkpoint.journal):
             checkpoint.forget_replies()
@@ -49,10 +50,14 @@ def commit(job: Job, decision: Decision, checkpoint: Checkpoint) -> Committed:
         raise
 
 
-def _commit(job: Job, decision: Decision, checkpoint: Checkpoint, run_id: str) -> Committed:
+def _commit(
+    job: Job, decision: Decision, gathered: Gathered, checkpoint: Checkpoint, run_id: str
+) -> Committed:
     evidence, setup, persona = decision.evidence, job.setup, job.persona
+    suspects = gathered.suspects
+    known = setup.secrets.values() if suspects else []
     for_good = sealing.of_replies(
-        job.ledger, evidence, setup.system, setup.secrets.values(), job.notes, persona=bool(persona)
+        job.ledger, evidence, suspects, setup.system, known, job.notes, persona=bool(persona)
     )
     sealed = tuple(dict.fromkeys(job.sealed + for_good))
     if persona and "constitution" in sealed:
@@ -63,10 +68,10 @@ def _commit(job: Job, decision: Decision, checkpoint: Checkpoint, run_id: str) -
     if isinstance(job.goal, Attempt):
         fields |= _comparison_fields(job, job.goal, persona, decision, checkpoint)
         entry, record = commit_attempt(
-            job.ledger, job.signer, job.goal, Comparison, fields, evidence.files(), sealed
+            job.ledger, job.signer, job.goal, Comparison, fields, gathered.files(), sealed
         )
     else:
-        entry, record = _commit_baseline(job, job.goal, persona, fields, evidence.files(), sealed)
+        entry, record = _commit_baseline(job, job.goal, persona, fields, gathered.files(), sealed)
     assert isinstance(record, Registration | Benchmark | Comparison)
     if setup.asks:
         remember_runner(job.ledger, entry.commit, fingerprint(setup.model.identity()))

@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from gitbench.errors import RepositoryError
+from gitbench.format.spool import Spool
 
 SUFFIX = ".journal"
 _START = b"\x1e"
@@ -57,7 +58,7 @@ class Journal:
                 self._parts[key] = part
         self.lost = self._count - read
         self.damaged |= self.lost > 0
-        self._facts_at = self._stream.tell()
+        self._size = self._facts_at = self._stream.tell()
 
     @classmethod
     def create(cls, folder: Path, target: str) -> "Journal":
@@ -91,7 +92,8 @@ class Journal:
         line = b"%s%08x %s" % (_START, zlib.crc32(body), body)
         try:
             while line:
-                line = line[self._stream.write(line) :]
+                written = self._stream.write(line)
+                line, self._size = line[written:], self._size + written
         except (OSError, ValueError) as error:  # ValueError: closed, under a call that came late.
             raise _unwritable(self.file.parent, error) from error
         self._count += 1
@@ -103,14 +105,14 @@ class Journal:
 
     def _write_facts(self) -> None:
         self._write(None, None, self.facts)
-        self._facts_at = self._stream.tell()
+        self._facts_at = self._size
 
     def keep(self, key: str, value: dict[str, Any], part: int | None = None) -> None:
         with self._lock:
             self._write(key, part, value)
             self._parts[key] = part
             # Without its facts no reply is of use, so copies of them are spread over the file.
-            if self._stream.tell() > self._facts_at * 1.5 + _PAGE:
+            if self._size > self._facts_at * 1.5 + _PAGE:
                 self._write_facts()
 
     def drop(self, keys: list[str]) -> None:
@@ -120,11 +122,15 @@ class Journal:
                 self._parts.pop(key, None)
 
     def entries(self) -> dict[str, dict[str, Any]]:
+        """A reply's `text` may be spooled, so read it with `str()`."""
+        entries, spool = {}, Spool()
         with self._lock:
-            lines = self._lines()
-            return {
-                key: json.loads(value) for _, key, _, value in lines if key and key in self._parts
-            }
+            for _, key, _, value in self._lines():
+                if key and key in self._parts:
+                    entry = entries[key] = json.loads(value)
+                    if entry and "text" in entry:
+                        entry["text"] = spool.keep_text(entry["text"])
+        return entries
 
     def replies(self) -> dict[int, int]:
         """How many replies each part of the run got."""

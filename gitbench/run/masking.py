@@ -4,9 +4,9 @@ The true reply is always the one that is scored. Its masked copy is stored in it
 verifier would give that another score.
 """
 
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from gitbench import jsonio
 from gitbench.credentials import find_credentials
@@ -26,14 +26,12 @@ class RunSecrets:
         self._probes = probes
         self._in_probes: dict[str, bool] = {}
 
-    @cached_property
-    def _probe_text(self) -> str:
-        return self._probes.canonical.decode().casefold()
-
     def _is_secret(self, value: str) -> bool:
         """A value that stands in the probes is no secret of this run."""
         if value not in self._in_probes:
-            self._in_probes[value] = jsonio.dumps(value)[1:-1].casefold() in self._probe_text
+            stored = jsonio.dumps(value)[1:-1].casefold()
+            lines = io.BytesIO(self._probes.canonical)  # Folding it whole takes 12 times its size.
+            self._in_probes[value] = any(stored in line.decode().casefold() for line in lines)
         return not self._in_probes[value]
 
     def found_in(self, text: str) -> list[str]:
@@ -53,7 +51,10 @@ class RunSecrets:
         return replace(reply, text=self.mask(reply.text), tool_calls=calls or reply.tool_calls)
 
     def are_in(self, replies: Sequence[Reply]) -> bool:
-        return any(self.masked(reply) != reply for reply in replies)
+        return any(
+            self.masked(reply) != reply if reply.tool_calls else self.found_in(reply.text)
+            for reply in replies
+        )
 
     def masked_score(self, score: Score) -> Score:
         """A function or a judge can put anything in its reason."""

@@ -31,6 +31,6 @@ def measure(job: Job) -> Committed:
             closing(collect(schedule.tasks(), calls, schedule.ahead)) as replies,
             closing(score(replies, calls, schedule.ahead)) as results,
         ):
-            evidence = schedule.take(with_progress(results, schedule.total, job.setup, job.notes))
-        decision = decide(job, trial, evidence, calls)
-        return commit(job, decision, checkpoint)
+            gathered = schedule.take(with_progress(results, schedule.total, job.setup, job.notes))
+        decision = decide(job, trial, gathered.evidence(), calls)
+        return commit(job, decision, gathered, checkpoint)

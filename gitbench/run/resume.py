@@ -134,6 +134,7 @@ def _upgrade(journal: Journal, job: Job) -> None:
             "`messages` and `tools`."
         )
     # It masked a reply before it scored it, so these may not be what the model said.
-    journal.drop([key for key, kept in journal.entries().items() if MASK in kept.get("text", "")])
+    texts = {key: kept.get("text", "") for key, kept in journal.entries().items()}
+    journal.drop([key for key, text in texts.items() if MASK in str(text)])
     journal.note("setup", _setup_facts(job))
     journal.note("format", FORMAT)

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from gitbench import verdict
-from gitbench.format.evidence import Evidence
 from gitbench.format.results import as_rescored
 from gitbench.run.collect import Task
+from gitbench.run.gathered import Gathered
 from gitbench.run.job import Attempt, Job
 from gitbench.run.score import Scored
 
 
 class Schedule:
     def __init__(self, job: Job, trial: verdict.Trial | None) -> None:
-        self._probes, self._repeats = job.setup.probes, job.plan.repeats
+        self._setup, self._repeats = job.setup, job.plan.repeats
         self._rule = verdict.StoppingRule(trial) if trial and job.plan.sequential else None
         self._tasks = _comparison_tasks(job.goal) if isinstance(job.goal, Attempt) else _tasks(job)
         self.total = len(self._tasks)
@@ -29,12 +29,13 @@ class Schedule:
             if self._rule.wants(probe):
                 yield from by_probe[probe.id]
 
-    def take(self, scored: Iterable[Scored]) -> Evidence:
+    def take(self, scored: Iterable[Scored]) -> Gathered:
         """The results that count: all of them, or those up to a sequential stop."""
         counted = self._until_decided(self._rule, scored) if self._rule else scored
-        done = sorted(counted, key=lambda each: (each.result.id, each.result.repeat))
-        results = [result for task, result in done if not task.control]
-        return Evidence(self._probes, results, [result for task, result in done if task.control])
+        gathered = Gathered(self._setup.probes, self._setup.secrets.known)
+        for task, result in counted:
+            gathered.add(result, control=task.control)
+        return gathered
 
     def _until_decided(
         self, rule: verdict.StoppingRule, scored: Iterable[Scored]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gitbench import scorers
 from gitbench.errors import CallError
 from gitbench.format.reply import Reply
-from gitbench.format.results import Result, Score
+from gitbench.format.results import Result, Score, replies_in
 from gitbench.ledger.verify.results import score_changes
 from gitbench.run.calls import Calls
 from gitbench.run.collect import Collected, Task
@@ -44,7 +44,7 @@ def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> 
                 calls.checkpoint.is_masked(task.key(n)) for n in range(len(replies))
             )
             if collected.error is None:
-                given = collected.score or _grade(calls, helpers, task, "after", _as_stored(fields))
+                given = collected.score or _grade(calls, helpers, task, "after", replies_in(fields))
                 fields |= given.__dict__
         if replies and _is_paid_for(task):
             fields["rescored"] = (
@@ -54,16 +54,6 @@ def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> 
         fields = {name: value for name, value in fields.items() if name not in Score.model_fields}
         fields["error"] = calls.failed(failure)
     return Scored(task, Result.model_validate(fields))
-
-
-def _as_stored(fields: dict[str, Any]) -> list[Reply]:
-    """Scorers get what the record will hold, so that a verifier gives them the same."""
-    return _unfinished(fields).replies()
-
-
-def _unfinished(fields: dict[str, Any]) -> Result:
-    # pydantic inspects the factory of each list that is left out, which costs more than scoring.
-    return Result.model_construct(**{"checks": [], **fields})
 
 
 def _score_with_secret(
@@ -76,12 +66,12 @@ def _score_with_secret(
     task, checkpoint = collected.task, calls.checkpoint
     masked = list(map(calls.setup.secrets.masked, collected.replies))
     true_fields, masked_fields = reply_fields(collected.replies), reply_fields(masked)
-    given = scorers.score_replies(task.probe, _as_stored(true_fields), helpers)
+    given = scorers.score_replies(task.probe, replies_in(true_fields), helpers)
     if task.probe.scoring.trusted:
         given = without_quotes(given)
         checkpoint.keep_score(task.key("after"), given)
     else:
-        of_masked = scorers.score_replies(task.probe, _as_stored(masked_fields), helpers)
+        of_masked = scorers.score_replies(task.probe, replies_in(masked_fields), helpers)
         if any(score_changes(given, of_masked, "")):
             return true_fields | given.__dict__
         given = of_masked
@@ -97,18 +87,20 @@ def _grade_registered(
     registered = task.registered
     if registered is None or registered.error is not None or registered.masked:
         return None
-    if registered.replies() == _as_stored(fields) and not fields.get("masked"):
-        return _unfinished(fields).as_score()
+    if registered.replies() == replies_in(fields) and not fields.get("masked"):
+        return Result.model_validate(fields).as_score()
     return _grade(calls, helpers, task, "before", registered.replies())
 
 
 def _is_paid_for(task: Task) -> bool:
-    return task.probe.scoring.uses("judge") or task.probe.scoring.uses("function")
+    return any(rule.needs in ("judge", "function") for rule in task.probe.scoring.rules())
 
 
 def _grade(
     calls: Calls, helpers: scorers.Helpers, task: Task, side: str, replies: Sequence[Reply]
 ) -> Score:
+    if not task.probe.scoring.trusted:
+        return scorers.score_replies(task.probe, replies, helpers)
     checkpoint, key = calls.checkpoint, task.key(side)
     if given := checkpoint.score(key):
         return given

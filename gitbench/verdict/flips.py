@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gitbench.format.figures import Flip
 from gitbench.format.results import Result
+from gitbench.format.spool import Spool, spooled
 from gitbench.verdict.scores import PASS_MARKS, Scores
 
 _STEPS = 1e12
@@ -18,12 +19,12 @@ def find_flips(
     Only a `detailed` flip holds tool calls and failed checks.
     """
     steps = {i: step for i, d in enumerate(differences) if d and (step := round(d * _STEPS))}
-    flips = {}
+    flips, spool = {}, Spool()
     for i, step in steps.items():
         old, new = before.means[i], after.means[i]
         assert old is not None and new is not None
         was, now = _shown(before, i, highest=step < 0), _shown(after, i, highest=step > 0)
-        flips[i] = Flip(
+        flip = Flip(
             id=before.ids[i],
             before_score=old,
             after_score=new,
@@ -33,6 +34,7 @@ def find_flips(
             after_tool_calls=now.tool_calls if detailed else [],
             failed_checks=_failed_checks(was, now) if detailed and now.checks else [],
         )
+        flips[i] = spooled(flip, spool, "before_output", "after_output")
     return [flips[i] for i in sorted(steps, key=steps.__getitem__)]
 
 
