@@ -1,12 +1,14 @@
 """Several candidates against one registration: one table, in each format."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
 
 from gitbench.api.candidates import Candidate, Contest
+from gitbench.format.record import now
 from gitbench.format.summary import figure
-from gitbench.reports import junit, layout, markdown, points
+from gitbench.reports import layout, markdown, points
 from gitbench.reports.facts import Facts, RecordView, Table
+from gitbench.reports.junit import record_suite, status_of
+from gitbench.reports.junit_xml import Case, Suite, document
 from gitbench.reports.outcomes import explained, heading, of_verdict
 from gitbench.reports.repeats import repeat_in_words
 from gitbench.reports.run_facts import changes_in_words, price_words
@@ -111,12 +113,27 @@ def contest_markdown(contest: Contest) -> str:
 
 
 def contest_junit(contest: Contest) -> str:
-    """It fails exactly when the command did, so no model fails here once another has passed."""
-    shown, exit_code = _account(contest), contest.result.exit_code
-    suite = Element("testsuite", name=junit.xml_text(f"gitbench {contest.result.against}"))
-    junit.add_case(suite, "verdict", exit_code, shown.title, [shown.title, *shown.lead])
-    for each, (name, words) in zip(contest.result.candidates, shown.figures, strict=True):
-        junit.add_case(
-            suite, name, exit_code and each.exit_code, words, [each.verdict or "", words]
-        )
-    return junit.document([suite])
+    """A suite for the whole command, then one for each model."""
+    shown, result = _account(contest), contest.result
+    name = f"gitbench {result.against}"
+    standings = [f"{model}: {words}" for model, words in shown.figures]
+    whole = Case("", "verdict", status_of(result.exit_code), shown.title, shown.lead + standings)
+    suites = [Suite(name, now(), 0.0, [whole])]
+    for each in result.candidates:
+        if view := contest.views.get(each.name):
+            suite = record_suite(view.published(), f"{name}, {each.name}", flips=None)
+        else:
+            case = Case("", "verdict", "error", _standing(contest, each), [])
+            suite = Suite(f"{name}, {each.name}", now(), 0.0, [case])
+        if result.exit_code == 0:
+            suite = suite._replace(cases=list(map(_set_aside, suite.cases)))
+        suites.append(suite)
+    return document(suites)
+
+
+def _set_aside(case: Case) -> Case:
+    """Another model passed, so this must not fail the job. Nor may it look green."""
+    if case.status == "passed":
+        return case
+    word = "FAIL" if case.status == "failure" else "UNDECIDED"
+    return case._replace(status="skipped", name=f"{case.name}: {word}")

@@ -7,7 +7,8 @@ from gitbench.format.record import now
 from gitbench.reports import terminal
 from gitbench.reports.facts import RecordView
 from gitbench.reports.findings import add_findings, verdict_view
-from gitbench.reports.junit import document, suite_of
+from gitbench.reports.junit import Timing, cases_of
+from gitbench.reports.junit_xml import Suite, document
 from gitbench.reports.markdown import page
 from gitbench.reports.origins import recorded_words, sameness_warning, trust_words
 from gitbench.reports.outcomes import REFUSED
@@ -32,9 +33,9 @@ def markdown(view: DiffView) -> str:
 
 
 def junit(view: DiffView) -> str:
-    result = view.result
-    name = f"diff {result.before.name}"
-    return document([suite_of(_shown(view), _flips(view), name, now(), result.exit_code)])
+    result, timing = view.result, Timing(view.probes, view.after)
+    cases = cases_of(_shown(view), result.exit_code, timing, _flips(view))
+    return document([Suite(f"gitbench diff {result.before.name}", now(), timing.total, cases)])
 
 
 def _flips(view: DiffView) -> Flips:

@@ -1,64 +1,101 @@
-"""A record as JUnit XML. It fails exactly when the command did. Sealed evidence is left out."""
+"""A record as test cases: its verdict, each gate and each flip. Sealed evidence is left out."""
 
-import re
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from gitbench.api.view import View
+from gitbench.format.figures import Gate
+from gitbench.format.probe import Probe
+from gitbench.format.results import Result
 from gitbench.reports.facts import RecordView
+from gitbench.reports.junit_xml import Case, Status, Suite, document
+from gitbench.reports.outcomes import PASS, heading
 from gitbench.reports.record_view import record_view_of
 from gitbench.reports.replies import Flips, excerpt, flips_of
-from gitbench.text import inert
+from gitbench.verdict.decide import exit_code as exit_code_of
+from gitbench.verdict.study import find_tags
 
 _OUTPUT = 2000
+_FLIPS = 1000
+"""GitLab refuses a file of 30 MB."""
 
 
-def xml_text(text: str) -> str:
-    """Valid in XML, and with no `[[ATTACHMENT|path]]` for Jenkins or GitLab to act on."""
-    text = re.sub(r"\[\[(?=[A-Z]+\|)", "[ [", inert(text))
-    return re.sub("[\ufffe\uffff]", "\ufffd", text)
+class Timing:
+    """The seconds that a model took over each probe."""
+
+    def __init__(self, probes: Iterable[Probe] = (), results: Sequence[Result] = ()) -> None:
+        self._probes = list(probes)
+        self._tags = find_tags(self._probes)
+        self.of_probe: dict[str, float] = defaultdict(float)
+        for result in results:
+            self.of_probe[result.id] += result.usage.seconds if result.usage else 0.0
+        self.total = sum(self.of_probe.values())
+
+    def of_gate(self, name: str) -> float:
+        """Over the probes that it rests on."""
+        _, colon, tag = name.partition(":")
+        if colon:
+            probes = self._tags.get(tag, [])
+        elif name == "must_pass":
+            probes = [probe for probe in self._probes if probe.must_pass]
+        else:
+            return self.total
+        return sum(self.of_probe[probe.id] for probe in probes)
+
+
+def status_of(exit_code: int) -> Status:
+    """Undecided is an error, since every reader counts a skipped case towards a pass."""
+    if exit_code == 0:
+        return "passed"
+    return "failure" if exit_code == 1 else "error"
 
 
 def junit(view: View) -> str:
     view = view.published()
-    name, time = view.against or view.name, view.record.timestamp
-    return document([suite_of(record_view_of(view), flips_of(view), name, time, view.exit_code)])
+    return document([record_suite(view, f"gitbench {view.against or view.name}", flips_of(view))])
 
 
-def document(suites: list[Element]) -> str:
-    """The XML of some suites, with their cases counted."""
-    root = Element("testsuites")
-    root.extend(suites)
-    for element in (root, *root):
-        counts = {"tests": "testcase", "failures": "failure", "errors": "error"}
-        element.attrib |= {
-            key: str(len(element.findall(f".//{tag}"))) for key, tag in counts.items()
-        }
-    indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+def record_suite(view: View, name: str, flips: Flips | None) -> Suite:
+    signed = view.audited.signed if view.audited else None
+    timing = Timing(signed.probes, signed.results) if signed else Timing()
+    cases = cases_of(record_view_of(view), view.exit_code, timing, flips)
+    return Suite(name, view.record.timestamp, timing.total, cases)
 
 
-def add_case(suite: Element, name: str, exit_code: int, message: str, body: list[str]) -> None:
-    case = SubElement(suite, "testcase", classname=suite.attrib["name"], name=xml_text(name))
-    if exit_code:
-        outcome = SubElement(case, "failure" if exit_code == 1 else "error")
-        outcome.set("message", xml_text(message))
-    else:
-        outcome = SubElement(case, "system-out")
-    outcome.text = xml_text("\n".join(body))
+def cases_of(shown: RecordView, exit_code: int, timing: Timing, flips: Flips | None) -> list[Case]:
+    status = status_of(exit_code)
+    if status == "passed" and shown.outcome and shown.outcome.word != PASS.word:
+        status = "error"  # It was signed as a pass, which today's scorers do not support.
+    body = [f"{label}: {text}" for label, text in shown.figures + shown.details] + shown.notes
+    if flips and flips.total > _FLIPS:
+        body.append(f"The worst {_FLIPS:,} of {flips.total:,} flips are listed: {flips.show_all}")
+    message = f"{shown.title}. {' '.join(shown.paragraphs)}".rstrip()
+    cases = [Case("", "verdict", status, message, body, timing.total)]
+    cases += [_gate_case(gate, timing) for gate in shown.gates]
+    if flips:
+        cases += _flip_cases(flips, shown.verdict == "regressed", timing)
+    return cases
 
 
-def suite_of(shown: RecordView, flips: Flips, name: str, time: str, exit_code: int) -> Element:
-    suite = Element(
-        "testsuite", name=xml_text(f"gitbench {name}"), timestamp=time.removesuffix("Z")
-    )
-    facts = [f"{label}: {text}" for label, text in shown.figures + shown.details]
-    summary = [shown.title, *shown.paragraphs]
-    add_case(suite, "verdict", exit_code, " ".join(summary), [*summary, *facts, *shown.notes])
-    for row in flips.rows:
+def _gate_case(gate: Gate, timing: Timing) -> Case:
+    status = status_of(exit_code_of(gate.verdict))
+    message = f"{heading(gate.verdict)}. {gate.reason}"
+    return Case("gates", gate.name, status, message, gate.probes, timing.of_gate(gate.name))
+
+
+def _flip_cases(flips: Flips, regressed: bool, timing: Timing) -> Iterator[Case]:
+    """A flip alone is no failure: the verdict decides, and then the flips show where."""
+    for row in islice(flips.rows, _FLIPS):
         body = [excerpt(row.prompt, _OUTPUT)]
-        for side_name, side in row.sides:
-            body += [f"{side_name}: {side.score_words} ({side.why})", excerpt(side.text, _OUTPUT)]
-        # A flip alone is no failure: the verdict decides, and then the flips show where.
-        failed = exit_code == 1 and row.change == "worse"
-        add_case(suite, row.id, int(failed), "scored lower", body)
-    return suite
+        for name, side in row.sides:
+            body.append(f"{name}: {side.score_words} ({excerpt(side.why, _OUTPUT)})")
+            body.append(excerpt(side.text, _OUTPUT))
+        status: Status
+        if row.change == "better":
+            status, message = "passed", "It scored higher."
+        elif regressed:
+            status, message = "failure", "It scored lower."
+        else:
+            status, message = "skipped", "It scored lower, which alone fails nothing."
+        yield Case("flips", row.id, status, message, body, timing.of_probe[row.id])

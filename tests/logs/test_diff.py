@@ -47,7 +47,7 @@ def test_every_report_says_that_no_rule_was_registered(tmp_path, before):
         "diff", before, worse, "--markdown", "r.md", "--junit", "r.xml", code=1
     )
     suite = ElementTree.parse(tmp_path / "r.xml").getroot()
-    assert suite.get("failures") == "31"
+    assert suite.get("failures") == "33"
     for text in (said, (tmp_path / "r.md").read_text(), "".join(suite.itertext())):
         assert "No rule was registered in advance" in flat(text)
         assert "taken on trust" in flat(text)

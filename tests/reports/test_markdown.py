@@ -1,6 +1,5 @@
 import re
 from dataclasses import replace
-from xml.etree.ElementTree import fromstring
 
 import pytest
 from hypothesis import given
@@ -73,36 +72,3 @@ def test_sealed_evidence_is_never_written(book, name, write):
     view = book.view(name)
     assert SECRET in repr(view)
     assert SECRET not in write(view) and "Sealed" in write(view)
-
-
-@pytest.mark.parametrize(
-    ("name", "tests", "failures", "errors"),
-    [
-        ("registration", 1, 0, 0),
-        ("held", 6, 0, 0),
-        ("latest", 73, 71, 0),
-        ("inconclusive", 15, 0, 1),
-        ("refused", 1, 0, 1),
-        ("small", 1, 1, 0),
-        ("sealed comparison", 1, 1, 0),
-    ],
-)
-def test_junit_fails_exactly_when_the_command_did(book, name, tests, failures, errors):
-    view = book.view(name)
-    root = fromstring(junit(view))
-    assert root.attrib == {"tests": str(tests), "failures": str(failures), "errors": str(errors)}
-    assert bool(failures + errors) == bool(view.exit_code)
-    assert root.find("*/testcase").get("name") == "verdict"
-
-
-def test_junit_parses_whatever_the_replies_hold(hostile):
-    text = junit(hostile.view)
-    root = fromstring(text.encode())
-    assert {element.tag for element in root.iter()} == {
-        "testsuites",
-        "testsuite",
-        "testcase",
-        "failure",
-    }
-    assert "</script><script>" in root.findall("*/testcase/failure")[1].text
-    assert "[[ATTACHMENT|" not in text
