@@ -184,7 +184,7 @@ def examine(
         checker.report(seen[1], Fault(7, "the ledger that was here before is gone"))
         return found, ledger
     with index.changing():
-        checker.extend(head, "quick" if quick else "full")
+        checker.extend(head, "quick" if quick else "full", parallel=True)
         index.head = head
     _summarise(found, ledger)
     if seen and not index.get(seen[1]):
@@ -208,15 +208,15 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
         found.keys = list_signers(repo=ledger)
     if found.quick:
         return
-    examiner = checker.examiner
-    found.scores_recomputed = examiner.scores["recomputed"]
-    found.scores_trusted = examiner.scores["trusted"]
-    found.differences = examiner.differences
+    outcomes = checker.outcomes
+    found.scores_recomputed = sum(outcome.recomputed for outcome in outcomes.values())
+    found.scores_trusted = sum(outcome.trusted for outcome in outcomes.values())
+    found.differences = {c: list(o.differences) for c, o in outcomes.items() if o.differences}
     unsupported = [c for c, moved in found.differences.items() if _loses_its_pass(moved)]
     found.unconfirmed = [
         c for c in unsupported if not ledger.is_closed(index[index[c].target or ""])
     ]
-    read = examiner.examined | found.newer.keys()
+    read = outcomes.keys() | found.newer.keys()
     found.sealed = [entry.commit for entry in index.sealed() if entry.commit not in read]
     if not found.problems:
         found.hidden_passes = [c for c in found.sealed if is_hidden_pass(ledger, index[c])]

@@ -33,10 +33,10 @@ def status(key: str | None, as_json: bool) -> None:
 @show_sealed_option
 def log(most: int | None, as_json: bool) -> None:
     """List the records, newest first."""
-    from gitbench.api.log import log
+    from gitbench.api.log import log_views
     from gitbench.reports.terminal import log_lines
 
-    views = list(map(printable, log(most, notify=note)))
+    views = map(printable, log_views(most, ".", note))
     emit_json({"records": [view.brief() for view in views]}) if as_json else emit(log_lines(views))
 
 

@@ -31,8 +31,7 @@ class Note(Model):
     """A measurement's figures follow from its replies."""
 
     scores: dict[int, Score] = Field(default_factory=dict)
-    """Today's score wherever it is not the stored one, prose included. A reply's number is its
-    place among the results, followed by the control's."""
+    """By each reply's number, today's score wherever it is not the stored one, prose included."""
     today: str | None = None
     """Where an older scorer's scores have moved, what today's give instead."""
 
@@ -47,9 +46,9 @@ class Checked:
     def recall(self, commit: str, record: Record, digest: str) -> Note | None:
         if self.recalls:
             with suppress(OSError, ValueError):
-                data = (self._folder / commit).read_bytes()
+                data = self._stored(commit)
                 body = data.partition(b"\n")[2]
-                if hmac.compare_digest(data, self._signed(commit, record, digest, body)):
+                if body and hmac.compare_digest(data, self._signed(commit, record, digest, body)):
                     return Note.model_validate_json(body)
         return None
 
@@ -58,16 +57,28 @@ class Checked:
             return
         with suppress(OSError, ValueError):
             data = self._signed(commit, record, digest, note.model_dump_json().encode())
+            if self._stored(commit) == data:
+                return
             self._folder.mkdir(parents=True, exist_ok=True)
             handle, written = tempfile.mkstemp(dir=self._folder)
-            with os.fdopen(handle, "wb") as file:
-                file.write(data)
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(data)
             Path(written).replace(self._folder / commit)
+
+    def prepare(self) -> None:
+        """Call before copies are made for other processes, or each might make its own secret."""
+        if self.keeps:
+            with suppress(OSError):
+                _ = self._secret
 
     def forget(self, commit: str) -> None:
         if self.keeps:
             with suppress(OSError):
                 (self._folder / commit).unlink()
+
+    def _stored(self, commit: str) -> bytes:
+        file = self._folder / commit
+        return file.read_bytes() if file.is_file() else b""
 
     def _signed(self, commit: str, record: Record, digest: str, body: bytes) -> bytes:
         """`digest` is of the record, which names the hash that each file is checked against."""

@@ -1,9 +1,11 @@
 """A commit's record and files, each checked against its hash before it is parsed."""
 
+import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
 
 from gitbench import limits
 from gitbench.errors import ProbeError
@@ -24,6 +26,10 @@ from gitbench.scorers import SCORERS, scorer_class
 from gitbench.text import one_line
 from gitbench.verdict import METHOD
 
+_Parts = tuple[tuple[str, str, str], ...]
+"""The blob, path and hash of each part of a file."""
+_KEPT_BYTES = 8 * limits.MIB
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -43,7 +49,10 @@ class Reader:
     def __init__(self, store: Store, index: Index) -> None:
         self.store = store
         self._index = index
-        self._probes = lru_cache(maxsize=16)(_parse_probes)
+        self._probes = lru_cache(maxsize=2)(self._parse_probes)
+        self._holds = lru_cache(maxsize=2)(self._compare_probes)
+        self._records: dict[str, tuple[Contents, int]] = {}
+        self._kept_bytes = 0
 
     def _read(self, blob: str, path: str, expected: str) -> bytes:
         data = self.store.read_file(blob, path)
@@ -54,7 +63,7 @@ class Reader:
     def file(self, contents: Contents, path: str) -> bytes:
         return self._read(contents.blobs[path], path, contents.record.files[path])
 
-    def of_commit(self, commit: commits.Commit) -> Contents:
+    def of_commit(self, commit_id: str, commit: commits.Commit) -> Contents:
         if commit.record_sha256 is None:
             raise Fault(2, "the commit names no record: its Record-SHA256 trailer is missing")
         blobs = self.store.read_tree(commit.tree)
@@ -66,19 +75,36 @@ class Reader:
         fits = commit.authority == (kind if kind in AUTHORITY else None)
         if not fits and (kind in KINDS or commit.authority not in (kind, None)):
             raise Fault(2, f"the Authority trailer does not fit a {kind} record")
+        self._keep(commit_id, contents, len(data))
         return contents
 
+    def _keep(self, commit: str, contents: Contents, size: int) -> None:
+        """Most commands read a record several times. The oldest reading goes first."""
+        if commit not in self._records:
+            self._records[commit] = (contents, size)
+            self._kept_bytes += size
+        while self._kept_bytes > _KEPT_BYTES:
+            self._kept_bytes -= self._records.pop(next(iter(self._records)))[1]
+
     def public(self, entry: Entry) -> Contents:
-        """What the ledger itself holds. The signature is checked again on every read."""
-        return self.of_commit(commits.parse(self.store.read_commit(entry.commit)))
+        """What the ledger itself holds. Its signature is checked, whatever the index says."""
+        if kept := self._records.get(entry.commit):
+            return kept[0]
+        return self.of_commit(entry.commit, commits.parse(self.store.read_commit(entry.commit)))
 
     def whole(self, entry: Entry) -> Contents | None:
         """The record with any seal opened. None where this clone lacks the evidence."""
         if entry.seal is None:
             return self.public(entry)
         if reveals := self._index.about(entry.commit, "reveal"):
-            return self.unseal(entry, self.public(reveals[0]).blobs)
-        blobs = self.kept_blobs(entry)
+            return self.held_by(reveals[0], entry)
+        return self.held_by(entry, entry)
+
+    def held_by(self, holder: Entry, entry: Entry) -> Contents | None:
+        """The whole record at `entry`, as that commit or a reveal of it gives it."""
+        if entry.seal is None:
+            return self.public(entry)
+        blobs = self.kept_blobs(entry) if holder == entry else self.public(holder).blobs
         return None if blobs is None else self.unseal(entry, blobs)
 
     def kept_blobs(self, entry: Entry) -> Mapping[str, str] | None:
@@ -116,16 +142,44 @@ class Reader:
         return (self.file(contents, part) for part in parts_of(path, contents.blobs))
 
     def probe_bytes(self, contents: Contents) -> bytes:
-        data = bytearray()
-        for part in self._parts(contents, PROBES):
-            data += part
-            if len(data) > limits.OBJECT_BYTES:
+        return self._joined(_probe_parts(contents))
+
+    def _joined(self, parts: _Parts) -> bytes:
+        data = io.BytesIO()
+        for part in parts:
+            data.write(self._read(*part))
+            if data.tell() > limits.OBJECT_BYTES:
                 raise Fault(2, f"{PROBES} is over the limit of {limits.OBJECT_BYTES:,} bytes")
-        return bytes(data)
+        return data.getvalue()
 
     def probes(self, contents: Contents) -> ProbeSet:
         """A baseline's probes, with the meaning that its format gave their keys."""
-        return self._probes(self.probe_bytes(contents), contents.record.format)
+        return self._probes(_probe_parts(contents), contents.record.format)
+
+    def _parse_probes(self, parts: _Parts, format: int) -> ProbeSet:
+        data = self._joined(parts)
+        try:
+            probes = parse_probes({PROBES: data}, format)
+        except ProbeError as error:
+            raise Fault(6, error.problems[0]) from None
+        lines = (f"{probe.canonical()}\n".encode() for probe in probes)
+        if any(ours != theirs for ours, theirs in zip_longest(lines, io.BytesIO(data))):
+            raise Fault(6, f"{PROBES} is not in canonical form")
+        probes.canonical = data
+        return probes
+
+    def has_probes(self, contents: Contents, probes: ProbeSet) -> bool:
+        """Whether the record stores exactly these."""
+        return self._holds(_probe_parts(contents), probes)
+
+    def _compare_probes(self, parts: _Parts, probes: ProbeSet) -> bool:
+        start = 0
+        for part in parts:
+            data = self._read(*part)
+            if not probes.canonical.startswith(data, start):
+                return False
+            start += len(data)
+        return start == len(probes.canonical)
 
     def evidence(self, contents: Contents, probes: ProbeSet) -> tuple[Evidence, str | None]:
         """A measurement's results, and what this release does not know of them, if anything."""
@@ -140,14 +194,9 @@ class Reader:
         return Evidence(probes, results, control), newer
 
 
-def _parse_probes(data: bytes, format: int) -> ProbeSet:
-    try:
-        probes = parse_probes({PROBES: data}, format)
-    except ProbeError as error:
-        raise Fault(6, error.problems[0]) from None
-    if probes.canonical != data:
-        raise Fault(6, f"{PROBES} is not in canonical form")
-    return probes
+def _probe_parts(contents: Contents) -> _Parts:
+    blobs, hashes = contents.blobs, contents.record.files
+    return tuple((blobs[path], path, hashes[path]) for path in parts_of(PROBES, blobs))
 
 
 @contextmanager

@@ -175,6 +175,10 @@ class Index:
     def __len__(self) -> int:
         return sum(self._lanes)
 
+    def __iter__(self) -> Iterator[Entry]:
+        """Every commit, in the order of adding."""
+        return self._rows("ORDER BY seq")
+
     def newest(self, most: int | None = None) -> list[Entry]:
         """Records, descendants before their ancestors."""
         return self._select("WHERE +kind != 'merge' ORDER BY seq DESC LIMIT ?", most or -1)

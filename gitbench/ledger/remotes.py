@@ -205,7 +205,6 @@ def accept_evidence(ledger: Ledger, remote: str, refs: dict[str, str]) -> int:
             continue
         if store.target(f"{SEALED_REFS}{entry.seal}") is None:
             try:
-                checker.examiner.forget()
                 contents = checker.reader.unseal(entry, checker.reader.blobs_of(kept))
                 checker.examiner.examine(entry, contents)
             except Fault as fault:

@@ -126,6 +126,13 @@ class Store:
         except (pygit2.GitError, OSError, ValueError) as error:
             raise Fault(1, f"{what} is corrupt: {error}") from None
 
+    def size(self, oid: str) -> int:
+        """0 for an object that cannot be read."""
+        try:
+            return self._objects.header(oid)[1]
+        except ERRORS:
+            return 0
+
     def read_commit(self, oid: str) -> bytes:
         return self.read(oid, ObjectType.COMMIT, limits.COMMIT_BYTES, "the commit")
 

@@ -1,6 +1,6 @@
 """A record for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from gitbench.api.view import View
@@ -78,7 +78,7 @@ def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]
     return [start + layout.fit(text, layout.WIDTH - len(start))]
 
 
-def log_lines(views: Sequence[View]) -> Iterator[str]:
+def log_lines(views: Iterable[View]) -> Iterator[str]:
     for view in views:
         words = " ".join([summary_of(view), *(f"[{badge}]" for badge in badges_of(view))])
         yield from layout.wrap(words, f"{view.commit[:10]} {view.record.timestamp[:10]} ")

@@ -1,5 +1,6 @@
 import pytest
 
+from gitbench import scorers
 from tests.simulator import Simulator
 
 
@@ -19,3 +20,16 @@ def caught(sim):
         assert (commit or sim.head, rule) in named, found.problems
 
     return check
+
+
+@pytest.fixture
+def scored(monkeypatch):
+    """The id of each probe that is scored in this process from here on."""
+    ids, score = [], scorers.score_replies
+
+    def counting(probe, *rest):
+        ids.append(probe.id)
+        return score(probe, *rest)
+
+    monkeypatch.setattr(scorers, "score_replies", counting)
+    return ids

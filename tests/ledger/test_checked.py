@@ -12,19 +12,6 @@ from tests.support import Project, right, sums
 
 
 @pytest.fixture
-def scored(monkeypatch):
-    """The id of each probe that is scored from here on."""
-    ids, score = [], scorers.score_replies
-
-    def counting(probe, *rest):
-        ids.append(probe.id)
-        return score(probe, *rest)
-
-    monkeypatch.setattr(scorers, "score_replies", counting)
-    return ids
-
-
-@pytest.fixture
 def clone(sim, tmp_path):
     project = Project.create(tmp_path / "clone")
     gitbench.pull(str(sim.path), repo=project)
@@ -143,3 +130,15 @@ def test_verify_leaves_anothers_folder_as_it_is(sim):
     shutil.rmtree(sim.store.private_dir)
     assert sim.verify().ok
     assert not sim.store.private_dir.exists()
+
+
+def test_a_revealed_forgery_is_unchecked_in_log_and_refused_by_show(sim, clone):
+    sealed = sim.register("sealed", probes=sums(30), sealed=True).commit
+    gitbench.reveal("sealed", **sim.acting(sim.owner))
+    draft = sim.draft()
+    draft.edit_results(lambda lines: lines[-1].update(output="-1"))
+    sim.sign(draft)
+    gitbench.pull(str(sim.path), repo=clone)
+    assert sealed not in checked(clone)
+    with pytest.raises(LedgerError, match="does not match its hash"):
+        gitbench.show("sealed", repo=clone)

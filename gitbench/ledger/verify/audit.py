@@ -16,17 +16,17 @@ from gitbench.format.evidence import Evidence
 from gitbench.format.headline import share_of
 from gitbench.format.measurements import Benchmark, Comparison, Measured, Refusal, Registration
 from gitbench.format.probe import Probe
-from gitbench.format.results import Result, Score, as_rescored
+from gitbench.format.results import Result, as_rescored
 from gitbench.format.run_info import Prices
 from gitbench.format.settings import changed_settings
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.figures import Paired, baseline_figures, comparison_figures
 from gitbench.ledger.verify.origins import check_origin
+from gitbench.ledger.verify.rescoring import Rescore
 from gitbench.ledger.verify.results import (
     ScorerVersions,
     check_lines,
     compare_scores,
-    todays_evidence,
 )
 
 _PROSE = re.compile(r"significance_note|gates\.\d+\.reason")
@@ -78,9 +78,8 @@ def audit_baseline(
     record: Registration | Benchmark,
     stored: Evidence,
     newer: str | None,
-    known: Mapping[int, Score] | None,
+    rescore: Rescore,
 ) -> Audited:
-    """With today's scores `known`, as `changed_scores` gives them, no reply is scored."""
     probes, repeats = stored.probes, record.plan.repeats
     if record.probe_set_digest != probes.digest:
         raise Fault(6, "the digest is not that of the stored probes")
@@ -93,7 +92,7 @@ def audit_baseline(
         check_lines(recall, repeats, stored.control)
         _check_weights(record, stored)
     versions = ScorerVersions(probes, record.scorers)
-    today = todays_evidence(stored, versions, known)
+    today = rescore(stored, versions)
     results, moved = compare_scores(stored.results, today.results, versions)
     control, moved_control = compare_scores(stored.control, today.control, versions, " (control)")
     _check_figures(record, baseline_figures(record.method, stored, weights))
@@ -108,7 +107,7 @@ def audit_comparison(
     stored: Evidence,
     against: Audited,
     newer: str | None,
-    known: Mapping[int, Score] | None,
+    rescore: Rescore,
 ) -> Audited:
     baseline, probes = against.record, stored.probes
     assert not isinstance(baseline, Comparison)
@@ -121,7 +120,7 @@ def audit_comparison(
     check_origin(record, stored.results, against.signed.results)
 
     versions = ScorerVersions(probes, record.scorers)
-    today = todays_evidence(stored, versions, known).results
+    today = rescore(stored, versions).results
     after, moved = compare_scores(stored.results, today, versions)
     counted = as_rescored(against.signed.results, stored.results)
     before_today = _todays_before(against, counted, stored.results)

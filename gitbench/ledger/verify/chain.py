@@ -20,6 +20,7 @@ from gitbench.ledger.verify.references import References, check_verdict
 
 if TYPE_CHECKING:
     from gitbench.ledger.timestamps import Witness
+    from gitbench.ledger.verify.backlog import Job, Outcome
     from gitbench.ledger.verify.examiner import Examiner
 
 Depth = Literal["quick", "own", "records", "full"]
@@ -32,14 +33,6 @@ Depth = Literal["quick", "own", "records", "full"]
 """
 
 _Walked = tuple[str, list[str], commits.Commit | None]
-
-
-def _is_relied_on(contents: Contents | None) -> bool:
-    """A reveal ends a secret, and a persona's scores decide predictions and fill its telemetry."""
-    if contents is None:
-        return False
-    headline = headline_of(contents.record)
-    return isinstance(contents.record, Reveal) or bool(headline and headline.fidelity)
 
 
 class Checker:
@@ -62,6 +55,10 @@ class Checker:
         """What this release does not know of each record that a newer one wrote."""
         self.problems: list[Problem] = []
         self.witnesses: list[Witness] = []
+        self.outcomes: dict[str, Outcome] = {}
+        """Of each measurement that a walk has audited."""
+        self._backlog: list[tuple[Job, int]] = []
+        """Each job, and how many problems came before it."""
 
     @cached_property
     def examiner(self) -> "Examiner":
@@ -72,8 +69,9 @@ class Checker:
     def report(self, commit: str, fault: Fault) -> None:
         self.problems.append(Problem(commit=commit, rule=fault.rule, message=str(fault)))
 
-    def extend(self, head: str, depth: Depth = "full") -> None:
-        index = self.index
+    def extend(self, head: str, depth: Depth = "full", *, parallel: bool = False) -> None:
+        """With `parallel`, a long backlog of measurements is shared among other processes."""
+        index, self._backlog = self.index, []
         for commit_id, parent_ids, commit in self._walk(head):
             parents = [entry for entry in map(index.get, parent_ids) if entry]
             entry, contents = index.place(commit_id, parents), None
@@ -84,12 +82,31 @@ class Checker:
                     entry, contents = self._check_commit(entry, parent_ids, commit, depth)
                 except Fault as fault:
                     self.report(commit_id, fault)
-            whole = depth == "full" or (depth == "records" and _is_relied_on(contents))
             index.add(entry)
-            if contents and whole:
+            if contents and depth == "full":
                 self._attempt(self._check_contents, entry, contents)
             elif contents and depth == "records":
-                self._attempt(self._check_headline, entry, contents)
+                self._attempt(self._check_relied_on, entry, contents)
+        if self._backlog:
+            self._audit_backlog(parallel)
+
+    def _audit_backlog(self, parallel: bool) -> None:
+        from gitbench.ledger.verify.backlog import work_off
+
+        walked, problems = dict(self.newer), []
+        outcomes = work_off([job for job, _ in self._backlog], self.examiner, parallel=parallel)
+        self.newer.clear()  # So that its order does not show which process did what.
+        self.newer.update(walked)
+        for (job, place), outcome in zip(self._backlog, outcomes, strict=True):
+            if outcome.newer:
+                self.newer[job.measured] = outcome.newer
+            if outcome.examined:
+                self.outcomes[job.measured] = outcome
+            if outcome.fault:
+                rule, message = outcome.fault
+                problems.append((place, Problem(commit=job.commit, rule=rule, message=message)))
+        for place, problem in reversed(problems):
+            self.problems.insert(place, problem)
 
     def _attempt(self, check: Callable[..., None], entry: Entry, *args: object) -> None:
         try:
@@ -140,7 +157,7 @@ class Checker:
             raise Fault(1, "the root is not a genesis record")
         if depth == "quick" and commit.record_sha256 and not commit.authority:
             return entry, None
-        contents = self.reader.of_commit(commit)
+        contents = self.reader.of_commit(entry.commit, commit)
         if parents and contents.record.kind == "genesis":
             raise Fault(3, "a genesis record that is not the root")
         if contents.newer:
@@ -156,9 +173,16 @@ class Checker:
             return entry._replace(kind=kind, target=UNKNOWN_AUTHORITY), contents
         return self._references.describe(entry, contents.record), contents
 
-    def _check_headline(self, entry: Entry, contents: Contents) -> None:
-        if entry.seal is None and (headline := headline_of(contents.record)):
-            check_verdict(headline)
+    def _check_relied_on(self, entry: Entry, contents: Contents) -> None:
+        """A reveal ends a secret, and a persona's scores decide predictions and telemetry."""
+        record = contents.record
+        if isinstance(record, Reveal):
+            record = self.reader.unseal(self.index[record.of], contents.blobs).record
+        if headline := headline_of(record):
+            if headline.fidelity:
+                self._check_contents(entry, contents)
+            elif entry.seal is None:
+                check_verdict(headline)
 
     def _check_contents(self, entry: Entry, contents: Contents) -> None:
         record = contents.record
@@ -173,10 +197,13 @@ class Checker:
             )
         elif isinstance(record, Reveal):
             self.reader.check_hashes(contents)
-            sealed = self.index[record.of]
-            self.examiner.forget()
-            self.examiner.examine(sealed, self.reader.unseal(sealed, contents.blobs))
+            self._audit_later(entry, self.index[record.of])
         elif entry.kind in BASELINES + ATTEMPTS:
-            whole = self.reader.whole(entry) if entry.seal else contents
-            if whole:
-                self.examiner.examine(entry, whole)
+            self._audit_later(entry, entry)
+
+    def _audit_later(self, holder: Entry, measured: Entry) -> None:
+        from gitbench.ledger.verify.backlog import job_for
+
+        if contents := self.reader.held_by(holder, measured):
+            job = job_for(self.store, holder.commit, measured, contents)
+            self._backlog.append((job, len(self.problems)))

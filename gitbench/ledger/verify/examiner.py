@@ -1,9 +1,10 @@
-"""Fetches what an audit needs, and keeps count of what was recomputed and what was not."""
+"""Fetches what an audit needs, and scores only the replies that this clone has not scored."""
 
-from collections import Counter
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
 
-from gitbench.format.differences import Difference
 from gitbench.format.evidence import Evidence
 from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
 from gitbench.format.probe import ProbeSet
@@ -13,34 +14,40 @@ from gitbench.ledger.faults import Fault
 from gitbench.ledger.index import Entry, Index
 from gitbench.ledger.verify.audit import Audited, audit_baseline, audit_comparison, audit_refusal
 from gitbench.ledger.verify.origins import check_source
-from gitbench.ledger.verify.results import changed_scores
+from gitbench.ledger.verify.rescoring import Rescore, changed_scores, score_again, with_scores
+
+if TYPE_CHECKING:
+    from gitbench.ledger.verify.workers import Workers
 
 
 class Examiner:
     def __init__(
         self, reader: Reader, index: Index, newer: dict[str, str], checked: Checked
     ) -> None:
-        self._checked = checked
-        self._reader = reader
-        self._index = index
-        self._last: Audited | None = None
-        self._baseline = lru_cache(maxsize=8)(self._read_baseline)
+        self.checked = checked
+        self.reader = reader
+        self.index = index
+        self._baselines: dict[str, Audited] = {}
+        """The last few that were audited, since their attempts need them."""
         self.newer = newer
         self.examined: set[str] = set()
-        self.scores: Counter[str] = Counter()
-        self.differences: dict[str, list[Difference]] = {}
+        self._workers: Workers | None = None
 
-    def _read_baseline(self, commit: str) -> Audited | None:
+    @contextmanager
+    def scoring_in(self, workers: "Workers") -> Iterator[None]:
+        self._workers = workers
+        try:
+            yield
+        finally:
+            self._workers = None
+
+    def _baseline(self, commit: str) -> Audited | None:
         """None where its evidence is sealed elsewhere."""
-        if self._last and self._last.commit == commit:
-            return self._last
-        entry = self._index[commit]
-        contents = self._reader.whole(entry)
+        if commit in self._baselines:
+            return self._baselines[commit]
+        entry = self.index[commit]
+        contents = self.reader.whole(entry)
         return self.examine(entry, contents) if contents else None
-
-    def forget(self) -> None:
-        """Call when evidence has arrived that was missing before."""
-        self._baseline.cache_clear()
 
     def examine(
         self, entry: Entry, contents: Contents, probes: ProbeSet | None = None
@@ -54,17 +61,19 @@ class Examiner:
         if contents.newer:
             self.newer[entry.commit] = contents.newer
         if isinstance(record, Registration | Benchmark):
-            audited = self._last = self._audit_baseline(entry, contents, record, probes)
+            audited = self._audit_baseline(entry, contents, record, probes)
         elif isinstance(record, Comparison | Refusal):
             audited = self._audit_attempt(entry, contents, record)
         else:
             return None
         if audited is None:
             return None
+        if not isinstance(record, Comparison):
+            self._baselines = dict([*self._baselines.items(), (entry.commit, audited)][-2:])
         if audited.newer:
             self.newer[entry.commit] = audited.newer
-        elif entry.commit not in self.examined:
-            self._count(audited)
+        else:
+            self.examined.add(entry.commit)
         return audited
 
     def _audit_baseline(
@@ -75,18 +84,17 @@ class Examiner:
         probes: ProbeSet | None,
     ) -> Audited | None:
         try:
-            if probes is None or probes.canonical != self._reader.probe_bytes(contents):
-                probes = self._reader.probes(contents)
+            if probes is None or not self.reader.has_probes(contents, probes):
+                probes = self.reader.probes(contents)
         except Fault:
             if contents.newer:  # A newer scorer has keys that this release refuses.
                 return None
             raise
-        evidence, newer = self._reader.evidence(contents, probes)
+        evidence, newer = self.reader.evidence(contents, probes)
         newer = contents.newer or newer
-        newer = newer or check_source(self._reader, self._index, entry, record, evidence)
-        note = self._checked.recall(entry.commit, record, contents.sha256)
-        known = note.scores if note else None
-        audited = audit_baseline(entry.commit, record, evidence, newer, known)
+        newer = newer or check_source(self.reader, self.index, entry, record, evidence)
+        note = self.checked.recall(entry.commit, record, contents.sha256)
+        audited = audit_baseline(entry.commit, record, evidence, newer, self._rescorer(note))
         return audited if note else self._noted(audited, contents, evidence)
 
     def _audit_attempt(
@@ -105,28 +113,22 @@ class Examiner:
             self.examined.add(entry.commit)
             return None
         probes = against.signed.probes
-        if self._reader.probe_bytes(contents) != probes.canonical:
+        if not self.reader.has_probes(contents, probes):
             raise Fault(6, "the comparison's probes are not its registration's")
-        evidence, newer = self._reader.evidence(contents, probes)
+        evidence, newer = self.reader.evidence(contents, probes)
         newer = self.newer.get(entry.commit) or newer
-        note = self._checked.recall(entry.commit, record, contents.sha256)
-        known = note.scores if note else None
-        audited = audit_comparison(entry.commit, record, evidence, against, newer, known)
+        note = self.checked.recall(entry.commit, record, contents.sha256)
+        rescore = self._rescorer(note)
+        audited = audit_comparison(entry.commit, record, evidence, against, newer, rescore)
         return audited if note else self._noted(audited, contents, evidence)
+
+    def _rescorer(self, note: Note | None) -> Rescore:
+        if note:
+            return lambda stored, _: with_scores(stored, note.scores)
+        return partial(score_again, workers=self._workers)
 
     def _noted(self, audited: Audited, contents: Contents, stored: Evidence) -> Audited:
         if not audited.newer:
             note = Note(scores=changed_scores(stored, audited.today), today=audited.moved_to)
-            self._checked.keep(audited.commit, audited.record, contents.sha256, note)
+            self.checked.keep(audited.commit, audited.record, contents.sha256, note)
         return audited
-
-    def _count(self, audited: Audited) -> None:
-        self.examined.add(audited.commit)
-        stored = audited.signed
-        by_id = stored.probes.by_id
-        scored = [r for r in (*stored.results, *stored.control) if r.error is None]
-        trusted = sum(by_id[result.id].scoring.trusted for result in scored)
-        self.scores["trusted"] += trusted
-        self.scores["recomputed"] += len(scored) - trusted
-        if audited.differences:
-            self.differences[audited.commit] = audited.differences

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from gitbench import scorers
-from gitbench.errors import CallError, GitbenchError
 from gitbench.format.differences import Difference, differences
-from gitbench.format.evidence import Evidence
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result, Score
 from gitbench.ledger.faults import Fault
@@ -47,47 +45,6 @@ class ScorerVersions:
         """Whether the record claims to have scored this probe as this release does."""
         rules = self._probes[probe_id].scoring.rules()
         return not self.other or self.other.isdisjoint(rule.type for rule in rules)
-
-
-def todays_evidence(
-    stored: Evidence, versions: ScorerVersions, known: Mapping[int, Score] | None
-) -> Evidence:
-    """With today's scores. `known` is what `changed_scores` gave for the same bytes before."""
-    results = [*stored.results, *stored.control]
-    if known is None:
-        results = _rescore(stored.probes, results, versions)
-    else:
-        for number, score in known.items():
-            results[number] = results[number].with_score(score)
-    first_control = len(stored.results)
-    return Evidence(stored.probes, results[:first_control], results[first_control:])
-
-
-def changed_scores(stored: Evidence, today: Evidence) -> dict[int, Score]:
-    """Today's scores that are not the stored ones, by their number among results and control."""
-    pairs = zip([*stored.results, *stored.control], [*today.results, *today.control], strict=True)
-    changed = {number: now.as_score() for number, (was, now) in enumerate(pairs) if was is not now}
-    return {number: score for number, score in changed.items() if score}
-
-
-def _rescore(probes: ProbeSet, results: Sequence[Result], versions: ScorerVersions) -> list[Result]:
-    """The results, with today's score wherever that needs no judge, embedder or function."""
-
-    def again(result: Result) -> Result:
-        probe = probes.by_id[result.id]
-        if result.output is None or probe.scoring.trusted:
-            return result
-        try:
-            score = scorers.score_replies(probe, result.replies())
-        except GitbenchError as error:
-            as_stored = isinstance(error, CallError) and result.error is not None
-            if as_stored or not versions.is_todays(probe.id):
-                return result
-            raise Fault(6, f"a stored reply cannot be scored: {error}") from None
-        same = score.__dict__.items() <= result.__dict__.items()
-        return result if same else result.with_score(score)
-
-    return list(map(again, results))
 
 
 def score_changes(was: Result | Score, now: Result | Score, of: str) -> Iterator[Difference]:
