@@ -100,14 +100,12 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
         record = contents.record if contents else None
         if not isinstance(record, Registration) or record.probes_path is None:
             return "unknown"
+        if entry.seal and not (ledger.store.root / record.probes_path).exists():
+            return "unknown"  # Sealed probes are not committed, and compare uses the evidence's.
         digest = digest_at(record.probes_path, record.format)
-        return (
-            "unchanged"
-            if digest == record.probe_set_digest
-            else "changed"
-            if digest
-            else "unreadable"
-        )
+        if digest is None:
+            return "unreadable"
+        return "unchanged" if digest == record.probe_set_digest else "changed"
 
     def described(entry: Entry) -> OpenRegistration:
         view = _newest_attempt(ledger, entry)

@@ -46,7 +46,7 @@ def forge_head(sim, **fields):
 
 @pytest.mark.parametrize("forged", [False, True])
 def test_workers_find_the_same_in_the_same_order(sim, share, scored, forged):
-    sim.register("sealed", probes=sums(21), sealed=True)
+    sim.register("sealed", probes=sums(480)[460:], sealed=True)
     sim.register("large", probes=sums(450))
     expected = []
     for against in ["before", "sealed"] * 2 + ["large", "before"]:

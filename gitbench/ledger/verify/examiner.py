@@ -27,7 +27,7 @@ class Examiner:
         self.checked = checked
         self.reader = reader
         self.index = index
-        self._baselines: dict[str, Audited] = {}
+        self._baselines: list[tuple[Contents, Audited]] = []
         """The last few that were audited, since their attempts need them."""
         self.newer = newer
         self.examined: set[str] = set()
@@ -43,10 +43,11 @@ class Examiner:
 
     def _baseline(self, commit: str) -> Audited | None:
         """None where its evidence is sealed elsewhere."""
-        if commit in self._baselines:
-            return self._baselines[commit]
         entry = self.index[commit]
         contents = self.reader.whole(entry)
+        for read, audited in self._baselines:
+            if audited.commit == commit and contents and read.blobs == contents.blobs:
+                return audited
         return self.examine(entry, contents) if contents else None
 
     def examine(
@@ -69,7 +70,7 @@ class Examiner:
         if audited is None:
             return None
         if not isinstance(record, Comparison):
-            self._baselines = dict([*self._baselines.items(), (entry.commit, audited)][-2:])
+            self._baselines = [*self._baselines[-1:], (contents, audited)]
         if audited.newer:
             self.newer[entry.commit] = audited.newer
         else:
