@@ -200,6 +200,7 @@ def test_what_has_no_room_is_said_where_it_is_missing(shootout, monkeypatch):
 
 
 def test_records_are_read_one_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr("gitbench.ledger.contents._KEPT_BYTES", 0)
     sim = Simulator(tmp_path)
     for _ in range(5):
         sim.compare("before")
