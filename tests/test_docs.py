@@ -205,7 +205,8 @@ def test_the_source_names_only_pages_that_exist():
 
 
 def commands(group=app, prefix=""):
-    for name, command in group.commands.items():
+    for name in group.list_commands(None):
+        command = group.commands[name]
         if isinstance(command, click.Group):
             yield from commands(command, f"{name} ")
         else:

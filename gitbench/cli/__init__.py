@@ -8,50 +8,9 @@ import io
 import signal
 import sys
 
-from gitbench.cli import (
-    capture,
-    diff,
-    hook,
-    init,
-    measure,
-    owners,
-    persona,
-    probes,
-    probes_import,
-    read,
-    reveal,
-    serve,
-    setup,
-    share,
-    signers,
-    stamp,
-    try_probes,
-    verify,
-)
 from gitbench.cli.app import app
 
-__all__ = [
-    "app",
-    "capture",
-    "diff",
-    "hook",
-    "init",
-    "main",
-    "measure",
-    "owners",
-    "persona",
-    "probes",
-    "probes_import",
-    "read",
-    "reveal",
-    "serve",
-    "setup",
-    "share",
-    "signers",
-    "stamp",
-    "try_probes",
-    "verify",
-]
+__all__ = ["app", "main"]
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
@@ -20,6 +21,11 @@ _SECTIONS = {
     "Personas": "benchmark predict telemetry export",
     "Connect": "capture mcp completion",
 }
+_MODULES = (
+    *("measure", "hook", "read", "verify", "share", "diff", "try_probes", "persona"),
+    *("probes_import", "init", "setup", "owners", "signers", "stamp", "reveal", "capture", "serve"),
+)
+"""Each adds its commands to `app` as it is imported. Those in daily use come first."""
 
 
 def example(*lines: str) -> str:
@@ -37,6 +43,18 @@ def _fail(context: click.Context, code: int, message: str, error: BaseException)
 
 
 class _App(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in _MODULES:
+            import_module(f"gitbench.cli.{module}")
+            if cmd_name in self.commands:
+                break
+        return self.commands.get(cmd_name)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        for module in _MODULES:
+            import_module(f"gitbench.cli.{module}")
+        return sorted(self.commands)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -60,6 +78,7 @@ class _App(click.Group):
             _fail(ctx, 70, f"This is a bug: {type(error).__name__}: {error}\n{advice}", error)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.list_commands(ctx)
         for title, names in _SECTIONS.items():
             with formatter.section(title):
                 rows = [

@@ -117,26 +117,28 @@ class Probe(SpooledModel):
 
     def canonical(self) -> str:
         """This probe's line in the canonical file."""
+        return self.canonical_bytes().decode()
+
+    def canonical_bytes(self) -> bytes:
         apart = {"tools"} if self.tools else None
         fields = self.model_dump(exclude_defaults=True, by_alias=True, exclude=apart)
         # These stay even at their defaults, as metadata did, so that a set keeps its digest.
-        written = {key: getattr(self, key) for key in FORMAT_2_KEYS & self.model_fields_set}
-        if self.tools:
-            return _line_with_tools(written | fields)
-        return jsonio.dumps(written | fields)
+        fields = {key: getattr(self, key) for key in FORMAT_2_KEYS & self.model_fields_set} | fields
+        return b"{%s}" % b",".join([_member(key, fields[key]) for key in sorted(fields)])
 
 
-def _line_with_tools(fields: dict[str, Any]) -> str:
-    """What `jsonio.dumps` gives. Tools are most of a line and repeat, so their text is reused."""
-    before = jsonio.dumps({key: value for key, value in fields.items() if key < "tools"})
-    after = {key: value for key, value in fields.items() if key > "tools"}
-    end = f",{jsonio.dumps(after)[1:]}" if after else "}"
-    return f'{before[:-1]},"tools":{_canonical_json(to_json(fields["tools"]))}{end}'
+def _member(key: str, value: Any) -> bytes:
+    """What `jsonio.dumps` gives, by quicker ways for the texts and tools that fill most lines."""
+    if type(value) is str:
+        return b"%s:%s" % (to_json(key), to_json(value))
+    if key == "tools":
+        return b'"tools":%s' % _canonical_json(to_json(value))
+    return b"%s:%s" % (to_json(key), jsonio.dumps(value).encode())
 
 
 @lru_cache(maxsize=16)
-def _canonical_json(data: bytes) -> str:
-    return jsonio.dumps(json.loads(data))
+def _canonical_json(data: bytes) -> bytes:
+    return jsonio.dumps(json.loads(data)).encode()
 
 
 class ProbeSet(Sequence[Probe]):
@@ -174,7 +176,7 @@ class ProbeSet(Sequence[Probe]):
     def canonical(self) -> bytes:
         """The bytes of `probes.jsonl`."""
         file = io.BytesIO()  # Joining would hold the whole text three times.
-        file.writelines(probe.canonical().encode() + b"\n" for probe in self._probes)
+        file.writelines(probe.canonical_bytes() + b"\n" for probe in self._probes)
         return file.getvalue()
 
     @cached_property
@@ -184,11 +186,11 @@ class ProbeSet(Sequence[Probe]):
 
 def tree_id(canonical: bytes) -> str:
     """The ID of the git tree that holds these bytes as `probes.jsonl`."""
-    blob = _object_id(b"blob", canonical)
-    return _object_id(b"tree", b"100644 probes.jsonl\0" + blob).hex()
+    blob = object_id(b"blob", canonical)
+    return object_id(b"tree", b"100644 probes.jsonl\0" + blob).hex()
 
 
-def _object_id(kind: bytes, content: bytes) -> bytes:
+def object_id(kind: bytes, content: bytes) -> bytes:
     hasher = hashlib.sha1(b"%s %d\0" % (kind, len(content)))
     hasher.update(content)
     return hasher.digest()

@@ -1,6 +1,7 @@
 """Reading and writing git objects while `git gc` may be moving or deleting them."""
 
 import hashlib
+import os
 import struct
 import time
 import zlib
@@ -10,6 +11,8 @@ from typing import TypeVar
 
 import pygit2
 from pygit2.enums import ObjectType
+
+from gitbench.format.probe import object_id
 
 T = TypeVar("T")
 Object = tuple[ObjectType, bytes]
@@ -50,7 +53,18 @@ class Objects:
             return False
 
     def write(self, kind: ObjectType, data: bytes) -> str:
+        if kind == ObjectType.BLOB and (oid := self._freshened(data)):
+            return oid
         return str(self._retried(lambda: self._odb.write(kind, data), 10))
+
+    def _freshened(self, blob: bytes) -> str | None:
+        """The ID of a loose blob that is there already. pygit2 compresses it before it looks."""
+        oid = object_id(b"blob", blob).hex()
+        try:
+            os.utime(self._folder / oid[:2] / oid[2:])  # As git does, so that gc spares it.
+        except OSError:
+            return None
+        return oid
 
 
 def pack_of(objects: Collection[Callable[[], Object]]) -> bytes:

@@ -1,5 +1,6 @@
 """What is sealed, and what may be revealed. No other module decides either."""
 
+import io
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -86,7 +87,7 @@ def are_secret(ledger: Ledger | None, probes: ProbeSet) -> bool:
 
 def _credential_in_probes(probes: ProbeSet, secrets: Collection[str]) -> str | None:
     keys = list(filter(looks_like_a_key, secrets))
-    for probe, line in zip(probes, probes.canonical.splitlines(), strict=True):
+    for probe, line in zip(probes, io.BytesIO(probes.canonical), strict=True):
         if kind := next(_credentials(line.decode(), keys), ("", ""))[0]:
             return f"probe {one_line(probe.id, 60)!r} holds {kind}"
     return None

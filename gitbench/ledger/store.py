@@ -218,6 +218,9 @@ class Store:
             if not self._objects.has(blob):
                 raise Fault(1, f"{path} is missing{self._why_missing()}")
 
+    def write_blob(self, data: bytes) -> str:
+        return self.write(ObjectType.BLOB, data)
+
     def write_commit(self, raw: bytes) -> str:
         return self.write(ObjectType.COMMIT, raw)
 

@@ -66,6 +66,7 @@ class _Response(HTTPResponse):
 class _Connection(HTTPConnection):
     response_class = _Response
     _reused = False
+    _unsent: list[bytes] | None = None
 
     def connect(self) -> None:
         self._reused = False
@@ -74,6 +75,21 @@ class _Connection(HTTPConnection):
         except _FAILURES as error:
             raise _NotConnected from cause_of(error)
 
+    def send(self, data: Any) -> None:
+        if self._unsent is None:
+            super().send(data)
+        else:
+            self._unsent.append(data)
+
+    def _request_in_one_piece(self, *arguments: Any, **options: Any) -> None:
+        """urllib3 sends a head and its body apart, which wakes the server twice."""
+        pieces = self._unsent = []
+        try:
+            super().request(*arguments, **options)
+        finally:
+            self._unsent = None
+        self.send(b"".join(pieces))
+
     def request(self, *arguments: Any, **options: Any) -> None:
         if self.sock is None:
             self.connect()
@@ -81,7 +97,10 @@ class _Connection(HTTPConnection):
         self._owner = deadline = _deadline.get()
         deadline.on_fire(partial(self._cut, self.sock, deadline))
         with suppress(*_CLOSED):  # A server may refuse a long prompt before it has read it all.
-            super().request(*arguments, **options)
+            if isinstance(options.get("body"), bytes):
+                self._request_in_one_piece(*arguments, **options)
+            else:
+                super().request(*arguments, **options)
             if _QUICKACK:
                 # A server that writes its head and body apart waits 40 ms for a delayed ACK.
                 self.sock.setsockopt(socket.IPPROTO_TCP, _QUICKACK, 1)

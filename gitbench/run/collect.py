@@ -1,7 +1,7 @@
 """The first step: ask the model, or read a recording. Nothing after it cares which."""
 
 import json
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,7 +14,6 @@ from gitbench.format.results import Result, Score
 from gitbench.run.calls import Calls
 from gitbench.run.checkpoint import without_words
 from gitbench.run.executor import run_all
-from gitbench.run.warm_up import build_validators
 
 _NOT_ASKED_AGAIN = "That is the model's own answer, so --resume does not ask for another."
 
@@ -51,12 +50,18 @@ class Collected(NamedTuple):
 
 
 def collect(
-    tasks: Iterable[Task], calls: Calls, ahead: int | None = None
+    tasks: Iterable[Task],
+    calls: Calls,
+    ahead: int | None = None,
+    meanwhile: Callable[[], None] | None = None,
 ) -> Generator[Collected, None, None]:
-    """As they arrive or, with `ahead`, in the tasks' order and at most that many early."""
+    """As they arrive or, with `ahead`, in the tasks' order and at most that many early.
+
+    `meanwhile` is called once, if there comes a moment with nothing to do but wait.
+    """
     jobs = calls.setup.jobs(calls.setup.model) if calls.setup.asks else 1
     work = partial(_collect_one, calls)
-    return run_all(tasks, work, jobs, calls.cancel, ahead=ahead, meanwhile=build_validators)
+    return run_all(tasks, work, jobs, calls.cancel, ahead=ahead, meanwhile=meanwhile)
 
 
 def _collect_one(calls: Calls, task: Task) -> Collected:

@@ -1,6 +1,7 @@
 """Every registration, comparison and benchmark, from the first call to the commit."""
 
 from contextlib import closing
+from functools import partial
 
 from gitbench.notes import sealed_errors
 from gitbench.run.calls import Calls
@@ -12,6 +13,7 @@ from gitbench.run.progress import with_progress
 from gitbench.run.resume import open_checkpoint
 from gitbench.run.schedule import Schedule
 from gitbench.run.score import score
+from gitbench.run.warm_up import warm_up
 
 
 def measure(job: Job) -> Committed:
@@ -24,11 +26,11 @@ def measure(job: Job) -> Committed:
         if isinstance(job.goal, Attempt):
             order = checkpoint.journal.facts["order"]
             trial = job.goal.registered.trial(order, job.goal.candidates, job.setup.prices)
-        schedule = Schedule(job, trial)
+        schedule, meanwhile = Schedule(job, trial), partial(warm_up, job)
 
         with (
             Calls(job.setup, checkpoint) as calls,
-            closing(collect(schedule.tasks(), calls, schedule.ahead)) as replies,
+            closing(collect(schedule.tasks(), calls, schedule.ahead, meanwhile)) as replies,
             closing(score(replies, calls, schedule.ahead)) as results,
         ):
             gathered = schedule.take(with_progress(results, schedule.total, job.setup, job.notes))

@@ -1,5 +1,6 @@
 """Whether a run's record will fit every limit, whatever the model replies."""
 
+import io
 from collections.abc import Iterable
 from heapq import nlargest
 
@@ -40,7 +41,7 @@ def check_record_fits(probes: ProbeSet, plan: Plan, runners: Iterable[RunnerInfo
 def _check_stored_probes(canonical: bytes) -> None:
     """Their stored form can be longer than their file: `1e300` is written out."""
     too_long = len(canonical) > limits.PROBE_BYTES and any(
-        len(line) >= limits.PROBE_BYTES for line in canonical.splitlines()
+        len(line) > limits.PROBE_BYTES for line in io.BytesIO(canonical)
     )
     if too_long or len(canonical) > limits.SET_BYTES:
         raise UsageError(

@@ -21,13 +21,14 @@ def find_groups(probes: Collection[Probe]) -> dict[str, int]:
         return number
 
     ids = []
-    askers = Counter([probe.question for probe in probes])
+    questions = [hash(probe.question) for probe in probes]  # The texts can fill gigabytes.
+    askers = Counter(questions)
     first_with_input: dict[str, int] = {}
     first_in_group: dict[str, int] = {}
     for number, probe in enumerate(probes):
         ids.append(probe.id)
         parents.append(number)
-        if askers[probe.question] > 1:  # Else it has no twin, and a whole input is slow to write.
+        if askers[questions[number]] > 1:  # Else it has no twin, and an input is slow to write.
             parents[number] = first_with_input.setdefault(probe.model_input(), number)
         if probe.group is not None and probe.group != "":
             parents[root(number)] = root(first_in_group.setdefault(str(probe.group), number))

@@ -66,15 +66,15 @@ def test_selftest_fails_on_a_broken_install(monkeypatch):
 
 
 def commands(group=app):
-    for command in group.commands.values():
-        yield command
+    for name in group.list_commands(None):
+        yield (command := group.commands[name])
         if isinstance(command, click.Group):
             yield from commands(command)
 
 
 def test_every_command_is_listed_and_has_an_example(project):
     listed = project.says("--help")
-    assert all(f" {name} " in listed for name in app.commands)
+    assert all(f" {name} " in listed for name in app.list_commands(None))
     assert [c.name for c in commands() if "gitbench " not in (c.epilog or "")] == []
     assert project.says("--version") == f"gitbench {gitbench.__version__}"
 

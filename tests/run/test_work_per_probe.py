@@ -77,6 +77,12 @@ def test_the_reused_text_of_tools_is_their_canonical_json(parameters, metadata):
     assert load_probes([fields])[0].canonical() == jsonio.dumps(fields)
 
 
+def test_every_character_is_stored_as_canonical_json_has_it():
+    text = "".join(chr(n) for n in range(0x110000) if not 0xD800 <= n < 0xE000)
+    fields = sums(1)[0] | {"prompt": text, text[:300]: text[:300]}
+    assert load_probes([fields])[0].canonical() == jsonio.dumps(fields)
+
+
 def test_other_work_is_done_once_in_the_consumers_thread_while_it_waits():
     threads, done = [], threading.Event()
 
