@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gitbench.api.read_view import read_view
 from gitbench.api.telemetry import SubstrateRow, substrate_rows
@@ -29,12 +29,15 @@ class Views:
         return len(self._entries)
 
     def __iter__(self) -> Iterator[View]:
-        return self.read(evidence=True)
-
-    def read(self, *, evidence: bool) -> Iterator[View]:
+        """Without their evidence, which is most of the cost."""
+        examined = self._ledger.checker.examiner.examined
         for entry in self._entries:
             with suppress(LedgerError):  # Its registration is broken, as the verification says.
-                yield read_view(self._ledger, entry, evidence=evidence)
+                view = read_view(self._ledger, entry, evidence=False)
+                yield replace(view, checked=entry.commit in examined)
+
+    def with_evidence(self, view: View) -> View:
+        return read_view(self._ledger, self._ledger.index[view.commit], evidence=True)
 
 
 @dataclass(frozen=True)

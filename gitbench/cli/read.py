@@ -64,7 +64,7 @@ def report(ref: str | None, out: Path, sealed: bool, as_json: bool) -> None:
     from gitbench.reports.html import page
 
     found = dossier(ref, sealed=sealed)
-    write_file(out, page(found).encode(), replace=True)
+    write_file(out, page(found), replace=True)
     if as_json:
         emit_json({"out": str(out), "records": len(found.views), "ok": found.verification.ok})
     else:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 from gitbench.format.figures import Effect, Plan
 from gitbench.text import count, one_line
@@ -16,6 +17,12 @@ def bounded(value: float) -> float:
 
 def points(score: float | None, digits: int = 1) -> str:
     return "n/a" if score is None else f"{round(100 * bounded(score), digits):g}"
+
+
+@lru_cache(maxsize=256)
+def points_words(score: float | None) -> str:
+    """Of one reply. Most have one of a few scores, and a page may hold 100,000."""
+    return "no answer" if score is None else f"{points(score)} points"
 
 
 def margin_words(margin: float | None) -> str:

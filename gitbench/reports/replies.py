@@ -10,7 +10,7 @@ from gitbench.format.figures import Flip
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
-from gitbench.reports.points import points
+from gitbench.reports.points import points, points_words
 from gitbench.reports.unit_scores import runs_of
 from gitbench.scorers import visible
 from gitbench.text import clip
@@ -33,7 +33,7 @@ class Side(NamedTuple):
 
     @property
     def score_words(self) -> str:
-        return "no answer" if self.score is None else f"{self.points} points"
+        return points_words(self.score)
 
 
 class Row(NamedTuple):
@@ -80,7 +80,7 @@ def excerpt(text: str, length: int) -> str:
     return f"{text[:half]} [... {len(text) - 2 * half:,} characters left out ...] {text[-half:]}"
 
 
-def _side(
+def side_of(
     probe: Probe, result: Result, score: float | None, newly_failed: Sequence[str] = ()
 ) -> Side:
     """`score` is in the scorer's own range."""
@@ -110,7 +110,7 @@ def _text(result: Result) -> str:
     return "\n".join(filter(None, lines)).replace("\r\n", "\n") or "(empty)"
 
 
-def _asked(probe: Probe) -> str:
+def question_of(probe: Probe) -> str:
     """The user's last words, and any tool results that the model was given after them."""
     results = [] if probe.prompt else takewhile(_is_not_the_users, reversed(probe.messages or ()))
     given = [f"[tool result] {text_of(m)}" for m in results if m["role"] == "tool"]
@@ -140,9 +140,9 @@ def rows_of_flips(
         probe = probes.by_id[flip.id]
         old = _saying(before[flip.id], flip.before_output, flip.before_tool_calls)
         new = _saying(after[flip.id], flip.after_output, flip.after_tool_calls)
-        was_side = _side(probe, old, flip.before_score)
-        now_side = _side(probe, new, flip.after_score, flip.failed_checks)
-        yield Row(probe.id, _asked(probe), probe.tags, was_side, now_side)
+        was_side = side_of(probe, old, flip.before_score)
+        now_side = side_of(probe, new, flip.after_score, flip.failed_checks)
+        yield Row(probe.id, question_of(probe), probe.tags, was_side, now_side)
 
 
 def _by_probe(results: Sequence[Result], ids: set[str]) -> dict[str, list[Result]]:
@@ -165,4 +165,4 @@ def rows_of(probes: ProbeSet, results: Sequence[Result], repeats: int = 1) -> It
     for result in sorted(results, key=lambda r: -2 if r.score is None else r.score):
         probe = probes.by_id[result.id]
         name = f"{probe.id} #{result.repeat + 1}" if repeats > 1 else probe.id
-        yield Row(name, _asked(probe), probe.tags, None, _side(probe, result, result.score))
+        yield Row(name, question_of(probe), probe.tags, None, side_of(probe, result, result.score))

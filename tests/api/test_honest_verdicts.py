@@ -17,7 +17,7 @@ def reports(project, commit):
     """Each report of a record, as plain words."""
     view = gitbench.show(commit, repo=project)
     texts = ["\n".join(record_lines(view)), markdown(view), junit(view)]
-    texts.append(page(dossier(commit, repo=project)))
+    texts.append(page(dossier(commit, repo=project)).decode())
     return [
         flat(text).replace("\\", "").replace("&gt;", ">").replace("\u200b", "") for text in texts
     ]

@@ -12,7 +12,7 @@ def test_sealed_benchmarks_of_the_same_probes_are_ranked_and_stay_private(projec
     found = dossier(repo=project)
     rows = [(row.substrate, row.basis) for row in found.personas["persona"]]
     assert rows == [("named", 1), ("unnamed model", 1)]
-    assert "WHISPERED" not in all_text(page(found))
+    assert "WHISPERED" not in all_text(page(found).decode())
 
 
 def test_a_recital_is_seen_through_terminal_wrapping_and_small_slips(project):

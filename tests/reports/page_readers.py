@@ -10,7 +10,7 @@ from tests.reports.report_readers import parse_html, text_of
 
 
 def page_of(path, ref=None):
-    return parse_html(page(dossier(ref, repo=path)))
+    return parse_html(page(dossier(ref, repo=path)).decode())
 
 
 def by_id(found, name):

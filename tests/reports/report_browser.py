@@ -73,7 +73,7 @@ def emulate(browser, *, width=1200, height=900, scheme="light", script=True):
 @cache
 def page_file(ledger):
     file = ledger / "page.html"
-    file.write_bytes(page(dossier(repo=ledger)).encode())
+    file.write_bytes(page(dossier(repo=ledger)))
     return file
 
 

@@ -217,3 +217,19 @@ def test_records_are_read_one_at_a_time(tmp_path, monkeypatch):
     monkeypatch.setattr(report, "read_view", watched)
     page_of(tmp_path)
     assert len(alive) == 6 and max(alive) <= 4
+
+
+def test_old_attempts_keep_their_verdicts_once_the_page_is_full(tmp_path, monkeypatch):
+    sim = Simulator(tmp_path)
+    sim.register("nightly", probes=sums(100, tags=["sums"]), margin=0.05)
+    made = [sim.compare("nightly", wrong_below(n), substrate="m").commit for n in (50, 3, 0, 1)]
+    roomy = page_of(tmp_path)
+    monkeypatch.setattr(evidence, "EARLIER_ROOM", 1)
+    found = page_of(tmp_path)
+    oldest = by_id(found, made[0][:10])
+    assert "no room for 100 of this record's probes" in text_of(oldest)
+    assert f"gitbench report {made[0][:10]}" in text_of(oldest)
+    assert "unchecked" not in text_of(found) and "50 worse" in text_of(oldest)
+    assert text_of(having(oldest, "by-tag")[0]).count("-50") == 1
+    for section in ("standing", "trends"):
+        assert text_of(by_id(found, section)) == text_of(by_id(roomy, section))

@@ -22,9 +22,13 @@ from tests.simulator import Simulator
 from tests.support import Project
 
 
+def page_text(found):
+    return page(found).decode()
+
+
 @pytest.fixture(scope="module")
 def whole(book):
-    return parse_html(page(book.dossier()))
+    return parse_html(page_text(book.dossier()))
 
 
 def share(element, attribute):
@@ -123,22 +127,22 @@ def test_the_command_on_the_page_verifies_a_fresh_clone(book, whole, tmp_path):
 
 
 def test_the_page_says_nothing_of_who_made_it_or_where(book):
-    first = page(book.dossier())
+    first = page_text(book.dossier())
     gitbench.verify(book.path)
     assert book.dossier().verification.seen_before
-    assert page(book.dossier()) == first
+    assert page_text(book.dossier()) == first
     assert str(book.path.parent) not in first
 
 
 @pytest.mark.parametrize("name", [None, "sealed", "sealed comparison", "sealed refusal"])
 def test_sealed_evidence_is_there_only_when_asked_for(book, name):
-    assert SECRET not in all_text(page(book.dossier(name)))
-    private = all_text(page(book.dossier(name, sealed=True)))
+    assert SECRET not in all_text(page_text(book.dossier(name)))
+    private = all_text(page_text(book.dossier(name, sealed=True)))
     assert SECRET in private and "Do not publish it" in private
 
 
 def test_a_registration_that_is_asked_for_shows_its_replies(book, whole):
-    found = parse_html(page(book.dossier("registration")))
+    found = parse_html(page_text(book.dossier("registration")))
     assert "Replies, lowest first" in text_of(by_id(found, "lead"))
     assert len(rows_of(found, book.commits["registration"])) == 20
     assert "Replies, lowest first" not in text_of(whole)
@@ -165,7 +169,7 @@ def test_a_false_verdict_is_warned_of_first(tmp_path, change, code, warning, sta
 def test_a_ledger_with_no_measurement(tmp_path):
     sim = Simulator(tmp_path)
     sim.head = sim.grant
-    empty = parse_html(page(dossier(repo=tmp_path)))
+    empty = parse_html(page_text(dossier(repo=tmp_path)))
     assert text_of(empty.find(".//h1")) == "No measurement to show"
     assert "Start a ledger" in text_of(empty)
 
@@ -173,10 +177,10 @@ def test_a_ledger_with_no_measurement(tmp_path):
 def test_a_record_from_a_newer_gitbench_is_listed_and_can_lead(tmp_path):
     sim = Simulator(tmp_path)
     newer = sim.sign(sim.notice("gate"))
-    first_row = by_id(parse_html(page(dossier(repo=tmp_path))), "others").find(".//tbody/tr")
+    first_row = by_id(parse_html(page_text(dossier(repo=tmp_path))), "others").find(".//tbody/tr")
     assert text_of(first_row[0]).startswith("Upgrade gitbench to read this gate")
     assert text_of(first_row[1]) == newer[:10]
-    asked_for = by_id(parse_html(page(dossier(newer, repo=tmp_path))), "lead")
+    asked_for = by_id(parse_html(page_text(dossier(newer, repo=tmp_path))), "lead")
     assert text_of(asked_for.find(".//h2")).startswith("Unreadable Upgrade gitbench")
 
 
@@ -193,7 +197,7 @@ def test_a_template_prints_any_text_as_inert_text(text):
 
 def test_no_control_character_reaches_the_page(hostile):
     for view in reversed(gitbench.log(repo=hostile.path)):
-        html = page(dossier(view.commit, repo=hostile.path))
+        html = page_text(dossier(view.commit, repo=hostile.path))
         assert inert(all_text(html)) == all_text(html) and "<img" not in html
     assert "\\x1b[31m" in text_of(by_id(parse_html(html), "registrations"))
 

@@ -1,5 +1,6 @@
 """All that the page shows, gathered for its template."""
 
+import io
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,16 +48,20 @@ class Page:
     records: list[Record]
 
 
-def page(dossier: Dossier) -> str:
-    """The same dossier always gives the same bytes."""
+def page(dossier: Dossier) -> bytes:
+    """In UTF-8. The same dossier always gives the same bytes."""
     template = environment().get_template("page.html")
-    return template.render(
+    pieces = template.generate(
         page=_prepare(dossier),
         style=static_file(*_STYLES),
         script=static_file(*_SCRIPTS),
         version=__version__,
         first_tags=tags.FIRST,
     )
+    # As one string, a single emoji would make every character take four bytes.
+    encoded = io.BytesIO()
+    encoded.writelines(piece.encode() for piece in pieces)
+    return encoded.getvalue()
 
 
 def _prepare(dossier: Dossier) -> Page:

@@ -8,13 +8,13 @@ from typing import NamedTuple, TypedDict
 
 from gitbench.api.view import View
 from gitbench.format.chat import Message, arguments_text, text_of, tool_names
-from gitbench.format.probe import Probe, ProbeSet
+from gitbench.format.probe import Probe
 from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
 from gitbench.reports.html.expected import expected_of
 from gitbench.reports.html.tags import tags_of
-from gitbench.reports.points import points
-from gitbench.reports.replies import Row, flip_rows, rows_of
+from gitbench.reports.points import points_words
+from gitbench.reports.replies import question_of, side_of
 from gitbench.reports.unit_scores import by_probe
 from gitbench.scorers.terminal_output import on_screen
 from gitbench.scorers.thinking import without_thinking
@@ -56,15 +56,24 @@ class Rows:
 
     def __init__(self, view: View, with_unchanged: bool) -> None:
         assert view.audited
-        self._view, self._probes = view, view.audited.signed.probes
+        self._probes = view.audited.signed.probes
         self._after = by_probe(view.audited.signed.results)
         self._before = by_probe(view.audited.paired.before) if view.audited.paired else {}
         self._flips = view.findings.flips if view.findings else []
         flipped = {flip.id for flip in self._flips}
         others = [name for name in self._after if name not in flipped]
-        others.sort(key=lambda name: unit_score(self._probes.by_id[name], self._after[name]) or 0)
-        self._unanswered = [name for name in others if self._has_error(name)]
-        answered = [name for name in others if not self._has_error(name)]
+        failed = {
+            result.id
+            for side in (self._before, self._after)
+            for repeats in side.values()
+            for result in repeats
+            if result.error is not None
+        }
+        self._unanswered = [name for name in others if name in failed]
+        answered = [name for name in others if name not in failed]
+        if with_unchanged:
+            by_id = self._probes.by_id
+            answered.sort(key=lambda name: unit_score(by_id[name], self._after[name]) or 0)
         self._unchanged = answered if with_unchanged else []
         self.n_flips, self.n_unanswered = len(self._flips), len(self._unanswered)
         self.n_unchanged = len(answered)
@@ -73,37 +82,43 @@ class Rows:
         return self.n_flips + self.n_unanswered + len(self._unchanged)
 
     def __iter__(self) -> Iterator[ProbeRow]:
-        for flip, row in zip(self._flips, flip_rows(self._view), strict=True):
+        for flip in self._flips:
             before = _saying(self._before[flip.id], flip.before_output, flip.before_tool_calls)
             after = _saying(self._after[flip.id], flip.after_output, flip.after_tool_calls)
-            shown = self._row(flip.id, row.change, before, after)
-            shown["sides"][-1]["why"] = inert(row.after.why)  # It names the newly failing checks.
-            yield shown
+            change = "worse" if flip.after_score < flip.before_score else "better"
+            yield self._row(flip.id, change, before, after, flip.failed_checks)
         unchanged = "unchanged" if self._before else ""
         for names, change in ((self._unanswered, "unanswered"), (self._unchanged, unchanged)):
             for name in names:
-                before, after = (
-                    sorted(side.get(name, []), key=lambda result: result.error is None)
-                    for side in (self._before, self._after)
-                )
-                yield self._row(name, change, before, after)
+                before, after = self._before.get(name, []), self._after[name]
+                yield self._row(name, change, _errors_first(before), _errors_first(after))
 
-    def _has_error(self, name: str) -> bool:
-        return any(r.error is not None for r in (*self._before.get(name, ()), *self._after[name]))
-
-    def _row(self, name: str, change: str, before: list[Result], after: list[Result]) -> ProbeRow:
+    def _row(
+        self,
+        name: str,
+        change: str,
+        before: list[Result],
+        after: list[Result],
+        newly_failed: Sequence[str] = (),
+    ) -> ProbeRow:
         probe = self._probes.by_id[name]
-        sides = [("Before", before), ("After", after)] if before else [("Reply", after)]
+        sides = [_box("After" if before else "Reply", probe, after, newly_failed)]
+        if before:
+            sides.insert(0, _box("Before", probe, before))
         return ProbeRow(
             id=inert(name),
             change=change,
             tags=tags_of(probe),
             mustPass=probe.must_pass,
             folds=_inert(_context(probe)),
-            prompt=_in_three(inert(_shown(self._probes, after[0]).prompt.replace("\r\n", "\n"))),
+            prompt=_in_three(inert(question_of(probe).replace("\r\n", "\n"))),
             expected=inert(expected_of(probe.scoring)),
-            sides=[_box(label, self._probes, repeats) for label, repeats in sides],
+            sides=sides,
         )
+
+
+def _errors_first(repeats: list[Result]) -> list[Result]:
+    return sorted(repeats, key=lambda r: r.error is None) if len(repeats) > 1 else repeats
 
 
 def _saying(repeats: list[Result], output: str, calls: list[ToolCall]) -> list[Result]:
@@ -113,16 +128,14 @@ def _saying(repeats: list[Result], output: str, calls: list[ToolCall]) -> list[R
     )
 
 
-def _shown(probes: ProbeSet, result: Result) -> Row:
-    return next(rows_of(probes, [result]))
-
-
-def _box(name: str, probes: ProbeSet, repeats: Sequence[Result]) -> ReplyBox:
+def _box(
+    name: str, probe: Probe, repeats: Sequence[Result], newly_failed: Sequence[str] = ()
+) -> ReplyBox:
     first, *others = repeats
-    probe, side = probes.by_id[first.id], _shown(probes, first).after
+    side = side_of(probe, first, first.score, newly_failed)
     folds = _reply_folds(probe, first)
     for result in others:
-        other = _shown(probes, result).after
+        other = side_of(probe, result, result.score)
         summary = f"Repeat {result.repeat + 1}: {_score(probe, [result])}"
         folds.append(Fold(summary, f"{other.text}\n\n({other.why})"))
         folds += [
@@ -135,8 +148,7 @@ def _box(name: str, probes: ProbeSet, repeats: Sequence[Result]) -> ReplyBox:
 
 
 def _score(probe: Probe, results: Sequence[Result]) -> str:
-    score = unit_score(probe, results)
-    return "no answer" if score is None else f"{points(score)} points"
+    return points_words(unit_score(probe, results))
 
 
 def _reply_folds(probe: Probe, result: Result) -> list[Fold]:

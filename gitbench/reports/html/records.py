@@ -30,7 +30,7 @@ from gitbench.reports.record_view import record_view_of
 from gitbench.reports.repeats import had_a_failure
 from gitbench.reports.signers import signer_name
 from gitbench.reports.summary import summary_of
-from gitbench.reports.unit_scores import unit_scores
+from gitbench.reports.unit_scores import unit_mean, unit_scores
 from gitbench.text import listed
 from gitbench.verdict.decide import PASSES
 
@@ -97,28 +97,34 @@ def read_records(dossier: Dossier) -> list[Record]:
     standing, earlier = Room(evidence.STANDING_ROOM), Room(evidence.EARLIER_ROOM)
     records, seen, has_lead = [], set(), False
     for view in dossier.views:
-        record = _record(view, dossier, names.get(view.signer, ""))
         is_newest_verdict = view.kind == "comparison" and not (view.late or has_lead)
-        if view.commit == dossier.focus or (dossier.focus is None and is_newest_verdict):
-            record, has_lead = replace(record, is_lead=True), True
-            record = _with_evidence(record, view, Room(evidence.LEAD_ROOM))
-        elif view.findings:
-            is_superseded = (record.against, record.model) in seen
-            record = _with_evidence(record, view, earlier if is_superseded else standing)
-        seen.add((record.against, record.model))
+        is_lead = view.commit == dossier.focus or (dossier.focus is None and is_newest_verdict)
+        key = (view.headline.against, view.headline.substrate) if view.headline else None
+        is_superseded = view.kind == "comparison" and key in seen and not is_lead
+        room = Room(evidence.LEAD_ROOM) if is_lead else earlier if is_superseded else standing
+        if not is_superseded or room.left > 0 or _needs_evidence(view, dossier):
+            view = dossier.views.with_evidence(view)
+        record = replace(_record(view, dossier, names.get(view.signer, "")), is_lead=is_lead)
+        if is_lead or view.kind == "comparison":
+            record = _with_evidence(record, view, room)
+        has_lead = has_lead or is_lead
+        seen.add(key)
         records.append(record)
     if not has_lead:
         measured = (at for at, each in enumerate(records) if each.is_baseline and each.headline)
         if (at := next((at for at in measured if not records[at].late), None)) is not None:
             records[at] = replace(records[at], is_lead=True)
-    for view in dossier.elsewhere.read(evidence=False):
+    for view in dossier.elsewhere:
         records.append(replace(_record(view, dossier, ""), on_page=False))
     return sorted(records, key=lambda record: dossier.positions[record.commit])
 
 
+def _needs_evidence(view: View, dossier: Dossier) -> bool:
+    """Even for its score."""
+    return view.commit in dossier.verification.differences or unit_mean(view) is None
+
+
 def _with_evidence(record: Record, view: View, room: Room) -> Record:
-    if view.audited is None:
-        return record
     table = tag_table(view, whole=room.left > 0)
     found = evidence_of(view, room, record.is_lead)
     room.left -= len(table.rows if table else ()) * _TAG_ROW_BYTES
@@ -200,10 +206,10 @@ def _score(view: View) -> float | None:
         moved = view.audited.differences if view.audited else []
         today = (each.today for each in moved if each.figure in ("mfs", "persona.after.mfs"))
         return next(today, view.headline.fidelity.mfs)
-    if view.audited is None:
-        return view.headline.mean
-    scores = unit_scores(view.audited.today.probes, view.audited.today.results)
-    return fmean(scores.values()) if scores else None
+    if view.audited and view.audited.differences:
+        scores = unit_scores(view.audited.today.probes, view.audited.today.results)
+        return fmean(scores.values()) if scores else None
+    return view.headline.mean if isinstance(view.record, Sealed) else unit_mean(view)
 
 
 def _basis(record: Measured) -> Hashable:

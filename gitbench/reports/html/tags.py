@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from gitbench.api.view import View
 from gitbench.format.figures import Findings
+from gitbench.format.measurements import Comparison
 from gitbench.format.probe import Probe
 from gitbench.reports import points
 from gitbench.reports.breakdown import breakdown_of
@@ -40,7 +41,7 @@ def tags_of(probe: Probe) -> list[str]:
 
 def tag_table(view: View, whole: bool) -> TagTable | None:
     """Of a comparison. Unless `whole`, only the worst few."""
-    found = view.findings
+    found = view.findings or (view.record if isinstance(view.record, Comparison) else None)
     if found is None:
         return None
     rows = _tested(found) if found.gates else _untested(view)
