@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import gitbench
 
 GITBENCH = str(Path(sys.executable).with_name("gitbench"))
+GIT = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@localhost"]
 IN_FLIGHT = 32
 DELAY = 0.1
 
@@ -106,6 +107,11 @@ def repository(path: Path, probes: list[dict[str, Any]]) -> Path:
     write_probes(path, probes)
     once([GITBENCH, "init"], path)
     return path
+
+
+def commit_probes(path: Path) -> None:
+    once(["git", "add", "probes"], path)
+    once([*GIT, "commit", "-qm", "Probes"], path)
 
 
 def row(*cells: object) -> None:

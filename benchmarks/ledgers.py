@@ -1,16 +1,20 @@
 """Verifying and using ledgers of 10, 1,000 and 10,000 records of 30 probes.
 
-python benchmarks/ledgers.py [ROUNDS [SMALL MEDIUM LARGE]]
+    python benchmarks/ledgers.py FOLDER [--rounds N] [--sizes SMALL MEDIUM LARGE]
+
+Building the ledgers takes most of the time, so they are kept in FOLDER for later runs.
 """
 
+import argparse
+import os
 import random
 import re
+import shutil
 import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import GITBENCH, Cost, header, medians, once, repository, row, scratch
+from harness import GITBENCH, Cost, commit_probes, header, medians, once, repository, row, scratch
 
 import gitbench
 from gitbench.data import DATA
@@ -28,6 +32,9 @@ WORDINGS = [
 
 def build(folder: Path, records: int) -> Path:
     """One registration in five. Replies vary, so that no cache of scores could help."""
+    if (folder / ".git/built").exists():
+        return folder
+    shutil.rmtree(folder, ignore_errors=True)
     probes = gitbench.load_probes(DATA / "probes")
     repository(folder, [probe.model_dump(exclude_defaults=True) for probe in probes])
     answers = {probe.prompt: getattr(probe.scoring, "answer", None) for probe in probes}
@@ -50,14 +57,14 @@ def build(folder: Path, records: int) -> Path:
         [GITBENCH, "signers", "list", "--allowed-signers"], cwd=folder
     )
     (folder / ".git/allowed").write_bytes(allowed)
-    identity = "-c user.name=benchmark -c user.email=benchmark@localhost"
-    for words in ("config gpg.ssh.allowedSignersFile .git/allowed", "gc -q", "add probes"):
-        once(["git", *words.split()], folder)
-    once(["git", *identity.split(), "commit", "-qm", "Probes"], folder)
+    once(["git", "config", "gpg.ssh.allowedSignersFile", ".git/allowed"], folder)
+    once(["git", "gc", "-q"], folder)
+    commit_probes(folder)
     # Staged reformatting makes the hook do its whole job.
     file = folder / "probes/set.jsonl"
     file.write_text("".join(reversed(file.read_text().splitlines(keepends=True))))
     once(["git", "add", "probes"], folder)
+    (folder / ".git/built").touch()
     return folder
 
 
@@ -66,15 +73,24 @@ def job(folder: Path, command: str) -> Callable[[int], Cost]:
     return lambda number: once(words.format(number).split(), folder, codes=(0, 1, 3))
 
 
-def main(rounds: int = 3, *sizes: int) -> None:
-    sizes = sizes or (10, 1000, 10_000)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rounds", type=int, default=1, help="timed runs, after one warm-up")
+    parser.add_argument("--sizes", type=int, nargs=3, default=[10, 1000, 10_000])
+    given = parser.parse_args()
+    kept, rounds, sizes = given.folder.resolve(), given.rounds, given.sizes
     titles = [f"{n:,} records" for n in sizes]
     with scratch() as folder:
-        small, medium, large = (build(folder / str(n), n) for n in sizes)
+        os.environ["GITBENCH_HOME"] = str(kept / "config")  # The ledgers' key.
+        small, medium, large = (
+            shutil.copytree(build(kept / str(n), n), folder / str(n)) for n in sizes
+        )
         checks = ["gitbench verify --quick", "gitbench verify"]
         git = "git log --format=%G? gitbench/ledger"
         at_1k = medians({command: job(medium, command) for command in [git, *checks]}, rounds)
-        at_10k = medians({command: job(large, command) for command in checks}, min(rounds, 3))
+        # These take too long to need a warm-up.
+        at_10k = {command: job(large, command)(0) for command in checks}
         header("Command", titles[1], "git / gitbench", titles[2], "Growth")
         row("`git log --format=%G?`", f"{at_1k[git].seconds:.3g} s", "", "", "")
         for command in checks:
@@ -96,4 +112,4 @@ def main(rounds: int = 3, *sizes: int) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()
