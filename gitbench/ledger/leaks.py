@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -112,19 +113,24 @@ def _has_beside(sign: _Sign, words: list[str], start: int) -> bool:
 
 def _signs_of(lines: list[Line], published: set[object], what: str) -> Iterator[_Sign]:
     """A sheet holds a question's cells apart, so each piece that only one probe has is a sign."""
-    secret = [line for line in lines if line.words and (line.question, line.rule) not in published]
-    uses = Counter(piece for line in lines for piece in _pieces(line))
-    for line in secret:
+    read = [(line, line.words, _pieces(line)) for line in lines]
+    uses = Counter(piece for _, _, pieces in read for piece in pieces)
+    secret = [
+        (line, words, pieces)
+        for line, words, pieces in read
+        if words and (line.question, line.rule) not in published
+    ]
+    for line, words, pieces in secret:
         leak, answers = Leak(what, line.question), _answers(line)
         if line.question in published:
-            yield _Sign(line.words, leak, beside=answers)
+            yield _Sign(words, leak, beside=answers)
             continue
-        if is_telling(line.words):
-            yield _Sign(line.words, leak)
+        if is_telling(words):
+            yield _Sign(words, leak)
         else:
-            yield _Sign(line.words, leak, beside=[*answers, words_of(line.fields["id"])])
-        for piece in _pieces(line):
-            if uses[piece] == 1 and len(piece) < len(line.words):
+            yield _Sign(words, leak, beside=[*answers, words_of(line.fields["id"])])
+        for piece in pieces:
+            if uses[piece] == 1 and len(piece) < len(words):
                 yield _Sign(list(piece), leak, pieces_needed=min(_ENOUGH_PIECES, len(secret)))
         if len(texts := [text for text in line.texts if text]) > 1:  # Other keys stand between.
             longest = max(map(words_of, texts), key=len)
@@ -136,7 +142,7 @@ def _signs_of(lines: list[Line], published: set[object], what: str) -> Iterator[
 
 def _pieces(line: Line) -> set[tuple[str, ...]]:
     pieces = (words_of(piece) for text in line.texts for piece in re.split(r"\n|: ", text))
-    return {tuple(words) for words in pieces if is_telling(words)}
+    return {tuple(map(sys.intern, words)) for words in pieces if is_telling(words)}
 
 
 def _answers(line: Line) -> list[list[str]]:

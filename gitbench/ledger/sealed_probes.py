@@ -1,6 +1,7 @@
 """Which probes the ledger's sealed baselines still keep secret, as far as this clone can see."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,12 +38,17 @@ class Line:
         return [*said, *self.fields.get("turns", ()), self.fields.get("prompt", "")]
 
     @cached_property
-    def words(self) -> list[str]:
-        return words_of("\n".join(self.texts))
+    def _spaced(self) -> str:
+        return " ".join(words_of("\n".join(self.texts)))
 
-    @cached_property
+    @property
+    def words(self) -> list[str]:
+        """Shared between probes, since each word would take many times the memory of its text."""
+        return list(map(sys.intern, self._spaced.split()))
+
+    @property
     def question(self) -> str:
-        return " ".join(self.words) or "".join(self.texts)
+        return self._spaced or "".join(self.texts)
 
     def secrets(self) -> tuple[object, ...]:
         """What could be secret of it: its question, its key to that, or its id and tags too."""
@@ -142,12 +148,13 @@ class SealedProbes:
     def _held(self, ours: Iterable[Line], theirs: list[Line]) -> Iterator[Line]:
         secrets = {secret for line in theirs for secret in line.secrets()}
         by_id = {line.fields["id"]: line for line in theirs}
-        long_ones = [line for line in theirs if is_telling(line.words)]
-        passages = Passages(line.words for line in long_ones)
+        long_ones = [(line, words) for line in theirs if is_telling(words := line.words)]
+        passages = Passages(words for _, words in long_ones)
 
         def given_away(line: Line) -> Iterator[object]:
             yield from (secret for secret in line.secrets() if secret in secrets)
-            yield from (long_ones[number].question for number, _ in passages.places_in(line.words))
+            for number, _ in passages.places_in(line.words):
+                yield long_ones[number][0].question
             if (namesake := by_id.get(line.fields["id"])) and _is_reworded(namesake, line):
                 yield namesake.question
 
@@ -158,5 +165,7 @@ class SealedProbes:
 
 
 def _is_reworded(old: Line, new: Line) -> bool:
+    if old.rule != new.rule:
+        return False
     words, others = set(old.words), set(new.words)
-    return old.rule == new.rule and len(words & others) >= _NEARLY_ALL * max(len(words), 1)
+    return len(words & others) >= _NEARLY_ALL * max(len(words), 1)
