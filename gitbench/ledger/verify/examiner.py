@@ -45,9 +45,6 @@ class Examiner:
         """None where its evidence is sealed elsewhere."""
         entry = self.index[commit]
         contents = self.reader.whole(entry)
-        for read, audited in self._baselines:
-            if audited.commit == commit and contents and read.blobs == contents.blobs:
-                return audited
         return self.examine(entry, contents) if contents else None
 
     def examine(
@@ -58,6 +55,9 @@ class Examiner:
         What a newer release wrote is audited as far as it can be, and listed in `newer`.
         Probes are slow to parse, so those that the caller has stand in for equal stored ones.
         """
+        for read, held in self._baselines:
+            if held.commit == entry.commit and read.blobs == contents.blobs:
+                return held
         record = contents.record
         if contents.newer:
             self.newer[entry.commit] = contents.newer
