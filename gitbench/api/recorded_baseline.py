@@ -19,14 +19,14 @@ from gitbench.importers.probe_file import ProbeSource, parse_probes
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sealing import Reasons
 from gitbench.notes import Notes, sealed_errors
-from gitbench.options import overlay
+from gitbench.options import as_names, overlay, refuse_without
 from gitbench.providers.runner import as_runner
 from gitbench.run.identities import runner_of
 from gitbench.run.recordings.from_log import check_reached, recording_of_log
 from gitbench.run.recordings.from_record import check_same_model, recording_of_record
 from gitbench.run.recordings.from_traffic import check_fair_baseline
 from gitbench.run.setup import Setup, check_setup, substrate_name
-from gitbench.text import count
+from gitbench.text import count, listed, one_line
 from gitbench.verdict.study import find_tags
 
 
@@ -59,6 +59,7 @@ def _from_file(
     config: Config,
     notes: Notes,
 ) -> Prepared:
+    refuse_without(options)
     plan = plan_from(options)
     if source.log:
         source.refuse_probes(given)
@@ -157,12 +158,39 @@ def _plan(
     """The earlier rule, but for the options that the user gives."""
     given = {key: value for key, value in options.items() if value is not None}
     tags = find_tags(probes)
+    changes = {key: given[key] for key in Plan.model_fields if key in given}
+    without = _left_out(theirs, changes, as_names(options.get("without")), name)
     inherited = theirs.model_dump(exclude={"hypothesis"}) | {
         "margin": theirs.margin or 0.0,
-        "tag_margins": {tag: margin for tag, margin in theirs.tag_margins.items() if tag in tags},
+        "max_cost": None if "max-cost" in without else theirs.max_cost,
+        "tag_margins": {
+            tag: margin
+            for tag, margin in theirs.tag_margins.items()
+            if tag in tags and f"tag:{tag}" not in without
+        },
     }
-    changes = {key: given[key] for key in Plan.model_fields if key in given}
     plan = plan_from(overlay(inherited, changes))
-    but = ", but for what you gave" if changes.keys() - {"hypothesis"} else ""
+    but = ", but for what you gave" if without or changes.keys() - {"hypothesis"} else ""
     notes(f"Keeping the plan of {name}{but}: {plan_words(plan)}.")
     return plan
+
+
+def _left_out(theirs: Plan, changes: Mapping[str, Any], named: list[str], name: str) -> set[str]:
+    """The parts of the earlier plan that `--without` names."""
+    without = {"max-cost" if part == "max_cost" else part for part in named}
+    parts = _optional_parts(dict(theirs))
+    if unknown := without - parts:
+        remedy = f"It has {listed(sorted(parts))}." if parts else "Drop it."
+        raise UsageError(
+            f"--without {one_line(min(unknown), 60)}: the plan of {name} has no such part. {remedy}"
+        )
+    if both := without & _optional_parts(changes):
+        raise UsageError(
+            f"{one_line(min(both), 60)} is both given and named by --without. Drop one."
+        )
+    return without
+
+
+def _optional_parts(plan: Mapping[str, Any]) -> set[str]:
+    parts = {f"tag:{tag}" for tag in plan.get("tag_margins", ())}
+    return parts | {"max-cost"} if plan.get("max_cost") else parts

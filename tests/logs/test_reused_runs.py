@@ -188,3 +188,20 @@ def test_only_the_plan_options_that_are_given_change(project):
     assert again(project, max_cost=1.2).plan == first.model_copy(update={"max_cost": 1.2})
     tagged = project.json("register", "--label", "v3", "--from", "v1", "--margin", "b=0.2")["plan"]
     assert tagged == first.model_dump() | {"tag_margins": {"a": 0.1, "b": 0.2}}
+
+
+def test_a_kept_plan_can_lose_its_cost_limit_or_a_tag(project):
+    project.write_probes(sums(tags=["a", "b"]))
+    plan = {"max_cost": 1.5, "tag_margins": {"a": 0.1, "b": 0.2}}
+    first = gitbench.register(label="v1", repo=project, runner=Model(), **plan).plan
+    for options, fault in [
+        ({"without": "tag:c"}, "no such part. It has max-cost, tag:a"),
+        ({"without": "max-cost", "max_cost": 2.0}, "both given and named"),
+        ({"without": "tag:a", "tag_margins": {"a": 0.3}}, "both given and named"),
+        ({"without": "max-cost", "source": None, "runner": right}, "only with --from"),
+    ]:
+        with pytest.raises(UsageError, match=fault):
+            again(project, **options)
+    assert again(project, without="max_cost").plan == first.model_copy(update={"max_cost": None})
+    kept = project.json("register", "--label", "v3", "--from", "v1", "--without", "tag:a")["plan"]
+    assert kept == first.model_dump() | {"tag_margins": {"b": 0.2}}
