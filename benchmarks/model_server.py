@@ -26,6 +26,26 @@ def _choice(body: bytes, working: str, replies: list[str]) -> dict[str, Any] | N
     return None
 
 
+def _in_protocol(head: bytes, choice: dict[str, Any]) -> dict[str, Any]:
+    """The protocols other than chat carry only text here."""
+    text, usage = choice["message"]["content"], {"input_tokens": 12, "output_tokens": 5}
+    if b"/messages " in head:
+        content = [{"type": "text", "text": text}]
+        message = {"type": "message", "content": content, "stop_reason": "end_turn"}
+        return {**message, "model": "m", "usage": usage}
+    if b"/responses " in head:
+        output = [{"type": "message", "content": [{"type": "output_text", "text": text}]}]
+        return {"status": "completed", "output": output, "model": "m", "usage": usage}
+    return {
+        "id": "1",
+        "object": "chat.completion",
+        "created": 0,
+        "model": "m",
+        "choices": [choice],
+        "usage": {"prompt_tokens": 12, "completion_tokens": 5, "total_tokens": 17},
+    }
+
+
 class _Connection(asyncio.Protocol):
     def __init__(self, server: "Server") -> None:
         self.server, self.buffer = server, b""
@@ -47,16 +67,7 @@ class _Connection(asyncio.Protocol):
             self.transport.write(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n")
             return
         self.server.requests += 1
-        answer = json.dumps(
-            {
-                "id": "1",
-                "object": "chat.completion",
-                "created": 0,
-                "model": "m",
-                "choices": [choice],
-                "usage": {"prompt_tokens": 12, "completion_tokens": 5, "total_tokens": 17},
-            }
-        ).encode()
+        answer = json.dumps(_in_protocol(head, choice)).encode()
         start = b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n"
         self.server.loop.call_at(due, self.transport.write, start % len(answer) + answer)
 
