@@ -114,6 +114,8 @@ class RunOptions(AskOptions, total=False):
         bool, Option("switch", "", "Go on when the server names several models.", agent=True)
     ]
     key: Annotated[StrPath | None, Option("text", "FILE", "An Ed25519 SSH key to sign with.")]
+    preload: Sequence[str]
+    """Modules that the caller needs afterwards. They are imported while replies are awaited."""
 
 
 class PlanOptions(TypedDict, total=False):
@@ -160,6 +162,10 @@ class RegisterOptions(PlanOptions, RunOptions, LogOptions, total=False):
         ),
     ]
     metric: Annotated[str, METRIC]
+    without: Annotated[
+        str | Sequence[str],
+        Option("list", "max-cost|tag:TAG", "A part of the plan not to keep, with --from REF."),
+    ]
     sequential: Annotated[
         bool, Option("switch", "", "Let compare stop once the verdict is settled.", agent=True)
     ]
@@ -237,6 +243,12 @@ def refuse_log_options(options: Mapping[str, Any]) -> None:
     for name in ("metric", "provider"):
         if options.get(name) is not None:
             raise UsageError(f"{flag_of(name)} applies only with --from and another tool's log.")
+
+
+def refuse_without(options: Mapping[str, Any]) -> None:
+    """For a registration that keeps no earlier plan."""
+    if options.get("without"):
+        raise UsageError("--without applies only with --from and an earlier record. Drop it.")
 
 
 def check_keywords(options: Mapping[str, Any], group: Any) -> None:

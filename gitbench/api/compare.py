@@ -1,13 +1,10 @@
 """`compare`: measure after the change, and judge it by the registered plan."""
 
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from gitbench.api.exam import Exam, open_exam
 from gitbench.api.models import config_for, with_runners
-from gitbench.api.read_view import view_of
-from gitbench.api.results import CompareResult, RefusedResult
-from gitbench.api.view import View
 from gitbench.files import StrPath
 from gitbench.format.measurements import Refusal
 from gitbench.format.probe_changes import diff_probes
@@ -19,6 +16,10 @@ from gitbench.run.commit import commit_attempt
 from gitbench.run.job import Job
 from gitbench.run.measure import measure
 
+if TYPE_CHECKING:  # What is needed only after the run is imported then, so that it starts sooner.
+    from gitbench.api.results import CompareResult, RefusedResult
+    from gitbench.api.view import View
+
 
 def compare(
     against: str | None = None,
@@ -27,7 +28,7 @@ def compare(
     persona: StrPath | PersonaSource | None = None,
     repo: Repo = ".",
     **options: Unpack[CompareOptions],
-) -> CompareResult | RefusedResult:
+) -> "CompareResult | RefusedResult":
     """Ask the registered probes again, and commit the verdict.
 
     With `source`, the replies come from another tool's log or a file of outputs.
@@ -36,7 +37,9 @@ def compare(
     return comparison_result(comparison_view(against, probes, persona, repo, options))
 
 
-def comparison_result(view: View) -> CompareResult | RefusedResult:
+def comparison_result(view: "View") -> "CompareResult | RefusedResult":
+    from gitbench.api.results import CompareResult, RefusedResult
+
     return view.result(RefusedResult) if view.kind == "refusal" else view.result(CompareResult)
 
 
@@ -46,7 +49,7 @@ def comparison_view(
     persona: StrPath | PersonaSource | None,
     repo: Repo,
     options: Mapping[str, Any],
-) -> View:
+) -> "View":
     check_keywords(options, CompareOptions)
     ledger = Ledger.open(repo)
     config = config_for(ledger.store, options)
@@ -55,13 +58,17 @@ def comparison_view(
     return refuse(exam) if exam.changed else run_comparison(exam.job(runners))
 
 
-def run_comparison(job: Job) -> View:
+def run_comparison(job: Job) -> "View":
     entry, audited = measure(job)
+    from gitbench.api.read_view import view_of
+
     return view_of(job.ledger, entry, audited.record, audited, job.notes)
 
 
-def refuse(exam: Exam) -> View:
+def refuse(exam: Exam) -> "View":
     """Record that the probes were not the registered ones. It counts as an attempt."""
+    from gitbench.api.read_view import view_of
+
     registered = exam.attempt.registered.signed.probes
     fields = {
         "registered_probe_set_digest": registered.digest,

@@ -2,27 +2,27 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from gitbench import scorers, verdict
 from gitbench.api.margin_note import explain_preference_margin
 from gitbench.api.models import config_for, with_runners
 from gitbench.api.preflight import check_label, check_plan, plan_from, probes_from, signer_for
-from gitbench.api.read_view import view_of
-from gitbench.api.results import RegisterResult
-from gitbench.api.stamp import stamp_if_configured
-from gitbench.api.view import View
 from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger import remotes, sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import to_record
 from gitbench.ledger.verify.audit import Audited
 from gitbench.notes import Notes, sealed_errors, sealed_if
-from gitbench.options import RegisterOptions, check_keywords, refuse_log_options
+from gitbench.options import RegisterOptions, check_keywords, refuse_log_options, refuse_without
 from gitbench.run.job import Job, NewBaseline
 from gitbench.run.measure import measure
 from gitbench.run.setup import check_setup
 from gitbench.text import count
+
+if TYPE_CHECKING:  # What is needed only after the run is imported then, so that it starts sooner.
+    from gitbench.api.results import RegisterResult
+    from gitbench.api.view import View
 
 
 def register(
@@ -31,19 +31,21 @@ def register(
     label: str,
     repo: Repo = ".",
     **options: Unpack[RegisterOptions],
-) -> RegisterResult:
+) -> "RegisterResult":
     """Ask the model every probe, and commit the results and the plan under `label`.
 
     `probes` is a file, a folder (by default the nearest `probes/`), or loaded probes. With
     `source`, the replies come from another tool's log, a file of outputs or an earlier record.
     Raises a GitbenchError, before any model call where the fault can be seen without one.
     """
+    from gitbench.api.results import RegisterResult
+
     return registration_view(probes, label, repo, options).result(RegisterResult)
 
 
 def registration_view(
     source: ProbeSource | None, label: str, repo: Repo, options: Mapping[str, Any]
-) -> View:
+) -> "View":
     check_keywords(options, RegisterOptions)
     plan, notes = plan_from(options), Notes(options.get("notify"))
     ledger = Ledger.open(repo)
@@ -54,6 +56,7 @@ def registration_view(
     with sealed_errors(options.get("sealed")):
         if options.get("source") is None:
             refuse_log_options(options)
+            refuse_without(options)
             probes = probes_from(ledger.store, source, config, notes)
             setup = check_setup(probes, with_runners(options, config, probes))
         else:
@@ -78,6 +81,9 @@ def registration_view(
 
     entry, audited = measure(job)
     warn_of_a_useless_baseline(audited, bool(audited.record.sealed_because), notes)
+    from gitbench.api.read_view import view_of
+    from gitbench.api.stamp import stamp_if_configured
+
     view = view_of(ledger, entry, audited.record, audited, notes)
     stamp_if_configured(ledger, signer, notes)
     return view

@@ -26,6 +26,7 @@ from gitbench.notes import Notes, sealed_errors, sealed_if, without_evidence
 from gitbench.options import AskOptions, check_keywords
 from gitbench.run.calls import Calls
 from gitbench.run.sample import sample
+from gitbench.run.served import served_counts
 from gitbench.run.setup import check_setup
 from gitbench.text import count
 
@@ -89,6 +90,8 @@ def tried(source: ProbeSource | None, n: int, repo: StrPath, options: AskOptions
         results, calls = sample(setup, chosen)
     for error, detail in calls.details.items():
         notes(sealed_if(secret, f"{error}\n{detail}".strip(), without_evidence(error)))
+    if len({name.casefold() for name in served_counts(calls.checkpoint.replies)}) > 1:
+        notes("The server named several models. A run stops at that, unless --allow-mixed-models.")
     if cut := sum(result.truncated for result in results):
         notes(f"A token limit cut off {count(cut, 'reply', 'replies')}. Try raising it.")
     result = TryResult(

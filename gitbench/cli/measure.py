@@ -22,10 +22,12 @@ from gitbench.cli.output import (
 from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.options import WAYS, CompareOptions, ModelOptions, RegisterOptions, declared
 
+_NEEDED_AFTERWARDS = ("gitbench.api.read_view", "gitbench.reports.terminal")
+
 
 def _keywords(group: Any, given: dict[str, Any]) -> dict[str, Any]:
     """With --from, a model that only the environment names is meant for another command."""
-    options = keywords(group, given)
+    options = keywords(group, given) | {"preload": _NEEDED_AFTERWARDS}
     if given.get("source") and not any(map(given.get, (*WAYS, "model", "use"))):
         untyped = {name for name in declared(ModelOptions) if not given.get(name)}
         return {name: value for name, value in options.items() if name not in untyped}
@@ -46,12 +48,13 @@ def _keywords(group: Any, given: dict[str, Any]) -> dict[str, Any]:
 @show_sealed_option
 def register(label: str, probes: Path | None, as_json: bool, **given: Any) -> None:
     """Measure before the change, and sign that with its plan."""
-    from gitbench.api import results
     from gitbench.api.register import registration_view
 
     reserve_stdout()
     view = registration_view(probes, label, ".", _keywords(RegisterOptions, given))
     if as_json:
+        from gitbench.api import results
+
         return emit_json(printable_json(view, results.as_json(view.result(results.RegisterResult))))
     emit(printable_lines(view))
     return say("", f"After the change: `gitbench compare --against {shlex.quote(label)} ...`")
@@ -70,7 +73,6 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
     probes changed or the ledger does not verify. With several --use, exits 0 if any model passed.
     """
     from gitbench.api.compare import comparison_result, comparison_view
-    from gitbench.api.results import as_json
 
     reserve_stdout()
     exports, persona, options = (
@@ -82,5 +84,7 @@ def compare(against: str | None, probes: Path | None, **given: Any) -> None:
         view = compare_several(against, probes, persona, options, exports)
     else:
         view = comparison_view(against, probes, persona, ".", options)
+    from gitbench.api.results import as_json
+
     exports.deliver(view, lambda: as_json(comparison_result(view)) | view.recorded_facts())
     sys.exit(view.exit_code)

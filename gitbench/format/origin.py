@@ -1,5 +1,7 @@
 """Where a measurement's recorded replies came from."""
 
+import hashlib
+import json
 from collections.abc import Iterable
 from typing import Literal, Self
 
@@ -53,12 +55,14 @@ class Origin(Model):
         recorded = [result for result in results if result.recorded]
         identical = None
         if before is not None:
-            earlier: dict[str, set[str]] = {}
+            earlier: dict[str, set[bytes]] = {}
             for result in before:  # In any order, since shuffled repeats are no new evidence.
                 earlier.setdefault(result.id, set()).add(_said(result))
             identical = sum(_said(result) in earlier.get(result.id, ()) for result in recorded)
         return self.model_copy(update={"replies": len(recorded), "identical": identical})
 
 
-def _said(result: Result) -> str:
-    return repr([result.earlier, result.output, *map(str, result.tool_calls)])
+def _said(result: Result) -> bytes:
+    """As a hash, since a run's replies may not fit in memory."""
+    said = json.dumps([result.earlier, result.output, *map(str, result.tool_calls)])
+    return hashlib.sha256(said.encode()).digest()

@@ -1,9 +1,10 @@
 """Runs tasks on several threads, and stops cleanly."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
@@ -13,6 +14,7 @@ R = TypeVar("R")
 
 _GRACE_SECONDS = 0.5
 _IDLE_SECONDS = 0.02
+_TURN_SECONDS = 0.0005
 _BACKLOG = 256
 """Tasks queued beyond those running, so that no worker waits while the consumer is busy."""
 
@@ -40,16 +42,34 @@ def run_all(
         if jobs == 1:
             yield from map(work, tasks)
             return
-        for task in tasks:
-            pool.submit(task)
-            yield from pool.results(leave=(ahead or jobs + _BACKLOG) - 1)
-        yield from pool.results(leave=0)
+        with _short_turns():
+            for task in tasks:
+                pool.submit(task)
+                yield from pool.results(leave=(ahead or jobs + _BACKLOG) - 1)
+            yield from pool.results(leave=0)
     except BaseException:
         pool.stop()
         cancel()
         pool.join()
         raise
     pool.stop()
+
+
+@contextmanager
+def _short_turns() -> Iterator[None]:
+    """Keep a busy consumer from holding up the workers.
+
+    A call needs the GIL back a dozen times, and by default waits 5 ms for it each time.
+    """
+    usual = sys.getswitchinterval()
+    if usual <= _TURN_SECONDS:  # Another pool has shortened them, and will undo that.
+        yield
+        return
+    sys.setswitchinterval(_TURN_SECONDS)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)
 
 
 class _Pool(Generic[T, R]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 
 from gitbench.format.probe import Probe
 from gitbench.format.results import Result
@@ -15,6 +16,7 @@ from gitbench.run.setup import Setup
 
 def sample(setup: Setup, probes: Iterable[Probe]) -> tuple[list[Result], Calls]:
     """The results by id, and the calls that gave them."""
+    setup = replace(setup, options={**setup.options, "allow_mixed_models": True})
     with (
         closing(Journal(None)) as journal,
         Calls(setup, Checkpoint(journal, resumed=False)) as calls,

@@ -1,6 +1,7 @@
 """Work that would else follow a reply, done while the first is awaited."""
 
 from contextlib import suppress
+from importlib import import_module
 
 from gitbench import limits, scorers
 from gitbench.errors import GitbenchError
@@ -20,6 +21,8 @@ _WRITTEN_EARLY = 8 * limits.MIB
 def warm_up(job: Job) -> None:
     probes = job.setup.probes
     _load_scorers(probes)
+    for module in job.setup.options.get("preload", ()):
+        import_module(module)
     # pydantic builds a validator at its first use. Only the main thread uses these.
     for model in (Score, Result, Aggregate, Headline):
         model.model_rebuild()

@@ -2,13 +2,15 @@
 
 import gc
 import json
+import sys
 import threading
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitbench import HttpRunner, compare, jsonio, load_probes, register
+from gitbench import HttpRunner, Reply, compare, jsonio, load_probes, register, try_probes, verify
 from gitbench.importers import probe_file
 from gitbench.run.executor import run_all
 from tests.model_server import ModelServer, calling
@@ -93,3 +95,29 @@ def test_other_work_is_done_once_in_the_consumers_thread_while_it_waits():
     waits = run_all(range(4), lambda _: done.wait(30), 2, lambda: None, meanwhile=meanwhile)
     assert list(waits) == [True] * 4
     assert threads == [threading.current_thread()]
+
+
+def test_waiting_for_the_first_reply_calls_no_scorer_of_the_user(project):
+    def slow(prompt):
+        time.sleep(0.1)
+        return right(prompt)
+
+    scored = []
+    scorers = {"f": lambda probe, reply: scored.append(reply.text) or 1}
+    probes = sums(2, scoring={"type": "custom", "name": "f"})
+    register(probes, label="a", runner=slow, jobs=2, scorers=scorers, repo=project)
+    assert sorted(scored) == sorted(right(probe["prompt"]) for probe in probes)
+    assert verify(project).ok
+
+
+def test_try_goes_on_when_a_router_mixes_models(project):
+    names = iter("abababab")
+    tried = try_probes(runner=lambda prompt: Reply(right(prompt), next(names)), repo=project)
+    assert tried.exit_code == 0 and "--allow-mixed-models" in " ".join(tried.notes)
+
+
+def test_threads_take_short_turns_only_while_a_pool_runs():
+    usual = sys.getswitchinterval()
+    inner = run_all(range(9), lambda _: sys.getswitchinterval(), 2, lambda: None)
+    assert max(run_all(inner, lambda seen: seen, 2, lambda: None)) < usual
+    assert sys.getswitchinterval() == usual
