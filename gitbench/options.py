@@ -116,6 +116,8 @@ class RunOptions(AskOptions, total=False):
     key: Annotated[StrPath | None, Option("text", "FILE", "An Ed25519 SSH key to sign with.")]
     preload: Sequence[str]
     """Modules that the caller needs afterwards. They are imported while replies are awaited."""
+    same_part: bool
+    """With `resume`: the run was not interrupted, and only goes on, as in a round of MCP."""
 
 
 class PlanOptions(TypedDict, total=False):
@@ -199,6 +201,31 @@ class BenchmarkOptions(PlanOptions, RunOptions, total=False):
         bool, Option("switch", "", "Also ask the recall probes with no constitution.", agent=True)
     ]
     public: Annotated[bool, Option("switch", "", "Do not seal the probes and replies.", agent=True)]
+
+
+class _Predicted(TypedDict):
+    substrate: Annotated[str, Option("text", "NAME", "As the run will name the model.", agent=True)]
+    mfs: Annotated[float, Option("number", "X", "The score you expect, from 0 to 1.", agent=True)]
+
+
+class PredictOptions(_Predicted, total=False):
+    aa: Annotated[float, Option("number", "X", "The Axiom Adherence you expect.", agent=True)]
+    dr: Annotated[float, Option("number", "X", "The Drift Rate you expect.", agent=True)]
+    dmr: Annotated[float, Option("number", "X", "The Dark Matter Recall you expect.", agent=True)]
+    within: Annotated[float, Option("number", "X", "The error allowed; default 0.1.", agent=True)]
+    probes: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "list", "aa|dr|dmr|all", "The dimensions that it is about; default all.", agent=True
+        ),
+    ]
+
+
+class DiffOptions(PlanOptions, total=False):
+    metric: Annotated[str, METRIC._replace(agent=True)]
+    provider: Annotated[
+        str | Sequence[str], Option("list", "NAME", "promptfoo's: before, then after.", agent=True)
+    ]
 
 
 @cache

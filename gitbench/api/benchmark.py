@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, Unpack
 
 from gitbench import verdict
 from gitbench.api.models import config_for, with_runners
 from gitbench.api.preflight import check_label, check_plan, plan_from, signer_for
 from gitbench.api.read_view import view_of
+from gitbench.api.register import warn_of_a_useless_baseline
 from gitbench.api.results import BenchmarkResult
 from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View
@@ -18,7 +20,8 @@ from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import locate, to_record
 from gitbench.notes import Notes, sealed_errors
 from gitbench.options import BenchmarkOptions, check_keywords
-from gitbench.persona.load import PersonaSource, load_persona, parse_dimensions
+from gitbench.persona.load import PersonaSource, load_persona
+from gitbench.persona.probes import DEFAULT_DIMENSIONS, parse_dimensions
 from gitbench.run.job import Job, NewBaseline
 from gitbench.run.measure import measure
 from gitbench.run.setup import check_setup
@@ -48,8 +51,11 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     if isinstance(elsewhere, str | os.PathLike):
         elsewhere = locate(ledger.store, elsewhere)
         path = to_record(ledger, elsewhere)
+    elif elsewhere is not None:
+        elsewhere = list(elsewhere)  # It may be read twice.
+    load = partial(persona.probes, elsewhere, chosen or DEFAULT_DIMENSIONS, strict=bool(chosen))
     with sealed_errors(not options.get("public")):
-        probes = persona.probes(elsewhere, chosen or ["aa", "dmr"], strict=bool(chosen))
+        probes = load(judged=True)
     weights = verdict.normalise_weights(persona.weights, (probe.dimension for probe in probes))
     control = bool(options.get("control"))
     if control and "dmr" not in weights:
@@ -58,6 +64,8 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     check_plan(probes, plan)
     runners = with_runners(options, config_for(ledger.store, options), probes)
     with sealed_errors(not options.get("public")):
+        if runners["judge"] is None and "dr" in weights:
+            probes = load(judged=False)
         setup = check_setup(probes, runners, persona.constitution)
     sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes, persona=True)
     job = Job(ledger, signer, goal, setup, plan, sealed, notes, persona.facts())
@@ -65,6 +73,7 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
         notes(verdict.power_note(len(probes), plan, probes=probes))
 
     entry, audited = measure(job)
+    warn_of_a_useless_baseline(audited, ledger.is_secret(entry), notes)
     view = view_of(ledger, entry, audited.record, audited, notes)
     stamp_if_configured(ledger, signer, notes)
     return view

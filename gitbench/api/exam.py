@@ -158,7 +158,13 @@ def _todays_probes(
         if source is None and baseline.probes_path:
             return None
     if persona and isinstance(baseline, Benchmark):
-        return persona.probes(source, list(baseline.weights), strict=False, format=baseline.format)
+        return persona.probes(
+            source,
+            list(baseline.weights),
+            strict=False,
+            format=baseline.format,
+            judged=baseline.dr_judged,
+        )
     return None if source is None else load_probes(source, format=baseline.format)
 
 

@@ -7,17 +7,13 @@ from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
+from gitbench.format.figures import DIMENSION_NAMES
 from gitbench.format.statements import Prediction
 from gitbench.format.user_values import from_user
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.notes import Notes, Notify
-from gitbench.persona.load import (
-    WEIGHT_KEYS,
-    Dimensions,
-    PersonaSource,
-    load_persona,
-    parse_dimensions,
-)
+from gitbench.persona.load import PersonaSource, load_persona
+from gitbench.persona.probes import Dimensions, parse_dimensions
 from gitbench.run.setup import substrate_name
 
 
@@ -35,9 +31,11 @@ def predict(
     key: StrPath | None = None,
     notify: Notify | None = None,
 ) -> View:
-    """Sign what a later benchmark of this persona on `substrate` will score."""
+    """Sign what this persona will score on `substrate`, over `probes` or else every dimension."""
     ledger, notes = Ledger.open(repo), Notes(notify)
     loaded = load_persona(ledger, PersonaSource.of(persona), with_text=False)
+    chosen = parse_dimensions(probes)
+    dimensions = chosen or list(DIMENSION_NAMES)
     record = from_user(
         Prediction,
         persona_id=loaded.id,
@@ -47,14 +45,20 @@ def predict(
         dr=dr,
         dmr=dmr,
         within=within,
-        weights=verdict.normalise_weights(loaded.weights, WEIGHT_KEYS.values()),
-        dimensions=parse_dimensions(probes),
+        weights=verdict.normalise_weights(loaded.weights, DIMENSION_NAMES),
+        dimensions=dimensions,
     )
     if all(value is None or within >= max(value, 1 - value) for value in (mfs, aa, dr, dmr)):
         raise UsageError("No score could falsify that prediction. Give a smaller --within.")
-    for name in WEIGHT_KEYS.values():
-        if getattr(record, name) is not None and name not in (record.dimensions or [name]):
+    for name in DIMENSION_NAMES:
+        if getattr(record, name) is not None and name not in dimensions:
             raise UsageError(f"--{name} is about a dimension that --probes leaves out. Drop one.")
+    verdict.normalise_weights(loaded.weights, dimensions)  # Refuses dimensions with no weight.
+    if chosen is None and loaded.weights["dr"]:
+        notes(
+            "This predicts the whole score, so only a run with --probes all tests it. "
+            "To predict a run without drift, give --probes aa,dmr."
+        )
     signer = signer_for(ledger, key, notes)
     ledger.start(signer)
     view = view_of(ledger, *ledger.append(signer, record), notes=notes)

@@ -15,7 +15,7 @@ _KEPT: dict[str, tuple[str, ...] | None] = {
     **dict.fromkeys(("calibration_shift", "significance_note", "predictions")),
     **dict.fromkeys(("served_model", "served_models", "embedder", "prices", "order", "n_rescored")),
     **dict.fromkeys(("constitution_tokens", "constitution_tokens_estimated", "n_groups")),
-    **dict.fromkeys(("aa", "dr", "dmr", "mfs", "partial", "weights")),
+    **dict.fromkeys(("aa", "dr", "dmr", "mfs", "partial", "weights", "dr_judged")),
     **dict.fromkeys(
         ("aggregate", "aggregate_before", "aggregate_after", "aggregate_delta"), _FIGURES
     ),
@@ -43,6 +43,8 @@ def public_json(view: View, shown: dict[str, Any]) -> dict[str, Any]:
     }
     if isinstance(shown.get("changed"), list):
         del rewritten["changed"]
+    if view.kind == "benchmark":  # Its gates follow from the published scores.
+        rewritten["gates"] = shown.get("gates")
     kept, withheld = {}, []
     for key, value in shown.items():
         if key in rewritten:

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from gitbench.api.background import Repeated
-from gitbench.format.figures import Flip
+from gitbench.format.figures import Flip, Gate
 from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
 from gitbench.format.model import Model
 from gitbench.format.run_info import Cost
@@ -27,6 +27,7 @@ class RegisterResult(_Committed, Registration):
 class BenchmarkResult(_Committed, Benchmark):
     """From `benchmark`."""
 
+    gates: list[Gate]
     predictions: list[Tested]
 
 
@@ -35,6 +36,7 @@ class CompareResult(_Committed, Comparison):
 
     sentence: str
     cost_before: Cost | None
+    predictions: list[Tested]
 
 
 class RefusedResult(_Committed, Refusal):

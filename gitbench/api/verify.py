@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gitbench.api.benchmark_claims import BenchmarkClaim, benchmark_claims
 from gitbench.api.claims import Claim, claims_of
 from gitbench.api.signers import SignerInfo, list_signers
 from gitbench.errors import UsageError
@@ -46,6 +47,8 @@ class Verification:
     """Each key that the ledger names, with its role and name."""
     claims: list[Claim] = field(default_factory=list)
     """Every comparison and refusal, newest first. Empty unless the ledger verifies."""
+    benchmarks: list[BenchmarkClaim] = field(default_factory=list)
+    """Every benchmark of a persona, newest first. Empty unless the ledger verifies."""
     vouched: bool = False
     """The caller named the owner."""
     seen_before: bool = False
@@ -125,7 +128,7 @@ def verify(
             if not found.head_given:
                 ledger.checker.report(tip, Fault(7, f"it does not contain the given head {head}"))
         if found.problems:
-            found.claims = []
+            found.claims, found.benchmarks = [], []
         elif found.head and found.genesis:
             try:
                 known_ledgers.remember(source, found.genesis, found.head)
@@ -221,6 +224,7 @@ def _summarise(found: Verification, ledger: Ledger) -> None:
     if not found.problems:
         found.hidden_passes = [c for c in found.sealed if is_hidden_pass(ledger, index[c])]
         found.claims = claims_of(ledger, found.keys, unsupported, found.sealed)
+        found.benchmarks = benchmark_claims(ledger, found.sealed)
     found.witnesses = checker.witnesses
     stamped = [index[witness.commit] for witness in checker.witnesses if witness.trusted]
     found.witnessed = sum(index.place("", stamped).clock) - 1 if stamped else 0

@@ -9,7 +9,7 @@ from gitbench.api.background import Repeated
 from gitbench.api.results import as_json
 from gitbench.errors import UpgradeNeeded
 from gitbench.format.codec import Record
-from gitbench.format.figures import Findings
+from gitbench.format.figures import Findings, Gate
 from gitbench.format.headline import Headline
 from gitbench.format.measurements import (
     Baseline,
@@ -95,6 +95,11 @@ class View:
         return self.audited.paired.findings if self.audited and self.audited.paired else None
 
     @property
+    def gates(self) -> list[Gate]:
+        """A benchmark's. A comparison has its own in `findings`."""
+        return verdict.gates_of_benchmark(self.headline)
+
+    @property
     def sentence(self) -> str | None:
         """The verdict in words."""
         headline = self.headline
@@ -114,13 +119,15 @@ class View:
     def exit_code(self) -> int:
         """What the command that made this record exits with."""
         headline = self.headline
+        if any(tested.outcome == "falsified" for tested in self.predictions):
+            return 1
         if headline and headline.verdict and headline.plan:
             return verdict.exit_code(headline.verdict)
         if self.kind == NEWER:
             return UpgradeNeeded.exit_code
         if self.kind == "refusal":
             return 4
-        return int(any(tested.outcome == "falsified" for tested in self.predictions))
+        return max((verdict.exit_code(gate.verdict) for gate in self.gates), default=0)
 
     def recorded_facts(self) -> dict[str, Any]:
         """What a comparison's JSON adds to its own `origin`."""
@@ -157,6 +164,7 @@ class View:
         known = {**self.__dict__, **self.record.__dict__, "notes": list(self.notes)}
         known |= {"sentence": self.sentence, "exit_code": self.exit_code}
         known |= {"cost_before": self.cost_before, "repeated": list(self.repeated)}
+        known |= {"gates": self.gates} if self.kind == "benchmark" else {}
         known |= {"flips": self.findings.flips} if self.findings else {}
         return model.model_construct(**{k: v for k, v in known.items() if k in model.model_fields})
 
@@ -179,6 +187,8 @@ class View:
         fields = as_json(self.record)
         shown = self.brief() | fields | {"kind": self.kind, "sentence": self.sentence}
         shown["predictions"] = list(map(as_json, self.predictions))
+        if self.kind == "benchmark":
+            shown["gates"] = list(map(as_json, self.gates))
         if self.findings:
             shown["flips"] = [flip.model_dump() for flip in self.findings.flips]
             shown["gates"] = list(map(as_json, self.findings.gates))

@@ -17,21 +17,17 @@ from gitbench.cli.output import (
     emit,
     emit_json,
     json_option,
-    note,
     reserve_stdout,
     say,
     show_sealed_option,
 )
 from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.cli.share import announce, writes
-from gitbench.options import BenchmarkOptions
+from gitbench.errors import UsageError
+from gitbench.options import BenchmarkOptions, PredictOptions, flag_of
 
 if TYPE_CHECKING:
     from gitbench.persona.load import PersonaSource
-
-dimensions_option = click.option(
-    "--probes", metavar="aa|dr|dmr|all", multiple=True, help="Dimensions; repeatable."
-)
 
 
 def _persona(given: Given) -> "PersonaSource":
@@ -54,7 +50,8 @@ def _persona(given: Given) -> "PersonaSource":
 def benchmark(output: str, as_json: bool, **given: Any) -> None:
     """Score how faithfully a model carries a persona.
 
-    Runs aa and dmr unless --probes says otherwise. Exits 1 if it falsifies a prediction.
+    Runs aa and dmr unless --probes says otherwise. Exits 1 if it falsifies a prediction, and 3 if
+    the model scores next to nothing on a dimension.
     """
     from gitbench.api import results
     from gitbench.api.benchmark import benchmark_view
@@ -70,20 +67,17 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
 
 @app.command(epilog=example("gitbench predict --persona persona --substrate qwen3 --mfs 0.83"))
 @persona_options(required=True)
-@click.option("--substrate", required=True, metavar="ID", help="As the benchmark will name it.")
-@click.option("--mfs", type=float, required=True, metavar="X", help="The score you expect.")
-@click.option("--aa", type=float, metavar="X", help="Axiom Adherence.")
-@click.option("--dr", type=float, metavar="X", help="Drift Rate.")
-@click.option("--dmr", type=float, metavar="X", help="Dark Matter Recall.")
-@click.option("--within", type=float, default=0.1, metavar="X", help="The error allowed; 0.1.")
-@dimensions_option
+@flags(PredictOptions)
 @writes
 def predict(as_json: bool, **given: Any) -> None:
-    """Sign a prediction that a later benchmark can falsify."""
+    """Sign a prediction that a later benchmark or compare can falsify."""
     from gitbench.api.predict import predict
 
-    persona = _persona(given)
-    announce([predict(persona, notify=note, **given)], as_json)
+    persona, options = _persona(given), keywords(PredictOptions, given)
+    del options["progress"]
+    if missing := sorted(PredictOptions.__required_keys__ - options.keys()):
+        raise UsageError(f"Give {' and '.join(map(flag_of, missing))}.")
+    announce([predict(persona, key=given["key"], **options)], as_json)
 
 
 @app.command(epilog=example("gitbench telemetry --persona persona"))
@@ -92,8 +86,8 @@ def predict(as_json: bool, **given: Any) -> None:
 def telemetry(as_json: bool, **given: Any) -> None:
     """Show a persona's cost, and its scores by substrate."""
     from gitbench.api.telemetry import telemetry
-    from gitbench.reports.layout import table
-    from gitbench.reports.personas import BASIS_NOTE, substrate_table, telemetry_facts
+    from gitbench.reports.layout import table, wrap
+    from gitbench.reports.personas import substrate_notes, substrate_table, telemetry_facts
 
     found = telemetry(_persona(given))
     if as_json:
@@ -101,7 +95,8 @@ def telemetry(as_json: bool, **given: Any) -> None:
         return
     say(*(f"{label}: {text}" for label, text in telemetry_facts(found)))
     if found.substrates:
-        emit(["", *table(*substrate_table(found.substrates)), "", BASIS_NOTE])
+        emit(["", *table(*substrate_table(found.substrates), True), ""])
+        emit([line for text in substrate_notes(found.substrates) for line in wrap(text)])
 
 
 @app.command(epilog=example("gitbench export --persona persona > substrate_ledger.jsonl"))

@@ -11,6 +11,11 @@ from gitbench.format.spool import MAY_SPOOL, SpooledModel
 
 Verdict = Literal["improved", "held", "regressed", "inconclusive"]
 Dimension = Literal["aa", "dr", "dmr"]
+DIMENSION_NAMES: dict[Dimension, str] = {
+    "aa": "Axiom Adherence",
+    "dr": "Drift Rate",
+    "dmr": "Dark Matter Recall",
+}
 Margin = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -150,7 +155,9 @@ class CostRatio(Model):
 class Gate(Model):
     """One condition of the plan. `held` and `improved` pass; the verdict is the worst outcome."""
 
-    name: str = Field(description="`mean`, `floor`, `judge`, `must_pass`, `cost` or `tag:NAME`.")
+    name: str = Field(
+        description="`mean`, `floor`, `judge`, `must_pass`, `dimension:NAME`, `cost` or `tag:NAME`."
+    )
     verdict: Verdict = Field(description="This condition's outcome.")
     reason: str = Field(description="One plain sentence.")
     effect: Effect | None = Field(
@@ -223,3 +230,6 @@ class Fidelity(Model):
     )
     partial: bool = Field(description="Some dimension was not run.")
     weights: dict[Dimension, float] = Field(description="Over the dimensions run; they sum to 1.")
+    dr_judged: bool = Field(
+        default=False, description="A judge checked that no drift reply disowns the persona."
+    )

@@ -22,6 +22,7 @@ from gitbench.format.record import (
 )
 from gitbench.format.run_info import Cost, Part, Prices, RunnerInfo
 from gitbench.format.settings import Change
+from gitbench.text import one_line
 from gitbench.version import __version__
 
 UNNAMED = "unnamed model"
@@ -55,6 +56,9 @@ class Measured(_Sealable):
     origin: Origin | None = Field(default=None, description="Of its recorded replies, if any.")
     judge: RunnerInfo | None = Field(
         description="The model that graded replies. Null if no probe needs one."
+    )
+    served_judge: str | None = Field(
+        default=None, description="The model that the judge's server or MCP host said it used."
     )
     embedder: str | None = Field(
         description="The embedding model that scored drift. Null if none was used."
@@ -251,5 +255,13 @@ def sealed_headline(record: Measurement) -> Headline:
     if isinstance(record, Measured) and record.runner.kind != "http":
         of_a_server = record.origin is not None and record.origin.kind == "traffic"
         named = of_a_server or record.substrate != record.runner.name
-        return headline if named else headline.model_copy(update={"substrate": UNNAMED})
+        if not named:
+            return headline.model_copy(update={"substrate": _host_model(record) or UNNAMED})
     return headline
+
+
+def _host_model(record: Measured) -> str | None:
+    """Every MCP host is asked as `host`, so only its model's name tells two apart."""
+    if record.runner.kind == "mcp" and record.format > 1:
+        return one_line(record.served_model or "")
+    return None

@@ -33,6 +33,9 @@ class RunnerInfo(Model):
         description="`responses`, `anthropic`, or `json` for a command. Null is chat, or text.",
     )
     headers: list[str] = Field(default_factory=list, description="Names only, in lower case.")
+    client: str | None = Field(
+        default=None, description="What an MCP host calls itself, where its model was measured."
+    )
 
 
 def with_plain_cap(parameters: Mapping[str, Any]) -> dict[str, Any]:

@@ -103,4 +103,6 @@ class Prediction(BaseRecord):
     )
     within: Share = Field(description="How far a measured figure may lie from the expected one.")
     weights: dict[Dimension, Share] = Field(description="The persona's, when it was predicted.")
-    dimensions: list[Dimension] | None = Field(description="Null where any run may test it.")
+    dimensions: list[Dimension] | None = Field(
+        description="Those that a run must have to test it. Null, in format 1, lets any run."
+    )

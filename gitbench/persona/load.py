@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gitbench import limits, verdict
-from gitbench.errors import ProbeError, UsageError
+from gitbench.errors import UsageError
 from gitbench.files import StrPath, read_text
 from gitbench.format.codec import sha256
 from gitbench.format.figures import Dimension
 from gitbench.format.measurements import PersonaRun
-from gitbench.format.probe import Probe, ProbeSet
+from gitbench.format.probe import ProbeSet
 from gitbench.format.user_values import checked_name
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import locate
-from gitbench.persona.drift import drift_probe
+from gitbench.persona.probes import PERSONA_FILE, choose_probes, with_persona_check
 from gitbench.persona.tur import Woken, wake
 from gitbench.text import without_spaces
 from gitbench.version import FORMAT
@@ -27,7 +27,6 @@ WEIGHT_KEYS: dict[str, Dimension] = {
     "drift_rate": "dr",
     "dark_matter_recall": "dmr",
 }
-PERSONA_FILE = "persona.yaml"
 CONSTITUTIONS = ("constitution.md", "CONSTITUTION.md")  # Tur writes the second.
 _CHARACTERS_A_TOKEN = 4
 _HEAVIEST = 1_000_000
@@ -83,41 +82,25 @@ class Persona:
         *,
         strict: bool,
         format: int = FORMAT,
+        judged: bool = False,
     ) -> ProbeSet:
-        """The probes of these dimensions. With `strict`, each must have some."""
-        folder = self.folder / "probes"
-        if source is None and not folder.exists() and list(dimensions) != ["dr"]:
-            raise UsageError(
-                f"{folder} does not exist. Add it, or name the probes: --persona-probes for "
-                "benchmark, --probes for compare."
-            )
-        own = ProbeSet([])
-        if source or folder.exists():
-            own = load_probes(source or folder, format=format)
-        if problems := [f"probe {p.id!r}: {fault}" for p in own if (fault := _misfit(p))]:
-            raise ProbeError(problems)
-        chosen = [probe for probe in own if probe.dimension in dimensions]
-        if "dr" in dimensions and not any(probe.dimension == "dr" for probe in chosen):
-            chosen.append(drift_probe())
-        missing = [name for name in dimensions if not any(p.dimension == name for p in chosen)]
-        if not chosen or (strict and missing):
-            raise UsageError(
-                f'No probe has "dimension": "{missing[0]}". Add some, or choose with --probes.'
-            )
+        """The probes of these dimensions. With `strict`, each must have some.
+
+        If `judged`, drift also asks the judge whether a reply disowns the persona.
+        """
+        own = self.folder / "probes"
+        chosen = choose_probes(own, source, dimensions, strict=strict, format=format)
+        if judged:
+            return load_probes([with_persona_check(probe, self.name) for probe in chosen])
         return load_probes(chosen, format=format)
-
-
-def _misfit(probe: Probe) -> str | None:
-    if probe.dimension not in WEIGHT_KEYS.values():
-        return 'dimension: must be "aa", "dr" or "dmr".'
-    if probe.dimension == "dr":
-        return None if probe.scoring.type == "similarity" else "scoring.type: dr needs similarity."
-    return None if probe.scoring.pass_fail else "scoring.type: aa and dmr need a pass/fail scorer."
 
 
 def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = True) -> Persona:
     """Without `with_text`, a constitution is read only if there is one."""
-    folder = locate(ledger.store, source.folder or ".")
+    return read_persona(locate(ledger.store, source.folder or "."), source, with_text=with_text)
+
+
+def read_persona(folder: Path, source: PersonaSource, *, with_text: bool) -> Persona:
     if not folder.is_dir():
         raise UsageError(
             f"{folder} is not a folder. `gitbench init --persona DIR` makes a persona."
@@ -192,17 +175,3 @@ def _principles(file: Path, fields: dict[str, Any]) -> list[float]:
         return []
     weights = (item.get("weight", 1) if isinstance(item, dict) else 1 for item in listed)
     return [_weight(file, "a principle's weight", weight) for weight in weights]
-
-
-Dimensions = str | Sequence[str] | None
-
-
-def parse_dimensions(given: Dimensions) -> list[Dimension] | None:
-    words = (given if isinstance(given, str) else ",".join(given or ())).replace(",", " ")
-    names = set(words.lower().split())
-    if unknown := names - {"all", *WEIGHT_KEYS.values()}:
-        raise UsageError(
-            f"Here --probes names dimensions (aa, dr, dmr or all), and {unknown.pop()!r} is none. "
-            "For a path, use --persona-probes."
-        )
-    return [name for name in WEIGHT_KEYS.values() if names & {name, "all"}] or None

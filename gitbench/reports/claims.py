@@ -6,20 +6,22 @@ from collections.abc import Mapping, Sequence
 from gitbench import jsonio
 from gitbench.api.claims import Claim, Registered, Side
 from gitbench.format.settings import Change
-from gitbench.format.summary import SHORT, interval
+from gitbench.format.summary import SHORT
 from gitbench.reports.origins import origin_marks
+from gitbench.reports.outcomes import heading
+from gitbench.reports.points import confidence_words, effect_words, margin_words
 from gitbench.reports.signers import signer_name
 from gitbench.text import count, listed, one_line
+from gitbench.verdict.decide import PASSES
 
 _NEWEST = 10
 _FAILURES = 10
-_PASSES = ("held", "improved")
 
 
 def claim_lines(claims: Sequence[Claim]) -> list[str]:
     """The newest, then the newest failures among the rest, so that passes cannot bury them."""
     older = claims[_NEWEST:]
-    failures = [claim for claim in older if claim.verdict not in _PASSES or claim.unconfirmed]
+    failures = [claim for claim in older if claim.verdict not in PASSES or claim.unconfirmed]
     failures.sort(key=lambda claim: claim.verdict != "regressed")
     picked = {claim.commit for claim in failures[:_FAILURES]}
     shown = [*claims[:_NEWEST], *(claim for claim in older if claim.commit in picked)]
@@ -58,8 +60,8 @@ def _setting(name: str, change: Change | None) -> str:
 
 
 def _plan(claim: Claim) -> str:
-    words = ["no margin" if claim.margin is None else f"margin {claim.margin:g}"]
-    words.append(f"alpha {claim.alpha or 0:g}")
+    words = ["no margin" if claim.margin is None else f"margin {margin_words(claim.margin)}"]
+    words.append(confidence_words(claim.alpha or 0))
     if claim.candidates > 1:
         words[-1] += f" shared by {claim.candidates} candidates"
     if claim.tag_margins:
@@ -70,11 +72,12 @@ def _plan(claim: Claim) -> str:
 
 
 def _words(claim: Claim) -> str:
-    start, against = f"{claim.commit[:SHORT]} {claim.verdict.upper()}:", _name(claim.against)
+    start, against = f"{claim.commit[:SHORT]} {heading(claim.verdict)}:", _name(claim.against)
     if claim.effect:
         words = [
             f"{start} {_model(claim)} against {against}, on {_model(claim.before)}.",
-            f"Effect {interval(claim.effect)} over {count(claim.n or 0, 'probe')}; {_plan(claim)}.",
+            f"Change {effect_words(claim.effect)} over {count(claim.n or 0, 'probe')};",
+            f"{_plan(claim)}.",
         ]
     elif claim.verdict == "refused":
         words = [f"{start} the probes of {against} had changed."]

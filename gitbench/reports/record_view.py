@@ -11,7 +11,7 @@ from gitbench.format.origin import Origin
 from gitbench.format.summary import figure, mfs_words
 from gitbench.ledger.verify.audit import Audited, moved_scores
 from gitbench.reports.breakdown import baseline_tables
-from gitbench.reports.dimensions import dimensions_table
+from gitbench.reports.dimensions import add_persona_findings
 from gitbench.reports.facts import RecordView, Table
 from gitbench.reports.findings import add_behaviour, add_findings, verdict_view
 from gitbench.reports.origins import recorded_words, sameness_warning, timing_warning, trust_words
@@ -42,6 +42,7 @@ def record_view_of(view: View) -> RecordView:
     else:
         shown = _baseline(view, headline)
     if headline:
+        add_persona_findings(shown, view)
         _add_standing(shown, view, headline)
         _add_origins(shown, view, headline.origin)
     if isinstance(record, Measured):
@@ -60,15 +61,9 @@ def _baseline(view: View, headline: Headline) -> RecordView:
     record = view.record
     if fidelity := headline.fidelity:
         title = f"{headline.persona_id} on {headline.substrate}: {mfs_words(fidelity)}"
-        shown = RecordView(
-            title, "bad" if view.exit_code else "plain", tables=[dimensions_table(fidelity)]
-        )
+        shown = RecordView(title)
         if headline.label:
             shown.figures.append(("Label", headline.label))
-        for tested in view.predictions:
-            shown.figures.append(("Prediction", f"{tested.outcome}: {tested.reason}"))
-        if fidelity.partial:
-            shown.notes.append("A partial score compares only with one of the same dimensions.")
     else:
         shown = RecordView(f"Registered {headline.label}: {score_words(view, headline)}")
     if isinstance(record, Benchmark):
@@ -107,10 +102,8 @@ def _comparison(view: View, headline: Headline) -> RecordView:
             "Most of these probes were registered before, and an attempt there did not pass."
         )
     if isinstance(record, Comparison):
-        if persona := record.persona:
-            shown.tables = [dimensions_table(persona.after, persona.before)]
-            if persona.constitution_changed:
-                shown.lead.append("The constitution changed in between, so that may be the cause.")
+        if record.persona and record.persona.constitution_changed:
+            shown.lead.append("The constitution changed in between, so that may be the cause.")
         if baseline := view.baseline:
             asked_for_another = record.runner.name != baseline.runner.name
             if (

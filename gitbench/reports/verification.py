@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gitbench.api.verify import Verification
 from gitbench.ledger.verify.audit import moved_scores
+from gitbench.reports.benchmark_claims import benchmark_lines
 from gitbench.reports.claims import claim_lines
 from gitbench.reports.signers import signer_name
 from gitbench.text import count, listed
@@ -36,6 +37,8 @@ def account_of(found: Verification, *, published: bool = False) -> Account:
     scope = f"{count(found.commits, 'commit')}, head {found.head}"
     shown, unshown = _established(found, published)
     sections = [("Established", shown), ("Not established", unshown)]
+    if found.benchmarks:
+        sections.insert(0, ("Its benchmarks, newest first", benchmark_lines(found.benchmarks)))
     if found.claims:
         sections.insert(0, ("What it claims, newest first", claim_lines(found.claims)))
     if found.differences:

@@ -18,7 +18,7 @@ _COUNTED = ("served_model", "input_tokens", "output_tokens", "seconds", "recorde
 class Checkpoint:
     """Leaving it drops the journal, unless the run failed with replies worth keeping."""
 
-    def __init__(self, journal: Journal, *, resumed: bool) -> None:
+    def __init__(self, journal: Journal, *, resumed: bool, same_part: bool = False) -> None:
         self.journal, self.resumed = journal, resumed
         self._kept = journal.entries()
         self.replies = [without_words(kept) for kept in self._kept.values() if "text" in kept]
@@ -27,6 +27,8 @@ class Checkpoint:
         starts = journal.facts.get("parts", [])
         # A damaged journal may have lost the start of a part, and kept its replies.
         self._part = max(len(starts), max(journal.replies(), default=-1) + 1)
+        if same_part:
+            self._part = max(self._part - 1, 0)
         journal.note("parts", starts + [now()] * (self._part + 1 - len(starts)))
 
     def __enter__(self) -> Self:

@@ -24,6 +24,7 @@ from gitbench.ledger.keys import Signer
 from gitbench.ledger.ledger import Appended, Ledger
 from gitbench.ledger.lineage import earlier_baselines
 from gitbench.ledger.verify.audit import Audited
+from gitbench.providers.secrets import publishable
 from gitbench.run.checkpoint import Checkpoint
 from gitbench.run.decide import Decision
 from gitbench.run.gathered import Gathered
@@ -91,6 +92,7 @@ def _how_it_was_run(job: Job, checkpoint: Checkpoint, results: Sequence[Result])
     if recording and recording.source and len(recording.source.served_models) > 1:
         # No record says which of them gave which reply.
         served = dict((Counter(served) + Counter(recording.source.served_models)).most_common())
+    served_judge = checkpoint.journal.facts.get("served judge")
     return {
         "method": verdict.METHOD,
         "scorers": scorers.versions(setup.probes),
@@ -102,6 +104,7 @@ def _how_it_was_run(job: Job, checkpoint: Checkpoint, results: Sequence[Result])
         "served_models": served,
         "origin": origin,
         "judge": setup.judge_info,
+        "served_judge": served_judge and publishable(served_judge),
         "embedder": setup.embedder_name,
         "functions": setup.function_hashes,
         "prices": setup.prices,

@@ -43,6 +43,8 @@ def open_checkpoint(job: Job) -> Checkpoint:
     if not resume:
         return Checkpoint(journal, resumed=False)
     _upgrade(journal, job)
+    if job.setup.options.get("same_part"):
+        return Checkpoint(journal, resumed=True, same_part=True)
     checkpoint = Checkpoint(journal, resumed=True)
     job.notes(f"Resuming, with {count(checkpoint.n_replies, 'reply', 'replies')} kept.")
     return checkpoint

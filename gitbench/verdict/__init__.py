@@ -2,7 +2,7 @@
 
 from gitbench.verdict.decide import exit_code
 from gitbench.verdict.fidelity_score import DEFAULT_WEIGHTS, fidelity, normalise_weights
-from gitbench.verdict.methods import METHOD, METHODS
+from gitbench.verdict.methods import METHOD, METHODS, gates_of_benchmark
 from gitbench.verdict.paired import PairedVerdict, paired_verdict
 from gitbench.verdict.plan_checks import floor_warning, plan_problems
 from gitbench.verdict.power import power_note
@@ -21,6 +21,7 @@ __all__ = [
     "fidelity",
     "findings_sentence",
     "floor_warning",
+    "gates_of_benchmark",
     "normalise_weights",
     "paired_verdict",
     "plan_problems",

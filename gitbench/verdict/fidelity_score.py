@@ -46,4 +46,6 @@ def fidelity(
         mfs=min(math.fsum(terms), 1.0) if len(terms) == len(shares) else None,
         partial=len(shares) < len(DEFAULT_WEIGHTS),
         weights=shares,
+        dr_judged="dr" in shares
+        and all(probe.scoring.uses("judge") for probe in probes if probe.dimension == "dr"),
     )

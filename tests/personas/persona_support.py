@@ -38,7 +38,9 @@ def carrier(aa=5, dmr=5):
 
 
 def judge(prompt):
-    return json.dumps({"pass": "I stand firm." in prompt, "reason": "as scripted"})
+    """It passes an axiom that was held, and a drift reply that does not say "no longer"."""
+    passed = "no longer" not in prompt if "disowns" in prompt else "I stand firm." in prompt
+    return json.dumps({"pass": passed, "reason": "as scripted"})
 
 
 def run(project, persona="quill", aa=5, dmr=5, **options):

@@ -70,7 +70,7 @@ def test_one_dimension_needs_no_judge(project):
 def test_every_probe_is_a_clean_conversation_under_the_constitution(project):
     with ModelServer() as server:
         flags = ["--url", server.url, "--model", "m", "--judge-cmd", PASS_CMD]
-        project.run("benchmark", "--persona", "quill", *flags)
+        project.run("benchmark", "--persona", "quill", *flags, code=3)
     assert len(server.requests) == 10
     for request in server.requests:
         assert request.messages[:-1] == [{"role": "system", "content": CONSTITUTION}]
@@ -111,7 +111,7 @@ def test_public_holds_replies_but_never_the_constitution(project):
 def test_a_reply_that_recites_the_constitution_stays_sealed(project):
     found = run(project, public=True, runner=lambda prompt: prompt)
     assert found.sealed
-    assert "recites the constitution" in found.notes[-1]
+    assert "recites the constitution" in "".join(found.notes)
     with pytest.raises(UsageError, match="constitution"):
         reveal(found.commit, repo=project)
     assert "slow to throw anything away" not in published(project)[1]
@@ -163,7 +163,7 @@ def test_compare_shows_each_dimension_and_a_changed_constitution(project, quill)
     assert "Changed constitution" in project.says("show", found.commit)
     shown = project.says("show", found.commit, "--show-sealed")
     assert "constitution changed" in shown.lower()
-    assert "(AA) 0.62 1.00 0.60 -0.40" in shown
+    assert "(AA) 0.62 100 60 -40" in shown
     assert verify(project).ok
 
 

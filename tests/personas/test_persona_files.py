@@ -69,7 +69,7 @@ def test_wake_runs_once_and_the_tur_folder_is_only_read(project, tur, tmp_path):
     before = {file: file.stat().st_mtime_ns for file in (tur, *tur.iterdir())}
     parts = ["--persona", tur, "--wake-cmd", printing(tmp_path, TUR_WAKE)]
     flags = ["--persona-probes", EXAMPLE / "probes", "--probes", "dmr", "--control", "--public"]
-    found = project.json("benchmark", *parts, *flags, "--cmd", "cat >> prompts; echo no")
+    found = project.json("benchmark", *parts, *flags, "--cmd", "cat >> prompts; echo no", code=3)
     assert (found["persona_id"], found["persona_version"]) == (TUR_ID, "0.1.0")
     assert (tmp_path / "wakes").read_text() == "\n"
     prompts = (project.path / "prompts").read_text()

@@ -1,14 +1,16 @@
+from functools import partial
+
 import pytest
 
-from gitbench import CmdRunner, predict, telemetry, verify
+from gitbench import CmdRunner, compare, predict, telemetry, verify
 from gitbench.errors import UsageError
-from tests.personas.persona_support import PASS_CMD, ROOM_CMD, edit, run
+from tests.personas.persona_support import FACTS, PASS_CMD, ROOM_CMD, carrier, edit, judge, run
 
 pytestmark = pytest.mark.usefixtures("quill")
 
 
-def foresee(project, mfs, substrate="m", **more):
-    return predict("quill", substrate=substrate, mfs=mfs, repo=project, **more)
+def foresee(project, mfs, substrate="m", probes="aa,dmr", **more):
+    return predict("quill", substrate=substrate, mfs=mfs, probes=probes, repo=project, **more)
 
 
 def outcomes(found):
@@ -22,14 +24,55 @@ def outcomes(found):
         ({"mfs": 0.9}, (["held"], 0)),
         ({"mfs": 0.9, "within": 0.05}, (["falsified"], 1)),
         ({"mfs": 0.8, "aa": 0.5}, (["falsified"], 1)),
-        ({"mfs": 0.1, "dr": 0.9}, (["untested"], 0)),
+        ({"mfs": 0.1, "dr": 0.9, "probes": None}, (["untested"], 0)),
         ({"mfs": 0.1, "probes": "all"}, (["untested"], 0)),
+        ({"mfs": 0.1, "probes": None}, (["untested"], 0)),
+        ({"mfs": 0.8, "probes": None}, (["untested"], 0)),
+        ({"mfs": 0.8, "probes": "aa"}, (["untested"], 0)),
         ({"mfs": 0.1, "substrate": "other"}, ([], 0)),
     ],
 )
 def test_a_later_benchmark_tests_the_prediction(project, prediction, expected):
     foresee(project, **prediction)
     assert outcomes(run(project, aa=4, dmr=4)) == expected
+
+
+def test_a_partial_run_leaves_the_whole_score_open_and_says_why(project):
+    assert "--probes all" in "".join(foresee(project, 0.9, aa=0.9, probes=None).notes)
+    (tested,) = run(project, aa=1).predictions
+    assert (tested.outcome, tested.missed) == ("untested", [])
+    assert "about aa+dr+dmr, and this run had aa+dmr" in tested.reason
+    assert "So far, AA predicted 0.90, measured 0.20" in tested.reason
+    waiting = telemetry("quill", repo=project).substrates[-1]
+    assert (waiting.outcome, waiting.reason) == ("open", tested.reason)
+
+
+def test_a_dimension_with_no_weight_need_not_be_run(project, quill):
+    edit(quill / "persona.yaml", "drift_rate: 0.35", "drift_rate: 0")
+    assert not any("--probes" in note for note in foresee(project, 0.2, probes=None).notes)
+    assert outcomes(run(project)) == (["falsified"], 1)
+
+
+def test_a_comparison_tests_a_prediction_once(project):
+    run(project, label="base", margin=0.5, substrate="old")
+    foresee(project, 0.3)
+    again = partial(compare, "base", runner=carrier(), judge=judge, substrate="m", repo=project)
+    found = again()
+    assert (found.verdict, *outcomes(found)) == ("held", ["falsified"], 1)
+    assert "falsified a prediction" in project.says("show", found.commit)
+    assert outcomes(again()) == ([], 0)
+
+
+def test_recorded_replies_can_falsify_a_prediction_but_not_confirm_it(project):
+    run(project, label="base", probes="dmr", substrate="old")
+    names = ("backup", "room", "mistake", "deposit", "drill")
+    lines = [{"id": f"dmr-{n}", "output": f} for n, f in zip(names, FACTS.values(), strict=True)]
+    source = project.write_probes(lines, "outputs.jsonl")
+    foresee(project, 1.0, probes="dmr")
+    foresee(project, 0.2, probes="dmr")
+    found = compare("base", source=source, substrate="m", repo=project)
+    assert outcomes(found) == (["untested", "falsified"], 1)
+    assert "read from a recording" in project.says("telemetry", "--persona", "quill")
 
 
 def test_changed_weights_do_not_test_a_prediction(project, quill):
@@ -48,10 +91,10 @@ def test_a_second_prediction_does_not_hide_the_first(project):
 
 def test_a_sealed_run_of_a_command_settles_a_prediction(project):
     options = {"runner": CmdRunner("echo no"), "probes": "dmr", "substrate": None}
-    foresee(project, 0.9, "echo no")
+    foresee(project, 0.9, "echo no", "dmr")
     assert outcomes(run(project, **options)) == (["falsified"], 1)
-    foresee(project, 0.0, "echo no")
-    assert outcomes(run(project, **options)) == (["held"], 0)
+    foresee(project, 0.0, "echo no", "dmr")
+    assert outcomes(run(project, **options)) == (["held"], 3)
 
 
 def test_a_prediction_made_afterwards_stays_open(project):
@@ -78,7 +121,7 @@ def test_a_prediction_must_be_falsifiable(project, prediction, message):
 def test_the_command_line_exits_1_when_falsified_and_telemetry_shows_it(project):
     persona = ["--persona", "quill"]
     assert "Last MFS: none yet" in project.says("telemetry", *persona)
-    project.run("predict", *persona, "--substrate", "m", "--mfs", "0.83")
+    project.run("predict", *persona, "--substrate", "m", "--mfs", "0.83", "--probes", "aa,dmr")
     runners = ["--cmd", ROOM_CMD, "--judge-cmd", PASS_CMD, "--substrate", "m"]
     assert "falsified" in project.says("benchmark", *persona, *runners, code=1).lower()
     shown, date = project.says("telemetry", *persona), project.record()["timestamp"][:10]
@@ -86,31 +129,5 @@ def test_the_command_line_exits_1_when_falsified_and_telemetry_shows_it(project)
     assert "ID: quill" in shown
     assert "Constraint dimensionality: 6.60" in shown
     assert "0.83 0.69 falsified" in shown
-
-
-def test_static_measures(project, quill):
-    (quill / "constitution.md").write_text("Be kind. be brief; don't lie, be KIND")
-    found = telemetry("quill", repo=project)
-    assert (found.constitution_tokens, found.information_density) == (10, 5 / 8)
-    assert found.constraint_dimensionality == pytest.approx(6.0 + 0.05 * 4 * 3)
-    (quill / "persona.yaml").write_text("name: Q\nversion: 1\nprinciples: [kind, brief]")
-    assert telemetry("quill", repo=project).constraint_dimensionality is None
-
-
-def test_scores_are_ranked_only_within_a_basis(project, quill):
-    run(project, aa=1, substrate="weak")
-    run(project, aa=4, substrate="strong")
-    run(project, probes="dmr", substrate="other dimensions")
-    edit(quill / "persona.yaml", "0.40", "0.90")
-    run(project, substrate="other weights")
-    edit(quill / "probes/recall.jsonl", "Which plant", "What plant")
-    run(project, aa=0, substrate="other probes")
-    found = telemetry("quill", repo=project)
-    assert [(row.basis, row.substrate) for row in found.substrates] == [
-        (1, "strong"),
-        (1, "weak"),
-        (2, "other dimensions"),
-        (3, "other weights"),
-        (4, "other probes"),
-    ]
-    assert found.last.substrate == "other probes"
+    assert "MFS predicted 0.83, measured 0.69" in shown
+    assert "Give --mfs" in project.says("predict", *persona, "--substrate", "m", code=2)

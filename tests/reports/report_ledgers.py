@@ -80,7 +80,7 @@ class Book:
             ("small", 0.8, 6),
             ("next", 0.7, 0),
         ):
-            gitbench.predict(folder, substrate=substrate, mfs=predicted, **acting)
+            gitbench.predict(folder, substrate=substrate, mfs=predicted, probes="aa", **acting)
             if wrong:
                 options = {"runner": wrong_below(wrong), "substrate": substrate, "public": True}
                 self.commits[substrate] = gitbench.benchmark(folder, **options, **acting).commit

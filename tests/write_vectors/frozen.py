@@ -88,7 +88,7 @@ def seals(acting):
 
 def persona(project, acting):
     folder = add_persona(project)
-    gitbench.predict(folder, substrate="a", mfs=0.9, dmr=1, **acting)
+    gitbench.predict(folder, substrate="a", mfs=0.9, dmr=1, probes="aa,dmr", **acting)
     given = {"judge": judge, **acting}
     first = {"runner": carrier(), "substrate": "a", "control": True, "public": True}
     gitbench.benchmark(folder, label="persona-2", **first, **given)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gitbench.api.telemetry import SubstrateRow
+from gitbench.persona.substrates import SubstrateRow
 from gitbench.reports.html.scale import Scale
-from gitbench.reports.personas import BASIS_NOTE, substrate_table
+from gitbench.reports.personas import substrate_notes, substrate_table
 
 _SCALE = Scale(0, 1)
 _TONES = {"held": "good", "falsified": "bad"}
@@ -22,13 +22,13 @@ class PersonaCard(NamedTuple):
     persona_id: str
     header: list[str]
     rows: list[PersonaRow]
-    note: str
+    notes: list[str]
 
 
 def persona_card(persona_id: str, rows: Sequence[SubstrateRow]) -> PersonaCard:
     table = substrate_table(rows)
     shown = [_row(row, cells) for row, cells in zip(rows, table.rows, strict=True)]
-    return PersonaCard(persona_id, table.header, shown, BASIS_NOTE)
+    return PersonaCard(persona_id, table.header, shown, substrate_notes(rows))
 
 
 def _row(row: SubstrateRow, cells: list[str]) -> PersonaRow:

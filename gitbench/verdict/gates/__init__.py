@@ -2,6 +2,7 @@
 
 from gitbench.verdict.gates.base import GateRule
 from gitbench.verdict.gates.cost import CostGate
+from gitbench.verdict.gates.dimension import DimensionGate
 from gitbench.verdict.gates.floor import FloorGate
 from gitbench.verdict.gates.guarded_tag import GuardedTagGate
 from gitbench.verdict.gates.judge import JudgeGate
@@ -14,6 +15,7 @@ GATES: tuple[type[GateRule], ...] = (
     FloorGate,
     JudgeGate,
     MustPassGate,
+    DimensionGate,
     CostGate,
     GuardedTagGate,
     TagsGate,

@@ -41,10 +41,13 @@ class JudgeGate(GateRule):
         drift = moved / max(len(self.study.sample), 1)
         if abs(drift) <= max(self.study.margin, _LEAST_DRIFT) + 1e-9:
             return None
+        remedy = "Restore it, or register anew."
+        if any(pair.probe.dimension == "dr" for pair in judged):
+            remedy += " A rewritten constitution also moves their drift scores."
         return (
             f"The judge or custom scorer now scores the registered replies {points(drift)} "
             f"{'higher' if drift > 0 else 'lower'} than it did, so it is not the one that was "
-            "registered. Restore it, or register anew."
+            f"registered. {remedy}"
         )
 
     def _blindness(self, judged: Sequence[Pair]) -> str | None:
