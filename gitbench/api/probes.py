@@ -9,11 +9,12 @@ from typing import NamedTuple
 from pydantic import Field
 
 from gitbench import scorers
-from gitbench.errors import ProbeError, RepositoryError
+from gitbench.errors import ProbeError, RepositoryError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.model import Model
 from gitbench.format.probe import ProbeSet
-from gitbench.importers.probe_file import load_probes, of_any_format
+from gitbench.importers.probe_file import load_probes, of_any_format, probe_files
+from gitbench.persona.probes import PERSONA_FILE, dimension_problems
 
 _ACTIVE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -39,11 +40,17 @@ def _default_path() -> Path:
 
 
 def check_probes(path: Path | None = None) -> Checked:
+    """`path` is a file or folder of probes, or a persona's folder."""
+    path, problems = path or _default_path(), []
+    if is_persona := _is_persona(path):
+        path, problems = path / "probes", _persona_problems(path)
     try:
-        probes = load_probes(path or _default_path())
+        probes = load_probes(path)
     except ProbeError as error:
-        return Checked(ok=False, problems=error.problems, echo_passes=[])
-    problems = scorers.scoring_problems(probes)
+        return Checked(ok=False, problems=problems + error.problems, echo_passes=[])
+    problems += scorers.scoring_problems(probes)
+    if is_persona:
+        problems += dimension_problems(probes)
     echoes = [] if problems else scorers.echo_passes(probes)
     return Checked(
         ok=not problems,
@@ -53,6 +60,24 @@ def check_probes(path: Path | None = None) -> Checked:
         echo_passes=echoes,
         notes=scorers.metadata_notes(probes),
     )
+
+
+def _is_persona(path: Path) -> bool:
+    """A folder with probe files of its own is a set, unless it also has a `probes` folder."""
+    if not (path / PERSONA_FILE).is_file():
+        return False
+    return (path / "probes").is_dir() or not probe_files(path)
+
+
+def _persona_problems(folder: Path) -> list[str]:
+    from gitbench.persona.load import PersonaSource, read_persona
+
+    try:
+        # The constitution may come from --constitution or --wake-cmd.
+        read_persona(folder, PersonaSource(folder), with_text=False)
+    except UsageError as error:
+        return [str(error)]
+    return []
 
 
 class Registered(NamedTuple):

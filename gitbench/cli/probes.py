@@ -52,11 +52,11 @@ def probes() -> None:
     """Check, import, export and compare probe sets."""
 
 
-@probes.command(epilog=example("gitbench probes check probes/"))
+@probes.command(epilog=example("gitbench probes check probes/", "gitbench probes check persona/"))
 @click.argument("path", required=False, type=PATH)
 @json_option
 def check(path: Path | None, as_json: bool) -> None:
-    """Report every problem in a set, or print its digest."""
+    """Report every problem in a set or a persona, or print its digest."""
     from gitbench.api.probes import check_probes
 
     found = check_probes(path)

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from gitbench.format.figures import DIMENSION_NAMES
+
 Role = Literal[
     "prompt", "instruction", "passage", "system", "messages", "tools", "media",
     "answer", "accepted", "wrong", "options", "option", "checks", "rubric", "pattern",
@@ -178,6 +180,12 @@ def claims_to_be_right(name: str) -> bool:
     if parts == ["reference"]:  # It can be a citation.
         return False
     return bool(parts) and parts[0] in _RIGHT and role_of(parts[-1]) == "answer"
+
+
+def dimension_named(cell: str) -> str | None:
+    """`dmr` for `DMR` or `Dark Matter Recall`, if the cell names a dimension of a persona."""
+    names = DIMENSION_NAMES.items()
+    return next((name for name, title in names if bare(cell) in (name, bare(title))), None)
 
 
 def is_hint(name: str) -> bool:

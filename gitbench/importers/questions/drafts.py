@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gitbench import jsonio, limits
+from gitbench.importers.column_names import dimension_named, role_of
 from gitbench.importers.questions.answers import Answers
 from gitbench.importers.questions.assertions import all_of
 from gitbench.importers.questions.cells import as_text, flag, structured
@@ -64,8 +65,11 @@ def draft_rows(
             hashed_id = _hash(
                 "q", asked.prompt if len(fields) == 1 and asked.prompt else jsonio.dumps(fields)
             )
-            fields["scoring"], key = answers.scoring(n, asked)
             fields |= _kept_columns(cells, columns)
+            if scoring := _persona_scoring(cells, columns, fields.get("dimension")):
+                fields["scoring"], key = scoring, None
+            else:
+                fields["scoring"], key = answers.scoring(n, asked)
             if history.has_next(n):
                 history.add(n, asked, answers.as_reply(n, fields["scoring"], key))
         except ValueError as error:
@@ -95,9 +99,26 @@ def _kept_columns(cells: dict[str, Any], columns: Columns) -> dict[str, Any]:
             continue
         if role == "must_pass" and flag(cell, name):
             kept[role] = True
-        elif role in ("id", "group", "dimension"):
+        elif role == "dimension":
+            kept[role] = dimension_named(as_text(cell)) or as_text(cell)
+        elif role in ("id", "group"):
             kept[role] = as_text(cell)
     return kept
+
+
+def _persona_scoring(
+    cells: dict[str, Any], columns: Columns, dimension: str | None
+) -> dict[str, Any] | None:
+    """One sheet holds all of a persona's dimensions, and each is scored in its own way."""
+    answer = as_text(cells.get(columns.answer or ""))
+    rubric = as_text(cells.get(columns.single.get("rubric", "")))
+    if dimension == "dr" and not columns.checks:
+        if rubric or (answer and role_of(columns.answer or "") == "rubric"):
+            raise ValueError("a dr row is scored by similarity, and takes no rubric. Clear it")
+        return {"type": "similarity", "reference": answer} if answer else {"type": "similarity"}
+    if rubric:
+        return {"type": "judge", "rubric": rubric} | ({"answer": answer} if answer else {})
+    return None
 
 
 def _tags(cells: list[Any]) -> list[str]:

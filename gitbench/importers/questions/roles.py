@@ -5,6 +5,7 @@ import re
 from gitbench.importers.column_names import (
     Role,
     bare,
+    dimension_named,
     role_of,
     steps,
     words,
@@ -41,12 +42,20 @@ def choose_columns(table: Profile, settings: Settings) -> Columns:
         for role in _SINGLE:
             if role not in columns.single and (found := table.take_first(table.ranked(role))):
                 columns.single[role] = found
+        if _is_a_personas(table, columns) and (rubric := table.take_first(table.ranked("rubric"))):
+            columns.single["rubric"] = rubric
         if columns.answer and not columns.options:
             columns.units = table.take(unit_columns(table, columns.answer))
     table.take(AROUND)
     columns.left_out = table.free()
     advice.require_parts(table, columns)
     return columns
+
+
+def _is_a_personas(table: Profile, columns: Columns) -> bool:
+    """Such a sheet has rubrics for its axioms beside the answers to its facts."""
+    name = columns.single.get("dimension")
+    return name is not None and table.mostly(name, lambda cell: bool(dimension_named(str(cell))))
 
 
 def _named(table: Profile, settings: Settings) -> Columns:
