@@ -5,7 +5,14 @@ from typing import Any
 from pydantic import Field, create_model
 
 from gitbench.format.model import Model
-from gitbench.options import BenchmarkOptions, CompareOptions, RegisterOptions, declared
+from gitbench.options import (
+    BenchmarkOptions,
+    CompareOptions,
+    DiffOptions,
+    PredictOptions,
+    RegisterOptions,
+    declared,
+)
 
 _TYPES: dict[str, Any] = {
     "switch": bool,
@@ -17,7 +24,14 @@ _TYPES: dict[str, Any] = {
 }
 
 
-class Measure(Model):
+class Arguments(Model):
+    def keywords(self, group: Any) -> dict[str, Any]:
+        """The library's keywords among the arguments, but for those that the server acts on."""
+        names = set(declared(group)) - {"use", "resume", "allow_errors"}
+        return self.model_dump(include=names, exclude_none=True)
+
+
+class Measure(Arguments):
     """Arguments of the tools that call a model."""
 
     use_host: bool = Field(
@@ -26,19 +40,21 @@ class Measure(Model):
         "server was started with. Implied if it was started with none.",
     )
 
-    def keywords(self, group: Any) -> dict[str, Any]:
-        """The library's keywords among the arguments, but for those that the server acts on."""
-        names = set(declared(group)) - {"use", "resume", "allow_errors"}
-        return self.model_dump(include=names, exclude_none=True)
+
+class AboutPersona(Arguments):
+    persona: str | None = Field(
+        None, description="A folder in the repository. By default, the server's own persona."
+    )
 
 
-def _with_options(tool: type[Measure], group: Any) -> type[Measure]:
+def _with_options(tool: type[Arguments], group: Any) -> type[Arguments]:
     """A tool's own arguments, and each option of its group that an agent may give."""
-    fields: dict[str, Any] = {
-        name: (_TYPES[option.kind] | None, Field(None, description=option.help))
-        for name, option in declared(group).items()
-        if option.agent
-    }
+    fields: dict[str, Any] = {}
+    for name, option in declared(group).items():
+        if name in group.__required_keys__:
+            fields[name] = _TYPES[option.kind], Field(description=option.help)
+        elif option.agent:
+            fields[name] = _TYPES[option.kind] | None, Field(None, description=option.help)
     return create_model(tool.__name__, __base__=tool, __doc__=tool.__doc__, **fields)
 
 
@@ -59,12 +75,26 @@ class Compare(Measure):
     persona: str | None = Field(None, description="By default, the benchmark's own folder.")
 
 
-class Benchmark(Measure):
+class Benchmark(Measure, AboutPersona):
     """Score how faithfully a model carries a persona, and sign that into the ledger."""
 
-    persona: str | None = Field(
-        None, description="A folder in the repository. By default, the server's own persona."
-    )
+
+class Predict(AboutPersona):
+    """Sign what a persona will score on a model, for a later benchmark or compare to test."""
+
+
+class Telemetry(AboutPersona):
+    """Show a persona's cost, its scores by model, and what became of each prediction."""
+
+    skip: int = Field(0, ge=0, description="How many of its substrates to pass over.")
+
+
+class Diff(Arguments):
+    """Judge two logs of Inspect, promptfoo or lm-eval. It calls no model and signs nothing."""
+
+    before: str = Field(description="A log in the repository.")
+    after: str | None = Field(None, description="Another, unless `before` holds two providers.")
+    skip: int = Field(0, ge=0, description="How many of its flips to pass over.")
 
 
 class Verify(Model):
@@ -104,6 +134,9 @@ TOOLS: dict[str, type[Model]] = {
     "register": _with_options(Register, RegisterOptions),
     "compare": _with_options(Compare, CompareOptions),
     "benchmark": _with_options(Benchmark, BenchmarkOptions),
+    "predict": _with_options(Predict, PredictOptions),
+    "telemetry": Telemetry,
+    "diff": _with_options(Diff, DiffOptions),
     "verify": Verify,
     "log": Log,
     "show": Show,

@@ -9,9 +9,10 @@ import mcp_types as types
 from gitbench.api.models import with_runners
 from gitbench.errors import UsageError
 from gitbench.mcp import tools
-from gitbench.mcp.arguments import Measure
+from gitbench.mcp.arguments import Benchmark, Measure
 from gitbench.mcp.sampling import Context, Host, Sampler, Step, sampler_for
 from gitbench.options import ModelOptions, declared
+from gitbench.persona.probes import DEFAULT_DIMENSIONS, parse_dimensions
 from gitbench.providers.faults import Cancelled
 
 _PROGRESS_SECONDS = 1.0
@@ -42,7 +43,11 @@ class Measurement:
     def _attempt(self, resume: bool, allow_errors: bool) -> dict[str, Any]:
         self._command = self._command or tools.command(self._setup, self.given)
         own: dict[str, Any] = {"progress": self._progress, "notify": None}
-        own |= {"resume": resume, "allow_errors": allow_errors}
+        own |= {
+            "resume": resume,
+            "allow_errors": allow_errors,
+            "same_part": self._sampler.under_way,
+        }
         return self._command(self._options | own)
 
     def _progress(self, done: int, total: int) -> None:
@@ -66,5 +71,13 @@ def _runners(setup: tools.Setup, given: Measure, sampler: Sampler) -> dict[str, 
         for name in ("substrate", "table_name", "input_price", "output_price"):
             options.pop(name, None)
         options["runner"] = Host("model", sampler, setup.host_max_tokens, setup.system)
-    options["judge"] = options["judge"] or Host("judge", sampler, setup.host_max_tokens, None)
+    if options["judge"] is None and (sampler.offered or not _can_do_without_a_judge(given)):
+        options["judge"] = Host("judge", sampler, setup.host_max_tokens, None)
     return options
+
+
+def _can_do_without_a_judge(given: Measure) -> bool:
+    """Drift uses a judge if there is one, so a client without Sampling must not seem to be one."""
+    if not isinstance(given, Benchmark):
+        return False
+    return "aa" not in (parse_dimensions(dict(given)["probes"]) or DEFAULT_DIMENSIONS)

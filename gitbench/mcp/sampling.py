@@ -29,7 +29,9 @@ from gitbench.providers.endings import ended
 from gitbench.providers.faults import Cancelled
 from gitbench.providers.identity import digest
 from gitbench.providers.runner import Runner, runner_info, with_system
+from gitbench.providers.secrets import publishable
 from gitbench.providers.transcript import turn_text
+from gitbench.text import one_line
 
 ROUNDS = 10
 """Clients give up on a tool call that needs more."""
@@ -84,7 +86,10 @@ class Host(Runner):
                 f"This client does not offer MCP Sampling, so its model cannot be the "
                 f"{self._role} here. Start `gitbench mcp` with {_NO_SAMPLING[self._role]}."
             )
-        return runner_info(self, "mcp", "host", parameters={"max_tokens": self._max_tokens})
+        info = runner_info(self, "mcp", "host", parameters={"max_tokens": self._max_tokens})
+        if self._role == "judge":  # A comparison must describe its judge as its registration did.
+            return info
+        return info.model_copy(update={"client": self._sampler.client})
 
     def identity(self) -> str:
         return digest("mcp", self._max_tokens, self.system)
@@ -115,6 +120,10 @@ class Sampler(ABC):
     def __init__(self, context: Context, resume: bool, allow_errors: bool) -> None:
         capabilities = context.session.client_capabilities
         self.offered = bool(capabilities and capabilities.sampling is not None)
+        hello = context.session.client_params
+        self.client = one_line(publishable(hello.client_info.name), 100) if hello else None
+        self.under_way = False
+        """This tool call has run the command before, so a resume is no interruption."""
         self.stopped = threading.Event()
         self._context, self._resume, self._allow_errors = context, resume, allow_errors
         self._deadlines: set[Deadline] = set()
@@ -204,6 +213,7 @@ class _InRounds(Sampler):
         try:
             return attempt(self._resume, False)
         except UnansweredError as error:
+            self.under_way = True
             if not self._asked:
                 kept = hasattr(error, "__notes__")  # A run notes how many replies it kept, if any.
                 if self._allow_errors and kept:

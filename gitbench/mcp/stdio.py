@@ -9,26 +9,29 @@ import anyio
 import mcp_types as types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.shared.exceptions import MCPError
 from pydantic_core import to_jsonable_python
 
 from gitbench.errors import GitbenchError, UsageError
 from gitbench.format.user_values import from_user
 from gitbench.mcp import tools
-from gitbench.mcp.arguments import TOOLS, Measure
+from gitbench.mcp.arguments import TOOLS, Measure, Predict
 from gitbench.mcp.bounds import bounded
 from gitbench.mcp.measurement import Measurement
 from gitbench.mcp.sampling import Context, Step
 from gitbench.notes import message_of, public_form
 from gitbench.providers.deadline import current_scope
-from gitbench.text import clip, with_notes
+from gitbench.text import clip, one_line, with_notes
 from gitbench.version import __version__
 
 _INSTRUCTIONS = (
-    "Call `register` before a model changes and `compare` afterwards; `benchmark` scores a "
-    "persona. Each signs a permanent record into this repository's ledger. In their results "
-    "`exit_code` is 0 if nothing failed, 1 for a regression or a falsified prediction, 3 if "
-    "undecided, and 4 if the probes changed. Where a message names a flag such as --resume, give "
-    "the argument of that name; flags with no such argument belong to the server's start-up."
+    "Call `register` before a model changes and `compare` afterwards. `benchmark` scores a "
+    "persona, and `predict` says beforehand what it will score. Each of those signs a permanent "
+    "record into this repository's ledger; the other tools only read. In a result, `exit_code` is "
+    "0 if nothing failed, 1 for a regression or a falsified prediction, 3 if undecided or a "
+    "benchmark lost a dimension, and 4 if the probes changed. Where a message names a flag such as "
+    "--resume, give the argument of that name; flags with no such argument belong to the server's "
+    "start-up."
 )
 _MOST_WAITING = 16
 _ERROR_CHARACTERS = 8_000
@@ -65,7 +68,8 @@ async def _list_tools(context: Context, params: object) -> types.ListToolsResult
                 description=arguments.__doc__,
                 input_schema=arguments.model_json_schema(),
                 annotations=types.ToolAnnotations(
-                    read_only_hint=not issubclass(arguments, Measure), destructive_hint=False
+                    read_only_hint=not issubclass(arguments, Measure | Predict),
+                    destructive_hint=False,
                 ),
             )
             for name, arguments in TOOLS.items()
@@ -84,6 +88,9 @@ class _Router:
     async def call(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
+        if params.name not in TOOLS:
+            message = f"Unknown tool: {one_line(params.name)}. Use one of {', '.join(TOOLS)}."
+            raise MCPError(types.INVALID_PARAMS, message)
         try:
             step = await self._step(context, params)
         except GitbenchError as error:
@@ -98,8 +105,6 @@ class _Router:
         return types.CallToolResult(content=[text], structured_content=result)
 
     async def _step(self, context: Context, params: types.CallToolRequestParams) -> Step:
-        if params.name not in TOOLS:
-            raise UsageError(f"There is no tool {params.name!r}. Use one of {', '.join(TOOLS)}.")
         arguments, fields = TOOLS[params.name], params.arguments or {}
         if unknown := sorted(fields.keys() - arguments.model_fields.keys()):
             raise UsageError(
@@ -109,7 +114,7 @@ class _Router:
         given = from_user(arguments, **fields)
         if not isinstance(given, Measure):
             return await anyio.to_thread.run_sync(
-                tools.read, self._setup, given, abandon_on_cancel=True
+                tools.answer, self._setup, given, abandon_on_cancel=True
             )
         measurement = self._measurement(context, given, params.request_state)
 

@@ -8,25 +8,34 @@ from typing import Any
 
 from gitbench.api.benchmark import benchmark_view
 from gitbench.api.compare import comparison_result, comparison_view
+from gitbench.api.diff import diff
 from gitbench.api.log import log
 from gitbench.api.models import config_for, read_system, with_runners
+from gitbench.api.predict import predict
 from gitbench.api.public_json import public_json
 from gitbench.api.register import registration_view
 from gitbench.api.results import BenchmarkResult, RegisterResult, as_json
 from gitbench.api.show import show
 from gitbench.api.status import status
+from gitbench.api.telemetry import telemetry
 from gitbench.api.verify import verify
 from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.format.measurements import Benchmark
 from gitbench.format.model import Model
-from gitbench.importers.probe_file import probe_files
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import locate, to_record
 from gitbench.ledger.store import Store
 from gitbench.mcp import arguments
-from gitbench.options import BenchmarkOptions, CompareOptions, RegisterOptions
-from gitbench.persona.load import CONSTITUTIONS, PERSONA_FILE, PersonaSource
+from gitbench.mcp.paths import log_inside, persona_inside, probes_inside
+from gitbench.options import (
+    BenchmarkOptions,
+    CompareOptions,
+    DiffOptions,
+    PredictOptions,
+    RegisterOptions,
+)
+from gitbench.persona.load import PersonaSource
 from gitbench.persona.tur import wake
 
 Json = dict[str, Any]
@@ -63,7 +72,7 @@ def _for_agent(setup: Setup, view: View, shown: Json) -> Json:
     return shown if setup.show_sealed else public_json(view, shown)
 
 
-def read(setup: Setup, given: Model) -> Json:
+def answer(setup: Setup, given: Model) -> Json:
     """The tools that call no model."""
     match given:
         case arguments.Log():
@@ -74,6 +83,19 @@ def read(setup: Setup, given: Model) -> Json:
             view = show(given.ref, repo=setup.root)
             shown = _for_agent(setup, view, view.whole())
             return shown | {k: shown[k][given.skip :] for k in ("results", "flips") if k in shown}
+        case arguments.Predict():
+            persona, key = _persona(setup, given.persona)[0], setup.options.get("key")
+            view = predict(persona, repo=setup.root, key=key, **given.keywords(PredictOptions))
+            return view.brief() | {"commits": [view.commit], "notes": list(view.notes)}
+        case arguments.Telemetry():
+            persona = _persona(setup, given.persona)[0]
+            shown = as_json(telemetry(persona, repo=setup.root, published=not setup.show_sealed))
+            return shown | {"substrates": shown["substrates"][given.skip :]}
+        case arguments.Diff():
+            before = log_inside(setup.root, given.before)
+            after = None if given.after is None else log_inside(setup.root, given.after)
+            shown = as_json(diff(before, after, **given.keywords(DiffOptions)))
+            return shown | {"flips": shown["flips"][given.skip :]}
         case arguments.Verify():
             source = setup.remote_ledger if given.remote else setup.root
             if source is None:
@@ -87,7 +109,9 @@ def command(setup: Setup, given: arguments.Measure) -> Command:
     if isinstance(given, arguments.Register):
         own = setup.options["config"].probes
         named = (
-            own if given.probes is None and own else _probes_inside(setup, given.probes or "probes")
+            own
+            if given.probes is None and own
+            else probes_inside(setup.root, given.probes or "probes")
         )
         return partial(_register, setup, given, named)
     if isinstance(given, arguments.Benchmark):
@@ -98,7 +122,7 @@ def command(setup: Setup, given: arguments.Measure) -> Command:
         setup, given.against or setup.options["config"].against
     ):
         persona, probes = _persona(setup, given.persona)
-    probes = probes if given.probes is None else _probes_inside(setup, given.probes)
+    probes = probes if given.probes is None else probes_inside(setup.root, given.probes)
     return partial(_compare, setup, given, persona, probes)
 
 
@@ -135,10 +159,7 @@ def _compare(
 def _persona(setup: Setup, named: str | None) -> tuple[PersonaSource, Path | None]:
     """A persona, and its probes if they are not in its folder."""
     if named is not None:
-        for part in (PERSONA_FILE, *CONSTITUTIONS):
-            _inside(setup, Path(named, part))
-        _probes_inside(setup, Path(named, "probes"))
-        return PersonaSource(_inside(setup, named)), None
+        return PersonaSource(persona_inside(setup.root, named)), None
     persona = setup.persona
     if persona is None:
         raise UsageError("Give `persona`, a folder in the repository.")
@@ -154,19 +175,3 @@ def _is_about_own_persona(setup: Setup, against: str | None) -> bool:
     record = ledger.whole(ledger.resolve_baseline(against)).record
     own = to_record(ledger, locate(ledger.store, setup.persona.folder or "."))
     return isinstance(record, Benchmark) and record.persona_path == own
-
-
-def _inside(setup: Setup, path: str | Path) -> Path:
-    if not str(path).isprintable() or not (setup.root / path).resolve().is_relative_to(setup.root):
-        raise UsageError(
-            f"{str(path)!r} is outside the repository. A tool's paths are read from the top of "
-            "the repository and stay inside it; anything else is a start-up flag of the server."
-        )
-    return setup.root / path
-
-
-def _probes_inside(setup: Setup, path: str | Path) -> Path:
-    found = _inside(setup, path)
-    for file in probe_files(found) if found.exists() else ():
-        _inside(setup, file)
-    return found

@@ -53,14 +53,18 @@ class Agent:
 
 
 @asynccontextmanager
-async def connect(project, protocol, *flags, host=None):
+async def connect(project, protocol, *flags, host=None, name="test-client"):
     server = StdioServerParameters(
         command=GITBENCH[0],
         args=[*GITBENCH[1:], "-C", str(project.path), "mcp", *map(str, flags)],
         env=dict(os.environ),
     )
     mode = "auto" if protocol == CURRENT else "legacy"
-    async with Client(server, mode=mode, sampling_callback=host, read_timeout_seconds=60) as client:
+    options = {
+        "sampling_callback": host,
+        "client_info": types.Implementation(name=name, version="1"),
+    }
+    async with Client(server, mode=mode, read_timeout_seconds=60, **options) as client:
         assert client.protocol_version == protocol
         yield Agent(client)
 

@@ -127,6 +127,7 @@ async def test_a_conversation_longer_than_the_rounds_continues_with_resume(proje
         assert [run.replies for run in status(repo=project).unfinished] == [10]
         found = await agent.call("register", label="a", resume=True)
     assert (found["aggregate"]["mean"], found["abandoned"]) == (1, 0)
+    assert [part["replies"] for part in found["parts"]] == [10, 2]
     assert [len(request.messages) for request in host.requests] == list(range(1, 24, 2))
 
 

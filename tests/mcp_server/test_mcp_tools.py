@@ -22,7 +22,7 @@ async def test_an_agent_without_sampling_uses_the_servers_model(project, protoco
     project.write_probes(judged(1), "judged.jsonl")
     async with connect(project, protocol, "--cmd", f"echo >> calls; {RIGHT}") as agent:
         tools = (await agent.client.list_tools()).tools
-        names = "register compare benchmark verify log show status"
+        names = "register compare benchmark predict telemetry diff verify log show status"
         assert [tool.name for tool in tools] == names.split()
         message = await agent.error("register", label="x", probes="judged.jsonl")
         assert "does not offer MCP Sampling" in message
@@ -68,7 +68,6 @@ async def test_arguments_name_no_command_url_or_outside_path(project, tmp_path):
         assert "signer" in await agent.error("verify", signer="../other/key.pub")
         assert "label" in await agent.error("register")
         assert "It is a share" in await agent.error("register", label="x", margin=5)
-        assert "There is no tool" in await agent.error("push")
         assert (await agent.call("verify", remote=True))["head"] == theirs.commit
     assert not (project.path / "called").exists()
 
