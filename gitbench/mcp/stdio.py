@@ -112,9 +112,11 @@ class _Router:
                 f"start-up flags of the server. It takes: {', '.join(arguments.model_fields)}."
             )
         given = from_user(arguments, **fields)
+        if isinstance(given, Predict):
+            return await anyio.to_thread.run_sync(tools.sign_prediction, self._setup, given)
         if not isinstance(given, Measure):
             return await anyio.to_thread.run_sync(
-                tools.answer, self._setup, given, abandon_on_cancel=True
+                tools.read, self._setup, given, abandon_on_cancel=True
             )
         measurement = self._measurement(context, given, params.request_state)
 

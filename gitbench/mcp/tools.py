@@ -72,8 +72,8 @@ def _for_agent(setup: Setup, view: View, shown: Json) -> Json:
     return shown if setup.show_sealed else public_json(view, shown)
 
 
-def answer(setup: Setup, given: Model) -> Json:
-    """The tools that call no model."""
+def read(setup: Setup, given: Model) -> Json:
+    """The tools that call no model and sign nothing."""
     match given:
         case arguments.Log():
             views = log(given.skip + given.max_count, repo=setup.root)
@@ -83,10 +83,6 @@ def answer(setup: Setup, given: Model) -> Json:
             view = show(given.ref, repo=setup.root)
             shown = _for_agent(setup, view, view.whole())
             return shown | {k: shown[k][given.skip :] for k in ("results", "flips") if k in shown}
-        case arguments.Predict():
-            persona, key = _persona(setup, given.persona)[0], setup.options.get("key")
-            view = predict(persona, repo=setup.root, key=key, **given.keywords(PredictOptions))
-            return view.brief() | {"commits": [view.commit], "notes": list(view.notes)}
         case arguments.Telemetry():
             persona = _persona(setup, given.persona)[0]
             shown = as_json(telemetry(persona, repo=setup.root, published=not setup.show_sealed))
@@ -102,6 +98,12 @@ def answer(setup: Setup, given: Model) -> Json:
                 raise UsageError("To verify another ledger, start the server with --remote-ledger.")
             return verify(source, **given.model_dump(exclude={"remote"})).as_json()
     return as_json(status(repo=setup.root, key=setup.options.get("key")))
+
+
+def sign_prediction(setup: Setup, given: arguments.Predict) -> Json:
+    persona, key = _persona(setup, given.persona)[0], setup.options.get("key")
+    view = predict(persona, repo=setup.root, key=key, **given.keywords(PredictOptions))
+    return view.brief() | {"commits": [view.commit], "notes": list(view.notes)}
 
 
 def command(setup: Setup, given: arguments.Measure) -> Command:

@@ -29,9 +29,9 @@ def test_an_outsider_reads_each_verdict_with_its_terms(project):
     gitbench.compare("q8", runner=Served("4.gguf", right, top_p=1), substrate="4-bit", repo=project)
     said = project.says("verify", project.path.as_uri())
     for words in (
-        "HELD: 4-bit",
+        "PASS (HELD): 4-bit",
         "served as 4.gguf) against q8, on 8-bit",
-        "margin 0.2, alpha 0.1",
+        "margin 20 points, 90% confidence (alpha 0.1)",
         "Changed: top_p unset -> 1",
         "Attempt 2 of 2 (1 held, 1 regressed)",
         "registered before, as first (1 regressed)",
@@ -69,7 +69,7 @@ def test_passes_cannot_push_a_failure_off_the_screen(sim):
 
     lines = claim_lines([*many("held", 500), *many("inconclusive", 30), failure])
     assert len(lines) == 21
-    assert lines[-2].startswith(f"{failure.commit[:10]} REGRESSED")
+    assert lines[-2].startswith(f"{failure.commit[:10]} FAIL (REGRESSED)")
     assert lines[-1] == "511 more, listed by --json: 490 held, 21 inconclusive."
 
 

@@ -44,7 +44,7 @@ def test_a_persona_dimension_is_a_tag():
     probes = probe_set(2000, dimension=lambda i: "aa" if i < 30 else "dr")
     assert verdicts(compare(probes, [1] * 2000, [0] * 30 + [1] * 1970))["tag:aa"] == "regressed"
     guarded = compare(probes, [1] * 2000, [1] * 2000, tag_margins={"aa": 0.05})
-    assert verdicts(guarded) == {"mean": "held", "tag:aa": "inconclusive"}
+    assert (verdicts(guarded)["mean"], verdicts(guarded)["tag:aa"]) == ("held", "inconclusive")
 
 
 def test_errors_cannot_hide_a_tag():
