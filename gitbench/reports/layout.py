@@ -37,6 +37,15 @@ def fit(text: str, width: int) -> str:
     return text if cells(text) <= width else _prefix(text, width - 3) + "..."
 
 
+def fit_ends(text: str, width: int) -> str:
+    """As `fit`, but from both ends: a long prompt may open or close with its question."""
+    if cells(one_line(text, width + 1)) <= width or width < 20:
+        return fit(text, width)
+    start = fit(text, width // 2)
+    end = one_line(text[-4 * width :], 24 * width)
+    return start + _prefix(end[::-1], width - cells(start))[::-1]
+
+
 def wrap(text: str, first: str = "", rest: str | None = None) -> Iterator[str]:
     """Lines that start with `first`, then with `rest`. A `command` or [mark] stays in one piece."""
     rest = " " * len(first) if rest is None else rest

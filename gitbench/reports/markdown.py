@@ -12,6 +12,7 @@ from gitbench.text import inert, one_line
 _LENGTH = 60_000
 """A GitHub comment holds 65,536 characters. Flips get what the other parts leave of this."""
 _FLIPS = 20
+_PROMPT = 300
 _OUTPUT = 600
 _ROWS = 30
 
@@ -52,7 +53,7 @@ def table_of(table: Table) -> str:
 
 
 def _flip(row: Row) -> str:
-    parts = [f"**{escaped(row.id, 80)}**: {escaped(row.prompt, 200)}"]
+    parts = [f"**{escaped(row.id, 80)}**: {escaped(excerpt(row.prompt, _PROMPT))}"]
     for name, side in row.sides:
         parts += [f"{name}: {side.score_words} ({escaped(side.why, 120)})", _block(side.text)]
     return "\n\n".join(parts)

@@ -97,10 +97,8 @@ def _comparison(view: View, headline: Headline) -> RecordView:
         add_findings(shown, found, runs_of(view))
     else:
         shown.figures.append(("Probes", f"{headline.n or 0:,} counted"))
-    if of_verdict(verdict) is PASS and any(map(had_a_failure, view.repeated)):
-        shown.lead.append(
-            "Most of these probes were registered before, and an attempt there did not pass."
-        )
+    if of_verdict(verdict) is PASS:
+        shown.lead += _earlier_chances(view, headline)
     if isinstance(record, Comparison):
         if record.persona and record.persona.constitution_changed:
             shown.lead.append("The constitution changed in between, so that may be the cause.")
@@ -121,6 +119,18 @@ def _comparison(view: View, headline: Headline) -> RecordView:
                 f"Both sides were scored with this run's scorers and judge: {moved} moved."
             )
     return shown
+
+
+def _earlier_chances(view: View, headline: Headline) -> list[str]:
+    """Whoever tries often enough passes by luck. Candidates that shared alpha count as one try."""
+    sentences = []
+    if view.attempt and view.attempt > headline.candidates:
+        sentences.append(f"This is attempt {view.attempt:,}, so check how the earlier ones ended.")
+    if any(map(had_a_failure, view.repeated)):
+        sentences.append(
+            "Most of these probes were registered before, and an attempt there did not pass."
+        )
+    return sentences
 
 
 def _refusal(view: View) -> RecordView:

@@ -56,7 +56,11 @@ def row_lines(heading: str, rows: list[Row], total: int, more: str, whole: bool)
         return []
     lines = list(layout.title(heading))
     for row in rows:
-        lines += _text("  ", f"{row.id}: {row.prompt}", whole)
+        if whole:
+            lines += layout.wrap(f"{row.id}: {row.prompt}", "  ", " " * 6)
+        else:
+            name = f"  {layout.fit(row.id, layout.WIDTH - 10)}: "
+            lines.append(name + layout.fit_ends(row.prompt, layout.WIDTH - layout.cells(name)))
         for name, side in row.sides:
             lines += _side(name.lower(), side, whole)
     if total > len(rows):
@@ -66,16 +70,13 @@ def row_lines(heading: str, rows: list[Row], total: int, more: str, whole: bool)
 
 def _side(name: str, side: Side, whole: bool) -> list[str]:
     start = f"    {name:<6} {side.points:>5} | "
-    lines = _text(start, side.text, whole, " " * 17 + "| ")
+    if whole:
+        lines = list(layout.wrap(side.text, start, " " * 17 + "| "))
+    else:
+        lines = [start + layout.fit(side.text, layout.WIDTH - len(start))]
     if side.why:
         lines += layout.wrap(f"({one_line(side.why, 1000 if whole else 170)})", " " * 19)
     return lines
-
-
-def _text(start: str, text: str, whole: bool, rest: str = "      ") -> list[str]:
-    if whole:
-        return list(layout.wrap(text, start, rest.ljust(len(start))))
-    return [start + layout.fit(text, layout.WIDTH - len(start))]
 
 
 def log_lines(views: Iterable[View]) -> Iterator[str]:

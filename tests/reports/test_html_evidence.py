@@ -122,7 +122,7 @@ def test_models_with_one_long_prefix_are_told_apart(whole):
     trends = by_id(whole, "trends")
     assert list(map(text_of, having(trends, "label"))) == list("ABCD")
     key = list(map(text_of, having(trends, "key")[0]))
-    assert key == [f"{letter} {model}" for letter, model in zip("ABCD", MODELS, strict=True)]
+    assert key == [f"{model.rpartition('-')[2]} {model}" for model in MODELS]
 
 
 def test_a_signer_is_named(whole):

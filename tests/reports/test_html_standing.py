@@ -69,6 +69,16 @@ def test_a_pass_at_the_fourth_try_says_so(sim):
     assert first_screen(sim) == ("unsure", [("q4", "math", "Pass with doubts")])
     assert "Attempt 4 of 4. Before it: 1 fail, 1 undecided, 1 abandoned." in said(sim)
     assert text_of(having(page_of(sim.path), "outcome")[0]) == "Pass with doubts"
+    assert "An earlier attempt did not pass." in text_of(by_id(page_of(sim.path), "lead"))
+    assert "allowed to lose 20 points" in said(sim)
+
+
+def test_the_table_of_models_has_the_same_doubts(sim):
+    sim.compare("math", right, substrate="q8")
+    sim.compare("math", wrong_below(40), substrate="q4")
+    sim.compare("math", right, substrate="q4")
+    badges = having(by_id(page_of(sim.path), "candidates"), "badge")
+    assert list(map(text_of, badges)) == ["Pass", "Pass with doubts", "Baseline"]
 
 
 def test_a_new_name_does_not_shed_a_failure(sim):

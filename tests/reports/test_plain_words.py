@@ -13,6 +13,7 @@ from gitbench.reports.junit import junit
 from gitbench.reports.markdown import markdown
 from gitbench.reports.status import status_lines
 from gitbench.reports.terminal import log_lines, record_lines
+from tests.reports.page_ledgers import QUESTION
 from tests.simulator import Simulator
 from tests.support import flat, sums, wrong_below
 
@@ -55,6 +56,20 @@ def test_a_pass_that_is_surely_worse_says_why_it_passes(tmp_path):
     view = gitbench.show(sim.compare("wide", wrong_below(20)).commit, repo=tmp_path)
     for text in texts(view):
         assert "It is worse, but by less than the 30 points that the rule allows." in text
+
+
+def test_a_pass_after_other_attempts_says_so(tmp_path):
+    sim = Simulator(tmp_path)
+    sim.register("wide", probes=sums(60), margin=0.3)
+    made = [sim.compare("wide", wrong_below(n)).commit for n in (0, 50, 0)]
+    first, _, third = (texts(gitbench.show(commit, repo=tmp_path)) for commit in made)
+    assert all("This is attempt 3, so check" in text for text in third)
+    assert not any("so check" in text for text in first)
+
+
+def test_a_long_prompt_shows_its_question(shootout):
+    for text in texts(gitbench.show(shootout.commits[-1], repo=shootout.path)):
+        assert "What is 0 plus 100 ?" in text and QUESTION in text
 
 
 def test_a_fail_with_a_good_mean_says_so_first(tmp_path):

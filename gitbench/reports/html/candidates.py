@@ -9,6 +9,7 @@ from gitbench.format.summary import figure
 from gitbench.reports.html.intervals import Bar, axis_for, bar_of
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.scale import Mark, Scale, letter, percent
+from gitbench.reports.html.standing import standing_row
 from gitbench.reports.html.studies import Study
 from gitbench.reports.outcomes import PASS
 from gitbench.reports.points import effect_words
@@ -22,6 +23,8 @@ _NEAR = 0.05
 class CandidateRow(NamedTuple):
     letter: str
     record: Record
+    word: str
+    tone: str
     change: str
     price: str
     tokens: str
@@ -55,7 +58,7 @@ class Candidates(NamedTuple):
     plot: CostPlot | None
 
 
-def candidates_of(study: Study) -> Candidates | None:
+def candidates_of(study: Study, verified: bool) -> Candidates | None:
     """Each model's newest attempt. One model alone makes no table."""
     records = list(study.newest_by_model.values())
     if len(records) < 2:
@@ -71,8 +74,13 @@ def candidates_of(study: Study) -> Candidates | None:
         for r, cost in zip(passed, costs, strict=True)
         if least is not None and cost == least
     }
-    rows = [_row(letter(at), r, r.commit in cheapest) for at, r in enumerate(records)]
-    return Candidates(_row("", study.baseline, False), rows, _plot(study.baseline, rows, priced))
+    rows = []
+    for at, record in enumerate(records):
+        standing = standing_row(study, record, verified)
+        row = _row(record, standing.word, standing.tone)
+        rows.append(row._replace(letter=letter(at), cheapest=record.commit in cheapest))
+    baseline = _row(study.baseline, "baseline", "plain")
+    return Candidates(baseline, rows, _plot(study.baseline, rows, priced))
 
 
 def _cost(spent: Spending, priced: bool) -> float | None:
@@ -81,16 +89,18 @@ def _cost(spent: Spending, priced: bool) -> float | None:
     return cost if cost is not None and 0 <= cost < 1e100 else None
 
 
-def _row(key: str, record: Record, cheapest: bool) -> CandidateRow:
+def _row(record: Record, word: str, tone: str) -> CandidateRow:
     effect = record.headline.effect if record.headline else None
     return CandidateRow(
-        letter=key,
+        letter="",
         record=record,
+        word=word,
+        tone=tone,
         change=effect_words(effect) if effect else "",
         price=price_words(record.spent.price),
         tokens=figure(record.spent.tokens, ",.0f"),
         latency="n/a" if record.latency is None else f"{record.latency:.2f} s",
-        cheapest=cheapest,
+        cheapest=False,
     )
 
 
@@ -112,7 +122,7 @@ def _plot(baseline: Record, rows: Sequence[CandidateRow], priced: bool) -> CostP
     dots = []
     for at, (row, cost, effect) in enumerate(plotted):
         near = sum(abs(share(cost) - share(other)) < _NEAR for _, other, _ in plotted[:at])
-        dots.append(Dot(row, percent(share(cost)), bar_of(effect, down, row.record.tone), near))
+        dots.append(Dot(row, percent(share(cost)), bar_of(effect, down, row.tone), near))
     margin = None
     if across.margin and plan and plan.margin:
         margin = Mark(down.scale.at(-plan.margin), across.margin.label)

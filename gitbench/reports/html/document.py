@@ -69,7 +69,7 @@ def _prepare(dossier: Dossier) -> Page:
     lead = next((record for record in records if record.is_lead), None)
     every_study, others = group_studies(records)
     studies = [study for study in every_study if study.baseline.on_page]
-    cards = list(map(_card, reversed(studies)))
+    cards = [_card(study, dossier.verification.ok) for study in reversed(studies)]
     return Page(
         ledger_id=(dossier.verification.genesis or "")[:10],
         holds_sealed_evidence=any(record.shows_sealed_evidence for record in records),
@@ -88,6 +88,6 @@ def _prepare(dossier: Dossier) -> Page:
     )
 
 
-def _card(study: Study) -> StudyCard:
+def _card(study: Study, verified: bool) -> StudyCard:
     has_lead = any(record.is_lead for record in (study.baseline, *study.attempts))
-    return StudyCard(*study, chart_of(study.attempts), candidates_of(study), has_lead)
+    return StudyCard(*study, chart_of(study.attempts), candidates_of(study, verified), has_lead)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.studies import Study
 from gitbench.reports.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE
-from gitbench.reports.points import effect_words
+from gitbench.reports.points import effect_words, margin_words
 from gitbench.text import count, listed
 
 _DOUBTFUL = "pass with doubts"
@@ -38,6 +38,10 @@ class StandingRow(NamedTuple):
     change: str
     history: list[str]
     marks: list[str]
+    allowed: str = ""
+    """The drop that the plan accepts."""
+    doubts: Sequence[str] = ()
+    """Why a pass needs a second look."""
 
     @property
     def tone(self) -> str:
@@ -52,9 +56,9 @@ class Standing(NamedTuple):
     more_rows: list[StandingRow]
     notes: list[str]
 
-    def doubts(self, attempt: Record) -> bool:
+    def doubts(self, attempt: Record) -> Sequence[str]:
         rows = self.rows + self.more_rows
-        return any(row.attempt is attempt and row.word == _DOUBTFUL for row in rows)
+        return next((row.doubts for row in rows if row.attempt is attempt), ())
 
 
 def standing_of(studies: Sequence[Study], verified: bool) -> Standing | None:
@@ -87,10 +91,10 @@ def _rows(study: Study, verified: bool) -> Iterator[StandingRow]:
         history = [f"The newest attempt. {newest.outcome.meaning}"]
         yield StandingRow("", baseline, newest, newest.outcome.word, "", history, newest.marks)
     for attempt in study.newest_by_model.values():
-        yield _row(study, attempt, verified)
+        yield standing_row(study, attempt, verified)
 
 
-def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
+def standing_row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     assert attempt.outcome and attempt.headline and attempt.headline.effect
     at = next(at for at, each in enumerate(study.attempts) if each is attempt)
     earlier, later = study.attempts[:at], study.attempts[at + 1 :]
@@ -111,19 +115,33 @@ def _row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     ):
         if words:
             history.append(f"{label}: {', '.join(f'{n:,} {word}' for word, n in words.items())}.")
-    doubts = (own + nameless + unshared + since).keys() - {PASS.word}
-    rests_on_late = attempt.late or study.baseline.late
-    word = attempt.outcome.word
-    if word == PASS.word and (doubts or attempt.repeats_a_failure or rests_on_late or not verified):
-        word = _DOUBTFUL
+    reasons = {
+        "An earlier attempt did not pass.": (own + nameless + unshared).keys() - {PASS.word},
+        "A later attempt is refused, late or unreadable.": since.keys() - {PASS.word},
+        "An attempt on an earlier registration did not pass.": attempt.repeats_a_failure,
+        "It rests on a late record.": attempt.late or study.baseline.late,
+        "The ledger does not verify in full.": not verified,
+    }
+    passed = attempt.outcome.word == PASS.word
+    doubts = [reason for reason, applies in reasons.items() if passed and applies]
     if attempt.unmet_gates:
         history.insert(0, f"Gates: {attempt.unmet_gates}.")
     if study.baseline.late:
         history.append("Its registration is late.")
     if not verified:
         history.append("The ledger does not verify in full.")
-    change = effect_words(attempt.headline.effect)
-    return StandingRow(attempt.model, study.baseline, attempt, word, change, history, attempt.marks)
+    margin = attempt.headline.judged_by.margin
+    return StandingRow(
+        model=attempt.model,
+        baseline=study.baseline,
+        attempt=attempt,
+        word=_DOUBTFUL if doubts else attempt.outcome.word,
+        change=effect_words(attempt.headline.effect),
+        history=history,
+        marks=attempt.marks,
+        allowed=f"allowed to lose {margin_words(margin)}" if margin else "must be better to pass",
+        doubts=doubts,
+    )
 
 
 def _before_its_batch(earlier: Sequence[Record], candidates: int) -> Sequence[Record]:

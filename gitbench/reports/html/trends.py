@@ -1,13 +1,15 @@
 """Scores over time: one chart for each probe set, in the ledger's order."""
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 from gitbench.format.summary import figure
 from gitbench.reports.html.records import Record
-from gitbench.reports.html.scale import Mark, Scale, letter, percent
+from gitbench.reports.html.scale import Mark, Scale, percent
 from gitbench.reports.html.studies import Study
 from gitbench.reports.layout import cells
 from gitbench.reports.points import bounded, points
@@ -38,7 +40,7 @@ class TrendChart(NamedTuple):
     points: list[Point]
     joins: list[tuple[Point, Point]]
     legend: list[tuple[str, str]]
-    """Each letter and its model, where the names have no room under the points."""
+    """Each label and its model, where the names have no room under the points."""
     shows_scores: bool
     crowded: bool
     has_sealed: bool
@@ -79,13 +81,18 @@ def _subject(baseline: Record) -> str:
 
 
 def _labels(runs: Sequence[_Run]) -> dict[str, str]:
-    """Each model's name if all fit, and else its letter. A name that is cut may equal another."""
+    """Each model's name, or else what sets it apart, or else a number.
+
+    A name that is merely cut may equal another, and the table of models uses letters.
+    """
     models = list(dict.fromkeys(run.record.model for run in runs))
     if len(runs) > _NAMED:
         return {}
-    if max(map(cells, models)) <= _LETTERS // len(runs):
-        return {model: model for model in models}
-    return {model: letter(at) for at, model in enumerate(models)}
+    shared = re.sub(r"[^-_/:. ]*\Z", "", commonprefix(models))
+    for labels in (models, [model.removeprefix(shared) for model in models]):
+        if all(0 < cells(label) <= _LETTERS // len(runs) for label in labels):
+            return dict(zip(models, labels, strict=True))
+    return {model: f"#{number}" for number, model in enumerate(models, 1)}
 
 
 def _chart(baselines: Sequence[Record], runs: Sequence[_Run]) -> TrendChart:
