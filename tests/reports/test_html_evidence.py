@@ -120,7 +120,7 @@ def test_any_costs_are_drawn_inside_the_plot_or_said_to_be_unknown(tmp_path, tok
 
 def test_models_with_one_long_prefix_are_told_apart(whole):
     trends = by_id(whole, "trends")
-    assert list(map(text_of, having(trends, "label"))) == list("ABCD")
+    assert list(map(text_of, having(trends, "label"))) == ["fp16", "q8", "q4", "q2"]
     key = list(map(text_of, having(trends, "key")[0]))
     assert key == [f"{model.rpartition('-')[2]} {model}" for model in MODELS]
 

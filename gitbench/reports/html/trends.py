@@ -88,7 +88,7 @@ def _labels(runs: Sequence[_Run]) -> dict[str, str]:
     models = list(dict.fromkeys(run.record.model for run in runs))
     if len(runs) > _NAMED:
         return {}
-    shared = re.sub(r"[^-_/:. ]*\Z", "", commonprefix(models))
+    shared = re.sub(r"[^-_/:. ]*\Z", "", commonprefix(models))  # noqa: RUF071 (no paths)
     for labels in (models, [model.removeprefix(shared) for model in models]):
         if all(0 < cells(label) <= _LETTERS // len(runs) for label in labels):
             return dict(zip(models, labels, strict=True))
