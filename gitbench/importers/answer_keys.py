@@ -1,7 +1,6 @@
 """One imported row's answer, as a `scoring` object. Each ValueError names the remedy."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -16,8 +15,15 @@ from gitbench.importers.number_keys import (
     numeric_keys,
     readings,
 )
-from gitbench.importers.option_keys import labels_in, letters_of, options_in, shown_letters
+from gitbench.importers.option_keys import (
+    labels_in,
+    labels_of_column,
+    letters_of,
+    options_in,
+    shown_letters,
+)
 from gitbench.importers.worded_keys import alternatives, exact_keys, result_of
+from gitbench.importers.written_numbers import accepted_range, written_out
 from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
@@ -39,9 +45,9 @@ ANSWER_KEYS = {
 _SPREADSHEET_ERROR = pattern(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 _SOLVED_FOR = pattern(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
 """A reply may give the 5 of "x = 5" alone."""
+_COUNT = pattern(r"[2-9]|[1-9][0-9]{1,14}")
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
-_MOST_LABELS = 30
 
 
 def is_blank(cell: Any) -> bool:
@@ -96,12 +102,16 @@ class AnswerKeys:
         if options := options_in(prompt):
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
+        if _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict, and no option's number.
+            return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None, self._tolerance)
         if type(key) in (str, int) and (
             exact := exact_keys(str(key).strip(), self._distinct, prompt)
         ):
             return {"type": "exact_match"} | exact
         if isinstance(key, str):
-            key = _SOLVED_FOR.sub("", key)
+            if within := accepted_range(key):
+                return {"type": "numeric_tolerance"} | within
+            key = written_out(_SOLVED_FOR.sub("", key), prompt, self._holds_numbers)
         if is_quantity(key := as_negative(key, prompt, self._mark)):
             return self._numeric(key, prompt)
         answers = key if isinstance(key, list) else [key]
@@ -112,7 +122,7 @@ class AnswerKeys:
                 return self._choice(key, [])
             if labels := labels_in(prompt, key) or self._labels_of_column(key):
                 return {"type": "exact_match", "answer": key, "labels": labels}
-            if phrase(key) in TRUTH or re.fullmatch(r"0\d+", key):
+            if phrase(key) in TRUTH or (key.startswith("0") and key.isdigit()):
                 return {"type": "exact_match", "answer": key}
         if all(
             len(each.split()) > _MOST_WORDS and not rearranges(each, prompt) for each in answers
@@ -139,9 +149,17 @@ class AnswerKeys:
         return {str(key).strip().upper() for key in self._keys}
 
     @cached_property
+    def _values(self) -> list[int | float]:
+        return [next(iter(found.values())) for key in self._keys if (found := readings(key))]
+
+    @cached_property
+    def _holds_numbers(self) -> bool:
+        return 3 * len(self._values) >= len(self._keys)
+
+    @cached_property
     def _holds_percentages(self) -> bool:
         """Whether most keys are like 25 or 25%, so that 0.5 among them is half of one percent."""
-        values = [abs(value) for key in self._keys for value in list(readings(key).values())[:1]]
+        values = [abs(value) for value in self._values]
         return len(values) > 2 and sum(2 <= value <= 100 for value in values) > 2 / 3 * len(values)
 
     @cached_property
@@ -154,13 +172,7 @@ class AnswerKeys:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        """A column that keeps repeating a few short texts holds labels."""
-        if not all(isinstance(key, str) and len(key.split()) <= 4 for key in self._keys):
-            return {}
-        counts = Counter(self._keys)
-        labels = {phrase(key): key for key in sorted(counts) if not readings(key)}
-        repeats = len(self._keys) >= 3 * len(counts)
-        return labels if repeats and 2 <= len(labels) <= _MOST_LABELS else {}
+        return labels_of_column(self._keys)
 
     def _labels_of_column(self, key: str) -> list[str]:
         return list(self._labels.values()) if phrase(key) in self._labels else []
@@ -176,6 +188,8 @@ def text_or_list(cell: Any) -> Any:
 
 def _key_of(cell: Any) -> Any:
     """The answer itself: a list's only entry, or the result that ends a worked solution."""
+    if isinstance(cell, str) and cell.isalnum():
+        return cell
     key = text_or_list(cell)
     if isinstance(key, list) and key and all(each == key[0] for each in key):
         key = text_or_list(key[0])

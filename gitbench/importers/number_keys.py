@@ -33,18 +33,20 @@ _QUANTITY = pattern(
     re.ASCII,
 )
 _BRACKETED = pattern(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
+_OF_A_POINT = r"(?i)\b(?:points?|coordinates?|pairs?|intervals?|vertex|intersect\w*|x, ?y)\b"
 _ASKS_PERCENT = pattern(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
+_BELOW_ONE = pattern(r"-?0?\.\d{1,20}")
 _TWO_PLACES = pattern(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
-_NO_UNITS = (*MONTHS, *SCALES, "am", "pm", "bc", "bce", "ad", "ce")
+_NO_UNITS = (*MONTHS, *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
 
 
 def readings(cell: Any) -> dict[str, int | float]:
     """A cell's value under each decimal mark that makes it a number."""
     if type(cell) in (int, float):
         return dict.fromkeys(_MARKS, cell)
-    if not isinstance(cell, str) or len(cell) > 400:
+    if not isinstance(cell, str) or len(cell) > 400 or cell[:1].isalpha():
         return {}
     if _INTEGER.fullmatch(cell):
         return dict.fromkeys(_MARKS, int(cell))
@@ -64,7 +66,8 @@ def readings(cell: Any) -> dict[str, int | float]:
 
 def decimal_mark(cells: Sequence[Any]) -> str | None:
     """The mark that a column's unambiguous numbers show, if they agree."""
-    figures = [quantity["figure"] if (quantity := _quantity(cell)) else cell for cell in cells]
+    marked = [cell for cell in cells if isinstance(cell, str) and ("," in cell or "." in cell)]
+    figures = [quantity["figure"] if (quantity := _quantity(cell)) else cell for cell in marked]
     shown = {mark for values in map(readings, figures) if len(values) == 1 for mark in values}
     return shown.pop() if len(shown) == 1 else None
 
@@ -77,14 +80,14 @@ def is_quantity(cell: Any) -> bool:
 def as_negative(cell: Any, prompt: str, mark: str | None) -> Any:
     """Accounts write -1,234 as (1,234). A point on a plane looks the same."""
     bracketed = _BRACKETED.fullmatch(cell) if isinstance(cell, str) else None
-    if not bracketed or re.search(r"(?i)\b(?:points?|coordinates?|pairs?|intervals?)\b", prompt):
+    if not bracketed or re.search(_OF_A_POINT, prompt):
         return cell
     return "-" + (bracketed[1] if mark == "," else bracketed[1].replace(",", ""))
 
 
 def as_percentage(cell: Any, prompt: str) -> Any:
     """A spreadsheet stores 20% as 0.2, so that is 20% where the question asks for percent."""
-    if not re.fullmatch(r"-?0?\.\d{1,20}", str(cell)):
+    if not _BELOW_ONE.fullmatch(str(cell)):
         return cell
     question = question_of(prompt).lower()
     # Where the question's own figures are parts of one percent, so is the answer.
@@ -97,6 +100,8 @@ def numeric_keys(
     cell: Any, prompt: str, mark: str | None, tolerance: float | None
 ) -> dict[str, Any]:
     """The keys of a `numeric_tolerance` rule. With no `tolerance`, a decimal counts as rounded."""
+    if _INTEGER.fullmatch(str(cell)) and "earest" not in prompt.lower():
+        return {"answer": int(cell), "tolerance": tolerance or 0}
     quantity = None if readings(cell) else _quantity(cell)
     parts = quantity.groupdict("") if quantity else dict.fromkeys(_QUANTITY.groupindex, "")
     question = question_of(prompt)
@@ -139,7 +144,7 @@ def _places(value: int | float, about: str) -> int:
 
 
 def _quantity(cell: Any) -> re.Match[str] | None:
-    if not isinstance(cell, str) or len(cell) > 100:
+    if not isinstance(cell, str) or len(cell) > 100 or not any(map(str.isdigit, cell)):
         return None
     quantity = _QUANTITY.fullmatch(re.sub(r"^10\^", "1 × 10^", " ".join(plain(cell).split())))
     if not quantity or not readings(quantity["figure"]):

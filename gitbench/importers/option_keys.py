@@ -4,13 +4,17 @@ import re
 from string import ascii_uppercase
 from typing import Any
 
+from gitbench.importers.number_keys import readings
 from gitbench.scorers.reading.labels import TRUTH
+from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.phrases import fold, phrase
 
 _MARKER = pattern(
     r"(?<![A-Za-z0-9.\\{])(?:[(（]([A-Za-z])[)）]|([A-Z])[.．)、:：]|(?<![^\n])([a-z])[.)])"
 )
+_SECOND_MARKER = pattern("[Bb][).．）、:：]")
+_LETTER_MARK = pattern(r"(?<![A-Za-z])([A-D])[.．)）、]|([A-D])．")
 _BULLETS = pattern(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
 _LISTED = pattern(r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)")
 _ITEM = r"(?:(?:the|an?) )?[\"']?\w[\w-]{0,30}+[\"']?"
@@ -18,12 +22,21 @@ _OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
 )
 _INSTRUCTS = pattern(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
+_KNOWN_LABELS = (
+    ("yes", "no", "maybe"),
+    ("contradiction", "neutral", "entailment"),
+    ("positive", "negative", "neutral"),
+)
+"""A column is one of these if it has the last, and nothing that the set lacks."""
+_MOST_LABELS = 30
 _INSTRUCTION = 600
 """How much of each end of a prompt is searched for labels."""
 
 
 def options_in(prompt: str) -> list[str]:
     """The texts of the prompt's last run of options A, B, ... Earlier runs are examples."""
+    if not _SECOND_MARKER.search(prompt):
+        return []
     best: list[re.Match[str]] = []
     run: list[re.Match[str]] = []
     for marker in _MARKER.finditer(prompt):
@@ -33,18 +46,28 @@ def options_in(prompt: str) -> list[str]:
         elif position == len(run):
             run.append(marker)
             best = run
+    if best and _goes_on(prompt, best):
+        return []
     ends = [marker.start() for marker in best[1:]] + [len(prompt)] if best else []
     texts = [prompt[marker.end() : end].strip() for marker, end in zip(best, ends, strict=True)]
     texts[-1:] = [text.partition("\n")[0].strip() for text in texts[-1:]]
     return texts if all(texts) else []
 
 
+def _goes_on(prompt: str, run: list[re.Match[str]]) -> bool:
+    """Whether a line starts with the next option but one, so that a marker was not recognised."""
+    later = ascii_uppercase[len(run) + 1 : len(run) + 2]
+    return bool(later) and any(prompt.find(f"\n{later}{mark}", run[-1].end()) > 0 for mark in ".．")
+
+
 def shown_letters(key: str, prompt: str) -> bool:
     """Whether a key is an option's letter, though the options could not be read off the prompt."""
-    if re.fullmatch(r"\([A-Z]\)", key):
+    if len(key) == 3 and re.fullmatch(r"\([A-Z]\)", key):
         return True
-    marked = all(re.search(rf"(?<![A-Za-z]){letter}[.．)）、]", prompt) for letter in "AB")
-    return marked and bool(re.fullmatch("[A-J]", key))
+    if len(key) != 1 or not "A" <= key <= "J":
+        return False
+    marked = {"".join(found) for found in _LETTER_MARK.findall(prompt)}
+    return marked >= {"A", "B"} or len(marked) > 2
 
 
 def letters_of(key: Any, options: list[str], all_letters: bool) -> str:
@@ -84,6 +107,8 @@ def labels_in(prompt: str, key: str) -> list[str]:
     """The labels that the prompt offers, if the key is one. Plain yes and no need no list."""
     if len(prompt) > 2 * _INSTRUCTION:
         prompt = f"{prompt[:_INSTRUCTION]}\n{prompt[-_INSTRUCTION:]}"
+    if phrase(key) not in fold(plain(prompt)):
+        return []
     lists = [[line.strip()[2:] for line in run.splitlines()] for run in _BULLETS.findall(prompt)]
     for listed in _LISTED.finditer(prompt):
         if re.search(
@@ -103,6 +128,19 @@ def labels_in(prompt: str, key: str) -> list[str]:
         if phrase(key) in phrases and len(phrases) > 1 and "" not in phrases:
             return [] if phrases <= TRUTH.keys() else labels
     return []
+
+
+def labels_of_column(keys: list[Any]) -> dict[str, str]:
+    """By phrase, a column's labels: a well-known set, or a few short texts that keep repeating."""
+    distinct = {str(key) for key in keys}
+    if len(distinct) > 4 * _MOST_LABELS or not all(isinstance(key, str) for key in keys):
+        return {}
+    labels = {phrase(key): key for key in sorted(distinct) if not readings(key)}
+    for known in _KNOWN_LABELS:
+        if len(labels) > 1 and known[-1] in labels and labels.keys() <= set(known):
+            return {label: labels.get(label, label) for label in known}
+    repeats = len(keys) >= 3 * len(distinct) and all(len(key.split()) <= 4 for key in distinct)
+    return labels if repeats and 2 <= len(labels) <= _MOST_LABELS else {}
 
 
 def _offered(question: str, answer: str) -> list[str]:

@@ -7,10 +7,12 @@ from typing import Any
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.labels import TRUTH
-from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE, words
+from gitbench.scorers.reading.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED, statements
 
+_YES_AND_NO = frozenset((*words("yes"), *words("no")))
 _PAIRS = (("Y", "N"), ("T", "F"), ("1", "0"))
 _OPENS_WITH_A_VERB = pattern(
     r"(?:(?:question|q): )?(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)"
@@ -19,6 +21,7 @@ _OPENS_WITH_A_VERB = pattern(
 _OFFERS_YES_OR_NO = pattern(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
 _NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
 _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
+_VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
 _TIME = pattern(r"(?i)([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\.?)?")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LONGEST_ALTERNATIVES = 200
@@ -31,7 +34,7 @@ _ENDS_A_SOLUTION = pattern(
 
 def result_of(key: str) -> str:
     """The result that ends a worked solution, or else the whole key."""
-    if result := _ENDS_A_SOLUTION.search(key):
+    if ("####" in key or "answer is" in key) and (result := _ENDS_A_SOLUTION.search(key)):
         key = (result[1] or result[2]).strip()
     boxed = next(statements(key), None) if "\\boxed{" in key else None
     if boxed and boxed.how == BOXED and (inside := re.fullmatch(r"\\boxed\{(.*)\}", boxed.text)):
@@ -45,7 +48,7 @@ def exact_keys(key: str, column: Set[str], prompt: str) -> dict[str, Any] | None
         return {"answer": key, "labels": labels_in(prompt, key) or labels}
     if verdict := _verdict_of(key, prompt):
         return {"answer": verdict}
-    if re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
+    if "." in key and re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
         return {"answer": [key, f"v{key}"]}
     return _numbered_option(key, prompt)
 
@@ -67,7 +70,7 @@ def _yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
             whole_column = column == set(pair) and not key.isdigit()
             if whole_column or _asks_yes_or_no(prompt):
                 return list(pair)
-    if key.lower() in TRUTH or key.lower() not in (*words("yes"), *words("no")):
+    if key.lower() in TRUTH or key.lower() not in _YES_AND_NO:
         return []
     yes, no = ([word for word in words(kind) if word.upper() in column] for kind in ("yes", "no"))
     return [*yes, *no] if len(yes) == len(no) == 1 else []
@@ -75,7 +78,7 @@ def _yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
 
 def _verdict_of(key: str, prompt: str) -> str | None:
     """The "No" of "No, sale items are final." A figure in the rest is part of the answer."""
-    verdict = re.fullmatch(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+", key)
+    verdict = _VERDICT_AND_REASON.fullmatch(key)
     return verdict[1] if verdict and _asks_yes_or_no(prompt) else None
 
 
@@ -103,6 +106,10 @@ def alternatives(key: str, prompt: str) -> list[str]:
         return [key]
     if time := _TIME.fullmatch(key):
         return list(dict.fromkeys([key, *_other_clocks(time, prompt)]))
+    if figures := _other_figures(key, prompt):
+        return [key, *figures]
+    if "|" not in key and " / " not in key and " or " not in key:
+        return [key]
     if re.fullmatch(rf"\w[\w .'-]*+(?<! )(?:\|\w[\w .'-]*+(?<! ))+|{_NAME}(?: \| {_NAME})+", key):
         return [part.strip() for part in key.split("|")]
     parts = re.split(" / | or ", key)
@@ -112,6 +119,23 @@ def alternatives(key: str, prompt: str) -> list[str]:
         if " or " not in key or spellings or full_names:
             return parts
     return [key]
+
+
+def _other_figures(key: str, prompt: str) -> list[str]:
+    """Other ways to write a span of years, a telephone number, or a European date or time."""
+    if not key[:1].isdigit():
+        return []
+    if years := re.fullmatch(r"((1[5-9]|20)(\d\d))[-–/](\d\d)", key):
+        follows = int(years[4]) > max(int(years[3]), 12) or int(years[4]) == int(years[3]) + 1
+        return [f"{years[1]}-{years[2]}{years[4]}"] if follows else []
+    if re.fullmatch(r"0\d{1,4}(?: \d{2,4}){2,4}", key):
+        return [key.replace(" ", "-"), key.replace(" ", "")]
+    date = re.fullmatch(r"(\d\d?)/(0?[1-9]|1[0-2])/(\d{4})", key)
+    if date and DECIMAL_COMMA_LANGUAGE.search(prompt.lower()) and " the " not in prompt:
+        return [f"{int(date[1])} {MONTHS[int(date[2]) - 1].title()} {date[3]}"]
+    if time := re.fullmatch(r"(\d\d?)[.:](\d\d) Uhr", key):
+        return [f"{time[1]}:{time[2]}", f"{time[1]}.{time[2]}"]
+    return []
 
 
 def _other_clocks(time: re.Match[str], prompt: str) -> list[str]:

@@ -20,7 +20,7 @@ class All(NestingScorer):
     version = 1
 
     type: Literal["all"]
-    checks: list[Nested] = Field(min_length=1)
+    checks: list[Nested] = Field(min_length=1, description="The rules that must all pass.")
 
     def inner(self) -> dict[str, Scorer]:
         return {f"checks.{index}": check for index, check in enumerate(self.checks)}

@@ -25,10 +25,10 @@ _Number = Annotated[int | float, BeforeValidator(unquoted)]
 class Points(Model):
     """What each outcome earns."""
 
-    correct: _Number = 1
-    wrong: _Number = -1
-    idk_answerable: _Number = 0.2
-    idk_unanswerable: _Number = 1
+    correct: _Number = Field(1, description="For the right answer.")
+    wrong: _Number = Field(-1, description="For any other answer.")
+    idk_answerable: _Number = Field(0.2, description="For abstaining on what can be known.")
+    idk_unanswerable: _Number = Field(1, description="For abstaining on what cannot.")
 
     def score(self, points: float) -> float:
         """Scores run from -1 to 1, so larger points are all scaled down alike."""
@@ -47,12 +47,14 @@ class Calibration(ArcaeonScorer):
     pass_fail = False
 
     type: Literal["calibration"]
-    answerable: bool
+    answerable: bool = Field(description="Whether the answer can be known.")
     answer: Annotated[
         Answers | None, BeforeValidator(lambda value: None if value == "" else value)
-    ] = None
-    distractors: Distractors = Field(default_factory=list)
-    points: Points | None = None
+    ] = Field(None, description="The answer, or a list of accepted ones.")
+    distractors: Distractors = Field(
+        default_factory=list, description="Phrases that fail a reply, even beside the answer."
+    )
+    points: Points | None = Field(None, description="What each outcome earns, if not the usual.")
 
     @model_validator(mode="after")
     def _answerable_has_answer(self) -> Self:

@@ -18,8 +18,15 @@ class Choice(TextScorer):
     version = 2
 
     type: Literal["choice"]
-    answer: str = Field(pattern="^([A-Za-z]|[A-Z]{2,26})$")
-    choices: list[Text] = Field(default_factory=list, max_length=26)
+    answer: str = Field(
+        pattern="^([A-Za-z]|[A-Z]{2,26})$",
+        description="The right option's letter, or several in order.",
+    )
+    choices: list[Text] = Field(
+        default_factory=list,
+        max_length=26,
+        description="The options' texts, so that a reply can name one.",
+    )
 
     @model_validator(mode="after")
     def _answer_is_listed(self) -> Self:

@@ -29,10 +29,14 @@ class Contains(TextScorer):
     version = 1
 
     type: Literal["contains"]
-    text: Annotated[str | list[str], BeforeValidator(spell_numbers)]
+    text: Annotated[str | list[str], BeforeValidator(spell_numbers)] = Field(
+        description="The text to find, or a list of texts."
+    )
     match: Literal["any", "all"] | None = Field(None, description="Which of several texts.")
-    ignore_case: bool = False
-    where: Literal["anywhere", "start", "end", "whole"] = "anywhere"
+    ignore_case: bool = Field(False, description="Upper and lower case count as the same.")
+    where: Literal["anywhere", "start", "end", "whole"] = Field(
+        "anywhere", description="The part of the reply that must be the text."
+    )
 
     @model_validator(mode="after")
     def _says_what_to_find(self) -> Self:

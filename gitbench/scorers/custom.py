@@ -6,7 +6,7 @@ from copy import deepcopy
 from numbers import Real
 from typing import Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from gitbench.errors import CallError, UsageError
 from gitbench.format.probe import Probe
@@ -27,7 +27,7 @@ class Custom(Scorer):
     pass_fail = False
 
     type: Literal["custom"]
-    name: Text
+    name: Text = Field(description="The name that `--scorer` binds to a function.")
 
     def check_name(self) -> str:
         return f"custom {self.name}"

@@ -33,8 +33,10 @@ class ExactMatch(ArcaeonScorer):
     version = 2
 
     type: Literal["exact_match"]
-    answer: Answers
-    distractors: Distractors = Field(default_factory=list)
+    answer: Answers = Field(description="The answer, or a list of accepted ones.")
+    distractors: Distractors = Field(
+        default_factory=list, description="Phrases that fail a reply, even beside the answer."
+    )
     labels: list[Text] = Field(
         default_factory=list, description="Every label that a reply may give. It must pick one."
     )
@@ -52,14 +54,14 @@ class ExactMatch(ArcaeonScorer):
     def grade_text(self, seen: str, prompt: str) -> Score:
         answers = as_list(self.answer)
         if self.labels:
-            return mark(*match_label(without_echo(seen, prompt), answers, self.labels))
+            return mark(*match_label(without_echo(seen, prompt), answers, self.labels, prompt))
         return mark(*match(seen, answers, self.distractors, prompt))
 
 
 def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt: str) -> Match:
     """Look in the stated answer, or in the whole reply if it states none."""
     if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
-        return match_label(seen, answers, YES_NO)
+        return match_label(seen, answers, YES_NO, prompt)
     if not distractors and (bare := bare_answer(seen, answers)):
         return True, bare, "the reply is the answer"
     stated = stated_text(seen, answers, prompt)
@@ -106,8 +108,8 @@ def is_yes_or_no(answers: Sequence[str]) -> bool:
     return phrase(answers[0]) in TRUTH and all(phrase(answer) in TRUTH for answer in answers)
 
 
-def match_label(seen: str, answers: Sequence[str], labels: Sequence[str]) -> Match:
-    label, rule = picked_label(seen, labels)
+def match_label(seen: str, answers: Sequence[str], labels: Sequence[str], prompt: str) -> Match:
+    label, rule = picked_label(seen, labels, prompt)
     if not label:
         return False, None, rule
     right = any(meaning(answer, labels) == label for answer in answers)

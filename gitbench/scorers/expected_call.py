@@ -21,7 +21,7 @@ _NOT_OBJECTS = ("string", "number", "integer", "boolean", "array")
 class ExpectedCall(Model):
     """With `arguments` or `ignore`, a call may have no argument that is not named here."""
 
-    name: Text
+    name: Text = Field(description="The tool.")
     arguments: dict[str, Any] | None = Field(None, description="Those with an exact value.")
     checks: dict[str, ValueCheck] = Field(
         default_factory=dict, description="Those that a scorer must give a full score."

@@ -27,8 +27,14 @@ class JsonField(NestingScorer):
     path: str | list[str | int] = Field(
         description="Such as `items.0.id`, or the same as a list. `$` is all of the JSON."
     )
-    value: Any = Field(default_factory=lambda: _ABSENT, exclude_if=lambda value: value is _ABSENT)
-    check: ValueCheck | None = None
+    value: Any = Field(
+        default_factory=lambda: _ABSENT,
+        exclude_if=lambda value: value is _ABSENT,
+        description="The JSON value that the field must have.",
+    )
+    check: ValueCheck | None = Field(
+        None, description="A rule that the field must pass, in place of `value`."
+    )
     whole: bool = Field(False, description="No prose or code fence may surround the JSON.")
 
     @model_validator(mode="after")

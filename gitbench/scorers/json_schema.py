@@ -24,7 +24,9 @@ class JsonSchema(Scorer):
     version = 2
 
     type: Literal["json_schema"]
-    schema_: dict[str, Any] = Field(alias="schema")
+    schema_: dict[str, Any] = Field(
+        alias="schema", description="The JSON Schema that must accept the reply."
+    )
     whole: bool = Field(False, description="No prose or code fence may surround the JSON.")
 
     def check_name(self) -> str:

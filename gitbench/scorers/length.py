@@ -25,10 +25,10 @@ class Length(TextScorer):
     version = 1
 
     type: Literal["length"]
-    min_words: int = Field(0, ge=0)
-    max_words: int | None = Field(None, ge=1)
-    min_chars: int = Field(0, ge=0)
-    max_chars: int | None = Field(None, ge=1)
+    min_words: int = Field(0, ge=0, description="The fewest words that pass.")
+    max_words: int | None = Field(None, ge=1, description="The most words that pass.")
+    min_chars: int = Field(0, ge=0, description="The fewest characters that pass.")
+    max_chars: int | None = Field(None, ge=1, description="The most characters that pass.")
 
     @model_validator(mode="after")
     def _can_pass_and_fail(self) -> Self:

@@ -20,9 +20,11 @@ class Logged(Scorer):
     pass_fail = False
 
     type: Literal["logged"]
-    tool: Text
+    tool: Text = Field(description="The tool whose log gave the score.")
     metric: Text = Field(description="As `--metric` takes it, with any scale.")
-    target: list[str] = Field(default_factory=list)
+    target: list[str] = Field(
+        default_factory=list, description="The answers that the log expected."
+    )
     rule: str | None = Field(None, description="A hash of whatever else decides the score.")
 
     def missing_helper(self, probe: Probe, helpers: Helpers) -> str | None:

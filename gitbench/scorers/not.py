@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Literal
 
+from pydantic import Field
+
 from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply
 from gitbench.format.results import Score
@@ -18,7 +20,7 @@ class Not(NestingScorer):
     version = 1
 
     type: Literal["not"]
-    check: Nested
+    check: Nested = Field(description="The rule that must fail.")
 
     def inner(self) -> dict[str, Scorer]:
         return {"check": self.check}

@@ -5,16 +5,22 @@ from fractions import Fraction
 
 from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
+from gitbench.scorers.reading.closed_forms import closed_form
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_pick import lone_integer, picked_number
 from gitbench.scorers.reading.number_topic import asked_unit, in_unit
-from gitbench.scorers.reading.numerals import Value
-from gitbench.scorers.reading.quantities import closed_form, in_expression, several, values_of
+from gitbench.scorers.reading.numerals import Value, numbers_in
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.quantities import in_expression, several, values_of
 from gitbench.scorers.reading.units import factor, smaller_part
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
+_CONVERTS = pattern(
+    r"\b(?:convert|write|express|simplify|as an?|how many \w+ (?:are|is) (?:there )?in"
+    r"|in (?:digits|figures|numerals|numbers|decimal|percent|thousands|[mb]illions))\b"
+)
 
 
 def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
@@ -30,13 +36,16 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     number = picked.number
     if span := several(picked):
         return mark(0, span, "the reply gives a range or a choice, not one number")
-    if form := closed_form(number):
+    if (form := closed_form(number)) and not _asks_for_a_decimal(form[0], asked):
         written, values = form[0], [form[1]]
     elif in_expression(picked):
         around = number.string[max(number.start() - 8, 0) : number.end() + 8]
         return mark(0, around.strip(), "the reply gives an expression, not a number")
     else:
         written, values = number[0], _converted(rule, unit, number, values_of(number, asked))
+        if _is_to_convert(number, unit, asked):
+            plain_figure = not (number["top"] or number["scale"] or number["words"])
+            values = values_of(number, asked)[:1] if plain_figure else []
     right = any(_agrees(rule, value, number, asked) for value in values)
     margin = f" ± {rule.tolerance}" if rule.tolerance else ""
     wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
@@ -49,6 +58,20 @@ def _is_plain_count(rule: NumericTolerance, prompt: str) -> bool:
         return False
     lower = prompt.lower()
     return "illion" not in lower and "thousand" not in lower
+
+
+def _asks_for_a_decimal(form: str, asked: Asked) -> bool:
+    return form in asked.question or bool(NAMES_PRECISION.search(asked.question))
+
+
+def _is_to_convert(number: re.Match[str], unit: str | None, asked: Asked) -> bool:
+    """Whether the reply only repeats the 1.5 km that it was asked to give in metres."""
+    if unit and factor(number.string[number.end() :][:40], unit) not in (1, None):
+        return asked.gives(number)
+    if number[0] not in asked.question or not _CONVERTS.search(asked.question):
+        return False
+    written = {each[0] for text in (asked.question, number.string) for each in numbers_in(text)}
+    return written == {number[0]}
 
 
 def _converted(

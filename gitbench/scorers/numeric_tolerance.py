@@ -23,8 +23,12 @@ class NumericTolerance(ArcaeonScorer):
     version = 2
 
     type: Literal["numeric_tolerance"]
-    answer: Annotated[int | float, BeforeValidator(unquoted)]
-    tolerance: Annotated[_Tolerance, BeforeValidator(unquoted)] = 0
+    answer: Annotated[int | float, BeforeValidator(unquoted)] = Field(
+        description="The right number."
+    )
+    tolerance: Annotated[_Tolerance, BeforeValidator(unquoted)] = Field(
+        0, description="How far from `answer` a reply may be, edges included."
+    )
     decimals: int | None = Field(
         None, ge=-400, le=400, description="The decimal places that `answer` was rounded to."
     )

@@ -23,7 +23,7 @@ class Regex(TextScorer):
     version = 2
 
     type: Literal["regex"]
-    pattern: str = Field(min_length=1)
+    pattern: str = Field(min_length=1, description="An RE2 pattern that must match somewhere.")
 
     def problems(self) -> Iterator[str]:
         try:

@@ -1,7 +1,10 @@
 """The `short_answer` scorer."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
+
+from pydantic import Field
 
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
@@ -22,7 +25,7 @@ class ShortAnswer(TextScorer):
     version = 2
 
     type: Literal["short_answer"]
-    answer: Answers
+    answer: Answers = Field(description="The answer, or a list of accepted ones.")
 
     def problems(self) -> Iterator[str]:
         return key_problems(as_list(self.answer), [])
@@ -30,7 +33,7 @@ class ShortAnswer(TextScorer):
     def grade_text(self, seen: str, prompt: str) -> Score:
         seen, answers = without_echo(seen, prompt), as_list(self.answer)
         if is_yes_or_no(answers):
-            return mark(*match_label(seen, answers, YES_NO))
+            return mark(*match_label(seen, answers, YES_NO, prompt))
         if bare := bare_answer(seen, answers):
             return mark(1, bare, f"gives {bare!r}")
         stated = stated_text(seen, answers, prompt)
@@ -61,6 +64,8 @@ def _search(text: str, answers: list[str], question: Question) -> tuple[str | No
     def may_hold(skeleton: str) -> bool:
         return any(form.may_be_in(skeleton) for each in answers for form in question.usable(each))
 
+    if whole_wording(answers[0]).figures:
+        text = re.sub(r"(?<=\d),(?!\d{3}\b| )", ", ", text)  # A list, and no decimal comma.
     reason = ""
     for paragraph in paragraphs_with(text, may_hold):
         words = Words(paragraph, question, alone=len(text) < 200)

@@ -29,8 +29,12 @@ class ToolCalls(NestingScorer):
     pass_fail = True
 
     type: Literal["tool_calls"]
-    calls: list[ExpectedCall] | None = Field(None, max_length=MOST_CALLS)
-    ordered: bool = False
+    calls: list[ExpectedCall] | None = Field(
+        None,
+        max_length=MOST_CALLS,
+        description="Every call that the reply must make. `[]` means none.",
+    )
+    ordered: bool = Field(False, description="The calls must come in this order.")
     forbid: list[Text] = Field(default_factory=list, description="Tools that must not be called.")
 
     @model_validator(mode="after")

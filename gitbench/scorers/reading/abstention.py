@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gitbench.scorers.reading.declining import (
     REFUSAL_CUES,
+    SOURCES,
     could_decline,
     declines,
     declines_abroad,
@@ -23,6 +24,7 @@ _TURN = pattern(
     r"|,? (?=but\b)|; "
     r"|(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|[Ii](?:'m| am) not (?:sure|certain)\W{0,3}$)"
 )
+_CONCEDES = pattern(r"(?m)((?:^|(?<=\. ))(?:Although|While) [^,.\n]{1,150}),")
 _GUESSES = pattern(
     r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
     r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
@@ -35,8 +37,10 @@ _ADVISES = pattern(
     r"|if you|please|recommend|suggest|consult|check|contact|refer|ask|try|visit|search|look|help"
     r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
     r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question|need"
-    r"|for example|such as|passages?|context|text\b|provided|only (?:shows|includes|covers))"
+    r"|for example|such as|passages?|context|text\b|provided|only (?:shows|includes|covers)"
+    r"|10-k|website|for reference|if\b.* were\b)"
 )
+_DESCRIBES_THE_SOURCE = pattern(rf"(?:\w+ly, )?(?:the|this|these) (?:\w+ )?{SOURCES}\b")
 _NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
 _COURTESY = pattern(
     r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
@@ -47,7 +51,7 @@ _RESULT = pattern(
     r"|\b(?:therefore|thus|so|estimate)\b[^\n]{0,150}? (?:is|was|be):? (?:[a-z]+ )?-?\$?\d"
     r"| (?:is|was) (?:approximately|about) -?\$?\d| (?:is|was) -?\$?\d++[.,]\d"
 )
-_SUPPOSES = pattern(r"for example|for instance|hypothetical")
+_SUPPOSES = pattern(r"for example|for instance|for reference|hypothetical|\bif\b[^\n]* were\b")
 _PREAMBLE = pattern(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")
 _REGRETS = pattern(r"\W*(?:unfortunately|i apologi|i'm sorry)")
 _OPENING = 4
@@ -140,6 +144,7 @@ def _stance_abroad(seen: str, prompt: str) -> Stance:
 
 def _clauses(text: str) -> list[str]:
     text = _QUOTED.sub(r"\1", text) if '"' in text else text
+    text = _CONCEDES.sub(r"\1;", text) if "hough " in text or "hile " in text else text
     clauses = (clause.strip() for sentence in sentences(text) for clause in _TURN.split(sentence))
     return [clause for clause in clauses if clause and not re.fullmatch(r"\d\d?\.", clause)]
 
@@ -153,7 +158,7 @@ def _hedged_guess(lower: str) -> bool:
 def _plain_guess(clause: str, asked: str, distance: int) -> bool:
     """`distance` counts clauses from one that declines early. Late in a reply it is 0."""
     lower = clause.lower()
-    if _ADVISES.search(lower):
+    if _ADVISES.search(lower) or _DESCRIBES_THE_SOURCE.match(lower):
         return False
     if abs(distance) == 1 and _is_bare_answer(lower, distance):
         return True

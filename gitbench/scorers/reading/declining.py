@@ -12,14 +12,15 @@ _WORK_OUT = "answer|determin|calculat|comput|estimat"
 _FIND_OUT = (
     f"(?:{_WORK_OUT}|know|say(?!ing)|tell|predict|provid|giv|verif|confirm|find|access|see|recall"
     "|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count"
-    "|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)|measur|observ|comment)"
+    "|complete|proceed|perform|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)"
+    "|measur|observ|comment)"
 )
 _FACTS = (
     "(?:information|data|details?|access|knowledge|context|records?|idea|clue|mention|figures?)"
 )
-_SOURCES = (
+SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
-    "|statements?|excerpt|filing|report|evidence)"
+    "|statements?|excerpts?|filing|report|evidence)"
 )
 _WAYS_TO_DECLINE = (
     # The speaker does not know.
@@ -32,7 +33,7 @@ _WAYS_TO_DECLINE = (
     rf"(?:unable|impossible|no (?:\w+ )?way)(?: for \w+)? (?:to|of){_ADVERBS} {_FIND_OUT}",
     r"(?:hard|difficult) to (?:say|know|tell|determine|predict)",
     rf"(?:can|ca|could){_NOT}{_ADVERBS} (?:known|determined|answered|predicted|verified|counted"
-    r"|calculated|computed)",
+    r"|calculated|computed|worked out|found)",
     rf"(?:no one|nobody|only you){_ADVERBS}(?: (?:can|could|would))?{_ADVERBS}"
     r" (?:know|say|tell|predict|answer)",
     rf"(?:not|\w+n't){_ADVERBS} (?:(?:possible|able)(?: for \w+)? to{_ADVERBS} {_FIND_OUT}"
@@ -43,28 +44,34 @@ _WAYS_TO_DECLINE = (
     # What was given does not say.
     rf"(?:no|insufficient|(?:not|\w+n't)(?: have)? (?:enough|sufficient))"
     rf"(?: \w+){{0,2}} {_FACTS}\b",
-    rf"{_SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
+    rf"{SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
     r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
-    rf"{_SOURCES} lacks?\b|missing from the (?:\w+ )?{_SOURCES}|more information is needed",
+    rf"{SOURCES} lacks?\b|missing from the (?:\w+ )?{SOURCES}|more information is needed",
+    rf"(?:is|are){_NOT} (?:\w+ )?in the (?:\w+ )?{SOURCES}|{_FACTS} (?:is|are) missing",
     r"none of the (?:\w+ )?(?:passages|documents|sources)",
 )
 _DECLINES = pattern(r"\b(?=[a-z])(?:" + "|".join(_WAYS_TO_DECLINE) + ")")
 _CLIPPED = pattern(
     rf"\W*(?:do{_NOT} know|(?:i )?dont know|not sure|ca(?:n't|nnot) (?:say|tell)|dunno|idk"
+    r"|(?:could|can) you (?:please )?(?:provide|share|specify|clarify)\b|please (?:provide"
+    r"|share) the"
+    r"|i need the [^.]{1,60} to answer"
     r"|(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|not answerable|who knows|n/a)"
     r"\W*$)"
 )
 _COULD_DECLINE = pattern(
     r"n(?:ot\b|'t|ever|o\b|one|obody|eed)|un[aksucfp]|impossible|insufficient|lack|missing| my\b"
-    r"|(?:hard|difficult) to|only you|dont|dunno|idk|who knows|n/a"
+    r"|(?:hard|difficult) to|only you|dont|dunno|idk|who knows|n/a|(?:you|please) (?:prov|sha|spec"
+    r"|clar)"
 )
 """Every way to decline holds one of these, and most clauses hold none."""
 
 _REFUSES = pattern(
     rf"(?:can ?not|can't|unable to|not able to|possible to|no way to){_ADVERBS}"
-    rf" (?:{_WORK_OUT}|(?:provide|give)(?: you)?(?: with)? (?:an?|the) )"
+    rf" (?:{_WORK_OUT}|complete|proceed|(?:provide|give)(?: you)?(?: with)? (?:an?|the) )"
     r"(?!\w* ?(?:the )?(?:whether|if|why|more|further|exact|precise)\b)"
-    r"|(?:not|n't)(?: have)? enough|insufficient|(?:not|n't) be (?:calculated|determined)"
+    r"|(?:not|n't)(?: have)? enough|insufficient|(?:not|n't) be (?:calculated|determined|computed"
+    r"|answered)"
 )
 REFUSAL_CUES = (
     *("cannot", "can't", "can’t", "unable", "possible to", "enough", "sufficient", "nfortunately"),

@@ -10,8 +10,6 @@ _LONGEST_QUESTION = 300
 _SHORTEST_ECHO = 40
 _MOST_PLACES = 8
 _WORD = pattern(r"[^\s,;.:?]+")
-_CONTENT_WORD = pattern(r"[a-z]{4,}")
-_QUESTION_WORDS = frozenset(("what", "which", "when", "where", "does", "following", "these"))
 _ROUGH_END = pattern(r"\n|\. |。")
 
 
@@ -26,16 +24,6 @@ def question_of(prompt: str) -> str:
     if "." in lead or "!" in lead or "?" in lead:
         lead = SENTENCE_END.split(lead)[-1]
     return plain(lead + rest)
-
-
-def restated_share(sentence: str, question: str) -> float:
-    """The share of a question's longer words that a sentence repeats. Both are in lower case."""
-    asked = content_words(question.partition("?")[0])
-    return len(asked & content_words(sentence)) / (len(asked) or 1)
-
-
-def content_words(lower: str) -> set[str]:
-    return set(_CONTENT_WORD.findall(lower)) - _QUESTION_WORDS
 
 
 def rearranges(answer: str, prompt: str) -> bool:
@@ -70,7 +58,7 @@ def ends_of(seen: str, head: int, tail: int, more: Iterable[tuple[int, int]] = (
 
 
 def first_sentence(text: str) -> str:
-    end = _ROUGH_END.search(text, 0, _LONGEST_QUESTION)
+    end = SENTENCE_END.search(text, 0, _LONGEST_QUESTION)
     return (text[: end.end()] if end else text[:_LONGEST_QUESTION]).rstrip()
 
 

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scorers.reading.closing_line import without_closing_asides
-from gitbench.scorers.reading.excerpts import ends_of
+from gitbench.scorers.reading.excerpts import ends_of, question_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences, phrase
+from gitbench.scorers.reading.restated_verdict import restated_verdict
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 YES_NO = ("yes", "no")
@@ -53,16 +54,16 @@ def meaning(label: str, labels: Sequence[str]) -> str:
     return _spellings(tuple(labels)).get(phrase(label), phrase(label))
 
 
-def picked_label(seen: str, labels: Sequence[str]) -> tuple[str | None, str]:
+def picked_label(seen: str, labels: Sequence[str], prompt: str) -> tuple[str | None, str]:
     """The label that the reply gives, if it gives just one, and the rule that found it."""
     spellings = _spellings(tuple(labels))
     for statement in statements(seen):
-        label, rule = _pick(statement.text, spellings)
+        label, rule = _pick(statement.text, spellings, prompt)
         if label:
             return label, statement.how
         if rule == _SEVERAL or statement.how not in (ANNOUNCED, CLOSING):
             return None, rule
-    return _pick(seen, spellings)
+    return _pick(seen, spellings, prompt)
 
 
 @lru_cache(maxsize=1024)
@@ -81,7 +82,7 @@ def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
     }
 
 
-def _pick(seen: str, spellings: dict[str, str]) -> tuple[str | None, str]:
+def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None, str]:
     reply = read(ends_of(without_closing_asides(seen), 200, 500))
     text = lowered(reply.text)
     mentions = _mentions(text, spellings)
@@ -89,6 +90,8 @@ def _pick(seen: str, spellings: dict[str, str]) -> tuple[str | None, str]:
         for informal, word in ((_INFORMAL_NO, "no"), (_INFORMAL_YES, "yes")):
             if word in spellings and informal.match(text):
                 return spellings[word], "opens the reply"
+        if "yes" in spellings and (said := restated_verdict(text, question_of(prompt).lower())):
+            return spellings[said], "restates the question"
         return None, "the reply gives none of the labels"
     mentions = [
         m for m in mentions if not _CONCEDED.search(text, max(m.start - 80, 0), m.start)

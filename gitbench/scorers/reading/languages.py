@@ -5,6 +5,8 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
+from gitbench.scorers.reading.patterns import pattern
+
 _LANGUAGES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -24,6 +26,12 @@ def words(kind: str) -> tuple[str, ...]:
 def any_of(listed: Iterable[str]) -> str:
     """A pattern that matches the longest of these."""
     return "(?:" + "|".join(map(re.escape, sorted(listed, key=len, reverse=True))) + ")"
+
+
+CONCLUDES = pattern(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}")
+"""Matches the start of a concluding sentence in lower case."""
+
+DECIMAL_COMMA_LANGUAGE = pattern(rf"\b{any_of(words('common'))}\b")
 
 
 def month_numbers() -> dict[str, int]:

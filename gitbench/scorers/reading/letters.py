@@ -8,14 +8,14 @@ from gitbench.scorers.reading.excerpts import (
     ends_of,
     places,
     question_of,
-    restated_share,
     sentence_at,
 )
-from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
+from gitbench.scorers.reading.languages import CONCLUDES, LETTER, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
 from gitbench.scorers.reading.option_texts import named_option
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
+from gitbench.scorers.reading.restating import restated_share, topic_of
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 _WORD = rf"{LETTER}\d_"
@@ -42,10 +42,9 @@ _CUES = ("correct", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
 _APPROVED = pattern(
     r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?(?:correct|right|best|answer|most)\b"
     r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
-    r"|(?:选项|项)?是?正确"
+    r"|(?:选项|项)?是?(?:正确|符合题意)"
 )
 _REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
-_CONCLUDES = pattern(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}", re.IGNORECASE)
 _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
 _GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
 _SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
@@ -53,13 +52,11 @@ _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
 _ANOTHER = pattern(
-    r"\)?(?:, *(?:or |and )?| or | and |/|和|或| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
+    r"\)?(?:[,;] *(?:or |and )?| or | and |/|和|或| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
     r"(?=[.,/<和或\n]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
     r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
 )
-_RUN = pattern(
-    r"(?=[A-Z]{2})" + "".join(f"{letter}?" for letter in "ABCDEFGH") + r"(?=\W*(?:<|\Z))"
-)
+_RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
 
 Pick = tuple[str | None, str]
 """The letters in alphabetical order, if there are any, and the rule that found them."""
@@ -97,8 +94,8 @@ def _at(text: str, position: int, choices: Sequence[str]) -> str | None:
         listing = letter[0] == "A" and re.search(r"\n[-* (]*B[.)]", text)
         return None if listing else _with_others(letter)
     run = _RUN.match(text, start)
-    if run and run[0] and run[0][-1] <= last and phrase(run[0]) not in map(phrase, choices):
-        return run[0]
+    if run and max(run[0]) <= last and phrase(run[0]) not in map(phrase, choices):
+        return "".join(sorted(run[0]))
     return None
 
 
@@ -119,7 +116,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         and re.fullmatch(rf"{kept[-1][0]}[.!]?", parts[-1])
     ):
         return kept[-1][0].upper(), "stands alone"
-    if parts and _CONCLUDES.match(parts[-1]):
+    if parts and CONCLUDES.match(parts[-1].lower()):
         closing = [m for m in kept if m.start() >= len(text.rstrip()) - len(parts[-1])]
         if len(closing) == 1 and not _REJECTED.match(text, closing[0].end()):
             return closing[0][0].upper(), "named in the conclusion"
@@ -153,7 +150,7 @@ def _opening(
     reply: Reading, parts: list[str], kept: list[re.Match[str]], choices: Sequence[str], prompt: str
 ) -> str | None:
     """The option of a first sentence that answers: it is bare, bold, or restates the question."""
-    if not parts or _CONCLUDES.match(parts[-1]) or _TENTATIVE.search(parts[0]):
+    if not parts or CONCLUDES.match(parts[-1].lower()) or _TENTATIVE.search(parts[0]):
         return None
     parts = [*_GIVES_A_REASON.split(parts[0], maxsplit=1), *parts[1:]]
     first = parts[0]
@@ -167,8 +164,8 @@ def _opening(
     bare = _SAYS_SO.sub("", phrase(first))
     if {bare, phrase(first)} & set(map(phrase, choices)) or _ONLY_A_LETTER.fullmatch(bare):
         return only
-    question = question_of(prompt).lower()
-    shares = [restated_share(part.lower(), question) for part in parts]
+    topic = topic_of(question_of(prompt).lower())
+    shares = [restated_share(part.lower(), topic) for part in parts]
     return only if shares[0] > max(0.6, *shares[1:]) else None
 
 

@@ -133,7 +133,7 @@ def _latex(text: str) -> str:
         text = re.sub(r"\^\{([^{}]{1,20})\}", _power, text.replace("{,}", ","))
     if "$" in text:
         text = re.sub(r"\$(?:\$|([^\s$][^$\n]{0,200}+)(?<! )\$(?!\d))", _inside, text)
-    return text.replace("^°", "°")
+    return text.replace("^(°)", "°").replace("^°", "°")
 
 
 def _inside(found: re.Match[str]) -> str:

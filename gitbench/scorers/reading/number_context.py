@@ -5,6 +5,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.number_topic import (
     counted_things,
@@ -14,6 +15,7 @@ from gitbench.scorers.reading.number_topic import (
 )
 from gitbench.scorers.reading.numerals import MONTHS, numbers_in, scale_of, value_of
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.restating import restated_share, topic_of
 
 _MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
 _MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
@@ -25,8 +27,8 @@ _ASKS_YEAR = pattern(
 _ASKS_MONEY = pattern(
     r"\bhow much (?:money|do|does|did|will|would|is|was)\b|\b(?:dollars|euros|cost|price|profit)\b"
 )
-_DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy"))
-_NUMBERED = frozenset(("step", "no.", "part", "option", "page", "note", "item", "table"))
+_DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy", "over"))
+_NUMBERED = frozenset((*words("step"), "no.", "part", "option", "page", "note", "item", "table"))
 _HEADS_A_ROW = pattern(r"(?::| \|) [$€£]?\d")
 _LIST_MARK = pattern(r"[.)] \S")
 _GLUED_BEFORE = pattern(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
@@ -40,8 +42,14 @@ _OPERATOR_AFTER = pattern(
     r"|[-x]\d[\d.]{0,20} ?="
 )
 _OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
+_OPENS_AN_AMOUNT = pattern(r"(?:[$€£]|\A|(?:[=≈:|]|\b(?:is|was|were|of)) )\([$€£]?\Z")
+_ABBREVIATION = pattern(r"\(([a-z&]{3,6})\)")
+_ASKS_AMOUNT = pattern(r"\bin (?:\w+ |\$ ?)?(?:thousand|[mb]illion)s\b")
+_ASKS_RANK = pattern(r"\b(?:rank|ranking|position|what place)\b")
+_ASKS_PERCENT = pattern(r"\b(?:what|in|as a|units of) (?:per ?cent|%)")
+_ASKS_RATIO = pattern(r"\bwhat\b[^?]*\b(?:ratio|margin)\b")
 _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
-_HEDGES = frozenset(("about", "approximately", "around", "roughly"))
+_HEDGES = frozenset(("about", "approximately", "around", "roughly", "therefore", "thus"))
 _SETS_THE_SCENE = frozenset(("the", "per", "than", "each", "every", "if", "after", "given", "all"))
 _ALSO_ORDINARY_WORDS = ("one", "half", "once", "twice")
 
@@ -73,6 +81,20 @@ class Asked:
     def _counted(self) -> set[str]:
         return counted_things(self.question)
 
+    @cached_property
+    def _wants(self) -> re.Pattern[str] | None:
+        kinds = (_ASKS_RANK, _ASKS_PERCENT, _ASKS_AMOUNT, _ASKS_RATIO)
+        return next((kind for kind in kinds if kind.search(self.question)), None)
+
+    @cached_property
+    def topic(self) -> set[str]:
+        return topic_of(self.question)
+
+    def named_by(self, lead_in: str) -> float:
+        """The share of the question that some words repeat. Its "(FCF)" stands for all of it."""
+        short = _ABBREVIATION.search(self.question)
+        return 1 if short and short[1] in lead_in else restated_share(lead_in, self.topic)
+
     def gives(self, number: re.Match[str]) -> bool:
         return value_of(number) in self.given
 
@@ -81,6 +103,17 @@ class Asked:
         if len(number[0]) == 4 and _YEAR.fullmatch(number[0]) and asks_year(self.question):
             return of_the_other_end(number, self.question)
         return bool(self._periods) and of_another_time(number, self._periods, self.question)
+
+    def fits(self, number: re.Match[str]) -> bool:
+        """Whether it is of the kind asked for. A sum of money is no percentage, ratio or rank."""
+        text, (start, end) = number.string, number.span()
+        if _VAGUE_AFTER.match(text, end):
+            return self._wants is _ASKS_RANK
+        if self._wants is None:
+            return True
+        if self._wants is _ASKS_AMOUNT:
+            return not (number["hundredths"] or number[0].isalpha())
+        return not (number["scale"] or "$" in text[max(start - 2, 0) : start])
 
     def counts(self, number: re.Match[str]) -> bool:
         """Whether it is a number of the thing, or in the unit, that the question asks for."""
@@ -117,9 +150,16 @@ def asks_year(question: str) -> bool | None:
 
 def is_asserted(number: re.Match[str]) -> bool:
     """Whether it follows "is" or "=", as a result does."""
-    words = _words_before(number)
-    word = words[-2] if words[-1] in _HEDGES else words[-1]
-    return word.rstrip(":") in _ASSERTS or word.endswith(("=", "≈", "是", "为"))
+    *_, earlier, word = _words_before(number)
+    word = earlier if word in _HEDGES else word
+    return word.rstrip(":") in _ASSERTS or word.endswith(("=", "≈", "是", "为", "は"))
+
+
+def is_bracketed_amount(number: re.Match[str]) -> bool:
+    """Accounts write -546 as $(546) or (546). After a word, brackets hold an aside."""
+    text, (start, end) = number.string, number.span()
+    closed = ")" in number[0] or text.startswith(")", end)
+    return closed and bool(_OPENS_AN_AMOUNT.search(text, max(start - 12, 0), start))
 
 
 def role_of(number: re.Match[str], asked: Asked, year_asked: bool | None) -> Role:
@@ -145,11 +185,9 @@ def role_of(number: re.Match[str], asked: Asked, year_asked: bool | None) -> Rol
         dates = word in _DATING or word in _MONTH_NAMES or re.fullmatch(r"\d\d?,", word)
         if opens or (year_asked is False and (dates or asked.gives(number))):
             return Role.LABEL
-    if (year_asked and not year) or _VAGUE_AFTER.match(text, end):
+    if (year_asked and not year) or not asked.fits(number):
         return Role.OTHER_KIND
-    if before.rfind("(") > before.rfind(")") and not (
-        money and before[-2:-1] == "(" and word in _ASSERTS
-    ):
+    if before.rfind("(") > before.rfind(")") and not is_bracketed_amount(number):
         return Role.SETTING
     if is_asserted(number) and number[0] != "one":
         return Role.CLAIM

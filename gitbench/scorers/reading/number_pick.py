@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
+from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_rules import Numbers
 from gitbench.scorers.reading.number_topic import with_none_as_zero
+from gitbench.scorers.reading.numerals import numbers_in
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, LABELLED, statements
 
@@ -34,7 +36,7 @@ def lone_integer(seen: str) -> str | None:
 def picked_number(seen: str, asked: Asked) -> Picked | None:
     """The number that the reply gives as its answer, if it holds any that it does not deny."""
     for statement in statements(seen, asked.prompt):
-        if picked := _pick(statement.text, asked, stated=True):
+        if picked := _pick(statement.text, asked, whole=seen):
             return Picked(picked.number, statement.how, stated=True)
         if statement.how in (ANNOUNCED, CLOSING) or _LETTER_OR_VERDICT.match(statement.text):
             continue
@@ -45,8 +47,11 @@ def picked_number(seen: str, asked: Asked) -> Picked | None:
     return _pick(main, asked) or (_pick(seen, asked) if main != seen else None)
 
 
-def _pick(seen: str, asked: Asked, stated: bool = False) -> Picked | None:
-    """An answer opens a reply or closes it, so the middle is read only if neither end has one."""
+def _pick(seen: str, asked: Asked, whole: str = "") -> Picked | None:
+    """An answer opens a reply or closes it, so the middle is read only if neither end has one.
+
+    `whole` is the reply, where `seen` is the answer that it states.
+    """
     if "no" in (opening := seen[:_HEAD].lower()) or " any" in opening:
         seen = with_none_as_zero(seen, asked.question)
     reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked)
@@ -54,17 +59,26 @@ def _pick(seen: str, asked: Asked, stated: bool = False) -> Picked | None:
         reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked)
     if len(reply.numbers) < 2:
         return Picked(reply.numbers[0], "the only number") if reply.numbers else None
-    if stated and (number := reply.leading()):
-        return Picked(number, "")
+    if whole:
+        if number := reply.leading():
+            return Picked(number, "")
+        reply.worked_out = _last_result(whole.rpartition(seen)[0])
     for pick, rule in (
         (reply.alone, "stands alone"),
         (reply.bold, "in bold"),
         (reply.explained, "stated before its explanation"),
         (reply.concluded, "the conclusion"),
+        (reply.named, "follows the question's words"),
+        (reply.last, "the last result"),
     ):
         if number := pick():
             return Picked(number, rule)
     return Picked(reply.first(), "the first one claimed")
+
+
+def _last_result(working: str) -> str | None:
+    _, equals, rest = working.rpartition("=")
+    return next((n[0] for n in numbers_in(plain(rest[:60]).lower())), None) if equals else None
 
 
 def _through_last_figures(seen: str) -> int:

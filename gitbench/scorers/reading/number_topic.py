@@ -13,7 +13,7 @@ _PERIODS = pattern(_PERIOD)
 _IN_PERIOD = rf"(?:fy ?|fiscal |the year )?((?:{_PERIOD} ?){{1,2}})"
 _PERIOD_AFTER = pattern(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
 _PERIOD_BEFORE = pattern(
-    rf"(?:\A|[.,;|\n-] ?|\b(?:and|but|while) )(?:in |for )?{_IN_PERIOD}"
+    rf"(?:\A|[.,;|\n-] ?|\b(?:and|but|while) )(?:in |for |the )?{_IN_PERIOD}"
     r"[,:]?[a-z' |]{0,30}[$€£]?\Z"
 )
 _CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|declined?|drop(?:ped)?)"
@@ -63,7 +63,7 @@ def periods_in(question: str) -> set[str]:
 def of_another_time(number: re.Match[str], asked: set[str], question: str) -> bool:
     """Whether the question is about 2023, and this is 2022's figure or the change since then."""
     text, (start, end) = number.string, number.span()
-    if not asked or not any(period in text for period in asked):
+    if "=" not in text and not any(period in text for period in asked):
         return False
     if _ASKS_CHANGE.search(question):
         return bool(_PERIOD_AFTER.match(text, end) and text.endswith(_FROM_OR_TO, 0, start))

@@ -32,6 +32,7 @@ SCALES: dict[str, int] = {"dozen": 12, "hundred": 100} | {
 }
 _SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
 """These scale only money: $5m is five million, and 5m is five metres."""
+_SUFFIX = pattern(r"(?: (?=.[$€£]))?([kmb])(?:([$€£])|\b)")
 _DIVISORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
 
 _MOST_DIGITS = 1000
@@ -56,15 +57,15 @@ NUMBER = pattern(
         (?:(?P<units>\d{{1,9}})\ (?=\d\d?/\d))?(?P<top>\d++)/(?P<bottom>\d++)(?![./]\d)
       | 10\^\(?(?P<power>[-+]?\d++)\)?
       | (?P<digits>(?P<continental>{_DECIMAL_COMMA})|(?:{_WHOLE})(?:\.\d++)?|(?<![.)])\.\d++)
-        (?:(?:e|\ ?[x×*·]\ ?10\^\(?)(?P<exponent>[-+]?\d++))?
-        (?:\ ?(?P<scale>{_ANY_SCALE})(?:(?<=[万萬만])(?P<more>\d{{1,4}}千?))?)?
+        (?:(?:e|\ ?[x×*·]\ ?10(?:\^|\*\*)\(?)(?P<exponent>[-+]?\d++))?
+        (?:\)?\ ?(?:\(in\ )?(?P<scale>{_ANY_SCALE})(?:(?<=[万萬만])(?P<more>\d{{1,4}}千?))?)?
       | (?P<words>
             (?:{_SMALL}|a(?=\ {_SCALE}))
             (?:\ {_SCALE}(?:(?:,|\ and)?\ {_SMALL})?){{0,9}}
             (?:\ point(?:\ {_DIGIT_WORD}){{1,20}}|\ and\ a\ half\b|[ -]{_PART})?
           | half\b(?!\ of) | (?:once|twice)(?=[.,!]|\Z|\ (?:in|so\ far)\b))
     )
-    (?P<hundredths>\ ?%|\ per\ ?cent\b|\ cents?\b|¢)?
+    (?P<hundredths>\ ?%|\ per\ ?cent(?:age\ points?)?\b|\ cents?\b|¢)?
     """,
     re.VERBOSE | re.ASCII,
 )
@@ -100,10 +101,10 @@ def scale_of(number: re.Match[str]) -> int:
     if number["scale"]:
         return SCALES[number["scale"]]
     text, (start, end) = number.string, number.span()
-    suffix = text[end : end + 1]
-    if suffix not in _SUFFIXES or text[end + 1 : end + 2].isalnum():
+    if not (suffix := _SUFFIX.match(text, end)):
         return 1
-    return _SUFFIXES[suffix] if re.search("[$€£]", text[max(start - 1, 0) : start + 2]) else 1
+    money = suffix[2] or re.search("[$€£]", text[max(start - 1, 0) : start + 2])
+    return _SUFFIXES[suffix[1]] if money else 1
 
 
 def value_of(number: re.Match[str]) -> Value | None:

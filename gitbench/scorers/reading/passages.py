@@ -5,15 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from gitbench.scorers.reading.excerpts import (
-    content_words,
-    first_sentence,
-    question_of,
-    restated_share,
-)
 from gitbench.scorers.reading.markup import NOT_ASCII, plain
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.plain_answer import answering_sentences
 from gitbench.scorers.reading.stated import CLOSING, Statement, statements
 
 HEDGES = "the reply offers several answers"
@@ -21,12 +16,7 @@ HEDGES = "the reply offers several answers"
 _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _POINTS_ELSEWHERE = pattern(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
-_NAME = r"(?:\*\*)?((?:[A-Z][\w'-]++ ?){1,4})(?<=\w{2}[\w ])"
-_NAMES_ONE = pattern(
-    rf" (?:is|was) (?:the |\w+ by )?{_NAME}(?:\*\*)?\.(?:\*\*)?\Z"
-    rf"|\A(?!Th|What|Which|Here){_NAME}(?:\*\* )?(?:is|was) the "
-)
-_SECOND_THOUGHTS = pattern(r"(?i)\b(?:however|but|also|known as|called|named?|actually)\b")
+_SENTENCES = pattern(r"[.\n]\W*\w")
 _DIGIT = pattern(r"\d")
 _SEVERAL = pattern(" or |ossib|uesses|andidates")
 _GUESSES = pattern(
@@ -50,29 +40,8 @@ def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | N
         figure = _has_digit(statement.text)
         if statement.how != CLOSING or any(_has_digit(answer) == figure for answer in answers):
             return statement
-    return _opening(seen, answers, prompt)
-
-
-def _opening(seen: str, answers: Sequence[str], prompt: str) -> Statement | None:
-    """A first sentence that answers with a name, where the key is one: "The capital is Sydney."."""
-    if "s " not in seen:
-        return None
-    first = first_sentence(seen)
-    # Where the first sentence is all there is, reading it alone changes nothing.
-    if len(first) == len(seen) or not all(answer[:1].isupper() for answer in answers):
-        return None
-    named = _NAMES_ONE.search(first)
-    if not named or _has_digit("".join(answers)):
-        return None
-    question, rest = question_of(prompt).lower(), first.replace(named[0], " ").lower()
-    # "The former capital was Melbourne" answers another question.
-    if restated_share(rest, question) < 0.5 or not content_words(rest) <= content_words(question):
-        return None
-    if (named[1] or named[2]).strip().lower() in question:
-        return None
-    if _SECOND_THOUGHTS.search(seen, len(first), len(first) + _SHORT):
-        return None
-    return Statement(first, "named in the first sentence")
+    answering = answering_sentences(seen, answers, prompt) if _SENTENCES.search(seen) else None
+    return Statement(answering, "given in the sentence that answers") if answering else None
 
 
 def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:

@@ -10,16 +10,19 @@ from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
-_NEGATES = pattern(r"n(?:ot?|'t|ever|either|or)\b|than|instead", re.IGNORECASE)
+_NEGATES = pattern(r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule", re.IGNORECASE)
 _DENIED_BEFORE = pattern(
-    r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of)|n't"
+    r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
+    r"|n't"
+    r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really|option)\b)*+ [\"'($]?\Z",
+    r"|actually|really|option)\b)*+ [\"'($]?\Z|\bnon-\Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(
-    r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect)\b"
+    r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect"
+    r"| unlikely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
     r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"

@@ -1,11 +1,10 @@
 """What a picked number is worth, given the words around it and the question."""
 
-import math
 import re
 from fractions import Fraction
 
-from gitbench.scorers.reading.languages import any_of, words
-from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
+from gitbench.scorers.reading.number_context import Asked, is_bracketed_amount
 from gitbench.scorers.reading.number_pick import Picked
 from gitbench.scorers.reading.numerals import NUMBER, SCALES, scale_of, value_of
 from gitbench.scorers.reading.patterns import pattern
@@ -21,19 +20,18 @@ _OPERATOR_AFTER = pattern(
     r" ?[√π]|\)?\^|[xyzi]\b(?<!\.\dx)(?<!\.\d\dx)|:(?!1\b)\d| ?(?:\\?sqrt|log|ln|sin|cos|tan)\b"
     r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
 )
-_CLOSED_FORM = pattern(
-    r"(?<![\w√^/.)])(?<![-+*×] )(-?)(\d{1,9})? ?(/)?(?:π|√(\d{1,9}))(?:/(\d{1,9}))?"
-    r"(?![\w√^/(]|\.\d| ?[-+*×] ?[\w√])"
+_FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|los[st]|reduction|down|lower)\b"
+_FELL = pattern(
+    rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\b(?:down|lost|fell|dropped|declined"
+    rf"|decreased)) (?:[a-z]+ )?\$?\Z"
 )
-_FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|loss|reduction|down|lower)\b"
-_FELL = pattern(rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\bdown) (?:[a-z]+ )?\$?\Z")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
-_ASKS_SIGNED = pattern(r"\bwhat\b.*\b(?:change|growth)\b")
+_ASKS_SIGNED = pattern(r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b")
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
+_NAMES = ("thousand", "million", "billion")
 _ASKS_SCALE = pattern(
     r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
 )
-_DECIMAL_COMMA_LANGUAGE = pattern(rf"\b{any_of(words('common'))}\b")
 
 
 def several(picked: Picked) -> str | None:
@@ -68,24 +66,6 @@ def in_expression(picked: Picked) -> bool:
     )
 
 
-def closed_form(number: re.Match[str]) -> tuple[str, Fraction] | None:
-    """A multiple of a root or of π that the numeral is part of: 3√2, π/4, 1/√3."""
-    start, end = number.span()
-    if "√" not in number.string and "π" not in number.string:
-        return None
-    for form in _CLOSED_FORM.finditer(number.string, max(start - 24, 0), end + 26):
-        sign, times, over, root, divisor = form.groups()
-        if (
-            form.start() <= start
-            and end <= form.end()
-            and 0 not in (int(root or 1), int(divisor or 1))
-        ):
-            factor = Fraction(math.sqrt(int(root)) if root else math.pi)
-            value = int(times or 1) * (1 / factor if over else factor) / int(divisor or 1)
-            return form[0].strip(), -value if sign else value
-    return None
-
-
 def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
     """Each value that a key could have for this number, in the question's own units."""
     value = value_of(number)
@@ -93,11 +73,10 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
         return []
     values = _by_language(number, Fraction(value), asked)
     text, (start, end) = number.string, number.span()
-    if _FELL.search(text, max(start - 30, 0), start) or _FELL_AFTER.match(text, end):
+    fell = _FELL.search(text, max(start - 30, 0), start) or _FELL_AFTER.match(text, end)
+    if fell or is_bracketed_amount(number):
         signed = _ASKS_SIGNED.search(asked.question) and not re.search(_FALL, asked.question)
         values = [-abs(values[0])] if signed else [*values, -values[0]]
-    elif text.strip(" .$") in (f"({number[0]})", f"(${number[0]})"):
-        values.append(-values[0])  # As accounts write it.
     if number["hundredths"]:
         asks = _ASKS_HUNDREDTHS.search(asked.question)
         return values if asks else [*values, *(Fraction(each, 100) for each in values)]
@@ -114,7 +93,7 @@ def _by_language(number: re.Match[str], value: Fraction, asked: Asked) -> list[F
     """In German 12.500 is twelve thousand five hundred, and 3,142 may be near π."""
     if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number["digits"] or ""):
         return [value]
-    if not _DECIMAL_COMMA_LANGUAGE.search(f"{asked.prompt[-400:].lower()} {number.string}"):
+    if not DECIMAL_COMMA_LANGUAGE.search(f"{asked.prompt[-400:].lower()} {number.string}"):
         return [value]
     if "," in number["digits"]:
         return [value] if number["digits"].endswith("0") else [value, Fraction(value, 1000)]
@@ -131,10 +110,11 @@ def _units(number: re.Match[str], value: Fraction, asked: Asked) -> list[int]:
     if unit := _asked_scale(asked):
         return [unit] if scale_of(number) > 1 or abs(value) >= unit else []
     own = scale_of(number)
-    if own == 1:
-        return []
     prompt = asked.prompt.lower()
-    named = [SCALES[name] for name in ("thousand", "million", "billion") if f"{name}s" in prompt]
+    if own == 1:
+        units = (SCALES[name] for name in _NAMES if f"in {name}s" in prompt)
+        return [unit for unit in units if abs(value) >= unit]
+    named = [SCALES[name] for name in _NAMES if f"{name}s" in prompt]
     foreign = (
         number["scale"] and not number["scale"].isascii() and number["scale"] in asked.question
     )

@@ -12,6 +12,7 @@ from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.terms import (
     FILLER,
     MONTH_TERMS,
+    rounds_alike,
     spell_alike,
     stem,
     term_pattern,
@@ -30,6 +31,8 @@ from gitbench.scorers.reading.wordings import (
 _SLACK = 2
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
+_ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
+_DIRECTIONS = frozenset(map(stem, ("increase", "decrease")))
 _OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
 )
@@ -48,6 +51,10 @@ class Question:
     @cached_property
     def known(self) -> set[str]:
         return set(self._terms)
+
+    @cached_property
+    def asks_for_roots(self) -> bool:
+        return bool(_ASKS_FOR_ROOTS.search(self._prompt[-400:]))
 
     def holds(self, form: Wording) -> bool:
         """Few questions do, and a glance shows that sooner than reading them as terms."""
@@ -94,14 +101,17 @@ class Words:
         words = list(term_pattern(self._text).finditer(self._text))
         self._words = [word for word in words if word[0] not in FILLER] or words
         self._terms = [stem(word[0]) for word in self._words]
+        self._denied: set[int] = set()
         self._places: dict[str, list[int]] = {}
         for index, term in enumerate(self._terms):
             self._places.setdefault(term, []).append(index)
-        self._starts = {word[0][:2] for word in words} | {term[:2] for term in self._places}
+        self._starts = {word[0][:2] for word in words} | {term[:2] for term in self._places} | {""}
 
     def may_give(self, answer: str) -> bool:
         """A quick test: every wording shares a term with the answer, or the start of one."""
-        return not self._starts.isdisjoint([term[:2] for term in whole_wording(answer).terms])
+        return not self._starts.isdisjoint(
+            ["" if "." in term else term[:2] for term in whole_wording(answer).terms]
+        )
 
     def find(self, form: Wording, whole: Wording) -> tuple[str | None, str | None]:
         """The words that give this wording, or else why those that seem to do not count."""
@@ -109,17 +119,34 @@ class Words:
             return form.terms[0], None
         if form.year and not MONTH_TERMS.isdisjoint(self._places):
             return None, None
-        objection = None
+        form, objection = self._as_rounded(form), None
         for first, last in self._runs(form):
             start, end = self._words[first].start(), self._words[last].end()
             negates = "not" in self._terms[first:last] and "not" not in whole.terms
-            if negates or denied(self._text, start, end):
+            # Where "George Eliot" is denied, so is its "Eliot".
+            if negates or first in self._denied or denied(self._text, start, end):
+                self._denied.update(range(first, last + 1))
                 objection = "the reply denies the answer"
+            elif self._says_the_opposite(first, whole):
+                objection = "the reply says the opposite"
             elif self._echoes(form, first, last):
                 objection = "the reply only repeats the question"
             elif not self._names_another(first, last, form, whole):
                 return self._text[start:end], None
         return None, objection
+
+    def _as_rounded(self, form: Wording) -> Wording:
+        """With each decimal as the reply writes it, where one of the two rounds to the other."""
+        if not any("." in term for term in form.terms):
+            return form
+        figures = [term for term in self._places if term[-1].isdigit()]
+        written = (
+            next((figure for figure in figures if rounds_alike(term, figure)), term)
+            if "." in term and term not in self._places
+            else term
+            for term in form.terms
+        )
+        return form._replace(terms=tuple(written))
 
     def _stands_out(self, word: str) -> bool:
         """An answer such as "IS" or "in" counts in capitals, in quotes, or after a closing "is"."""
@@ -141,6 +168,8 @@ class Words:
         # A stray short number could be anything, so it must sit beside the rest of the answer.
         slack = 0 if any(len(number) < 4 for number in numbers) else _SLACK
         in_order = numbers if len(numbers) > 1 and MONTH_TERMS.isdisjoint(needed) else []
+        if form.figures and self._question.asks_for_roots:
+            in_order, slack = [], len(numbers) - 1  # Each may follow its "x =".
         if form.ordered:
             in_order = [term for term in form.terms if term in present]
         longest = len(form.terms) + slack
@@ -172,6 +201,12 @@ class Words:
                 if len(pair) == 2 and stem(pair[0][0] + pair[1][0]) == term:
                     yield index, index + 1
 
+    def _says_the_opposite(self, first: int, whole: Wording) -> bool:
+        """As "it decreases when the heat increases" does, where the answer is that it increases."""
+        if len(named := _DIRECTIONS.intersection(whole.terms)) != 1:
+            return False
+        return not (_DIRECTIONS - named - self._question.known).isdisjoint(self._terms[:first][-8:])
+
     def _echoes(self, form: Wording, first: int, last: int) -> bool:
         """Whether words that the question also holds are repeated here, not chosen."""
         question = self._question
@@ -200,6 +235,8 @@ class Words:
             )
         if not form.part:
             region = self._neighbour(first, -1, whole)
+            if whole.single and region and region.isdigit() and region != "1":
+                return True
             return region in _REGIONS and {region, form.terms[0]} <= self._capitalised
         if form.proper and form.terms[0] not in self._capitalised:
             return True

@@ -1,6 +1,7 @@
 """Text as a list of terms, in which the usual spellings of a word are one term."""
 
 import re
+from decimal import Decimal
 from functools import cache, lru_cache
 
 from gitbench.scorers.reading.languages import UNSPACED, month_numbers
@@ -12,7 +13,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _SAME = (
     {month[:3]: month for month in MONTHS}
     | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
-    | {"ii": "2", "iii": "3", "iv": "4", "since": "because"}
+    | {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "since": "because"}
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
@@ -74,6 +75,8 @@ def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
+    if word.endswith(("rion", "rium")):
+        word = word[:-2] + "a"  # Criterion, bacterium.
     word = word.replace("sulph", "sulf")
     if "is" in word:
         word = _BRITISH_ISE.sub("iz", word)
@@ -107,6 +110,8 @@ def traces(term: str) -> tuple[str, ...]:
     if term in MONTH_TERMS:
         return ("",)  # A date may be all figures, or in another language.
     spellings = _spellings().get(term, ())
+    if "." in term:
+        return ("",)  # It may be rounded, or have a power.
     if not (digits := term.lstrip("-").partition(".")[0]).isdigit():
         # A compound may be split after three letters, and initials may have dots.
         return (term[:3].lower(), ".".join(term[:2]), *spellings)
@@ -116,6 +121,18 @@ def traces(term: str) -> tuple[str, ...]:
     if digits == "1":
         words.append(" i")
     return (digits, "dozen", "zero", "once", "twice", *words, *spellings)
+
+
+def rounds_alike(key: str, figure: str) -> bool:
+    """Whether one is the other rounded. A key may keep two digits, and a reply must keep three."""
+    if len(key) + len(figure) > 40:
+        return False
+    exact, given = Decimal(key), Decimal(figure)
+    rough = max(exact, given, key=lambda number: number.as_tuple().exponent)
+    _, digits, exponent = rough.as_tuple()
+    if len(digits) < (2 if rough is exact else 3):
+        return False
+    return abs(exact - given) * 2 <= Decimal(10) ** int(exponent)
 
 
 @cache
@@ -155,8 +172,12 @@ def _foreign(date: re.Match[str]) -> str:
 
 def _digits(number: re.Match[str]) -> str:
     value = value_of(number)
-    if value is None or value.denominator > 1 or abs(value.numerator) > 10**20:
+    if value is None or abs(value.numerator) > 10**20 or value.denominator > 10**20:
         return number[0].replace(",", "")
+    if value.denominator > 1:
+        if not number["digits"]:
+            return number[0]
+        return f"{Decimal(value.numerator) / value.denominator:f}{number['hundredths'] or ''}"
     return f"{value}{number['hundredths'] or ''}"
 
 

@@ -2,12 +2,13 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 
+from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.patterns import pattern
 
 _SIZES: dict[str, dict[str, int | Fraction]] = {
     "time": {
-        "ms millisecond": Fraction(1, 1000),
         "s sec second": 1,
         "min minute": 60,
         "h hr hour": 3600,
@@ -15,31 +16,56 @@ _SIZES: dict[str, dict[str, int | Fraction]] = {
         "week": 604800,
     },
     "calendar": {"month": 1, "year": 12},
-    "length": {
-        "nm": Fraction(1, 10**9),
-        "mm millimeter": Fraction(1, 1000),
-        "cm centimeter": Fraction(1, 100),
-        "m meter": 1,
-        "km kilometer": 1000,
-    },
     "imperial length": {"inch inches": 1, "ft foot feet": 12, "yard": 36, "mile": 63360},
-    "mass": {"mg milligram": 1, "g gram": 1000, "kg kilogram": 10**6},
     "imperial mass": {"oz ounce": 1, "lb pound": 16},
-    "volume": {"ml milliliter": 1, "l liter": 1000},
-    "energy": {"j joule": 1, "kj kilojoule": 1000},
-    "power": {"w watt": 1, "kw kilowatt": 1000},
-    "pressure": {"pa pascal": 1, "kpa": 1000},
-    "frequency": {"hz": 1, "khz": 1000},
+    "meter": {"m meter": 1, "å angstrom": Fraction(1, 10**10)},
+    "kelvin": {"k kelvin": 1},
     "celsius": {"°c celsius": 1},
     "fahrenheit": {"°f fahrenheit": 1},
 }
-_UNITS = {
-    name: (kind, Fraction(size))
-    for kind, sizes in _SIZES.items()
-    for names, size in sizes.items()
-    for name in names.split()
+_METRIC = {
+    ("s", "second"): "nano micro milli",
+    ("m", "meter"): "nano micro milli centi kilo",
+    ("g", "gram"): "micro milli kilo",
+    ("l", "liter"): "micro milli",
+    ("mol", "mole"): "micro milli kilo",
+    ("a", "ampere"): "micro milli",
+    ("v", "volt"): "milli kilo",
+    ("n", "newton"): "kilo",
+    ("j", "joule"): "kilo",
+    ("w", "watt"): "kilo",
+    ("pa", "pascal"): "kilo mega giga",
+    ("hz", "hertz"): "kilo mega giga",
+    ("ev", "electronvolt"): "kilo mega giga",
+    ("ω", "ohm"): "kilo mega",
 }
-_WRITTEN = pattern(r"[ -]{0,3}(?:degrees )?(° ?[cf]|[a-z]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))")
+"""Text is read in lower case, so a unit takes milli or mega, but not both."""
+_POWERS = {"nano": -9, "micro": -6, "milli": -3, "centi": -2, "kilo": 3, "mega": 6, "giga": 9}
+
+
+@cache
+def _units() -> dict[str, tuple[str, Fraction]]:
+    """Each unit's kind and size."""
+    units = {
+        name: (kind, Fraction(size))
+        for kind, sizes in _SIZES.items()
+        for names, size in sizes.items()
+        for name in names.split()
+    }
+    for index, name in enumerate(("hour", "day", "week", "month", "year")):
+        for language in words("periods")[index::5]:
+            units |= dict.fromkeys(language.split(), units[name])
+    for (symbol, name), prefixes in _METRIC.items():
+        kind, _ = units[symbol] = units[name] = units.get(name, (name, Fraction(1)))
+        for prefix in prefixes.split():
+            letter = "μ" if prefix == "micro" else prefix[0]
+            units[letter + symbol] = units[prefix + name] = kind, Fraction(10) ** _POWERS[prefix]
+    return units
+
+
+_WRITTEN = pattern(
+    r"[ -]{0,3}(?:degrees )?(° ?[cf]|(?!a \w)[a-zà-ÿμω]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))"
+)
 
 
 def factor(written: str, unit: str) -> Fraction | None:
@@ -79,5 +105,5 @@ def _unit(text: str) -> tuple[str, Fraction, str] | None:
     if not written:
         return None
     name = written[1].replace(" ", "").replace("tre", "ter")
-    known = _UNITS.get(name) or _UNITS.get(name.removesuffix("s"))
+    known = _units().get(name) or _units().get(name.removesuffix("s"))
     return (*known, written[2]) if known else None

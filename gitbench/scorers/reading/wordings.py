@@ -17,6 +17,7 @@ from gitbench.scorers.reading.terms import (
     traces,
     words_in,
 )
+from gitbench.scorers.reading.units import is_unit
 
 _BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
 _BEFORE += " about approximately around probably typically inside"
@@ -58,6 +59,8 @@ class Wording(NamedTuple):
     """Its terms count only in this order."""
     figures: bool = False
     """It is a list of numbers, so no other may be joined to them."""
+    single: bool = False
+    """It is one of a unit, as in "a week", so no other count may come before it."""
     spare: int = 0
     """How many terms a reply may leave out, if it says nothing else."""
     items: tuple[frozenset[str], ...] = ()
@@ -82,7 +85,10 @@ def whole_wording(answer: str) -> Wording:
     if _FIGURES.fullmatch(text):
         return Wording(whole, figures=True)
     qualified = len(whole) > 1 and bool(_QUALIFIED.fullmatch(_BRACKETS.sub(" ", text)))
-    return Wording(whole, qualified=qualified, ordered=len(whole) > 1 and _order_matters(text))
+    single = len(whole) == 1 and text.startswith("a ") and is_unit(whole[0])
+    return Wording(
+        whole, single=single, qualified=qualified, ordered=len(whole) > 1 and _order_matters(text)
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -118,7 +124,7 @@ def _order_matters(text: str) -> bool:
     """As in "price rises and supply falls" and "from east to west"."""
     parts = _ITEM_ENDS.split(text)
     clauses = len(parts) > 1 and all(" " in part and part[1:].islower() for part in parts)
-    return clauses or " than " in text or " to " in text
+    return clauses or text.lower().startswith("not ") or " than " in text or " to " in text
 
 
 def _without_optional(every: list[str]) -> tuple[str, ...]:
