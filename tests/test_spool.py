@@ -51,7 +51,23 @@ def test_a_subclass_of_a_probe_keeps_the_default_prompt():
 
 def test_texts_stay_in_memory_where_there_is_no_temporary_folder(always, monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
-    assert type(Spool().keep_text("a reply")) is str
+    Spool().keep(values := {"text": "a reply"}, "text")
+    assert type(values["text"]) is str
+
+
+def test_the_first_texts_follow_once_memory_is_full(monkeypatch):
+    monkeypatch.setattr(spool, "IN_MEMORY", 2500)
+    shared, values = Spool(), {n: str(n) * 1000 for n in range(3)}
+    for n, kind in enumerate([str, str, Spooled]):
+        shared.keep(values, n)
+        assert type(values[0]) is kind
+    assert [str(values[n]) for n in range(3)] == ["0" * 1000, "1" * 1000, "2" * 1000]
+
+
+def test_changing_a_copy_leaves_the_given_fields_of_others_alone():
+    one, other = (spooled(Result(id=n, error="e"), Spool(), "output") for n in "ab")
+    assert "masked" in one.model_copy(update={"masked": True}).model_fields_set
+    assert one.model_fields_set == other.model_fields_set == {"id", "error"}
 
 
 def wrong(prompt):

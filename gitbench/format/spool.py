@@ -9,6 +9,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import IO, Any, TypeVar
 
 from pydantic import PlainSerializer
@@ -16,7 +17,7 @@ from pydantic import PlainSerializer
 from gitbench.format.model import Model
 
 IN_MEMORY = 16 * 1024 * 1024
-"""The bytes that each spool leaves in memory. Most runs never need the file."""
+"""A spool uses its file only past this many bytes, which most runs never reach."""
 SHORTEST = 512
 
 MAY_SPOOL = PlainSerializer(str, return_type=str, when_used="unless-none")
@@ -27,28 +28,26 @@ class Spool:
     """One thread adds to it, and any may read. The file goes with the last thing that is in it."""
 
     def __init__(self) -> None:
-        self._in_memory = self._end = 0
+        self._kept = self._end = 0
+        self._waiting: list[tuple[dict[Any, Any], object]] = []
         self._file: IO[bytes] | None = None
         self._lock = threading.Lock()
 
-    def keep(self, data: bytes) -> "bytes | Spooled":
-        """`bytes()` of what this returns is the data."""
-        start = None if self._stays_in_memory(data) else self._write(data)
-        return data if start is None else Spooled(self, start, len(data))
+    def keep(self, values: dict[Any, Any], key: object) -> None:
+        """From now on this value may be `Spooled`, so read it with `str()` or `bytes()`."""
+        value = values[key]
+        if type(value) not in (str, bytes) or len(value) < SHORTEST:
+            return
+        self._waiting.append((values, key))
+        self._kept += sys.getsizeof(value)
+        while self._kept > IN_MEMORY and self._waiting:
+            self._move(*self._waiting.pop())
 
-    def keep_text(self, text: str) -> "str | Spooled":
-        """`str()` of what this returns is the text."""
-        if self._stays_in_memory(text):
-            return text
-        data = text.encode(errors="surrogatepass")
-        start = self._write(data)
-        return text if start is None else Spooled(self, start, len(data))
-
-    def _stays_in_memory(self, value: bytes | str) -> bool:
-        if len(value) < SHORTEST:
-            return True
-        self._in_memory += sys.getsizeof(value)
-        return self._in_memory <= IN_MEMORY
+    def _move(self, values: dict[Any, Any], key: object) -> None:
+        value = values[key]
+        data = value.encode(errors="surrogatepass") if type(value) is str else value
+        if (start := self._write(data)) is not None:
+            values[key] = Spooled(self, start, len(data))
 
     def _write(self, data: bytes) -> int | None:
         """Where it starts. None if the disk has no room, which must not end a run."""
@@ -109,7 +108,8 @@ class SpooledFiles(Mapping[str, bytes]):
         self._files: dict[str, bytes | Spooled] = {}
 
     def add(self, path: str, data: bytes) -> None:
-        self._files[path] = self._spool.keep(data)
+        self._files[path] = data
+        self._spool.keep(self._files, path)
 
     def __getitem__(self, path: str) -> bytes:
         return bytes(self._files[path])
@@ -158,9 +158,15 @@ S = TypeVar("S", bound=SpooledModel)
 
 
 def spooled(model: S, spool: Spool, *fields: str) -> S:
-    """The same model, with these fields' texts in the spool if they are better off there."""
-    values = model.__dict__
+    """The same model, made small for being held among many: these fields go to the spool."""
     for name in fields:
-        if type(values[name]) is str:
-            values[name] = spool.keep_text(values[name])
+        spool.keep(model.__dict__, name)
+    # The set of its given fields is a third of a result's size. A frozen model never changes it.
+    given = _shared(frozenset(model.model_fields_set))
+    object.__setattr__(model, "__pydantic_fields_set__", given)
     return model
+
+
+@lru_cache(maxsize=64)
+def _shared(names: frozenset[str]) -> set[str]:
+    return set(names)

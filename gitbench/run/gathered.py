@@ -24,7 +24,8 @@ class Gathered:
     def add(self, result: Result, *, control: bool) -> None:
         if sealing.may_hold_credential(result, self._secrets):
             self.suspects.append(result)
-        self._lines[id(result)] = self._encoded.keep(result_line(result))
+        self._lines[id(result)] = result_line(result)
+        self._encoded.keep(self._lines, id(result))
         results = self._control if control else self._results
         results.append(spooled(result, self._outputs, "output"))
 

@@ -129,7 +129,7 @@ class Journal:
                 if key and key in self._parts:
                     entry = entries[key] = json.loads(value)
                     if entry and "text" in entry:
-                        entry["text"] = spool.keep_text(entry["text"])
+                        spool.keep(entry, "text")
         return entries
 
     def replies(self) -> dict[int, int]:
