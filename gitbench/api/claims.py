@@ -15,6 +15,7 @@ from gitbench.format.origin import Origin
 from gitbench.format.settings import Change, changed_settings
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
+from gitbench.persona.predictions import Tested, tested_by
 
 
 class Side(Model):
@@ -74,6 +75,8 @@ class Claim(Side):
     sealed: bool
     recomputed: bool
     """Its figures were worked out again, and were not taken on trust."""
+    predictions: list[Tested]
+    """Those that it tested, if it measured a persona."""
     unconfirmed: bool
     """Today's scorers do not support this pass, whether or not its registration is closed."""
     late: bool
@@ -127,6 +130,7 @@ def claims_of(
             self_named=signer.name is None and signer.author is not None,
             sealed=ledger.is_secret(entry),
             recomputed=headline is not None and entry.commit not in on_trust,
+            predictions=tested_by(ledger, entry, headline) if headline else [],
             unconfirmed=entry.commit in unconfirmed,
             late=ledger.is_late(entry) or ledger.is_late(baseline),
         )

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from gitbench.api.benchmark_claims import BenchmarkClaim
 from gitbench.format.summary import SHORT, mfs_words
+from gitbench.persona.predictions import Tested
 from gitbench.reports.dimensions import is_drift_unchecked
 from gitbench.text import one_line
 from gitbench.verdict.decide import PASSES
 
 _NEWEST = 5
 _FAILURES = 5
+_PREDICTIONS = 3
 
 
 def benchmark_lines(claims: Sequence[BenchmarkClaim]) -> list[str]:
@@ -25,8 +27,15 @@ def benchmark_lines(claims: Sequence[BenchmarkClaim]) -> list[str]:
 
 def _faults(claim: BenchmarkClaim) -> list[str]:
     faults = [gate.reason for gate in claim.gates if gate.verdict not in PASSES]
-    falsified = [tested for tested in claim.predictions if tested.outcome == "falsified"]
-    return faults + [f"It falsified a prediction: {tested.reason}." for tested in falsified[:3]]
+    return faults + falsifications(claim.predictions)
+
+
+def falsifications(predictions: Sequence[Tested]) -> list[str]:
+    reasons = [tested.reason for tested in predictions if tested.outcome == "falsified"]
+    lines = [f"It falsified a prediction: {reason}." for reason in reasons[:_PREDICTIONS]]
+    if more := len(reasons[_PREDICTIONS:]):
+        lines.append(f"It falsified {more:,} more.")
+    return lines
 
 
 def _words(claim: BenchmarkClaim) -> str:

@@ -7,6 +7,7 @@ from gitbench import jsonio
 from gitbench.api.claims import Claim, Registered, Side
 from gitbench.format.settings import Change
 from gitbench.format.summary import SHORT
+from gitbench.reports.benchmark_claims import falsifications
 from gitbench.reports.origins import origin_marks
 from gitbench.reports.outcomes import heading
 from gitbench.reports.points import confidence_words, effect_words, margin_words
@@ -21,7 +22,7 @@ _FAILURES = 10
 def claim_lines(claims: Sequence[Claim]) -> list[str]:
     """The newest, then the newest failures among the rest, so that passes cannot bury them."""
     older = claims[_NEWEST:]
-    failures = [claim for claim in older if claim.verdict not in PASSES or claim.unconfirmed]
+    failures = [claim for claim in older if not _is_a_pass(claim)]
     failures.sort(key=lambda claim: claim.verdict != "regressed")
     picked = {claim.commit for claim in failures[:_FAILURES]}
     shown = [*claims[:_NEWEST], *(claim for claim in older if claim.commit in picked)]
@@ -29,6 +30,10 @@ def claim_lines(claims: Sequence[Claim]) -> list[str]:
     if rest := Counter(claim.verdict for claim in older if claim.commit not in picked):
         lines.append(f"{rest.total():,} more, listed by --json: {_tally(rest)}.")
     return lines
+
+
+def _is_a_pass(claim: Claim) -> bool:
+    return claim.verdict in PASSES and not (claim.unconfirmed or falsifications(claim.predictions))
 
 
 def _tally(outcomes: Mapping[str, int]) -> str:
@@ -83,6 +88,7 @@ def _words(claim: Claim) -> str:
         words = [f"{start} the probes of {against} had changed."]
     else:
         words = [f"{start} a newer gitbench compared against {against}."]
+    words += falsifications(claim.predictions)
     if claim.changed:
         changes = [_setting(name, change) for name, change in claim.changed.items()]
         more = f"; and {len(changes) - 6:,} more" if len(changes) > 6 else ""

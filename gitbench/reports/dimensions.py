@@ -14,7 +14,7 @@ from gitbench.verdict.gates.dimension import lost_dimensions
 
 DRIFT_UNCHECKED = (
     "Whether a drift reply disowns the persona was not checked, since no judge was asked. Such a "
-    "reply can score as well as a faithful one."
+    "reply can score as well as a faithful one, so benchmark with a judge."
 )
 _TWO_CHANGES = (
     "MFS weighs the dimensions, while the verdict weighs every probe the same, so their changes "

@@ -60,6 +60,7 @@ def test_a_comparison_tests_a_prediction_once(project):
     found = again()
     assert (found.verdict, *outcomes(found)) == ("held", ["falsified"], 1)
     assert "falsified a prediction" in project.says("show", found.commit)
+    assert "It falsified a prediction: MFS predicted 0.30" in project.says("verify")
     assert outcomes(again()) == ([], 0)
 
 
