@@ -6,6 +6,7 @@ from gitbench.reports.origins import origin_marks
 from gitbench.reports.repeats import outcomes_in_words
 from gitbench.reports.run_facts import changes_in_words
 from gitbench.text import clip, count, listed
+from gitbench.verdict.decide import PASSES
 from gitbench.verdict.sentence import USUAL_ALPHA
 
 
@@ -21,6 +22,8 @@ def badges_of(view: View) -> list[str]:
     if view.kind == "registration" or (view.kind == "benchmark" and view.attempts):
         badges.append(count(view.attempts, "attempt") if view.attempts else "never compared")
     badges += [f"prediction {tested.outcome}" for tested in view.predictions]
+    lost = [gate.name for gate in view.gates if gate.verdict not in PASSES]
+    badges += [f"lost {name.removeprefix('dimension:')}" for name in lost]
     if headline:
         before = view.origin_before if view.kind == "comparison" else None
         badges += origin_marks(headline.origin, before, view.registered_at, view.kept_from)

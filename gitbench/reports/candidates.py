@@ -9,7 +9,8 @@ from gitbench.reports import layout, markdown, points
 from gitbench.reports.facts import Facts, RecordView, Table
 from gitbench.reports.junit import record_suite, status_of
 from gitbench.reports.junit_xml import Case, Suite, document
-from gitbench.reports.outcomes import explained, heading, of_verdict
+from gitbench.reports.outcomes import explained, heading, of_exit_code
+from gitbench.reports.overruled import overruled
 from gitbench.reports.repeats import repeat_in_words
 from gitbench.reports.run_facts import changes_in_words, price_words
 from gitbench.text import count, listed
@@ -40,16 +41,18 @@ def _account(contest: Contest) -> RecordView:
 
 
 def _word(candidate: Candidate) -> str:
-    return of_verdict(candidate.verdict).word if candidate.verdict else "no verdict"
+    return of_exit_code(candidate.exit_code).word if candidate.verdict else "no verdict"
 
 
 def _standing(contest: Contest, candidate: Candidate) -> str:
     view = contest.views.get(candidate.name)
     if not (candidate.verdict and candidate.effect and view and view.headline):
         return f"NO VERDICT. {candidate.sentence}"
+    result = heading(candidate.verdict)
     outcome = explained(candidate.verdict, candidate.effect, view.headline.judged_by.margin)
-    words = f"{heading(candidate.verdict)}. {outcome.meaning} {candidate.sentence}"
-    return words + _changed(contest, candidate.name)
+    if final := overruled(view):
+        result, outcome = final.heading, final.outcome
+    return f"{result}. {outcome.meaning} {candidate.sentence}{_changed(contest, candidate.name)}"
 
 
 def _table(contest: Contest) -> Table:

@@ -36,6 +36,10 @@ def of_verdict(verdict: str) -> Outcome:
     return _OF_VERDICT.get(verdict, UNDECIDED)
 
 
+def of_exit_code(code: int) -> Outcome:
+    return {0: PASS, 1: FAIL}.get(code, UNDECIDED)
+
+
 def named(verdict: str) -> str:
     """The plain word with the verdict's own name, such as `fail (regressed)`."""
     if verdict not in get_args(Verdict):

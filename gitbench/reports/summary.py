@@ -3,10 +3,10 @@
 from gitbench.api.view import View
 from gitbench.format.headline import Headline
 from gitbench.reports import points
-from gitbench.reports.outcomes import UNDECIDED, heading
+from gitbench.reports.outcomes import heading, of_exit_code
+from gitbench.reports.overruled import overruled
 from gitbench.reports.unit_scores import unit_mean
 from gitbench.text import count, one_line
-from gitbench.verdict.decide import PASSES
 
 
 def score_words(view: View, headline: Headline) -> str:
@@ -16,18 +16,24 @@ def score_words(view: View, headline: Headline) -> str:
     return f"{points.points(mean)} points out of 100 on {probes}"
 
 
+def with_outcome(view: View, words: str) -> str:
+    """A benchmark has no verdict, but may lose a dimension or falsify a prediction."""
+    return f"{of_exit_code(view.exit_code).word.upper()}: {words}" if view.exit_code else words
+
+
 def summary_of(view: View) -> str:
     headline = view.headline
-    if headline is None or headline.kind == "benchmark":
+    if headline is None:
         return view.summary
+    if headline.kind == "benchmark":
+        return with_outcome(view, view.summary)
     attempt = f"against {view.against}, attempt {view.attempt}"
     if headline.kind == "refusal":
         words = f"{heading('refused')} {attempt}: the probes changed"
     elif headline.verdict and headline.effect:
         change = points.effect_words(headline.effect)
-        result = heading(headline.verdict)
-        if headline.verdict in PASSES and view.moved_to in ("regressed", "inconclusive"):
-            result = f"{UNDECIDED.word} (signed as {headline.verdict})".upper()
+        final = overruled(view)
+        result = final.heading if final else heading(headline.verdict)
         words = f"{result} {headline.substrate} {attempt}: {change}"
     else:
         words = f"Register {headline.label} on {headline.substrate}: {score_words(view, headline)}"

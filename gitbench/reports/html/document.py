@@ -8,7 +8,8 @@ from gitbench.api.report import Dossier
 from gitbench.reports.html import tags
 from gitbench.reports.html.candidates import Candidates, candidates_of
 from gitbench.reports.html.personas import PersonaCard, persona_card
-from gitbench.reports.html.records import Record, read_records
+from gitbench.reports.html.read_records import read_records
+from gitbench.reports.html.records import Record
 from gitbench.reports.html.render import environment, static_file
 from gitbench.reports.html.standing import Standing, standing_of
 from gitbench.reports.html.studies import Chart, Study, chart_of, group_studies

@@ -1,4 +1,4 @@
-"""Reads a ledger one record at a time, and keeps of each only what the page shows."""
+"""One record, as the page shows it."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -14,9 +14,8 @@ from gitbench.format.spending import Spending, spending
 from gitbench.format.summary import SHORT
 from gitbench.ledger.index import NEWER
 from gitbench.reports.badges import badges_of
-from gitbench.reports.html import evidence
-from gitbench.reports.html.evidence import Evidence, Room, evidence_of
-from gitbench.reports.html.tags import TagTable, tag_table
+from gitbench.reports.html.evidence import Evidence
+from gitbench.reports.html.tags import TagTable
 from gitbench.reports.html.wording import RecordText, text_of
 from gitbench.reports.outcomes import (
     NO_LONGER_PASSES,
@@ -28,13 +27,11 @@ from gitbench.reports.outcomes import (
 )
 from gitbench.reports.record_view import record_view_of
 from gitbench.reports.repeats import had_a_failure
-from gitbench.reports.signers import signer_name
 from gitbench.reports.summary import summary_of
 from gitbench.reports.unit_scores import unit_mean, unit_scores
 from gitbench.text import listed
 from gitbench.verdict.decide import PASSES
 
-_TAG_ROW_BYTES = 700
 _REPEATS = 3
 
 
@@ -53,6 +50,7 @@ class Record:
     text: RecordText
     headline: Headline | None
     outcome: Outcome | None
+    exit_code: int
     against: str | None
     """The baseline's commit."""
     attempt: int
@@ -89,49 +87,7 @@ class Record:
         return self.outcome.tone if self.outcome else self.text.tone
 
 
-def read_records(dossier: Dossier) -> list[Record]:
-    """Oldest first. The lead is the one asked for; else the newest verdict, or else measurement."""
-    names = {
-        key.fingerprint: signer_name(key.name, key.author) for key in dossier.verification.keys
-    }
-    standing, earlier = Room(evidence.STANDING_ROOM), Room(evidence.EARLIER_ROOM)
-    records, seen, has_lead = [], set(), False
-    for view in dossier.views:
-        is_newest_verdict = view.kind == "comparison" and not (view.late or has_lead)
-        is_lead = view.commit == dossier.focus or (dossier.focus is None and is_newest_verdict)
-        key = (view.headline.against, view.headline.substrate) if view.headline else None
-        is_superseded = view.kind == "comparison" and key in seen and not is_lead
-        room = Room(evidence.LEAD_ROOM) if is_lead else earlier if is_superseded else standing
-        if not is_superseded or room.left > 0 or _needs_evidence(view, dossier):
-            view = dossier.views.with_evidence(view)
-        record = replace(_record(view, dossier, names.get(view.signer, "")), is_lead=is_lead)
-        if is_lead or view.kind == "comparison":
-            record = _with_evidence(record, view, room)
-        has_lead = has_lead or is_lead
-        seen.add(key)
-        records.append(record)
-    if not has_lead:
-        measured = (at for at, each in enumerate(records) if each.is_baseline and each.headline)
-        if (at := next((at for at in measured if not records[at].late), None)) is not None:
-            records[at] = replace(records[at], is_lead=True)
-    for view in dossier.elsewhere:
-        records.append(replace(_record(view, dossier, ""), on_page=False))
-    return sorted(records, key=lambda record: dossier.positions[record.commit])
-
-
-def _needs_evidence(view: View, dossier: Dossier) -> bool:
-    """Even for its score."""
-    return view.commit in dossier.verification.differences or unit_mean(view) is None
-
-
-def _with_evidence(record: Record, view: View, room: Room) -> Record:
-    table = tag_table(view, whole=room.left > 0)
-    found = evidence_of(view, room, record.is_lead)
-    room.left -= len(table.rows if table else ()) * _TAG_ROW_BYTES
-    return replace(record, tags=table, evidence=found)
-
-
-def _record(view: View, dossier: Dossier, signer: str) -> Record:
+def record_of(view: View, dossier: Dossier, signer: str) -> Record:
     stored, headline, score = view.record, view.headline, _score(view)
     repeated = sorted(view.repeated, key=lambda each: not had_a_failure(each))
     view = replace(view, repeated=repeated[:_REPEATS])
@@ -150,6 +106,7 @@ def _record(view: View, dossier: Dossier, signer: str) -> Record:
         text=text,
         headline=headline,
         outcome=_outcome(view, shown.outcome, dossier),
+        exit_code=view.exit_code,
         against=claimed.against if claimed else None,
         attempt=view.attempt or 0,
         is_baseline=claimed is not None and claimed.kind in BASELINES,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.studies import Study
-from gitbench.reports.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE
+from gitbench.reports.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE, of_exit_code
 from gitbench.reports.points import effect_words, margin_words
 from gitbench.text import count, listed
 
@@ -62,12 +62,16 @@ class Standing(NamedTuple):
 
 
 def standing_of(studies: Sequence[Study], verified: bool) -> Standing | None:
-    """None where nothing was ever registered. A benchmark counts once it is compared against."""
+    """None where nothing was ever registered.
+
+    A benchmark counts once it is compared against, or if it did not pass.
+    """
     counted = [s for s in reversed(studies) if s.attempts or s.baseline.kind != "benchmark"]
-    if not counted:
-        return None
     still_open = [study for study in counted if not study.baseline.closed]
     rows = [row for study in still_open for row in _rows(study, verified)]
+    rows += _failed_benchmarks(studies)
+    if not (counted or rows):
+        return None
     rows.sort(key=lambda row: list(_TONES).index(row.word))
     words = Counter(row.word for row in rows)
     return Standing(
@@ -92,6 +96,19 @@ def _rows(study: Study, verified: bool) -> Iterator[StandingRow]:
         yield StandingRow("", baseline, newest, newest.outcome.word, "", history, newest.marks)
     for attempt in study.newest_by_model.values():
         yield standing_row(study, attempt, verified)
+
+
+def _failed_benchmarks(studies: Sequence[Study]) -> Iterator[StandingRow]:
+    """Of each persona's newest on each model."""
+    newest = {
+        (baseline.headline.persona_id, baseline.model): baseline
+        for baseline, _ in studies
+        if baseline.kind == "benchmark" and baseline.headline and not baseline.late
+    }
+    for (persona, model), record in newest.items():
+        if record.exit_code and not record.closed:
+            word, history = of_exit_code(record.exit_code).word, [f"A benchmark of {persona}."]
+            yield StandingRow(model, record, None, word, "", history, record.marks)
 
 
 def standing_row(study: Study, attempt: Record, verified: bool) -> StandingRow:

@@ -1,0 +1,29 @@
+"""Where a comparison's signed verdict is not the last word on it."""
+
+from typing import NamedTuple
+
+from gitbench.api.view import View
+from gitbench.reports.outcomes import FAIL, NO_LONGER_PASSES, Outcome
+from gitbench.verdict.decide import PASSES
+
+
+class Overruled(NamedTuple):
+    outcome: Outcome
+    verdict: str
+    """The signed one, qualified."""
+
+    @property
+    def heading(self) -> str:
+        return f"{self.outcome.word} ({self.verdict})".upper()
+
+
+def overruled(view: View) -> Overruled | None:
+    verdict = view.headline.verdict if view.headline else None
+    if verdict is None or verdict == "regressed":
+        return None
+    if any(tested.outcome == "falsified" for tested in view.predictions):
+        outcome = FAIL._replace(meaning="It did not score what was predicted for it.")
+        return Overruled(outcome, f"{verdict}, but a prediction was falsified")
+    if verdict in PASSES and view.moved_to in ("regressed", "inconclusive"):
+        return Overruled(NO_LONGER_PASSES, f"signed as {verdict}")
+    return None
