@@ -14,9 +14,10 @@ from typing import IO, Any, TypeVar
 
 from pydantic import PlainSerializer
 
+from gitbench import limits
 from gitbench.format.model import Model
 
-IN_MEMORY = 16 * 1024 * 1024
+IN_MEMORY = 32 * limits.MIB
 """A spool uses its file only past this many bytes, which most runs never reach."""
 SHORTEST = 512
 

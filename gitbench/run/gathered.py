@@ -16,7 +16,7 @@ class Gathered:
         self._probes, self._secrets = probes, secrets
         self._results: list[Result] = []
         self._control: list[Result] = []
-        self._outputs, self._encoded = Spool(), Spool()
+        self._spool = Spool()
         self._lines: dict[int, bytes | Spooled] = {}
         self.suspects: list[Result] = []
         """Those that hold something like a credential. No other can seal the record for one."""
@@ -25,9 +25,9 @@ class Gathered:
         if sealing.may_hold_credential(result, self._secrets):
             self.suspects.append(result)
         self._lines[id(result)] = result_line(result)
-        self._encoded.keep(self._lines, id(result))
+        self._spool.keep(self._lines, id(result))
         results = self._control if control else self._results
-        results.append(spooled(result, self._outputs, "output"))
+        results.append(spooled(result, self._spool, "output"))
 
     def evidence(self) -> Evidence:
         for results in (self._results, self._control, self.suspects):

@@ -89,7 +89,8 @@ def subset(probes: Mapping[str, Probe], ids: Set[str]) -> dict[str, Probe]:
 
 def is_empty(result: Result) -> bool:
     """The model answered, with no text and no tool call."""
-    return result.output is not None and not result.output.strip() and not result.tool_calls
+    output = result.output
+    return output is not None and not output.strip() and not result.tool_calls
 
 
 def extremes(

@@ -146,6 +146,7 @@ def test_a_description_holds_nothing_private():
         "api": None,
         "headers": [],
         "url": "http://localhost:8080",
+        "client": None,
         "parameters": {
             "max_tokens": 9,
             "api_key": "[secret]",
