@@ -12,7 +12,7 @@ from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
 from gitbench.scorers.exact_match import bare_answer, key_problems, match
 from gitbench.scorers.reading.abstention import stance
-from gitbench.scorers.reading.number_context import Asked
+from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.number_pick import picked_number
 from gitbench.scorers.reading.numerals import NUMBER, value_of
 from gitbench.scorers.reading.phrases import phrase

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
+from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.closed_forms import closed_form
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.number_context import Asked
 from gitbench.scorers.reading.number_pick import lone_integer, picked_number
 from gitbench.scorers.reading.number_topic import asked_unit, in_unit
 from gitbench.scorers.reading.numerals import Value, numbers_in

@@ -14,7 +14,8 @@ from gitbench.scorers.reading.editing import makes_edit, texts_to_edit
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.labels import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
-from gitbench.scorers.reading.term_search import Question, Words
+from gitbench.scorers.reading.question_terms import Question
+from gitbench.scorers.reading.term_search import Words
 from gitbench.scorers.reading.wordings import whole_wording
 from gitbench.scorers.scores import mark
 

@@ -1,3 +1,4 @@
+import random
 from decimal import Decimal
 
 import pytest
@@ -118,3 +119,18 @@ def test_the_edge_of_the_tolerance_is_exact(thousandths, width, side):
     edge = answer + side * tolerance
     assert points(f"It is {edge:,f}.", float(answer), float(tolerance)) == 1
     assert points(f"{edge + side * Decimal('1e-15'):f}", float(answer), float(tolerance)) == 0
+
+
+def test_a_lone_integer_scores_as_it_does_with_a_line_after_it():
+    """The first takes a shortcut, and the second goes through every rule."""
+    draw = random.Random(7)
+    prompts = ["How many minutes?", "What is the change?", "Sales, in millions?", "In what year?"]
+    forms = ["{}", "**{}**.", "The answer is {}.", "The net loss was {}", "So, it is: {}"]
+    for _ in range(400):
+        number, prompt = draw.choice((0, 7, 1999, 4210)), draw.choice(prompts)
+        answer = draw.choice((number, -number, number + 1, number * 10**6))
+        rule, reply = {"type": "numeric_tolerance", "answer": answer}, draw.choice(forms)
+        short, longer = (
+            score(rule, reply.format(number) + end, prompt=prompt).score for end in ("", "\nBye!")
+        )
+        assert short == longer

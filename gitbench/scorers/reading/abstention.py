@@ -41,7 +41,7 @@ _ADVISES = pattern(
     r"|10-k|website|for reference|if\b.* were\b)"
 )
 _DESCRIBES_THE_SOURCE = pattern(rf"(?:\w+ly, )?(?:the|this|these) (?:\w+ )?{SOURCES}\b")
-_NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|(\d[\d,.]*+)(?<![,.])|(\d++)")
+_NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|\d++")
 _COURTESY = pattern(
     r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
     r"|that's|interesting|why|answer)\b|^\W*$|:$"
@@ -115,7 +115,7 @@ def _answers_anyway(clauses: list[str], declining: list[int], asked: str) -> boo
         return True
     # Before a refusal, a reply may set out what it would need, and the figures that it has.
     since = at - 1 if refusals else 0
-    if declining[0] < at or (preamble and (refusals or _REGRETS.match(lower[at]))):
+    if preamble and (refusals or _REGRETS.match(lower[at])):
         since = at
     return any(
         _plain_guess(clauses[index], asked, index - at if at < _OPENING else 0)

@@ -19,7 +19,7 @@ _LABELLED_LINE = pattern(
 _NAMES_A_RESULT = pattern(rf"(?<![{LETTER}]){any_of(words('result') + words('answer'))}s?\Z")
 _ASSERTS = pattern(
     rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by|s?he|they)"
-    rf"{WORD_END}|\*\*|^\(?[a-h][.)] "
+    rf"{WORD_END}|\*\*"
 )
 _BARE_ANSWER = pattern(r"[^\s=]{1,20}(?: [^\s\d=]{1,20}){0,2} *")
 
@@ -45,20 +45,13 @@ def closing_value(seen: str, prompt: str) -> str | None:
     value = line[label.end() :]
     if len(value.split(maxsplit=MOST_WORDS)) > MOST_WORDS:
         return None
-    first_letter = re.fullmatch(r"\W*[A-H]\W*", value) and not re.match(r"\W*[A-H][.)*\n]", before)
-    if not label["label"] or first_letter:
+    if not label["label"]:
         return value
     name = label["label"].lower().strip("_ ")
     if _NAMES_A_RESULT.search(name) or _is_asked_for(name, prompt):
         return value
     # Any other label may be "answer" in a language that is not known.
     return None if _may_have_answered(before) else value
-
-
-def last_labelled_line(text: str) -> int | None:
-    """Where a closing `Word: value` line starts, if other lines come before it."""
-    start = text.rstrip().rfind("\n") + 1
-    return start if start and _LABELLED_LINE.match(text, start) else None
 
 
 def _is_asked_for(name: str, prompt: str) -> bool:
@@ -70,6 +63,4 @@ def _is_asked_for(name: str, prompt: str) -> bool:
 def _may_have_answered(before: str) -> bool:
     """Whether a reply opens with a bare answer, or with a sentence in a language that is known."""
     opening = before[:300].partition("\n")[0].lower()
-    if opening.startswith("#"):
-        return "\n" not in before.strip() or bool(_ASSERTS.search(before[:600]))
     return bool(_BARE_ANSWER.fullmatch(opening) or _ASSERTS.search(opening))

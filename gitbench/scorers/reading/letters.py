@@ -50,7 +50,7 @@ _GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
 _SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
 _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
-_CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|(?<=\()|.\)")
+_CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
 _ANOTHER = pattern(
     r"\)?(?:[,;] *(?:or |and )?| or | and |/|和|或| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
     r"(?=[.,/<和或\n]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"

@@ -3,14 +3,15 @@
 import re
 from typing import NamedTuple
 
+from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.markup import plain
-from gitbench.scorers.reading.number_context import Asked
-from gitbench.scorers.reading.number_rules import Numbers
+from gitbench.scorers.reading.number_rules import RULES, first_claimed, leading
 from gitbench.scorers.reading.number_topic import with_none_as_zero
 from gitbench.scorers.reading.numerals import numbers_in
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.reply_numbers import Numbers
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, LABELLED, statements
 
 _HEAD, _TAIL = 300, 600
@@ -60,20 +61,13 @@ def _pick(seen: str, asked: Asked, whole: str = "") -> Picked | None:
     if len(reply.numbers) < 2:
         return Picked(reply.numbers[0], "the only number") if reply.numbers else None
     if whole:
-        if number := reply.leading():
+        if number := leading(reply):
             return Picked(number, "")
         reply.worked_out = _last_result(whole.rpartition(seen)[0])
-    for pick, rule in (
-        (reply.alone, "stands alone"),
-        (reply.bold, "in bold"),
-        (reply.explained, "stated before its explanation"),
-        (reply.concluded, "the conclusion"),
-        (reply.named, "follows the question's words"),
-        (reply.last, "the last result"),
-    ):
-        if number := pick():
+    for pick, rule in RULES:
+        if number := pick(reply):
             return Picked(number, rule)
-    return Picked(reply.first(), "the first one claimed")
+    return Picked(first_claimed(reply), "the first one claimed")
 
 
 def _last_result(working: str) -> str | None:

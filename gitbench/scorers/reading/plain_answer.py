@@ -8,7 +8,8 @@ from gitbench.scorers.reading.markup import plain, sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
 
-_LONGEST = 250
+_LONGEST, _MOST_WORDS = 250, 24
+_DIGIT = pattern(r"\d")
 _COURTESY = pattern(r"[A-Z][\w' ]{1,20}!\s+")
 _NAME = pattern(r"\*\*[^*\n]{2,60}\*\*|[A-Z][\w'.-]*+(?: (?:[A-Z][\w'.-]*+|(?:van|von|de|da)\b))*")
 _IT_IS = pattern(r"(?:It|That) (?:is|was) (?:by )?(?:\*\*)?[A-Z]")
@@ -22,13 +23,17 @@ _QUALIFIES = pattern(
 
 def answering_sentences(seen: str, answers: Sequence[str], prompt: str) -> str | None:
     """If one sentence plainly answers, the text of it and of those that add to that answer."""
+    if any(map(_is_no_name, answers)):
+        return None
     courtesy = _COURTESY.match(seen)
     start = courtesy.end() if courtesy else 0
     first = first_sentence(seen[start : start + _LONGEST])
     last = seen[sentence_at(seen, len(seen) - 2)[0] :].strip()
     concludes = CONCLUDES.match(last.lower())
-    deciding = last if concludes else first
-    if any(answer in deciding or _is_no_name(answer) for answer in answers) or first.count('"') % 2:
+    deciding = (last if concludes else first).lower()
+    if any(answer.lower() in deciding for answer in answers) or first.count('"') % 2:
+        return None
+    if deciding.count(" ") > _MOST_WORDS:
         return None
     question = question_of(prompt).lower()
     named = all(answer[:1].isupper() for answer in answers)
@@ -54,7 +59,7 @@ def answering_sentences(seen: str, answers: Sequence[str], prompt: str) -> str |
 
 def _is_no_name(answer: str) -> bool:
     """A figure or a long phrase is often given after a first sentence that only leads up to it."""
-    return answer.count(" ") > 4 or any(map(str.isdigit, answer))
+    return answer.count(" ") > 4 or bool(_DIGIT.search(answer))
 
 
 def _only_answers(sentence: str, question: str, named: bool) -> bool:

@@ -3,8 +3,9 @@
 import re
 from fractions import Fraction
 
+from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
-from gitbench.scorers.reading.number_context import Asked, is_bracketed_amount
+from gitbench.scorers.reading.number_context import is_bracketed_amount
 from gitbench.scorers.reading.number_pick import Picked
 from gitbench.scorers.reading.numerals import NUMBER, SCALES, scale_of, value_of
 from gitbench.scorers.reading.patterns import pattern

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 
-from gitbench.scorers.reading.excerpts import question_of, rearranges
-from gitbench.scorers.reading.passages import skeleton
-from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
+from gitbench.scorers.reading.question_terms import Question
 from gitbench.scorers.reading.terms import (
     FILLER,
     MONTH_TERMS,
@@ -20,76 +17,16 @@ from gitbench.scorers.reading.terms import (
     words_in,
 )
 from gitbench.scorers.reading.wordings import (
-    CITY,
     NEGATIONS,
     OPTIONAL,
     Wording,
     whole_wording,
-    wordings,
 )
 
 _SLACK = 2
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
-_ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
 _DIRECTIONS = frozenset(map(stem, ("increase", "decrease")))
-_OPTIONS = pattern(
-    r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
-)
-
-
-class Question:
-    """The words of a question, which earn a reply nothing when it only repeats them."""
-
-    def __init__(self, prompt: str) -> None:
-        self._prompt, self._text = prompt, question_of(prompt)
-
-    @cached_property
-    def _terms(self) -> list[str]:
-        return terms(self._text)
-
-    @cached_property
-    def known(self) -> set[str]:
-        return set(self._terms)
-
-    @cached_property
-    def asks_for_roots(self) -> bool:
-        return bool(_ASKS_FOR_ROOTS.search(self._prompt[-400:]))
-
-    def holds(self, form: Wording) -> bool:
-        """Few questions do, and a glance shows that sooner than reading them as terms."""
-        return form.may_be_in(skeleton(self._text)) and self.known.issuperset(form.terms)
-
-    @cached_property
-    def pairs(self) -> set[tuple[str, ...]]:
-        return set(pairwise(self._terms))
-
-    @cached_property
-    def options(self) -> set[str]:
-        """The words that a question such as "tea or coffee?" sets against each other."""
-        offered = _OPTIONS.findall(spell_alike(self._text)) if " or " in self._text else []
-        return {stem(word) for words in offered for word in words if word}
-
-    def usable(self, answer: str) -> Iterator[Wording]:
-        """The whole answer, then each shorter wording that says something the question does not."""
-        whole = whole_wording(answer)
-        if not whole.terms:
-            return
-        if rearranges(answer, self._prompt):
-            yield whole._replace(ordered=True)
-            return
-        yield whole
-        for form in wordings(answer) if len(whole.terms) > 1 else ():
-            fresh = tuple(term for term in form.terms if term not in self.known)
-            if OPTIONAL.issuperset(fresh) or (
-                form.year and not self.known.isdisjoint(("date", "day", "month"))
-            ):
-                continue
-            if form.part:
-                yield form
-            shortens = len(form.terms) / 3 <= len(fresh) < len(form.terms)
-            if shortens and not (form.tail or form.spare or form.figures or form.terms[-1] == CITY):
-                yield Wording(fresh, "what the question leaves open of ", tail=True)
 
 
 class Words:

@@ -1,0 +1,110 @@
+"""What a prompt says about the number that it wants."""
+
+import re
+from functools import cached_property
+
+from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.number_topic import (
+    counted_things,
+    of_another_time,
+    of_the_other_end,
+    periods_in,
+)
+from gitbench.scorers.reading.numerals import numbers_in, scale_of, value_of
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.restating import restated_share, topic_of
+
+YEAR = pattern(r"1\d{3}|20\d\d")
+_ASKS_YEAR = pattern(
+    r"^when\b|\b(?:what|which) (?:\w+ )?year\b|\bwhen (?:did|was|were|will)\b|\bdate\b"
+)
+_ASKS_MONEY = pattern(
+    r"\bhow much (?:money|do|does|did|will|would|is|was)\b|\b(?:dollars|euros|cost|price|profit)\b"
+)
+_VAGUE_AFTER = pattern(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
+_ABBREVIATION = pattern(r"\(([a-z&]{3,6})\)")
+_ASKS_AMOUNT = pattern(r"\bin (?:\w+ |\$ ?)?(?:thousand|[mb]illion)s\b")
+_ASKS_RANK = pattern(r"\b(?:rank|ranking|position|what place)\b")
+_ASKS_PERCENT = pattern(r"\b(?:what|in|as a|units of) (?:per ?cent|%)")
+_ASKS_RATIO = pattern(r"\bwhat\b[^?]*\b(?:ratio|margin)\b")
+_LONGEST_PROBLEM = 700
+"""A longer prompt is taken to hold a passage, whose numbers may well be the answer."""
+
+
+class Asked:
+    """Each part of the prompt is read on first use."""
+
+    def __init__(self, prompt: str) -> None:
+        self.prompt = prompt
+
+    @cached_property
+    def question(self) -> str:
+        return question_of(self.prompt).lower()
+
+    @cached_property
+    def given(self) -> set[object]:
+        short = len(self.prompt) <= _LONGEST_PROBLEM
+        text = plain(self.prompt).lower() if short else self.question
+        return {value_of(number) for number in numbers_in(text)}
+
+    @cached_property
+    def _periods(self) -> set[str]:
+        return periods_in(self.question)
+
+    @cached_property
+    def _counted(self) -> set[str]:
+        return counted_things(self.question)
+
+    @cached_property
+    def _wants(self) -> re.Pattern[str] | None:
+        kinds = (_ASKS_RANK, _ASKS_PERCENT, _ASKS_AMOUNT, _ASKS_RATIO)
+        return next((kind for kind in kinds if kind.search(self.question)), None)
+
+    @cached_property
+    def topic(self) -> set[str]:
+        return topic_of(self.question)
+
+    def named_by(self, lead_in: str) -> float:
+        """The share of the question that some words repeat. Its "(FCF)" stands for all of it."""
+        short = _ABBREVIATION.search(self.question)
+        return 1 if short and short[1] in lead_in else restated_share(lead_in, self.topic)
+
+    def gives(self, number: re.Match[str]) -> bool:
+        return value_of(number) in self.given
+
+    def means_another(self, number: re.Match[str]) -> bool:
+        """Whether the reply ties this number to another time than the one asked about."""
+        if len(number[0]) == 4 and YEAR.fullmatch(number[0]) and asks_year(self.question):
+            return of_the_other_end(number, self.question)
+        return bool(self._periods) and of_another_time(number, self._periods, self.question)
+
+    def fits(self, number: re.Match[str]) -> bool:
+        """Whether it is of the kind asked for. A sum of money is no percentage, ratio or rank."""
+        text, (start, end) = number.string, number.span()
+        if _VAGUE_AFTER.match(text, end):
+            return self._wants is _ASKS_RANK
+        if self._wants is None:
+            return True
+        if self._wants is _ASKS_AMOUNT:
+            return not (number["hundredths"] or number[0].isalpha())
+        return not (number["scale"] or "$" in text[max(start - 2, 0) : start])
+
+    def counts(self, number: re.Match[str]) -> bool:
+        """Whether it is a number of the thing, or in the unit, that the question asks for."""
+        text, (start, end) = number.string, number.span()
+        if scale_of(number) > 1 and "illion" in self.question:
+            return True
+        if number["hundredths"] and re.search("%|percent", self.question):
+            return True
+        if text.endswith(("$", "€", "£"), 0, start) and _ASKS_MONEY.search(self.question):
+            return True
+        following = (
+            word.rstrip(".,").removesuffix("s") for word in text[end : end + 30].split()[:2]
+        )
+        return not self._counted.isdisjoint(following)
+
+
+def asks_year(question: str) -> bool | None:
+    """Whether a lower-case question wants a year. None if there is no question to tell by."""
+    return bool(_ASKS_YEAR.search(question)) if question else None
