@@ -7,6 +7,7 @@ from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.format.headline import ATTEMPTS
+from gitbench.format.spool import SpooledFiles
 from gitbench.format.statements import Reveal
 from gitbench.ledger import sealing
 from gitbench.ledger.index import Entry
@@ -44,8 +45,9 @@ def reveal(
     signer, read = ledger.signer(key), ledger.store.read_file
     views = []
     for other in wanted:
-        blobs = ledger.checker.reader.kept_blobs(other) or {}
-        files = {path: read(blob, path) for path, blob in blobs.items()}
+        files = SpooledFiles()
+        for path, blob in (ledger.checker.reader.kept_blobs(other) or {}).items():
+            files.add(path, read(blob, path))
         view = view_of(ledger, *ledger.append(signer, Reveal(of=other.commit), files))
         views.append(replace(view, notes=notes))
     return views

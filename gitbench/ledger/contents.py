@@ -29,6 +29,7 @@ from gitbench.verdict import METHOD
 _Parts = tuple[tuple[str, str, str], ...]
 """The blob, path and hash of each part of a file."""
 _KEPT_BYTES = 8 * limits.MIB
+"""`verify` goes through the records three times, so the first are kept and not the newest."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ class Reader:
         self._index = index
         self._probes = lru_cache(maxsize=2)(self._parse_probes)
         self._holds = lru_cache(maxsize=2)(self._compare_probes)
-        self._records: dict[str, tuple[Contents, int]] = {}
+        self._recent = lru_cache(maxsize=2)(self._read_commit)
+        self._kept: dict[str, Contents] = {}
         self._kept_bytes = 0
 
     def _read(self, blob: str, path: str, expected: str) -> bytes:
@@ -75,22 +77,17 @@ class Reader:
         fits = commit.authority == (kind if kind in AUTHORITY else None)
         if not fits and (kind in KINDS or commit.authority not in (kind, None)):
             raise Fault(2, f"the Authority trailer does not fit a {kind} record")
-        self._keep(commit_id, contents, len(data))
+        if self._kept_bytes + len(data) <= _KEPT_BYTES:
+            self._kept[commit_id] = contents
+            self._kept_bytes += len(data)
         return contents
-
-    def _keep(self, commit: str, contents: Contents, size: int) -> None:
-        """Most commands read a record several times. The oldest reading goes first."""
-        if commit not in self._records:
-            self._records[commit] = (contents, size)
-            self._kept_bytes += size
-        while self._kept_bytes > _KEPT_BYTES:
-            self._kept_bytes -= self._records.pop(next(iter(self._records)))[1]
 
     def public(self, entry: Entry) -> Contents:
         """What the ledger itself holds. Its signature is checked, whatever the index says."""
-        if kept := self._records.get(entry.commit):
-            return kept[0]
-        return self.of_commit(entry.commit, commits.parse(self.store.read_commit(entry.commit)))
+        return self._kept.get(entry.commit) or self._recent(entry.commit)
+
+    def _read_commit(self, commit: str) -> Contents:
+        return self.of_commit(commit, commits.parse(self.store.read_commit(commit)))
 
     def whole(self, entry: Entry) -> Contents | None:
         """The record with any seal opened. None where this clone lacks the evidence."""
@@ -162,7 +159,7 @@ class Reader:
             probes = parse_probes({PROBES: data}, format)
         except ProbeError as error:
             raise Fault(6, error.problems[0]) from None
-        lines = (f"{probe.canonical()}\n".encode() for probe in probes)
+        lines = (probe.canonical_bytes() + b"\n" for probe in probes)
         if any(ours != theirs for ours, theirs in zip_longest(lines, io.BytesIO(data))):
             raise Fault(6, f"{PROBES} is not in canonical form")
         probes.canonical = data

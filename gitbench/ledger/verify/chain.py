@@ -197,13 +197,15 @@ class Checker:
             )
         elif isinstance(record, Reveal):
             self.reader.check_hashes(contents)
-            self._audit_later(entry, self.index[record.of])
+            sealed = self.index[record.of]
+            self._audit_later(entry, sealed, self.reader.unseal(sealed, contents.blobs))
         elif entry.kind in BASELINES + ATTEMPTS:
-            self._audit_later(entry, entry)
+            whole = self.reader.held_by(entry, entry) if entry.seal else contents
+            if whole:
+                self._audit_later(entry, entry, whole)
 
-    def _audit_later(self, holder: Entry, measured: Entry) -> None:
+    def _audit_later(self, holder: Entry, measured: Entry, contents: Contents) -> None:
         from gitbench.ledger.verify.backlog import job_for
 
-        if contents := self.reader.held_by(holder, measured):
-            job = job_for(self.store, holder.commit, measured, contents)
-            self._backlog.append((job, len(self.problems)))
+        job = job_for(self.store, holder.commit, measured, contents)
+        self._backlog.append((job, len(self.problems)))
