@@ -14,6 +14,7 @@ from gitbench.format.model import Model
 from gitbench.format.settings import Change
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
+from gitbench.verdict.decide import PASSES
 
 
 class Repeated(Model):
@@ -24,6 +25,7 @@ class Repeated(Model):
     probes: Earlier | None = Field(description="What changed in them. Null while that is sealed.")
     plan: dict[str, Change] = Field(description="What changed in the plan.")
     verdicts: dict[str, int] = Field(description="How many of its attempts ended in each way.")
+    unchecked: int = Field(description="The passes among those that this clone has not confirmed.")
 
 
 class _Memo:
@@ -31,7 +33,7 @@ class _Memo:
 
     def __init__(self) -> None:
         self.baselines: dict[str, Record] = {}
-        self.outcomes: dict[str, Counter[str]] = {}
+        self.outcomes: dict[tuple[str, str | None], tuple[Counter[str], int]] = {}
 
 
 _memos: WeakKeyDictionary[Ledger, _Memo] = WeakKeyDictionary()
@@ -54,30 +56,31 @@ def repeated_by(ledger: Ledger, baseline: Record) -> list[Repeated]:
     found = []
     for entry in filter(None, map(ledger.index.get, headline.earlier)):
         theirs = headline_of(baseline_record(ledger, entry))
-        attempts = ledger.index.about(entry.commit, *ATTEMPTS)
+        verdicts, unchecked = _outcomes(ledger, entry)
         found.append(
             Repeated(
                 commit=entry.commit,
                 name=entry.name,
                 probes=probes.get(entry.commit),
                 plan=_plan_changes(theirs.plan if theirs else None, headline.plan),
-                verdicts=dict(sum((_outcomes(ledger, each) for each in attempts), Counter[str]())),
+                verdicts=dict(verdicts),
+                unchecked=unchecked,
             )
         )
     return found
 
 
-def _outcomes(ledger: Ledger, attempt: Entry) -> Counter[str]:
-    """Its own, and the runs that were abandoned before it."""
-    known = _memos.setdefault(ledger, _Memo()).outcomes
-    if attempt.commit not in known:
-        headline = headline_of(ledger.record(attempt))
-        if headline is None:
-            known[attempt.commit] = Counter(["unreadable here"])
-        else:
-            own = headline.verdict or "refused"
-            known[attempt.commit] = Counter({own: 1, "abandoned": headline.abandoned})
-    return known[attempt.commit]
+def _outcomes(ledger: Ledger, baseline: Entry) -> tuple[Counter[str], int]:
+    """Of its attempts and the runs that were abandoned, and how many passes are unchecked."""
+    known, key = _memos.setdefault(ledger, _Memo()).outcomes, (baseline.commit, ledger.index.head)
+    if key not in known:
+        attempts, outcomes = ledger.index.about(baseline.commit, *ATTEMPTS), Counter[str]()
+        for attempt in attempts:
+            outcomes[attempt.outcome or "unreadable here"] += 1
+            outcomes["abandoned"] += attempt.abandoned
+        passes = (attempt for attempt in attempts if attempt.outcome in PASSES)
+        known[key] = +outcomes, sum(not ledger.is_confirmed(attempt) for attempt in passes)
+    return known[key]
 
 
 def _plan_changes(before: Plan | None, after: Plan | None) -> dict[str, Change]:

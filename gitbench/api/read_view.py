@@ -74,9 +74,7 @@ def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
     if entry.kind == NEWER or newer:
         return _newer_view(ledger, entry, record, newer or "it cannot be read here")
     view = view_of(ledger, entry, record, audited)
-    if view.is_unchecked and (
-        note := ledger.checker.checked.recall(entry.commit, record, contents.sha256)
-    ):
+    if view.is_unchecked and (note := ledger.checked(entry)):
         return replace(view, checked=True, moved_to=note.today)
     return view
 

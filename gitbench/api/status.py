@@ -118,7 +118,7 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
             probes=state(entry),
             newest=outcome if view else None,
             newest_model=headline.substrate if headline else None,
-            newest_checked=bool(view and view.checked and view.moved_to in (None, outcome)),
+            newest_checked=bool(view and ledger.is_confirmed(ledger.index[view.commit])),
         )
 
     return list(map(described, entries))

@@ -9,14 +9,13 @@ import hmac
 import os
 import secrets
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from pydantic import Field
 
-from gitbench.format.codec import Record
-from gitbench.format.measurements import Measured
 from gitbench.format.model import Model
 from gitbench.format.results import Score
 from gitbench.ledger.home import home, staged
@@ -30,10 +29,16 @@ _SECRET_BYTES = 32
 class Note(Model):
     """A measurement's figures follow from its replies."""
 
+    scorers: dict[str, int]
+    """The versions that scored them here."""
     scores: dict[int, Score] = Field(default_factory=dict)
     """By each reply's number, today's score wherever it is not the stored one, prose included."""
     today: str | None = None
     """Where an older scorer's scores have moved, what today's give instead."""
+
+
+def todays_versions(names: Iterable[str]) -> dict[str, int]:
+    return {name: scorer_class(name).version for name in names if name in SCORERS}
 
 
 class Checked:
@@ -43,20 +48,22 @@ class Checked:
         self._folder = store.private_dir / "checked"
         self.recalls, self.keeps = recalls, keeps
 
-    def recall(self, commit: str, record: Record, digest: str) -> Note | None:
+    def recall(self, commit: str, digest: str) -> Note | None:
+        """`digest` is of the record, which names the hash that each file is checked against."""
         if self.recalls:
             with suppress(OSError, ValueError):
                 data = self._stored(commit)
                 body = data.partition(b"\n")[2]
-                if body and hmac.compare_digest(data, self._signed(commit, record, digest, body)):
-                    return Note.model_validate_json(body)
+                if body and hmac.compare_digest(data, self._signed(commit, digest, body)):
+                    note = Note.model_validate_json(body)
+                    return note if note.scorers == todays_versions(note.scorers) else None
         return None
 
-    def keep(self, commit: str, record: Record, digest: str, note: Note) -> None:
+    def keep(self, commit: str, digest: str, note: Note) -> None:
         if not self.keeps:
             return
         with suppress(OSError, ValueError):
-            data = self._signed(commit, record, digest, note.model_dump_json().encode())
+            data = self._signed(commit, digest, note.model_dump_json().encode())
             if self._stored(commit) == data:
                 return
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -80,11 +87,8 @@ class Checked:
         file = self._folder / commit
         return file.read_bytes() if file.is_file() else b""
 
-    def _signed(self, commit: str, record: Record, digest: str, body: bytes) -> bytes:
-        """`digest` is of the record, which names the hash that each file is checked against."""
-        named = record.scorers if isinstance(record, Measured) else ()
-        versions = [(name, scorer_class(name).version) for name in SCORERS if name in named]
-        about = repr((__version__, versions, commit, digest)).encode()
+    def _signed(self, commit: str, digest: str, body: bytes) -> bytes:
+        about = repr((__version__, commit, digest)).encode()
         return (
             hmac.digest(self._secret, about + b"\n" + body, "sha256").hex().encode() + b"\n" + body
         )

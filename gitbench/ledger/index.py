@@ -20,7 +20,8 @@ _SCHEMA = """
 CREATE TABLE IF NOT EXISTS state (head TEXT, founders TEXT, lanes TEXT);
 CREATE TABLE IF NOT EXISTS entries (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, lane INT, clock TEXT, signer TEXT, kind TEXT,
-    label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, depth INT
+    label TEXT, target TEXT, seal TEXT, attempts INT, path TEXT, digest TEXT, sha256 TEXT,
+    outcome TEXT, abandoned INT, depth INT
 );
 CREATE INDEX IF NOT EXISTS by_label ON entries (label) WHERE label IS NOT NULL;
 CREATE INDEX IF NOT EXISTS by_target ON entries (target, kind) WHERE target IS NOT NULL;
@@ -28,7 +29,10 @@ CREATE INDEX IF NOT EXISTS by_attempt ON entries (target, lane, depth) WHERE att
 CREATE INDEX IF NOT EXISTS by_kind ON entries (kind, path);
 CREATE INDEX IF NOT EXISTS by_seal ON entries (kind) WHERE seal IS NOT NULL;
 """
-_COLUMNS = "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest"
+_COLUMNS = (
+    "id, lane, clock, signer, kind, label, target, seal, attempts, path, digest, sha256, "
+    "outcome, abandoned"
+)
 _CHANGES = ("appointment", "grant", "removal")
 
 NEWER = "newer"
@@ -54,6 +58,11 @@ class Entry(NamedTuple):
     """Attempts against `target` in this lane, up to and including this one."""
     path: str | None = None
     digest: str | None = None
+    sha256: str = ""
+    """Of the whole record, which is its seal if it has one."""
+    outcome: str | None = None
+    """An attempt's verdict as signed, or `refused`. None where this release cannot read it."""
+    abandoned: int = 0
 
     def follows(self, other: "Entry") -> bool:
         """Whether `other` is this commit or an ancestor of it."""
@@ -148,7 +157,7 @@ class Index:
         if _is_change(entry):
             self.changes.append(entry)
         self._db.execute(
-            f"INSERT INTO entries ({_COLUMNS}, depth) VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+            f"INSERT INTO entries ({_COLUMNS}, depth) VALUES ({'?,' * len(entry)}?)",
             (*entry[:2], " ".join(map(str, entry.clock)), *entry[3:], depth),
         )
 

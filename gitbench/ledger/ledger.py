@@ -172,7 +172,8 @@ class Ledger(Branch):
             self.store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
         self.advance(commit)
         if isinstance(whole, Measured):  # Its scores and figures were worked out a moment ago.
-            self.checker.checked.keep(commit, whole, entry.seal or sha256(data), Note())
+            note = Note(scorers=whole.scorers)
+            self.checker.checked.keep(commit, entry.sha256, note)
         return Appended(entry, whole)
 
     def _summary(self, record: Record) -> str:

@@ -10,6 +10,7 @@ from gitbench.format.measurements import Registration
 from gitbench.format.record import RESULTS
 from gitbench.format.summary import summarise
 from gitbench.ledger import authority, commits
+from gitbench.ledger.checked import Note
 from gitbench.ledger.contents import Contents
 from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.store import SEALED_REFS
@@ -90,6 +91,19 @@ class Lookup:
             return f"{SEALED_REFS}{entry.seal}:{RESULTS}"
         holder = self.index.about(entry.commit, "reveal")[0] if entry.seal else entry
         return f"{holder.commit}:{RESULTS}"
+
+    def checked(self, entry: Entry) -> Note | None:
+        """None unless this clone has worked a measurement's scores and figures out."""
+        if outcome := self.checker.outcomes.get(entry.commit):
+            return Note(scorers={}, today=outcome.moved_to)
+        if self.store.hides_sealed and self.is_secret(entry):
+            return None
+        return self.checker.checked.recall(entry.commit, entry.sha256)
+
+    def is_confirmed(self, attempt: Entry) -> bool:
+        """Whether this clone has worked its verdict out, and today's scorers give the same."""
+        note = self.checked(attempt)
+        return note is not None and note.today in (None, attempt.outcome)
 
     def is_late(self, entry: Entry) -> bool:
         return authority.is_late(self.index, entry, self.head)

@@ -15,7 +15,10 @@ def had_a_failure(repeated: Repeated) -> bool:
 
 def outcomes_in_words(repeated: Repeated) -> str:
     outcomes = [f"{n:,} {named(verdict)}" for verdict, n in repeated.verdicts.items()]
-    return ", ".join(outcomes) or "never compared"
+    words = ", ".join(outcomes) or "never compared"
+    if repeated.unchecked:
+        return f"{words} ({count(repeated.unchecked, 'pass', 'passes')} unchecked)"
+    return words
 
 
 def _in_points(changes: dict[str, Change]) -> dict[str, Change]:

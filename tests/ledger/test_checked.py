@@ -6,6 +6,7 @@ import pytest
 
 import gitbench
 from gitbench import scorers
+from gitbench.api.report import dossier
 from gitbench.errors import LedgerError
 from gitbench.reports.terminal import log_lines
 from tests.support import Project, right, sums
@@ -24,6 +25,11 @@ def notes_of(repo):
 
 def checked(repo):
     return {view.commit for view in gitbench.log(repo=repo.path) if view.checked}
+
+
+def with_first_scorers(draft):
+    draft.record["scorers"] = dict.fromkeys(draft.record["scorers"], 1)
+    return draft
 
 
 def forge_reply(sim, commit=None):
@@ -115,8 +121,7 @@ def test_a_new_scorer_version_scores_again(sim, scored, monkeypatch):
 
 
 def test_moved_scores_are_remembered_as_moved(sim, scored):
-    draft = sim.draft(sim.registration)
-    draft.record["scorers"] = dict.fromkeys(draft.record["scorers"], 1)
+    draft = with_first_scorers(sim.draft(sim.registration))
     draft.edit_results(lambda lines: lines[-1].update(output="-1"))
     sim.sign(draft)
     first, again = (gitbench.show("before", repo=sim.ledger()) for _ in range(2))
@@ -142,3 +147,32 @@ def test_a_revealed_forgery_is_unchecked_in_log_and_refused_by_show(sim, clone):
     assert sealed not in checked(clone)
     with pytest.raises(LedgerError, match="does not match its hash"):
         gitbench.show("sealed", repo=clone)
+
+
+def test_an_earlier_baselines_pass_is_unchecked_until_it_is_confirmed(sim, clone):
+    sim.register("easy", probes=sums(100), margin=0.2)
+    passed = sim.compare("easy", right).commit
+    sim.register("again", probes=sums(100))
+    gitbench.pull(str(sim.path), repo=clone)
+    assert "(1 pass unchecked)]" in " ".join(clone.says("log").split())
+    gitbench.show(passed, repo=clone)
+    assert gitbench.show("again", repo=clone).repeated[0].unchecked == 0
+
+
+def test_a_pass_that_names_an_older_scorer_is_not_confirmed(sim):
+    sim.register("easy", probes=sums(100), margin=0.2)
+    sim.sign(with_first_scorers(sim.draft()))
+    sim.compare("easy", right)
+    draft = with_first_scorers(sim.draft())
+    draft.edit_results(lambda lines: [line.update(output="-1") for line in lines])
+    sim.sign(draft)
+    assert sim.verify(forget=True).unconfirmed == [sim.head]
+    newest = gitbench.status(repo=sim.ledger()).open[0]
+    assert (newest.newest, newest.newest_checked) == ("held", False)
+    assert gitbench.log(1, repo=sim.path)[0].moved_to == "regressed"
+
+
+def test_a_report_marks_nothing_unchecked_where_notes_cannot_be_kept(sim):
+    shutil.rmtree(notes_of(sim))
+    notes_of(sim).write_text("in the way")
+    assert not any(view.is_unchecked for view in dossier(repo=sim.path).views.read(evidence=False))

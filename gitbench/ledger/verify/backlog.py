@@ -42,6 +42,7 @@ class Outcome(NamedTuple):
     trusted: int = 0
     """Scores that came from a judge, an embedding model or a function."""
     differences: Sequence[Difference] = ()
+    moved_to: str | None = None
 
 
 def job_for(store: Store, commit: str, measured: Entry, contents: Contents) -> Job:
@@ -122,7 +123,10 @@ class _Auditor:
         scored = [result for result in (*stored.results, *stored.control) if result.error is None]
         trusted = sum(stored.probes.by_id[result.id].scoring.trusted for result in scored)
         return outcome._replace(
-            recomputed=len(scored) - trusted, trusted=trusted, differences=audited.differences
+            recomputed=len(scored) - trusted,
+            trusted=trusted,
+            differences=audited.differences,
+            moved_to=audited.moved_to,
         )
 
 

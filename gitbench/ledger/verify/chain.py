@@ -171,7 +171,8 @@ class Checker:
                 raise Fault(3, "a change of who may sign must be signed by an owner")
             kind = NEWER if parents else "genesis"
             return entry._replace(kind=kind, target=UNKNOWN_AUTHORITY), contents
-        return self._references.describe(entry, contents.record), contents
+        entry = self._references.describe(entry, contents.record)
+        return entry._replace(sha256=entry.seal or contents.sha256), contents
 
     def _check_relied_on(self, entry: Entry, contents: Contents) -> None:
         """A reveal ends a secret, and a persona's scores decide predictions and telemetry."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gitbench.format.evidence import Evidence
 from gitbench.format.measurements import Benchmark, Comparison, Refusal, Registration
 from gitbench.format.probe import ProbeSet
-from gitbench.ledger.checked import Checked, Note
+from gitbench.ledger.checked import Checked, Note, todays_versions
 from gitbench.ledger.contents import Contents, Reader
 from gitbench.ledger.faults import Fault
 from gitbench.ledger.index import Entry, Index
@@ -94,7 +94,7 @@ class Examiner:
         evidence, newer = self.reader.evidence(contents, probes)
         newer = contents.newer or newer
         newer = newer or check_source(self.reader, self.index, entry, record, evidence)
-        note = self.checked.recall(entry.commit, record, contents.sha256)
+        note = self.checked.recall(entry.commit, contents.sha256)
         audited = audit_baseline(entry.commit, record, evidence, newer, self._rescorer(note))
         return audited if note else self._noted(audited, contents, evidence)
 
@@ -118,7 +118,7 @@ class Examiner:
             raise Fault(6, "the comparison's probes are not its registration's")
         evidence, newer = self.reader.evidence(contents, probes)
         newer = self.newer.get(entry.commit) or newer
-        note = self.checked.recall(entry.commit, record, contents.sha256)
+        note = self.checked.recall(entry.commit, contents.sha256)
         rescore = self._rescorer(note)
         audited = audit_comparison(entry.commit, record, evidence, against, newer, rescore)
         return audited if note else self._noted(audited, contents, evidence)
@@ -130,6 +130,10 @@ class Examiner:
 
     def _noted(self, audited: Audited, contents: Contents, stored: Evidence) -> Audited:
         if not audited.newer:
-            note = Note(scores=changed_scores(stored, audited.today), today=audited.moved_to)
-            self.checked.keep(audited.commit, audited.record, contents.sha256, note)
+            note = Note(
+                scorers=todays_versions(audited.record.scorers),
+                scores=changed_scores(stored, audited.today),
+                today=audited.moved_to,
+            )
+            self.checked.keep(audited.commit, contents.sha256, note)
         return audited

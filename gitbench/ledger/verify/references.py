@@ -122,6 +122,8 @@ class References:
         if seal is None and self._is_secret(baseline, entry):
             raise Fault(5, "it is not sealed, though its registration is")
         if isinstance(headline, Headline):
+            outcome = headline.verdict or "refused"
+            entry = entry._replace(outcome=outcome, abandoned=headline.abandoned)
             _check_rule(headline, self._headline(baseline.commit))
             if seal:
                 _check_sealed_attempt(headline, baseline)
