@@ -71,7 +71,8 @@ def served(folder: Path) -> Path:
         packing = folder.with_name("packing.git")
         shutil.rmtree(packing, ignore_errors=True)
         once(["git", "clone", "-q", "--bare", folder, packing], folder)
-        once(["git", "gc", "-q"], packing)
+        # Git would spend ten minutes on looking for deltas between results that share no reply.
+        once(["git", "-c", "core.bigFileThreshold=1m", "gc", "-q"], packing)
         packing.rename(bare)
     return bare
 

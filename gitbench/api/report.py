@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gitbench.api.read_view import read_view
 from gitbench.api.telemetry import SubstrateRow, substrate_rows
@@ -30,11 +30,9 @@ class Views:
 
     def __iter__(self) -> Iterator[View]:
         """Without their evidence, which is most of the cost."""
-        examined = self._ledger.checker.examiner.examined
         for entry in self._entries:
             with suppress(LedgerError):  # Its registration is broken, as the verification says.
-                view = read_view(self._ledger, entry, evidence=False)
-                yield replace(view, checked=entry.commit in examined)
+                yield read_view(self._ledger, entry, evidence=False)
 
     def with_evidence(self, view: View) -> View:
         return read_view(self._ledger, self._ledger.index[view.commit], evidence=True)

@@ -181,7 +181,10 @@ def send(store: Store, remote: str, commit: str, *, sealed: bool) -> str | None:
         specs.append(f"{SEALED_REFS}*:{SEALED_REFS}*")
     kept = store.refs_under(SEALED_REFS) if sealed else {}
     options = ["--quiet", "--no-follow-tags", "--recurse-submodules=no"]
-    done = store.git("push", *options, "--", remote, *specs, check=False)
+    # By default git tries each file as a delta of ten others, which takes a second for every
+    # thousand long replies. Where results are alike, the nearest serves as well.
+    window = () if "pack.window" in store.config else ("-c", "pack.window=1")
+    done = store.git(*window, "push", *options, "--", remote, *specs, check=False)
     if done.returncode:
         return complaint(done)
     track(store, remote, commit)

@@ -175,4 +175,4 @@ def test_a_pass_that_names_an_older_scorer_is_not_confirmed(sim):
 def test_a_report_marks_nothing_unchecked_where_notes_cannot_be_kept(sim):
     shutil.rmtree(notes_of(sim))
     notes_of(sim).write_text("in the way")
-    assert not any(view.is_unchecked for view in dossier(repo=sim.path).views.read(evidence=False))
+    assert not any(view.is_unchecked for view in dossier(repo=sim.path).views)

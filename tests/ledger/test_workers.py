@@ -2,6 +2,7 @@
 
 import os
 import queue
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gitbench.api.report import dossier
 from gitbench.ledger.verify import backlog, workers
 from tests.support import right, sums
 
@@ -67,6 +69,13 @@ def test_workers_find_the_same_in_the_same_order(sim, share, scored, forged):
     with ThreadPoolExecutor() as thread:
         assert thread.submit(sim.verify, forget=True).result() == alone
     assert scored == []
+
+
+def test_a_report_counts_what_workers_checked(sim, share):
+    sim.register("again")
+    shutil.rmtree(sim.store.private_dir)
+    share()
+    assert not any(view.is_unchecked for view in dossier(repo=sim.path).views)
 
 
 def test_a_small_ledger_starts_no_process(sim, monkeypatch):
