@@ -22,7 +22,7 @@ from gitbench.importers.option_keys import (
     options_in,
     shown_letters,
 )
-from gitbench.importers.worded_keys import alternatives, exact_keys, result_of
+from gitbench.importers.worded_keys import alternatives, as_utf8, exact_keys, result_of
 from gitbench.importers.written_numbers import accepted_range, written_out
 from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.labels import TRUTH
@@ -108,7 +108,7 @@ class AnswerKeys:
             exact := exact_keys(str(key).strip(), self._distinct, prompt)
         ):
             return {"type": "exact_match"} | exact
-        if isinstance(key, str):
+        if isinstance(key, str) and not key.replace(" ", "").isalpha():
             if within := accepted_range(key):
                 return {"type": "numeric_tolerance"} | within
             key = written_out(_SOLVED_FOR.sub("", key), prompt, self._holds_numbers)
@@ -130,7 +130,7 @@ class AnswerKeys:
             return {"type": "judge", "answer": key}
         if isinstance(key, str) and len(accepted := alternatives(key, prompt)) > 1:
             key = answers = accepted
-        repaired = [fixed for answer in answers if (fixed := _as_utf8(answer)) not in answers]
+        repaired = [fixed for answer in answers if (fixed := as_utf8(answer)) not in answers]
         return {"type": "short_answer", "answer": [*answers, *repaired] if repaired else key}
 
     def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:
@@ -194,14 +194,6 @@ def _key_of(cell: Any) -> Any:
     if isinstance(key, list) and key and all(each == key[0] for each in key):
         key = text_or_list(key[0])
     return result_of(key) if isinstance(key, str) else key
-
-
-def _as_utf8(text: str) -> str:
-    """Keys such as "DÃ¡in" are common: UTF-8 that was once opened as Windows-1252."""
-    try:
-        return text.encode("cp1252").decode()
-    except UnicodeError:
-        return text
 
 
 def _schema(cell: Any) -> Any:

@@ -121,6 +121,14 @@ def alternatives(key: str, prompt: str) -> list[str]:
     return [key]
 
 
+def as_utf8(text: str) -> str:
+    """Keys such as "DÃ¡in" are common: UTF-8 that was once opened as Windows-1252."""
+    try:
+        return text.encode("cp1252").decode()
+    except UnicodeError:
+        return text
+
+
 def _other_figures(key: str, prompt: str) -> list[str]:
     """Other ways to write a span of years, a telephone number, or a European date or time."""
     if not key[:1].isdigit():

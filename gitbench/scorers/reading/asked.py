@@ -6,7 +6,9 @@ from functools import cached_property
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.number_topic import (
+    asks_change,
     counted_things,
+    is_a_level,
     of_another_time,
     of_the_other_end,
     periods_in,
@@ -70,6 +72,10 @@ class Asked:
         short = _ABBREVIATION.search(self.question)
         return 1 if short and short[1] in lead_in else restated_share(lead_in, self.topic)
 
+    @cached_property
+    def _asks_change(self) -> bool:
+        return asks_change(self.question)
+
     def gives(self, number: re.Match[str]) -> bool:
         return value_of(number) in self.given
 
@@ -77,6 +83,8 @@ class Asked:
         """Whether the reply ties this number to another time than the one asked about."""
         if len(number[0]) == 4 and YEAR.fullmatch(number[0]) and asks_year(self.question):
             return of_the_other_end(number, self.question)
+        if self._asks_change:
+            return is_a_level(number)
         return bool(self._periods) and of_another_time(number, self._periods, self.question)
 
     def fits(self, number: re.Match[str]) -> bool:

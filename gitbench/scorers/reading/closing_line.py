@@ -48,7 +48,7 @@ def closing_value(seen: str, prompt: str) -> str | None:
     if not label["label"]:
         return value
     name = label["label"].lower().strip("_ ")
-    if _NAMES_A_RESULT.search(name) or _is_asked_for(name, prompt):
+    if name == "a" or _NAMES_A_RESULT.search(name) or _is_asked_for(name, prompt):
         return value
     # Any other label may be "answer" in a language that is not known.
     return None if _may_have_answered(before) else value

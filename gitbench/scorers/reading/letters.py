@@ -138,7 +138,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     ]
     if named and not _ANOTHER.match(text, named[0].end()):
         return named[-1][0].upper(), "the last option named"
-    for part in () if listing else (text, *parts[-1:], *parts[:1]):
+    for part in () if listing else dict.fromkeys((text, *parts[-1:], *parts[:1])):
         if by_text := named_option(part, choices):
             return by_text, "named by its text"
     if len({m[0].upper() for m in kept}) == 1:

@@ -117,6 +117,8 @@ def _composed(piece: re.Match[str]) -> str:
 
 def _latex(text: str) -> str:
     if "\\" in text:
+        if "{- " in text:
+            text = text.replace("{- ", "{-")
         for _ in range(3):
             text, found = re.subn(_STYLED, _inside, text)
             if not found:

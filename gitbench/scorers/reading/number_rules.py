@@ -9,7 +9,7 @@ from gitbench.scorers.reading.reply_numbers import Found, Numbers
 from gitbench.scorers.reading.restating import restated_share
 
 _SUMS_UP = pattern(
-    r"\W{0,3}(?:in total|altogether|overall|finally|(?:total|result)(?=[^.:=\n]{0,30}[:=])"
+    r"\W{0,3}(?:in total|altogether|overall|finally|(?:total|result)(?= ?[:=])"
     r"|that (?:leaves|makes|gives)|subtracting|adding|dividing|multiplying"
     r"|[^.\n]{1,60} (?:therefore|thus))\b"
 )
@@ -102,11 +102,16 @@ def named(reply: Numbers) -> re.Match[str] | None:
 
 
 def _lead_in(reply: Numbers, item: Found) -> str:
-    """From the start of its sentence, or from the last rival in that."""
-    at = reply.likely.index(item)
-    start = reply.likely[at - 1].number.end() if at else 0
-    lead_in = reply.text[max(start, reply.bounds[item.sentence]) : item.number.start()]
-    return lead_in.rpartition(", ")[2] if start > reply.bounds[item.sentence] else lead_in
+    """Its sentence up to it, or only its own clause if another number comes before that."""
+    start, end = reply.bounds[item.sentence], item.number.start()
+    at = reply.index(end)
+    earlier = (
+        other for other in reversed(reply.found[max(at - 4, 0) : at]) if other.role < Role.LABEL
+    )
+    before = next(earlier, None)
+    if not before or before.sentence != item.sentence:
+        return reply.text[start:end]
+    return reply.text[before.number.end() : end].rpartition(", ")[2].rpartition(" and ")[2]
 
 
 def last_worked_out(reply: Numbers) -> re.Match[str] | None:

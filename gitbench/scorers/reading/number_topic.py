@@ -20,7 +20,8 @@ _CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|decli
 _ASKS_CHANGE = pattern(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
 _CHANGED_BY = pattern(rf"{_CHANGE} (?:by )?[$€£]?\Z")
 _TO_A_FIGURE = pattern(r",? to [$€£]?\d")
-_FROM_OR_TO = tuple(f"{word} {sign}" for word in ("from", "to") for sign in ("", "$", "€", "£"))
+_FROM_A_LEVEL = pattern(r"\bfrom (?:[$€£]?\d.* to )?(?<!comes to )[$€£]?\Z")
+_WAS = pattern(r"\b(?:was|were|and) [$€£]?\Z")
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
 _ENDS = r"\b(?:end(?:ed)?|finish(?:ed)?|completed?|died?|closed?|concluded?)\b"
 _JUST_BEFORE = r"[a-z ]{0,16}(?:\d\d?,? (?:[a-z]+ )?)?\Z"
@@ -60,13 +61,25 @@ def periods_in(question: str) -> set[str]:
     return set(_PERIODS.findall(question))
 
 
+def asks_change(question: str) -> bool:
+    return bool(_ASKS_CHANGE.search(question))
+
+
+def is_a_level(number: re.Match[str]) -> bool:
+    """Whether it is what something changed from or to, and so not the change."""
+    text, (start, end) = number.string, number.span()
+    if _FROM_A_LEVEL.search(text, max(start - 60, 0), start):
+        return True
+    if asks_change(text[max(start - 40, 0) : start].rpartition(". ")[2]):
+        return False
+    return bool(_PERIOD_AFTER.match(text, end) and _WAS.search(text, max(start - 7, 0), start))
+
+
 def of_another_time(number: re.Match[str], asked: set[str], question: str) -> bool:
     """Whether the question is about 2023, and this is 2022's figure or the change since then."""
     text, (start, end) = number.string, number.span()
     if "=" not in text and not any(period in text for period in asked):
         return False
-    if _ASKS_CHANGE.search(question):
-        return bool(_PERIOD_AFTER.match(text, end) and text.endswith(_FROM_OR_TO, 0, start))
     if _CHANGED_BY.search(text, max(start - 24, 0), start) and _TO_A_FIGURE.match(text, end):
         return True
     dated = _PERIOD_AFTER.match(text, end) or _PERIOD_BEFORE.search(text, max(start - 56, 0), start)

@@ -59,7 +59,7 @@ def phrase(answer: str) -> str:
 
 def is_formula(wanted: str) -> bool:
     """Whether a phrase is mathematics, in which symbols matter and spaces do not."""
-    if len(wanted) > 1 and wanted.isascii() and wanted.replace(" ", "").isalpha():
+    if len(wanted) > 1 and wanted.replace(" ", "").isalpha() and "π" not in wanted:
         return False
     return len(wanted) <= _LONGEST_FORMULA and bool(_FORMULA.search(wanted))
 

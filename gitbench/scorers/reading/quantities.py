@@ -26,6 +26,8 @@ _FELL = pattern(
     rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\b(?:down|lost|fell|dropped|declined"
     rf"|decreased)) (?:[a-z]+ )?\$?\Z"
 )
+_ROSE = pattern(r"\b(?:rose|grew|increased?) (?:of |by )?[$€£]?\Z")
+_ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
 _ASKS_SIGNED = pattern(r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b")
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
@@ -78,6 +80,8 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
     if fell or is_bracketed_amount(number):
         signed = _ASKS_SIGNED.search(asked.question) and not re.search(_FALL, asked.question)
         values = [-abs(values[0])] if signed else [*values, -values[0]]
+    elif _ROSE.search(text, max(start - 30, 0), start) and _asks_only_for_a_fall(asked.question):
+        values = [-values[0]]
     if number["hundredths"]:
         asks = _ASKS_HUNDREDTHS.search(asked.question)
         return values if asks else [*values, *(Fraction(each, 100) for each in values)]
@@ -88,6 +92,10 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
             Fraction(each, unit) for unit in _units(number, values[0], asked) for each in values
         ]
     return values
+
+
+def _asks_only_for_a_fall(question: str) -> bool:
+    return bool(_ASKS_FALL.search(question)) and " or " not in question
 
 
 def _by_language(number: re.Match[str], value: Fraction, asked: Asked) -> list[Fraction]:

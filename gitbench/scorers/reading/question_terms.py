@@ -30,7 +30,11 @@ class Question:
     """The words of a question, which earn a reply nothing when it only repeats them."""
 
     def __init__(self, prompt: str) -> None:
-        self._prompt, self._text = prompt, question_of(prompt)
+        self._prompt = prompt
+
+    @cached_property
+    def _text(self) -> str:
+        return question_of(self._prompt)
 
     @cached_property
     def _terms(self) -> list[str]:

@@ -26,7 +26,7 @@ _ENGLISH = pattern(r"\b(?:the|is|are|of|and|how|what|to|it|s?he|they|has|with)\b
 _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}")
 _ARRIVES = pattern(
     r"(?:[=≈]|(?:, (?:and )?so|\b(?:leaves|leaving|gives|giving|making|get|total of"
-    r"|resulting in))\b[a-z' ]*)[ $€£]*\Z"
+    r"|resulting in|left with))\b[a-z' ]*)[ $€£]*\Z"
 )
 _CALCULATES = pattern(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
 

@@ -10,7 +10,7 @@ _NEGATIONS = frozenset(("not", "never"))
 _PRONOUNS = frozenset(("it", "they", "he", "she", "there"))
 _WORD = pattern(r"\w+(?:[.,]\d+)*")
 _LEAD_IN = pattern(
-    r"\A(?:q(?:uestion)?: |(?:based on|according to) [^,]{1,40}, |(?:so|thus|therefore),? )"
+    r"\A(?:q(?:uestion)?: |(?:based on|according to) [^,]{1,40}, |(?:so|thus|therefore),? |\w+ly, )"
 )
 _TAKES_IT_BACK = pattern(r"\b(?:if|only|unless|except|or|but|myth|false|wrong|neither|no|not)\b")
 _CLAUSE_ENDS = pattern(r"[;:]|, (?!but|or|if|unless|except)| because | since ")

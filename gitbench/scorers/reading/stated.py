@@ -62,7 +62,7 @@ _SHORT = 150
 """In a shorter reply, one search for every cue is quicker than a search for each."""
 _SUPPOSES = pattern(
     r"\b(?:if\b(?! i\b)[^.\n]*\b(?:were|was|had|asked|meant)"
-    r"|had (?:the|it|you)|otherwise)\b[^.\n]*\Z"
+    r"|had (?:the|it|you)|otherwise|note\W+if)\b[^.\n]*\Z"
 )
 
 

@@ -42,13 +42,12 @@ class Words:
         self._places: dict[str, list[int]] = {}
         for index, term in enumerate(self._terms):
             self._places.setdefault(term, []).append(index)
-        self._starts = {word[0][:2] for word in words} | {term[:2] for term in self._places} | {""}
+        self._starts = {term[:2] for term in self._places}
 
     def may_give(self, answer: str) -> bool:
         """A quick test: every wording shares a term with the answer, or the start of one."""
-        return not self._starts.isdisjoint(
-            ["" if "." in term else term[:2] for term in whole_wording(answer).terms]
-        )
+        wanted = whole_wording(answer).terms
+        return any(term[:2] in self._starts or "." in term or term in FILLER for term in wanted)
 
     def find(self, form: Wording, whole: Wording) -> tuple[str | None, str | None]:
         """The words that give this wording, or else why those that seem to do not count."""
