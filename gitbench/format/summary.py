@@ -79,7 +79,8 @@ def summarise(record: Record, names: dict[str, str] | None = None) -> str:
         case _:
             headline = record.headline()
             words = _measurement(headline, name(headline.against))
-            words += " [sealed]" * isinstance(record, Sealed)
+            if isinstance(record, Sealed):
+                words += " [sealed]"
     return one_line(words, 400)
 
 

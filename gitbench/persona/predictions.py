@@ -149,7 +149,7 @@ def _why_untested(prediction: Prediction, run: Run) -> str | None:
         differing = {name for name in differing if prediction.weights.get(name)}
     stated = {name for name in DIMENSION_NAMES if getattr(prediction, name) is not None}
     if differing or stated - ran.keys():
-        return f"it is about {_joined(needed | stated)}, and this run had {_joined(set(ran))}"
+        return f"it is about {_joined(needed | stated)}, and the run had {_joined(set(ran))}"
     total = sum(prediction.weights.get(name, 0) for name in ran) or 1
     weights = {name: prediction.weights.get(name, 0) / total for name in ran}
     return "it was made under other weights" if any(differences(weights, ran, "")) else None

@@ -62,9 +62,9 @@ def _about_row(row: SubstrateRow) -> Iterator[str]:
     if row.outcome == "falsified":
         yield f"Falsified by {name}: {row.reason}."
     elif row.outcome == "open" and row.reason:
-        yield f"Still open for {name}: {row.reason}."
+        yield f"The prediction for {name} is still open: {row.reason}."
     if row.lost and row.latest:
-        yield f"Lost by {name}: {listed([DIMENSION_NAMES[each] for each in row.lost])}."
+        yield f"The run of {name} lost {listed([DIMENSION_NAMES[each] for each in row.lost])}."
     if row.recorded:
         yield f"The replies of {name} were read from a recording."
 

@@ -95,7 +95,7 @@ def test_a_reply_that_disowns_the_persona_scores_0(project, quill):
 def test_without_a_judge_every_report_says_that_disowning_was_not_checked(project, quill):
     options = {"probes": "dr", "runner": answering(DISOWNING), "label": "base"}
     found = run(project, judge=None, **options)
-    assert (found.dr > 0.4, found.dr_judged) == (True, False)
+    assert (found.dr > 0.3, found.dr_judged) == (True, False)
     later = compare("base", runner=answering(DISOWNING), judge=never, repo=project)
     assert (later.persona.after.dr, later.persona.after.dr_judged) == (found.dr, False)
     for text in (

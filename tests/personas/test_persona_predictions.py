@@ -41,7 +41,7 @@ def test_a_partial_run_leaves_the_whole_score_open_and_says_why(project):
     assert "--probes all" in "".join(foresee(project, 0.9, aa=0.9, probes=None).notes)
     (tested,) = run(project, aa=1).predictions
     assert (tested.outcome, tested.missed) == ("untested", [])
-    assert "about aa+dr+dmr, and this run had aa+dmr" in tested.reason
+    assert "about aa+dr+dmr, and the run had aa+dmr" in tested.reason
     assert "So far, AA predicted 0.90, measured 0.20" in tested.reason
     waiting = telemetry("quill", repo=project).substrates[-1]
     assert (waiting.outcome, waiting.reason) == ("open", tested.reason)

@@ -142,10 +142,9 @@ def test_a_judge_is_known_by_the_model_that_its_server_names(project):
 
 
 def test_a_lost_dimension_is_named_beside_the_score(project):
-    run(project, dmr=0)
+    commit = run(project, dmr=0).commit
     for shown in terminal_and_page(project):
-        assert "Lost by m in" in shown
-        assert ": Dark Matter Recall." in shown
+        assert f"The run of m in {commit[:10]} lost Dark Matter Recall." in shown
 
 
 def test_models_that_their_seals_do_not_name_keep_a_row_each(project):
