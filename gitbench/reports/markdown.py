@@ -12,6 +12,8 @@ from gitbench.text import inert, one_line
 _LENGTH = 60_000
 """A GitHub comment holds 65,536 characters. Flips get what the other parts leave of this."""
 _FLIPS = 20
+_PARAGRAPH = 4000
+"""A verdict's caveats come last in its paragraph, which must therefore be whole."""
 _PROMPT = 300
 _OUTPUT = 600
 _ROWS = 30
@@ -75,7 +77,8 @@ def markdown(view: View) -> str:
 
 
 def page(shown: RecordView, flips: Flips) -> str:
-    top = [f"## {escaped(shown.title)}", *map(escaped, shown.paragraphs)]
+    top = [f"## {escaped(shown.title)}"]
+    top += [escaped(paragraph, _PARAGRAPH) for paragraph in shown.paragraphs]
     top.append(_facts(shown.figures))
     bottom = [*map(table_of, shown.all_tables), *map(_note, shown.notes)]
     bottom += ["<details><summary>Details</summary>", _facts(shown.details), "</details>"]

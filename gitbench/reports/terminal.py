@@ -21,6 +21,9 @@ from gitbench.reports.replies import (
 from gitbench.reports.summary import summary_of
 from gitbench.text import one_line
 
+_LONG_REPLY = 300
+"""Two long replies often open alike, and differ in the answer at their ends."""
+
 
 def record_lines(
     view: View, *, flips: int = 5, replies: int = 0, whole: bool = False
@@ -73,7 +76,8 @@ def _side(name: str, side: Side, whole: bool) -> list[str]:
     if whole:
         lines = list(layout.wrap(side.text, start, " " * 17 + "| "))
     else:
-        lines = [start + layout.fit(side.text, layout.WIDTH - len(start))]
+        fit = layout.fit_ends if len(side.text) > _LONG_REPLY else layout.fit
+        lines = [start + fit(side.text, layout.WIDTH - len(start))]
     if side.why:
         lines += layout.wrap(f"({one_line(side.why, 1000 if whole else 170)})", " " * 19)
     return lines

@@ -56,6 +56,7 @@ def test_a_pass_that_is_surely_worse_says_why_it_passes(tmp_path):
     view = gitbench.show(sim.compare("wide", wrong_below(20)).commit, repo=tmp_path)
     for text in texts(view):
         assert "It is worse, but by less than the 30 points that the rule allows." in text
+    assert "within the 30 points allowed" in flat("\n".join(log_lines([view])))
 
 
 def test_a_pass_after_other_attempts_says_so(tmp_path):
@@ -67,9 +68,10 @@ def test_a_pass_after_other_attempts_says_so(tmp_path):
     assert not any("so check" in text for text in first)
 
 
-def test_a_long_prompt_shows_its_question(shootout):
+def test_a_long_prompt_shows_its_question_and_a_long_reply_its_answer(shootout):
     for text in texts(gitbench.show(shootout.commits[-1], repo=shootout.path)):
         assert "What is 0 plus 100 ?" in text and QUESTION in text
+        assert "The answer is 100." in text and "The answer is 0." in text
 
 
 def test_a_fail_with_a_good_mean_says_so_first(tmp_path):
@@ -79,6 +81,7 @@ def test_a_fail_with_a_good_mean_says_so_first(tmp_path):
     view = gitbench.show(sim.compare("strict", wrong_below(1)).commit, repo=tmp_path)
     for text in texts(view):
         assert text.index("other than the mean score") < text.index("within the margin")
+    assert "but another gate decides" in flat("\n".join(log_lines([view])))
 
 
 def test_calibration_is_on_the_same_scale_as_the_rest(tmp_path):
