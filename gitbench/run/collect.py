@@ -104,7 +104,8 @@ def _converse(calls: Calls, task: Task) -> Collected:
         if failure := checkpoint.failure(key):
             return Collected(task, [], calls.failed(CallError(failure, _NOT_ASKED_AGAIN)))
         if reply is None:
-            checkpoint.forget(map(task.key, [*range(step, len(script)), "after"]))
+            if checkpoint.resumed:
+                checkpoint.forget(map(task.key, [*range(step, len(script)), "after"]))
             try:
                 reply = calls.ask_model([*messages], _as_stored(probe.tools))
             except CallError as error:

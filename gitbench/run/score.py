@@ -40,8 +40,8 @@ def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> 
             fields |= _score_with_secret(calls, helpers, collected, collected.held)
         elif replies:
             fields |= reply_fields(replies)
-            fields["masked"] = collected.masked or any(
-                calls.checkpoint.is_masked(task.key(n)) for n in range(len(replies))
+            fields["masked"] = collected.masked or _resumes_a_masked_reply(
+                calls, task, len(replies)
             )
             if collected.error is None:
                 given = collected.score or _grade(calls, helpers, task, "after", replies_in(fields))
@@ -54,6 +54,11 @@ def _score_one(calls: Calls, helpers: scorers.Helpers, collected: Collected) -> 
         fields = {name: value for name, value in fields.items() if name not in Score.model_fields}
         fields["error"] = calls.failed(failure)
     return Scored(task, Result.model_validate(fields))
+
+
+def _resumes_a_masked_reply(calls: Calls, task: Task, turns: int) -> bool:
+    checkpoint = calls.checkpoint
+    return checkpoint.resumed and any(checkpoint.is_masked(task.key(n)) for n in range(turns))
 
 
 def _score_with_secret(
