@@ -27,7 +27,10 @@ def _number(text: str) -> float | int:
     value = float(text)
     if not math.isfinite(value):
         raise ValueError(f"{text[:40]} is not a finite number")
-    return int(Decimal(repr(value))) if value.is_integer() else value
+    if not value.is_integer():
+        return value
+    # Past this a float stands for many whole numbers, and the shortest is the one meant.
+    return int(value) if abs(value) < 2**53 else int(Decimal(repr(value)))
 
 
 _decode = json.JSONDecoder(
@@ -39,14 +42,16 @@ _encode = json.JSONEncoder(
 
 
 def _check_depth(value: Any) -> None:
-    level = [value]
+    level: list[Any] = [[value]]
     for _ in range(limits.JSON_DEPTH + 1):
-        containers = [
-            v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)
+        level = [
+            child
+            for each in level
+            for child in (each.values() if type(each) is dict else each)
+            if type(child) is dict or type(child) is list
         ]
-        if not containers:
+        if not level:
             return
-        level = [child for container in containers for child in container]
     raise ValueError(_TOO_DEEP)
 
 
