@@ -3,7 +3,7 @@
 from gitbench.api.view import View
 from gitbench.format.measurements import Measured
 from gitbench.reports.origins import origin_marks
-from gitbench.reports.repeats import outcomes_in_words
+from gitbench.reports.repeats import had_a_failure, repeat_badges
 from gitbench.reports.run_facts import changes_in_words
 from gitbench.text import clip, count, listed
 from gitbench.verdict.decide import PASSES
@@ -36,7 +36,8 @@ def badges_of(view: View) -> list[str]:
         if view.changed or headline.changed:
             changed = changes_in_words(view.changed) or listed(headline.changed)
             badges.append(f"changed {clip(changed, 200)}")
-    badges += [f"repeats {each.name}: {outcomes_in_words(each)}" for each in view.repeated]
+    if view.against is None or any(map(had_a_failure, view.repeated)):  # Else its baseline says it.
+        badges += repeat_badges(view.repeated)
     if isinstance(record, Measured) and len(record.parts) > 1:
         badges.append(f"resumed, in {len(record.parts)} parts")
     if view.moved_to:

@@ -11,7 +11,7 @@ from gitbench.reports.junit import record_suite, status_of
 from gitbench.reports.junit_xml import Case, Suite, document
 from gitbench.reports.outcomes import explained, heading, of_exit_code
 from gitbench.reports.overruled import overruled
-from gitbench.reports.repeats import repeat_in_words
+from gitbench.reports.repeats import repeat_facts
 from gitbench.reports.run_facts import changes_in_words, price_words
 from gitbench.text import count, listed
 from gitbench.verdict.wording import confidence
@@ -90,7 +90,7 @@ def _shared_facts(contest: Contest) -> Facts:
         return []
     plan, share = view.headline.plan, confidence(view.headline.judged_by.alpha)
     facts = [("Plan", f"{points.plan_in_points(plan)}; so each model is judged at {share}")]
-    return facts + [("Earlier", repeat_in_words(each)) for each in view.repeated]
+    return facts + repeat_facts(view.repeated)
 
 
 def contest_lines(contest: Contest) -> Iterator[str]:

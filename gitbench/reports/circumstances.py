@@ -8,7 +8,7 @@ from gitbench.ledger.verify.audit import Audited, moved_scores
 from gitbench.reports.facts import RecordView, Table
 from gitbench.reports.origins import recorded_words, sameness_warning, timing_warning, trust_words
 from gitbench.reports.points import plan_in_points
-from gitbench.reports.repeats import repeat_in_words
+from gitbench.reports.repeats import repeat_facts
 from gitbench.reports.run_facts import cost_facts, run_facts
 from gitbench.scorers.logged import Logged
 from gitbench.text import count
@@ -26,7 +26,7 @@ def add_standing(shown: RecordView, view: View, headline: Headline) -> None:
     if headline.candidates > 1:
         share = confidence(headline.judged_by.alpha)
         shown.figures.append(("Candidate", f"one of {headline.candidates}, each judged at {share}"))
-    shown.figures += [("Earlier", repeat_in_words(each)) for each in view.repeated]
+    shown.figures += repeat_facts(view.repeated)
     if headline.abandoned:
         runs = count(headline.abandoned, "earlier run")
         shown.figures.append(("Abandoned", f"{runs}, after some answers"))

@@ -74,6 +74,19 @@ def test_a_long_prompt_shows_its_question_and_a_long_reply_its_answer(shootout):
         assert "The answer is 100." in text and "The answer is 0." in text
 
 
+def test_a_set_that_is_registered_often_does_not_fill_the_log(tmp_path):
+    sim = Simulator(tmp_path)
+    sim.head = sim.grant
+    for month in range(6):
+        sim.register(f"month-{month}", probes=sums(30), margin=0.3)
+        sim.compare(f"month-{month}", wrong_below(0))
+    attempt, registration = (
+        flat("\n".join(log_lines([v]))) for v in gitbench.log(2, repo=tmp_path)
+    )
+    assert "repeats" not in attempt and registration.count("repeats month") == 3
+    assert "repeats 2 more, 0 with a failed attempt" in registration
+
+
 def test_a_fail_with_a_good_mean_says_so_first(tmp_path):
     sim, probes = Simulator(tmp_path), sums(200)
     probes[0]["must_pass"] = True

@@ -1,10 +1,9 @@
 """One record, as the page shows it."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass
 from statistics import fmean
 
-from gitbench.api.background import Repeated
 from gitbench.api.report import Dossier
 from gitbench.api.view import View
 from gitbench.format.headline import BASELINES, Headline
@@ -31,8 +30,6 @@ from gitbench.reports.summary import summary_of
 from gitbench.reports.unit_scores import unit_mean, unit_scores
 from gitbench.text import listed
 from gitbench.verdict.decide import PASSES
-
-_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -89,8 +86,6 @@ class Record:
 
 def record_of(view: View, dossier: Dossier, signer: str) -> Record:
     stored, headline, score = view.record, view.headline, _score(view)
-    repeated = sorted(view.repeated, key=lambda each: not had_a_failure(each))
-    view = replace(view, repeated=repeated[:_REPEATS])
     shown = record_view_of(view)
     text = text_of(shown, signer)
     measured = stored if isinstance(stored, Measured) else None
@@ -102,7 +97,7 @@ def record_of(view: View, dossier: Dossier, signer: str) -> Record:
         summary=summary_of(view),
         timestamp=stored.timestamp,
         signer=signer,
-        marks=_marks(view, text, repeated[_REPEATS:]),
+        marks=_marks(view, text),
         text=text,
         headline=headline,
         outcome=_outcome(view, shown.outcome, dossier),
@@ -112,7 +107,7 @@ def record_of(view: View, dossier: Dossier, signer: str) -> Record:
         is_baseline=claimed is not None and claimed.kind in BASELINES,
         closed=view.closed,
         late=view.late,
-        repeats_a_failure=any(map(had_a_failure, repeated)),
+        repeats_a_failure=any(map(had_a_failure, view.repeated)),
         unmet_gates=_unmet_gates(view),
         is_kept_back=isinstance(stored, Sealed),
         shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
@@ -144,11 +139,8 @@ def _unmet_gates(view: View) -> str:
     return listed([f"{of_verdict(gate.verdict).word} on {gate.name}" for gate in unmet], 3)
 
 
-def _marks(view: View, text: RecordText, more_repeats: Sequence[Repeated]) -> list[str]:
+def _marks(view: View, text: RecordText) -> list[str]:
     marks = badges_of(view)
-    if more_repeats:
-        failed = sum(map(had_a_failure, more_repeats))
-        marks.append(f"repeats {len(more_repeats):,} more, {failed:,} with a failed attempt")
     if view.sealed:
         marks.append("sealed")
     if "Recorded" in dict(text.figures) and not any(m.startswith("recorded") for m in marks):
