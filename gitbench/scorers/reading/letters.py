@@ -12,6 +12,7 @@ from gitbench.scorers.reading.excerpts import (
 )
 from gitbench.scorers.reading.languages import CONCLUDES, LETTER, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
+from gitbench.scorers.reading.odd_one_out import CUES_OF_THE_FALSE, asks_for_the_false, false_option
 from gitbench.scorers.reading.option_texts import named_option
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
@@ -37,12 +38,12 @@ _PICKS = pattern(
     r"(?:[^\n.:]{0,80}? (?:is|be)\b| ?:)"
     rf"|{any_of(words('picks'))}|(?<![不能可没])选(?= ?[a-h])"
 )
-_CUES = ("correct", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
+_CUES = ("correct", "正确", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
 """Lines in the middle of a reply that may approve an option, or show that it lists them all."""
 _APPROVED = pattern(
     r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?(?:correct|right|best|answer|most)\b"
     r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
-    r"|(?:选项|项)?是?(?:正确|符合题意)"
+    r"|(?:选项|项)?(?:[“\"][^\n”\"]{1,80}[”\"])?是?(?:正确|符合题意|最)"
 )
 _REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
 _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
@@ -74,7 +75,8 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
             return None, "the stated answer is no option"
     if re.fullmatch(r"\W*[A-H]{2,8}\W*", seen) and (run := _at(seen, 0, choices)):
         return run, "stands alone"
-    lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), _CUES)]
+    cues = (*_CUES, *CUES_OF_THE_FALSE) if len(seen) > 600 and asks_for_the_false(prompt) else _CUES
+    lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), cues)]
     return _pick(read(ends_of(seen, 200, 400, lines)), choices, prompt)
 
 
@@ -108,6 +110,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     last = ascii_uppercase[len(choices) - 1]
     found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
     kept = [m for m in found if m[0].upper() <= last and not denied(text, *m.span())]
+    kept = [m for m in kept if not text.startswith(" is false", m.end())]
     parts = sentences(text)
     if (
         len(parts) > 1
@@ -116,11 +119,17 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         and re.fullmatch(rf"{kept[-1][0]}[.!]?", parts[-1])
     ):
         return kept[-1][0].upper(), "stands alone"
+    approved = [m for m in kept if _APPROVED.match(text, m.end())]
+    if found and asks_for_the_false(prompt):
+        if false := false_option(text, [m for m in found if m[0].upper() <= last], approved):
+            return false, "called false, as the question asks"
+        if len({m[0] for m in approved}) > 1:
+            approved = []
     if parts and CONCLUDES.match(parts[-1].lower()):
         closing = [m for m in kept if m.start() >= len(text.rstrip()) - len(parts[-1])]
         if len(closing) == 1 and not _REJECTED.match(text, closing[0].end()):
             return closing[0][0].upper(), "named in the conclusion"
-    if approved := [m for m in kept if _APPROVED.match(text, m.end())]:
+    if approved:
         return approved[-1][0].upper(), "called correct"
     heads = [m for m in kept if _HEADS_A_LINE.search(text, max(m.start() - 12, 0), m.start())]
     listing = len({m[0] for m in heads}) > 1
