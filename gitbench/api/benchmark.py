@@ -7,7 +7,13 @@ from typing import Any, Unpack
 
 from gitbench import verdict
 from gitbench.api.models import config_for, with_runners
-from gitbench.api.preflight import check_label, check_plan, plan_from, signer_for
+from gitbench.api.preflight import (
+    check_cost_is_known,
+    check_label,
+    check_plan,
+    plan_from,
+    signer_for,
+)
 from gitbench.api.read_view import view_of
 from gitbench.api.register import warn_of_a_useless_baseline
 from gitbench.api.results import BenchmarkResult
@@ -67,6 +73,7 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
         if runners["judge"] is None and "dr" in weights:
             probes = load(judged=False)
         setup = check_setup(probes, runners, persona.constitution)
+    check_cost_is_known(plan, setup.model_info)
     sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes, persona=True)
     job = Job(ledger, signer, goal, setup, plan, sealed, notes, persona.facts())
     if options.get("margin") is not None:

@@ -11,6 +11,7 @@ from gitbench.errors import UsageError
 from gitbench.files import StrPath
 from gitbench.format.figures import Plan
 from gitbench.format.probe import ProbeSet
+from gitbench.format.run_info import RunnerInfo
 from gitbench.format.user_values import checked_name, from_user
 from gitbench.importers.probe_file import ProbeSource, load_probes, probe_files, starters_left_out
 from gitbench.ledger import seen_heads
@@ -55,6 +56,16 @@ def plan_from(options: Mapping[str, Any]) -> Plan:
 def check_plan(probes: ProbeSet, plan: Plan) -> None:
     if problems := verdict.plan_problems(probes, plan):
         raise UsageError("\n".join(problems))
+
+
+def check_cost_is_known(plan: Plan, model: RunnerInfo) -> None:
+    """A plain command and an MCP host give only text, so no cost gate could ever pass."""
+    only_text = model.kind == "mcp" or (model.kind == "cmd" and model.api is None)
+    if plan.max_cost is not None and only_text:
+        raise UsageError(
+            "--max-cost needs token counts, and this model reports none. Leave it out, or reach "
+            "the model with --url, --python or --cmd-json."
+        )
 
 
 def default_probes(store: Store, config: Config | None = None) -> Path:

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any, Unpack
 from gitbench import scorers, verdict
 from gitbench.api.margin_note import explain_preference_margin
 from gitbench.api.models import config_for, with_runners
-from gitbench.api.preflight import check_label, check_plan, plan_from, probes_from, signer_for
+from gitbench.api.preflight import (
+    check_cost_is_known,
+    check_label,
+    check_plan,
+    plan_from,
+    probes_from,
+    signer_for,
+)
 from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger import remotes, sealing
 from gitbench.ledger.ledger import Ledger, Repo
@@ -59,6 +66,7 @@ def registration_view(
             refuse_without(options)
             probes = probes_from(ledger.store, source, config, notes)
             setup = check_setup(probes, with_runners(options, config, probes))
+            check_cost_is_known(plan, setup.model_info)
         else:
             from gitbench.api.recorded_baseline import recorded_baseline
 

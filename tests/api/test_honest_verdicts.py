@@ -189,3 +189,9 @@ def test_two_lambdas_are_not_one_judge(project):
     with pytest.raises(GitbenchError, match="not the one it used"):
         compare("a", runner=never, judge=kind, repo=project)
     assert compare("a", runner=right, judge=strict, repo=project).valid
+
+
+def test_a_cost_limit_that_nothing_could_meet_stops_before_any_call(project):
+    asking = ["register", "--label", "a", "--cmd", "touch asked; echo 1", "--max-cost", "2"]
+    assert "--max-cost needs token counts" in project.says(*asking, code=2)
+    assert not (project.path / "asked").exists()
