@@ -12,6 +12,7 @@ from gitbench.errors import LedgerError, UsageError
 from gitbench.files import StrPath
 from gitbench.format.headline import ATTEMPTS, BASELINES
 from gitbench.ledger import known_ledgers
+from gitbench.ledger.checked import Checked
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
@@ -54,13 +55,14 @@ class Dossier:
 
 
 def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False) -> Dossier:
-    """Verify the ledger afresh and read it, or the part around `ref`.
+    """Verify the ledger and read it, or the part around `ref`.
 
     Sealed evidence is left unread unless `sealed`, so that the result is fit to publish.
     """
     store = Store(repo)
     store.hides_sealed = not sealed
-    found, ledger = examine(store, store.ledger_head(), known_ledgers.recall(source_of(store)))
+    seen = known_ledgers.recall(source_of(store))
+    found, ledger = examine(store, store.ledger_head(), seen, checked=Checked(store))
     broken = {problem.commit for problem in found.problems if problem.rule != 7}
     everything = [entry for entry in ledger.index.newest() if entry.commit not in broken]
     entries, elsewhere = everything, []

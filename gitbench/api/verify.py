@@ -167,7 +167,7 @@ def examine(
 ) -> tuple[Verification, Ledger]:
     """Apply every rule to the ledger at `head`. `seen` is the genesis and head from last time.
 
-    By default, replies that this clone has `checked` are not scored again.
+    Every reply is scored again, unless `checked` is given and recalls it.
     """
     roots = tuple(map(Path, tsa_roots))
     if roots:
@@ -175,7 +175,7 @@ def examine(
 
         load_roots(roots)
     index = Index()
-    checker = Checker(store, index, roots, checked)
+    checker = Checker(store, index, roots, checked or Checked(store, recalls=False))
     ledger = Ledger(store, checker)
     found = Verification(quick, head, problems=checker.problems, seen_before=seen is not None)
     if head is None:

@@ -1,29 +1,25 @@
 """The measurements that this clone has checked, so that it scores no reply twice.
 
-It is only a cache: a note that is missing, damaged or another release's is done without. Notes are
-kept in the clone, and signed with a secret from the user's gitbench folder, so that none that came
-with someone else's files is believed.
+It is only a cache: a note that is missing, damaged or another release's is done without. Each is
+tied to the very folder that it was written in, so none that came with someone else's files counts.
 """
 
-import hmac
 import os
-import secrets
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from pydantic import Field
 
+from gitbench.format.codec import sha256
 from gitbench.format.model import Model
 from gitbench.format.results import Score
-from gitbench.ledger.home import home, staged
 from gitbench.ledger.store import Store
 from gitbench.scorers import SCORERS, scorer_class
 from gitbench.version import __version__
 
-_SECRET_BYTES = 32
+_ANCHOR = "anchor"
 
 
 class Note(Model):
@@ -54,7 +50,7 @@ class Checked:
             with suppress(OSError, ValueError):
                 data = self._stored(commit)
                 body = data.partition(b"\n")[2]
-                if body and hmac.compare_digest(data, self._signed(commit, digest, body)):
+                if body and data == self._stamped(commit, digest, body):
                     note = Note.model_validate_json(body)
                     return note if note.scorers == todays_versions(note.scorers) else None
         return None
@@ -63,20 +59,16 @@ class Checked:
         if not self.keeps:
             return
         with suppress(OSError, ValueError):
-            data = self._signed(commit, digest, note.model_dump_json().encode())
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                (self._folder / _ANCHOR).touch(exist_ok=False)
+            data = self._stamped(commit, digest, note.model_dump_json().encode())
             if self._stored(commit) == data:
                 return
-            self._folder.mkdir(parents=True, exist_ok=True)
             handle, written = tempfile.mkstemp(dir=self._folder)
             with os.fdopen(handle, "wb") as stream:
                 stream.write(data)
             Path(written).replace(self._folder / commit)
-
-    def prepare(self) -> None:
-        """Call before copies are made for other processes, or each might make its own secret."""
-        if self.keeps:
-            with suppress(OSError):
-                _ = self._secret
 
     def forget(self, commit: str) -> None:
         if self.keeps:
@@ -87,16 +79,8 @@ class Checked:
         file = self._folder / commit
         return file.read_bytes() if file.is_file() else b""
 
-    def _signed(self, commit: str, digest: str, body: bytes) -> bytes:
-        about = repr((__version__, commit, digest)).encode()
-        return (
-            hmac.digest(self._secret, about + b"\n" + body, "sha256").hex().encode() + b"\n" + body
-        )
-
-    @cached_property
-    def _secret(self) -> bytes:
-        file = home() / "cache_secret"
-        if not file.exists() or file.stat().st_size != _SECRET_BYTES:
-            with staged(file, secrets.token_bytes(_SECRET_BYTES)) as written:
-                written.replace(file)
-        return file.read_bytes()
+    def _stamped(self, commit: str, digest: str, body: bytes) -> bytes:
+        """No archive, checkout or copy gets to choose a file's inode and change time."""
+        anchor = (self._folder / _ANCHOR).lstat()
+        about = repr((anchor.st_ino, anchor.st_ctime_ns, __version__, commit, digest)).encode()
+        return sha256(about + b"\n" + body).encode() + b"\n" + body

@@ -61,6 +61,11 @@ def test_verify_scores_everything_whatever_is_remembered(sim, scored):
     assert len(scored) == 2 * len(sums())
 
 
+def test_a_report_scores_only_what_is_new(sim, scored):
+    assert dossier(repo=sim.path).verification.scores_recomputed == 2 * len(sums())
+    assert scored == []
+
+
 def test_log_and_status_mark_what_is_unchecked(sim, clone):
     lines = " ".join(log_lines(gitbench.log(repo=clone)))
     assert lines.count("[unchecked]") == 2
@@ -77,24 +82,23 @@ def test_log_and_status_mark_what_is_unchecked(sim, clone):
 
 
 @pytest.mark.parametrize("which", ["registration", "comparison"])
-def test_a_forgery_stays_unchecked_even_with_its_twins_note(sim, tmp_path, which):
+def test_a_forgery_stays_unchecked_even_with_its_twins_note(sim, which):
     honest = getattr(sim, which)
     forged = forge_reply(sim, honest)
-    clone = Project.create(tmp_path / "clone")
-    gitbench.pull(str(sim.path), repo=clone)
-    shutil.copytree(notes_of(sim), notes_of(clone))
-    shutil.copy(notes_of(sim) / honest, notes_of(clone) / forged)
+    sim.ledger()
+    clone = Project(sim.path)
+    shutil.copy(notes_of(sim) / honest, notes_of(sim) / forged)
     for _ in range(2):
         assert forged not in checked(clone)
         with pytest.raises(LedgerError, match="does not follow from its reply"):
             gitbench.show(forged, repo=clone)
+        assert dossier(repo=sim.path).verification.exit_code == 4
         assert gitbench.verify(clone).exit_code == 4
 
 
-def test_notes_that_came_with_anothers_folder_are_not_believed(sim, tmp_path, monkeypatch):
+def test_notes_that_came_with_anothers_folder_are_not_believed(sim, tmp_path):
     assert checked(sim)
-    monkeypatch.setenv("GITBENCH_HOME", str(tmp_path / "another user"))
-    assert checked(sim) == set()
+    assert checked(Project(shutil.copytree(sim.path, tmp_path / "copy"))) == set()
 
 
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-1], lambda b: b[:-5] + b'"x"}'])

@@ -97,7 +97,6 @@ class _Auditor:
     def prepare_copies(self) -> None:
         """Workers get theirs from other threads, while this one goes on."""
         examiner, store = self._examiner, self._examiner.reader.store
-        examiner.checked.prepare()
         entries, newer = list(examiner.index), dict(examiner.newer)
         self._copy = (store.git_dir, store.hides_sealed, entries, newer, examiner.checked)
 
