@@ -68,6 +68,20 @@ def test_the_schemas_are_current():
     assert stored == schemas(), "Run: python -m gitbench.api.schemas schemas"
 
 
+def undescribed(schema):
+    if isinstance(schema, dict):
+        fields = schema.get("properties", {})
+        yield from (name for name, field in fields.items() if not field.get("description"))
+        for inner in [*fields.values(), *schema.get("$defs", {}).values()]:
+            yield from undescribed(inner)
+
+
+def test_every_field_has_a_description():
+    assert list(undescribed({"$defs": {"Inner": {"properties": {"bare": {}}}}})) == ["bare"]
+    for name, text in schemas().items():
+        assert list(undescribed(json.loads(text))) == [], name
+
+
 def test_real_records_of_every_kind_fit_their_schemas(tmp_path):
     frozen = unbundled(tmp_path, f"format-{FORMATS[-1]}")
     validators = {

@@ -52,7 +52,7 @@ def _allow_format_1(model: type[Model], schema: dict[str, Any]) -> None:
         versions = ["method", "scorers"]
         properties["rules"] = {"type": "integer", "description": "Format 1's scorer version."}
         schema["required"] = [key for key in schema["required"] if key not in versions]
-        schema["if"] = {"properties": {"format": {"const": 2}}}
+        schema["if"] = {"properties": {"format": {"const": 2, "description": "In format 2."}}}
         schema["then"] = {"required": versions}
 
 

@@ -9,7 +9,7 @@ import click
 from gitbench.cli.app import app, example
 from gitbench.cli.exports import Exports, export_options
 from gitbench.cli.options import PATH, flags, keywords
-from gitbench.options import METRIC, PlanOptions
+from gitbench.options import DiffOptions, as_names
 
 
 @app.command(
@@ -20,19 +20,10 @@ from gitbench.options import METRIC, PlanOptions
 )
 @click.argument("before", type=PATH)
 @click.argument("after", type=PATH, required=False)
-@click.option("--metric", metavar=METRIC.metavar, help=METRIC.help)
-@click.option("--provider", metavar="NAME", multiple=True, help="promptfoo's: before, then after.")
-@flags(PlanOptions, leave_out=["repeats"])
+@flags(DiffOptions, leave_out=["repeats"])
 @click.option("--all", "whole", is_flag=True, help="Every flip, uncut.")
 @export_options
-def diff(
-    before: Path,
-    after: Path | None,
-    metric: str | None,
-    provider: tuple[str, ...],
-    whole: bool,
-    **given: Any,
-) -> None:
+def diff(before: Path, after: Path | None, whole: bool, **given: Any) -> None:
     """Judge two logs of Inspect, promptfoo or lm-eval.
 
     It needs no repository, and signs nothing. One promptfoo file with two providers is a pair too.
@@ -44,9 +35,10 @@ def diff(
     from gitbench.notes import Notes
     from gitbench.reports import diff as report
 
-    exports, options = Exports(given), keywords(PlanOptions, given)
+    exports, options = Exports(given), keywords(DiffOptions, given)
     notes = Notes(options.pop("notify"))
     del options["progress"]
+    metric, provider = options.pop("metric", None), as_names(options.pop("provider", None))
     view = diff_view(before, after, metric, provider, options, notes)
     exports.write(
         lambda name: report.junit(view) if name == "junit" else report.markdown(view),

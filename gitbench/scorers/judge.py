@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from gitbench.format.probe import Probe
 from gitbench.format.reply import Reply
@@ -31,8 +31,10 @@ class Judged(Scorer):
     needs = "judge"
 
     type: Literal["judge"]
-    rubric: Text | None = None
-    answer: Answers | None = None
+    rubric: Text | None = Field(default=None, description="What a reply must do, in words.")
+    answer: Answers | None = Field(
+        default=None, description="The right answer, or a list of them. A paraphrase passes."
+    )
 
     @model_validator(mode="after")
     def _has_a_standard(self) -> Self:

@@ -29,8 +29,10 @@ _RUBRIC = "Being correct, doing what the user asked, and being clear, in that or
 class Reference(Model):
     """A reply to compare with, which may call tools."""
 
-    text: str = ""
-    tool_calls: list[ToolCall] = Field(default_factory=list)
+    text: str = Field(default="", description="What it said.")
+    tool_calls: list[ToolCall] = Field(
+        default_factory=list, description="The tools that it called."
+    )
 
 
 class _Turn(NamedTuple):
@@ -62,6 +64,7 @@ class Preference(Scorer):
     reference: Annotated[
         str | Reference,
         BeforeValidator(_text_or_calls, json_schema_input_type=str | list[ToolCall] | Reference),
+        Field(description="The reply to compare with: its text, its tool calls, or both."),
     ]
     rubric: Text | None = Field(None, description="What makes one reply better than another.")
 
