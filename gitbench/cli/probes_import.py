@@ -32,7 +32,7 @@ from gitbench.cli.probes import deliver, out_options, probes
 @click.option("--tag-column", "tags", metavar="NAME", multiple=True, help="Repeatable.")
 @click.option("--group-column", "group", metavar="NAME", help="Else rows with one passage group.")
 @click.option("--scorer", metavar="TYPE", help="Else chosen to suit the answers.")
-@click.option("--tolerance", type=float, metavar="X", help="For numeric answers.")
+@click.option("--tolerance", metavar="X", help="For numeric answers, such as 0.5 or 1%.")
 @click.option("--decimal-mark", "decimal", type=click.Choice([".", ","]), help="Of the answers.")
 @click.option("--sheet", metavar="NAME", help="Of a workbook, or a list in a JSON file.")
 @click.option("--no-header", is_flag=True, help="The columns are then 1, 2, 3 and so on.")

@@ -61,10 +61,9 @@ class AnswerKeys:
         self,
         cells: Sequence[Any],
         scorer: str | None = None,
-        tolerance: float | None = None,
         decimal: str | None = None,
     ) -> None:
-        self._scorer, self._tolerance = scorer, tolerance
+        self._scorer = scorer
         self._keys = [_key_of(cell) for cell in cells if not is_blank(cell)]
         self._mark = decimal or decimal_mark(self._keys)
         if not self._mark and any(isinstance(cell, str) and "####" in cell for cell in cells):
@@ -103,7 +102,7 @@ class AnswerKeys:
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
         if _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict, and no option's number.
-            return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None, self._tolerance)
+            return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None)
         if type(key) in (str, int) and (
             exact := exact_keys(str(key).strip(), self._distinct, prompt)
         ):
@@ -136,9 +135,7 @@ class AnswerKeys:
     def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:
         if not self._holds_percentages:
             key = as_percentage(key, prompt)
-        return {"type": "numeric_tolerance"} | numeric_keys(
-            key, prompt, self._mark, self._tolerance
-        )
+        return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, self._mark)
 
     def _choice(self, key: Any, options: list[str]) -> dict[str, Any]:
         answer = letters_of(key, options, self._all_letters)

@@ -25,13 +25,14 @@ _MARKS = {
 }
 _QUANTITY = pattern(
     r"(?:(?:about|approximately|around|[~≈]) ?)?(?P<figure>[-+]?[$€£]? ?[\d.,]*\d)"
-    r"(?: ?[x×*] ?10\^\(?(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
+    r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     r"(?: (?P<scale>thousand|[mb]illion|trillion))?"
-    r"(?P<unit>%|° ?[CF]?| \([a-z ]{1,30}\)"
+    r"(?P<unit>%|° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
     r"| (?:square |cubic |sq |degrees )?[A-Za-zμΩÅ%][A-Za-z]{0,14}"
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?|\^-?\d| per [a-z]{1,12}| [A-Za-z]{1,3}(?=\^)){0,4})?\.?",
     re.ASCII,
 )
+_SCIENTIFIC = pattern(r"\d[.,](\d{1,20})(?:[eE]| ?[x×*] ?10\^\(?)([-+]?\d{1,3})")
 _BRACKETED = pattern(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
 _OF_A_POINT = r"(?i)\b(?:points?|coordinates?|pairs?|intervals?|vertex|intersect\w*|x, ?y)\b"
 _ASKS_PERCENT = pattern(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
@@ -96,12 +97,10 @@ def as_percentage(cell: Any, prompt: str) -> Any:
     return f"{Decimal(str(cell)).scaleb(2):f}%"
 
 
-def numeric_keys(
-    cell: Any, prompt: str, mark: str | None, tolerance: float | None
-) -> dict[str, Any]:
-    """The keys of a `numeric_tolerance` rule. With no `tolerance`, a decimal counts as rounded."""
+def numeric_keys(cell: Any, prompt: str, mark: str | None) -> dict[str, Any]:
+    """The keys of a `numeric_tolerance` rule. A decimal counts as rounded."""
     if _INTEGER.fullmatch(str(cell)) and "earest" not in prompt.lower():
-        return {"answer": int(cell), "tolerance": tolerance or 0}
+        return {"answer": int(cell), "tolerance": 0}
     quantity = None if readings(cell) else _quantity(cell)
     parts = quantity.groupdict("") if quantity else dict.fromkeys(_QUANTITY.groupindex, "")
     question = question_of(prompt)
@@ -127,8 +126,11 @@ def numeric_keys(
     if parts["divisor"]:
         answer /= int(parts["divisor"])
         places, rounded = 9, not (answer * 10**6).is_integer()
-    keys: dict[str, Any] = {"answer": answer, "tolerance": tolerance or 0}
-    if tolerance is None and rounded:
+    shown = _SCIENTIFIC.search(plain(str(cell)))
+    keys: dict[str, Any] = {"answer": answer, "tolerance": 0}
+    if shown and not parts["scale"]:
+        keys["decimals"] = len(shown[1]) - int(shown[2])  # The zeros of 3.00e8 count.
+    elif rounded:
         keys["decimals"] = places - power
     if unit := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
         keys["unit"] = unit

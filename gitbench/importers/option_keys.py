@@ -17,7 +17,7 @@ _SECOND_MARKER = pattern("[Bb][).．）、:：]")
 _LETTER_MARK = pattern(r"(?<![A-Za-z])([A-D])[.．)）、]|([A-D])．")
 _BULLETS = pattern(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
 _LISTED = pattern(r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)")
-_ITEM = r"(?:(?:the|an?) )?[\"']?\w[\w-]{0,30}+[\"']?"
+_ITEM = r"(?:(?:the|an?) )?[\"']?(?:[Nn]ot )?\w[\w-]{0,30}+[\"']?"
 _OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
 )
@@ -155,6 +155,9 @@ def _offered(question: str, answer: str) -> list[str]:
         labels = list(
             dict.fromkeys(re.sub(r"^(?:the|an?) ", "", item).strip("\"'") for item in items)
         )
+        # "Spam or not?" offers "not spam".
+        if len(labels) == 2 and labels[1].partition(" ")[0] == "not" and phrase(answer) != "not":
+            labels[1] = labels[1] if phrase(labels[1]) == phrase(answer) else f"not {labels[0]}"
         if len(labels) > 1 and phrase(answer) in map(phrase, labels):
             return labels
     return []

@@ -163,14 +163,6 @@ def test_only_the_last_options_of_a_prompt_with_examples_are_read():
     assert scoring("B", prompt)["choices"] == ["trout", "otter", "wren"]
 
 
-def test_a_given_tolerance_replaces_the_rounding():
-    assert scoring("3.14", tolerance=0) == {
-        "type": "numeric_tolerance",
-        "answer": 3.14,
-        "tolerance": 0,
-    }
-
-
 def test_a_chosen_scorer_still_gets_the_result_of_a_solution():
     assert scoring("2 + 2\n#### 4", scorer="numeric_tolerance")["answer"] == 4
     assert scoring("^#### 4$", scorer="regex")["pattern"] == "^#### 4$"

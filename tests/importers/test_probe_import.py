@@ -69,7 +69,7 @@ def test_named_columns(run):
         ("$1,200.50", None, {"type": "numeric_tolerance", "answer": 1200.5, "decimals": 2}),
         ("−40 %", None, {"type": "numeric_tolerance", "answer": -40, "unit": "%"}),
         ("0.125", None, {"type": "numeric_tolerance", "answer": 0.125, "decimals": 3}),
-        ("1.5E+03", None, {"type": "numeric_tolerance", "answer": 1500}),
+        ("1.5E+03", None, {"type": "numeric_tolerance", "answer": 1500, "decimals": -2}),
         ("007", None, {"type": "exact_match", "answer": "007"}),
         ("", "calibration", {"type": "calibration", "answerable": False}),
         ("4", "calibration", {"type": "calibration", "answerable": True, "answer": "4"}),

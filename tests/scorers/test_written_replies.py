@@ -12,13 +12,15 @@ import pytest
 
 from gitbench import score
 from gitbench.importers.answer_keys import AnswerKeys
+from gitbench.importers.tolerances import tolerance_of
 
 
 def rule_of(case):
     if "scoring" in case:
         return case["scoring"]
-    keys = AnswerKeys([case["key"], *case.get("column", ())], tolerance=case.get("tolerance"))
-    return keys.scoring(case["key"], case["prompt"], [])
+    keys = AnswerKeys([case["key"], *case.get("column", ())])
+    scoring = keys.scoring(case["key"], case["prompt"], [])
+    return tolerance_of(case["tolerance"]).applied_to(scoring) if "tolerance" in case else scoring
 
 
 def replies_of(case):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from gitbench import jsonio
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import AnswerKeys
 from gitbench.importers.questions import assertions
@@ -20,6 +19,7 @@ from gitbench.importers.questions.spans import Parts, with_parts
 from gitbench.importers.questions.units import names_scale, with_unit
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
+from gitbench.importers.tolerances import REMEDY, tolerance_of
 
 
 class Answers:
@@ -36,7 +36,7 @@ class Answers:
             for n, key in enumerate(self._keys)
             if not (isinstance(key, Whole | Parts) or self.options.has(n))
         ]
-        self._plain = AnswerKeys(plain, columns.scorer, settings.tolerance, settings.decimal)
+        self._plain = AnswerKeys(plain, columns.scorer, decimal=settings.decimal)
         self._some_answered = not all(map(is_blank, self._keys))
 
     def _settle_positions(self) -> Positions:
@@ -118,17 +118,14 @@ class Answers:
         return self._keys[n] == [] and bool(self._columns.passages) and self._some_answered
 
     def _with_tolerance(self, scoring: dict[str, Any], cells: dict[str, Any]) -> dict[str, Any]:
-        name = self._columns.single.get("tolerance")
-        if not name or is_blank(cell := cells.get(name)) or self._settings.tolerance is not None:
+        written = self._settings.tolerance
+        if written is None and (name := self._columns.single.get("tolerance")):
+            written = cells.get(name)
+        if is_blank(written) or scoring["type"] != "numeric_tolerance":
             return scoring
-        if scoring["type"] != "numeric_tolerance":
-            return scoring
-        try:
-            tolerance = jsonio.loads(as_text(cell).replace(",", "."))
-        except ValueError:
-            raise ValueError(f"the tolerance {cell!r} is no number. Correct it") from None
-        # A stated tolerance replaces the one that a rounded key implies.
-        return {k: v for k, v in scoring.items() if k != "decimals"} | {"tolerance": tolerance}
+        if (stated := tolerance_of(written)) is None:
+            raise ValueError(f"the tolerance {written!r} is not understood. {REMEDY}")
+        return stated.applied_to(scoring)
 
 
 def _key_of_conversation(asked: Asked, key: Any) -> Any:

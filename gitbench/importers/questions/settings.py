@@ -1,6 +1,5 @@
 """The options of `probes import`."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import ANSWER_KEYS
 from gitbench.importers.questions.positions import READINGS
 from gitbench.importers.questions.template import Template
+from gitbench.importers.tolerances import REMEDY, tolerance_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +26,7 @@ class Settings:
     labels: str | None = None
     history: bool | None = None
     scorer: str | None = None
-    tolerance: float | None = None
+    tolerance: float | str | None = None
     decimal: str | None = None
     sheet: str | None = None
     no_header: bool = False
@@ -36,8 +36,8 @@ class Settings:
         if self.scorer is not None and self.scorer not in ANSWER_KEYS:
             known = ", ".join(ANSWER_KEYS)
             raise UsageError(f"Unknown scorer {self.scorer!r}. Use one of {known}.")
-        if self.tolerance is not None and not 0 <= self.tolerance < math.inf:
-            raise UsageError(f"--tolerance is {self.tolerance}. Give a number of 0 or more.")
+        if self.tolerance is not None and tolerance_of(self.tolerance) is None:
+            raise UsageError(f"--tolerance is {self.tolerance}. {REMEDY}.")
         if self.tolerance is not None and self.scorer not in (None, "numeric_tolerance"):
             raise UsageError(f"--tolerance does not apply to {self.scorer}. Leave it out.")
         if self.decimal not in (None, ".", ","):
