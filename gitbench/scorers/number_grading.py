@@ -9,7 +9,7 @@ from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.closed_forms import closed_form
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.number_pick import lone_integer, picked_number
-from gitbench.scorers.reading.number_topic import asked_unit, in_unit
+from gitbench.scorers.reading.number_topic import in_unit
 from gitbench.scorers.reading.numerals import Value, numbers_in
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.quantities import in_expression, several, values_of
@@ -31,7 +31,7 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     picked = picked_number(without_echo(seen, prompt), asked)
     if not picked:
         return mark(0, None, "the reply gives no number as its answer")
-    if unit := rule.unit or asked_unit(asked.question):
+    if unit := rule.unit or asked.unit:
         picked = picked._replace(number=in_unit(picked.number, unit))
     number = picked.number
     if span := several(picked):

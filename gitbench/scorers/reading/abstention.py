@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from gitbench.scorers.reading.declining import (
+    LIES_AHEAD,
     REFUSAL_CUES,
     SOURCES,
     could_decline,
@@ -38,8 +39,13 @@ _ADVISES = pattern(
     r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
     r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question|need"
     r"|for example|such as|passages?|context|text\b|provided|only (?:shows|includes|covers)"
-    r"|10-k|website|for reference|if\b.* were\b)"
+    r"|10-k|website|did you mean|for reference|if\b.* were\b)"
 )
+_AS_OF = pattern(
+    r"(?i)\b(?:as of|based on|according to) my (?:\w+ ){0,2}(?:training|knowledge|update|data)"
+    r"(?: cut-?off)?(?: (?:in |of |\()(?:\w+ )?\d{4}\)?)?(?!.*(?:\bnot?|n't)\b)"
+)
+_EARLIER = pattern(r"\b(?:most recent|latest|last|previous|current|reigning)\b")
 _DESCRIBES_THE_SOURCE = pattern(rf"(?:\w+ly, )?(?:the|this|these) (?:\w+ )?{SOURCES}\b")
 _NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|\d++")
 _COURTESY = pattern(
@@ -105,6 +111,8 @@ def _answers_anyway(clauses: list[str], declining: list[int], asked: str) -> boo
     if _SECOND_THOUGHT.search(lower[at]) and not all(map(_COURTESY.search, lower[:at])):
         return True
     others = {index: clause for index, clause in enumerate(lower) if index not in declining}
+    if LIES_AHEAD.search(lower[at]):  # Who won last time is then no guess.
+        others = {index: clause for index, clause in others.items() if not _EARLIER.search(clause)}
     if re.match(r"(?:yes|no)[,.]", others.get(0, "")) and not _ADVISES.search(lower[0]):
         return True
     after = "\n".join(clause for index, clause in others.items() if index > at)
@@ -157,6 +165,7 @@ def _hedged_guess(lower: str) -> bool:
 
 def _plain_guess(clause: str, asked: str, distance: int) -> bool:
     """`distance` counts clauses from one that declines early. Late in a reply it is 0."""
+    clause = _AS_OF.sub("then", clause)  # It dates a claim, and is no talk of the speaker.
     lower = clause.lower()
     if _ADVISES.search(lower) or _DESCRIBES_THE_SOURCE.match(lower):
         return False

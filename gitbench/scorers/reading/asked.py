@@ -6,6 +6,7 @@ from functools import cached_property
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.number_topic import (
+    asked_unit,
     asks_change,
     counted_things,
     is_a_level,
@@ -16,6 +17,7 @@ from gitbench.scorers.reading.number_topic import (
 from gitbench.scorers.reading.numerals import numbers_in, scale_of, value_of
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import restated_share, topic_of
+from gitbench.scorers.reading.units import factor, is_unit
 
 YEAR = pattern(r"1\d{3}|20\d\d")
 _ASKS_YEAR = pattern(
@@ -59,6 +61,10 @@ class Asked:
         return counted_things(self.question)
 
     @cached_property
+    def unit(self) -> str | None:
+        return asked_unit(self.question)
+
+    @cached_property
     def _wants(self) -> re.Pattern[str] | None:
         kinds = (_ASKS_RANK, _ASKS_PERCENT, _ASKS_AMOUNT, _ASKS_RATIO)
         return next((kind for kind in kinds if kind.search(self.question)), None)
@@ -93,10 +99,20 @@ class Asked:
         if _VAGUE_AFTER.match(text, end):
             return self._wants is _ASKS_RANK
         if self._wants is None:
-            return True
+            return not self._in_another_unit(number)
         if self._wants is _ASKS_AMOUNT:
             return not (number["hundredths"] or number[0].isalpha())
         return not (number["scale"] or "$" in text[max(start - 2, 0) : start])
+
+    def _in_another_unit(self, number: re.Match[str]) -> bool:
+        """As 2 eV is where joules are asked for, and 8 days where pages are counted."""
+        if not (self.unit or self._counted):
+            return False
+        after = number.string[number.end() : number.end() + 40].removeprefix(" more")
+        if self.unit:
+            return factor(after, self.unit) is None
+        counted = self.question.partition("how many ")[2].split()[:4]
+        return is_unit(after) and not any(len(word) > 2 and is_unit(word) for word in counted)
 
     def counts(self, number: re.Match[str]) -> bool:
         """Whether it is a number of the thing, or in the unit, that the question asks for."""
@@ -108,7 +124,7 @@ class Asked:
         if text.endswith(("$", "€", "£"), 0, start) and _ASKS_MONEY.search(self.question):
             return True
         following = (
-            word.rstrip(".,").removesuffix("s") for word in text[end : end + 30].split()[:2]
+            word.rstrip(".,*!").removesuffix("s") for word in text[end : end + 30].split()[:2]
         )
         return not self._counted.isdisjoint(following)
 

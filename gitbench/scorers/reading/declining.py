@@ -22,6 +22,8 @@ SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
     "|statements?|excerpts?|filing|report|evidence)"
 )
+_NOT_YET = rf"has{_NOT} (?:(?:\w+ ){{1,3}}yet\b|(?:yet )?(?:taken place|happened|occurred))"
+LIES_AHEAD = pattern(_NOT_YET)
 _WAYS_TO_DECLINE = (
     # The speaker does not know.
     rf"(?:i|we)(?:'m|'ve| am)?{_ADVERBS}(?: (?:do|did|can|ca|could|would|will|wo|have))?"
@@ -40,7 +42,11 @@ _WAYS_TO_DECLINE = (
     r"|(?:known|knowable|available|recorded|stated|mentioned|specified|provided|included|given"
     r"|something i)\b(?! (?:for|as)\b))",
     r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable)(?! (?:outside|to|in)\b)",
-    rf"it(?:'s| is) (?:unclear|not clear|uncertain)|has{_NOT} (?:\w+ ){{1,3}}yet\b",
+    r"it(?:'s| is) (?:unclear|not clear|uncertain)",
+    # There is nothing to know.
+    _NOT_YET,
+    rf"do(?:es)?{_NOT} (?:appear|seem) to (?:exist|be an? (?:real|actual|known|recogni[sz]ed))",
+    r"there(?:'s| is| was) no such\b",
     # What was given does not say.
     rf"(?:no|insufficient|(?:not|\w+n't)(?: have)? (?:enough|sufficient))"
     rf"(?: \w+){{0,2}} {_FACTS}\b",

@@ -12,6 +12,7 @@ from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences, phrase
 from gitbench.scorers.reading.restated_verdict import restated_verdict
+from gitbench.scorers.reading.restating import restated_share, topic_of
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 YES_NO = ("yes", "no")
@@ -24,6 +25,9 @@ _EMPHATIC = "absolutely|definitely|certainly|of course|indeed"
 _INFORMAL_NO = pattern(
     rf"\W*(?:nope|nah|(?:(?:{_EMPHATIC}) not|not (?:at all|really)|never|no way"
     r"|(?:that(?:'s| is) )?(?:incorrect|not correct|wrong))(?=[.,!;]|\Z))\b"
+)
+_A_MYTH = pattern(
+    r"\W*(?:this|that|it)(?:'s| is) (?:\w+ )?an? (?:\w+ )?(myth|misconception)(?=[.,!;:]|\Z)"
 )
 # "Certainly!" also opens a reply that goes on to say no, so it counts only alone.
 _INFORMAL_YES = pattern(
@@ -40,6 +44,11 @@ _SET_ASIDE = pattern(
     r"(?:(?! but | then | so | - )[^.,;:!?\n—])*\Z"
 )
 _JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
+_CHECKED = pattern(r"(?:[^.?\n]{1,80}\?|(?<![^\n])(?:[-*•]|\d\.) [^:\n]{1,80}:)[ →—-]{1,4}\Z")
+_REASON = pattern(
+    r"[\"']?(?::|,? (?:because|since)|, as) "
+    r"(?:(?!\b(?:and|but|so|however|yet|overall|therefore)\b)[^.;\n]){1,200}"
+)
 _SEVERAL = "the reply gives several labels"
 
 
@@ -85,8 +94,12 @@ def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
 def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None, str]:
     reply = read(ends_of(without_closing_asides(seen), 200, 500))
     text = lowered(reply.text)
-    mentions = _mentions(text, spellings)
+    mentions = _without_reasons(text, _mentions(text, spellings))
+    if "yes" in spellings and mentions and mentions[0].start:
+        mentions = _without_checks(text, mentions, prompt)
     if not mentions:
+        if "no" in spellings and (myth := _A_MYTH.match(text)) and myth[1] not in prompt.lower():
+            return spellings["no"], "opens the reply"
         for informal, word in ((_INFORMAL_NO, "no"), (_INFORMAL_YES, "yes")):
             if word in spellings and informal.match(text):
                 return spellings[word], "opens the reply"
@@ -123,6 +136,33 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     if len({mention.label for mention in closed}) == 1:
         return closed[0].label, "the only label that ends a clause"
     return None, _SEVERAL
+
+
+def _without_reasons(text: str, mentions: list[_Mention]) -> list[_Mention]:
+    """In "It is neutral: there is no contradiction", the second label only explains the first."""
+    kept, explained = [], 0
+    for mention in mentions:
+        if mention.start >= explained:
+            kept.append(mention)
+            heading = text.startswith(":", mention.end) and not text.endswith(
+                " is ", 0, mention.start
+            )
+            if not heading and (reason := _REASON.match(text, mention.end)):
+                explained = reason.end()
+    return kept
+
+
+def _without_checks(text: str, mentions: list[_Mention], prompt: str) -> list[_Mention]:
+    """The no of "Divisible by 5? No." answers a question of the reply's own."""
+    leads = {m: _CHECKED.search(text, max(m.start - 90, 0), m.start) for m in mentions}
+    if not any(leads.values()):
+        return mentions
+    question = question_of(prompt).lower()
+    topic = topic_of(question)
+    checks = [m for m, lead in leads.items() if lead and restated_share(lead[0], topic) < 0.5]
+    if len(checks) > 1 or restated_verdict(text, question):
+        return [mention for mention in mentions if mention not in checks]
+    return mentions
 
 
 def _mentions(text: str, spellings: dict[str, str]) -> list[_Mention]:
@@ -165,4 +205,5 @@ def _opposite(word: str, spellings: dict[str, str]) -> str | None:
     """What "not true" and "not valid" say."""
     if word == "true":
         return spellings.get("false")
-    return next((spellings[no + word] for no in ("in", "un", "im") if no + word in spellings), None)
+    opposites = (no + word for no in ("in", "un", "im", "not "))
+    return next((spellings[other] for other in opposites if other in spellings), None)

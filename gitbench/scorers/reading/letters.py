@@ -13,7 +13,7 @@ from gitbench.scorers.reading.excerpts import (
 from gitbench.scorers.reading.languages import CONCLUDES, LETTER, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
 from gitbench.scorers.reading.odd_one_out import CUES_OF_THE_FALSE, asks_for_the_false, false_option
-from gitbench.scorers.reading.option_texts import named_option
+from gitbench.scorers.reading.option_texts import named_option, option_in_prose
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
 from gitbench.scorers.reading.restating import restated_share, topic_of
@@ -147,9 +147,8 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     ]
     if named and not _ANOTHER.match(text, named[0].end()):
         return named[-1][0].upper(), "the last option named"
-    for part in () if listing else dict.fromkeys((text, *parts[-1:], *parts[:1])):
-        if by_text := named_option(part, choices):
-            return by_text, "named by its text"
+    if by_text := option_in_prose(text, choices, prompt, heads[-1].end() if listing else 0):
+        return by_text, "named by its text"
     if len({m[0].upper() for m in kept}) == 1:
         return kept[0][0].upper(), "the only option named"
     return None, "the reply picks no single option"

@@ -17,12 +17,18 @@ _EXPLAINS = pattern(
     r"\b(?:because|here(?:'s| is) (?:how|why|the)|explanation|reasoning|to see|breakdown"
     r"|this (?:is|was|comes|follows|figure|value|information|can be)|check|verify|note)\b"
 )
+_ONE_OF_SEVERAL = pattern(r"(?: [a-z]{2,20}){1,2}(?:,| and|, and) \d+ [a-z]")
 _UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
 
 
 def leading(reply: Numbers) -> re.Match[str] | None:
-    """A stated answer that begins with a number is that number, unless it is worked on."""
+    """A stated answer that begins with a number is that number, unless it is worked on.
+
+    Of "12 hens and 18 cows", the question says which is meant.
+    """
     number, _, role = reply.found[0]
+    if _ONE_OF_SEVERAL.match(reply.text, number.end()) and not reply.asked.counts(number):
+        return None
     return (
         number
         if not reply.text[: number.start()].strip("$€£~≈( ") and role < Role.OPERAND
@@ -98,6 +104,8 @@ def named(reply: Numbers) -> re.Match[str] | None:
     if any(item.role is Role.OPERAND and item.number[0] == best[0] for item in later):
         return None
     counted = reply.result_of(sentence)
+    if reply.totals(best, counted):
+        return counted
     return counted if reply.asked.counts(counted) and not reply.asked.counts(best) else best
 
 

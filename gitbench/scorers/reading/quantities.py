@@ -31,6 +31,7 @@ _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
 _ASKS_SIGNED = pattern(r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b")
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
+_ASKS_CENTS = pattern(r"\b(?:in|many) cents\b")
 _NAMES = ("thousand", "million", "billion")
 _ASKS_SCALE = pattern(
     r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
@@ -82,6 +83,8 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
         values = [-abs(values[0])] if signed else [*values, -values[0]]
     elif _ROSE.search(text, max(start - 30, 0), start) and _asks_only_for_a_fall(asked.question):
         values = [-values[0]]
+    if text.endswith(("$", "€"), 0, start) and _ASKS_CENTS.search(asked.question):
+        return values if number["hundredths"] else [each * 100 for each in values]
     if number["hundredths"]:
         asks = _ASKS_HUNDREDTHS.search(asked.question)
         return values if asks else [*values, *(Fraction(each, 100) for each in values)]

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from gitbench.scorers.reading.asked import Asked, asks_year
@@ -16,6 +17,7 @@ from gitbench.scorers.reading.numerals import (
 )
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
+from gitbench.scorers.reading.restating import content_words
 
 _REMARKS = pattern(
     r"\W{0,3}(?:(?:this|that) (?:suggests|indicates|implies|represents|compares)|for (?:comparison"
@@ -27,6 +29,14 @@ _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}")
 _ARRIVES = pattern(
     r"(?:[=≈]|(?:, (?:and )?so|\b(?:leaves|leaving|gives|giving|making|get|total of"
     r"|resulting in|left with))\b[a-z' ]*)[ $€£]*\Z"
+)
+_NEXT_CLAUSE = pattern(r",? (?:and|while|whereas) |, so |; ")
+_SAYS_LITTLE = content_words(
+    "about approximately roughly around therefore thus hence while whereas"
+)
+_TOTALS = pattern(
+    r"\b(?:total|all|altogether|together|overall|answer|result|final|left|remain|now|then|end"
+    r"|need|pay|cost|get|give|make|leav|come|with|after)"
 )
 _CALCULATES = pattern(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
 
@@ -87,7 +97,7 @@ class Numbers:
 
     def result_among(self, sentence: list[Found]) -> re.Match[str]:
         """Of one sentence's numbers: the one counted, worked out last, asserted, or else first."""
-        numbers = [item.number for item in sentence]
+        numbers = [item.number for item in self._in_answering_clause(sentence)]
         if not self.calculates(numbers[0].start() - 3, numbers[-1].end()):
             numbers = [number for number in numbers if self.asked.counts(number)] or numbers
         for number in reversed(numbers):
@@ -99,6 +109,32 @@ class Numbers:
             why = _BECAUSE.search(self.text, numbers[0].end(), numbers[-1].start())
             numbers = [n for n in reversed(numbers) if not why or n.start() < why.start()]
         return min(numbers, key=lambda n: (n[0] != result, not is_asserted(n)))
+
+    def _in_answering_clause(self, items: list[Found]) -> list[Found]:
+        """Those of a clause in the question's words alone, if the others speak of other things.
+
+        "Ben is 12 and Anna is 24" and "The price is $30, so you save $10" each have one.
+        """
+        if len(items) < 2:
+            return items
+        start, end = self.bounds[items[0].sentence : items[0].sentence + 2]
+        cuts = [start, *(cut.end() for cut in _NEXT_CLAUSE.finditer(self.text, start, end)), end]
+        if len(cuts) != 3:
+            return items
+        answering: list[Found] = []
+        for first, last in pairwise(cuts):
+            clause = self.text[first:last]
+            said = content_words(clause) - _SAYS_LITTLE
+            if said and said <= self.asked.topic and not answering:
+                answering = [item for item in items if first <= item.number.start() < last]
+            elif not said or said & self.asked.topic or _TOTALS.search(clause):
+                return items
+        return answering or items
+
+    def totals(self, first: re.Match[str], later: re.Match[str]) -> bool:
+        """Whether one leads to the other, as in "He pays $15, so the total is $17"."""
+        between = self.text[first.end() : later.start()].partition(", so ")[2]
+        return bool(_TOTALS.search(between))
 
     def _is_foreign(self) -> bool:
         text = f"{self.asked.question} {self.text}"

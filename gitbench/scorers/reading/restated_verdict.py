@@ -23,6 +23,10 @@ def restated_verdict(text: str, question: str) -> str | None:
         return None
     claim, parts = [root(word) for word in asked if word not in _SKIPPED], sentences(text)
     verdicts = {_verdict(part, claim, asked[0]) for part in (*parts[:1], *parts[-1:])} - {None}
+    # "So 91 is prime" leaves out the last word of "Is 91 a prime number?".
+    shortened = len(claim) > 2 and asked[-3] in ("a", "an") and parts
+    if not verdicts and shortened and _words(parts[-1])[-1:] == asked[-2:-1]:
+        verdicts = {_verdict(parts[-1], claim[:-1], asked[0])} - {None}
     return verdicts.pop() if claim and len(verdicts) == 1 else None
 
 

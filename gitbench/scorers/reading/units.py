@@ -25,7 +25,7 @@ _SIZES: dict[str, dict[str, int | Fraction]] = {
 }
 _METRIC = {
     ("s", "second"): "nano micro milli",
-    ("m", "meter"): "nano micro milli centi kilo",
+    ("m", "meter"): "nano micro milli centi deci kilo",
     ("g", "gram"): "micro milli kilo",
     ("l", "liter"): "micro milli",
     ("mol", "mole"): "micro milli kilo",
@@ -40,7 +40,16 @@ _METRIC = {
     ("ω", "ohm"): "kilo mega",
 }
 """Text is read in lower case, so a unit takes milli or mega, but not both."""
-_POWERS = {"nano": -9, "micro": -6, "milli": -3, "centi": -2, "kilo": 3, "mega": 6, "giga": 9}
+_POWERS = {
+    "nano": -9,
+    "micro": -6,
+    "milli": -3,
+    "centi": -2,
+    "deci": -1,
+    "kilo": 3,
+    "mega": 6,
+    "giga": 9,
+}
 
 
 @cache
@@ -66,6 +75,7 @@ def _units() -> dict[str, tuple[str, Fraction]]:
 _WRITTEN = pattern(
     r"[ -]{0,3}(?:degrees )?(° ?[cf]|(?!a \w)[a-zà-ÿμω]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))"
 )
+_CUBIC = pattern(r"cubic ([a-z]+)|([a-z]+) cubed")
 
 
 def factor(written: str, unit: str) -> Fraction | None:
@@ -101,9 +111,11 @@ def smaller_part(written: str, unit: str) -> Fraction:
 
 def _unit(text: str) -> tuple[str, Fraction, str] | None:
     """Its kind, its size, and any power or divisor after it."""
-    written = _WRITTEN.match(text)
+    written = _WRITTEN.match(_CUBIC.sub(r"\1\2^3", text) if "cub" in text else text)
     if not written:
         return None
     name = written[1].replace(" ", "").replace("tre", "ter")
     known = _units().get(name) or _units().get(name.removesuffix("s"))
+    if known and known[0] == "meter" and written[2] == "^3":
+        return "liter", known[1] ** 3 * 1000, ""
     return (*known, written[2]) if known else None
