@@ -103,3 +103,21 @@ def test_false_findings_are_rare_with_every_tag_at_the_margin():
     runs = ([rng.random() > 0.1 for _ in range(300)] for _ in range(200))
     found = [compare(probes, [1] * 300, after, margin=0.1).verdict for after in runs]
     assert found.count("regressed") <= 10
+
+
+@pytest.mark.parametrize(("size", "verdict"), [(11, "regressed"), (10, "held")])
+def test_the_smallest_collapse_that_fails_among_twenty_tags(size, verdict):
+    """At the margin all of 11 fall with chance 0.525 ** 11, which is under 0.025 / 20."""
+    probes = probe_set(2000, tags=lambda i: ["small" if i < size else f"t{i % 19}"])
+    found = compare(probes, [1] * 2000, [0] * size + [1] * (2000 - size))
+    assert found.verdict == verdict
+    assert found.tags[0].effect.high == pytest.approx(1 - 2 * (0.025 / 20) ** (1 / size))
+
+
+def test_copies_of_one_question_are_no_collapse():
+    probes = probe_set(
+        2000,
+        tags=lambda i: ["small" if i < 12 else "rest"],
+        group=lambda i: "copies" if i < 12 else f"g{i}",
+    )
+    assert compare(probes, [1] * 2000, [0] * 12 + [1] * 1988).verdict == "held"

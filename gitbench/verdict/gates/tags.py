@@ -9,7 +9,9 @@ from gitbench.verdict.decide import PASSES, bar, effect
 from gitbench.verdict.gates.base import GateRule, Outcome
 from gitbench.verdict.gates.guarded_tag import tag_gate
 from gitbench.verdict.groups import grouped_interval
+from gitbench.verdict.hoeffding import highest_mean
 from gitbench.verdict.pairs import Pair
+from gitbench.verdict.sample import Interval
 from gitbench.verdict.scores import mean_of
 from gitbench.verdict.study import SMALLEST_TAG, Study
 from gitbench.verdict.wording import quoted
@@ -93,7 +95,7 @@ class TagsGate(GateRule):
             pairs, tested = fair[name], len(self._tags[name]) >= SMALLEST_TAG
             could_fail = tested and means[name] < bar(study.margin)
             if pairs and (could_fail or len(judged) < STORED_TAGS):
-                interval = grouped_interval(pairs, alpha) if tested else (-1.0, 1.0)
+                interval = _interval(pairs, alpha) if tested else (-1.0, 1.0)
                 found = effect([pair.seen for pair in pairs], interval)
                 judged[name] = tag_gate(name, pairs, found, study.margin, study.plan.alpha)
         return judged
@@ -103,7 +105,13 @@ class TagsGate(GateRule):
         if len(pairs) < SMALLEST_TAG or all(pair.answered for pair in pairs):
             return False
         at_worst = [pair._replace(best=pair.worst) for pair in pairs]
-        return grouped_interval(at_worst, alpha)[1] < bar(self.study.margin)
+        return _interval(at_worst, alpha)[1] < bar(self.study.margin)
+
+
+def _interval(pairs: Sequence[Pair], alpha: float) -> Interval:
+    """The usual interval alone cannot show that a small tag has collapsed."""
+    low, high = grouped_interval(pairs, alpha)
+    return low, min(high, highest_mean(pairs, alpha))
 
 
 def _tag_effect(name: str, gate: Gate) -> TagEffect:
