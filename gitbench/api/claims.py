@@ -16,6 +16,7 @@ from gitbench.format.settings import Change, changed_settings
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.persona.predictions import Tested, tested_by
+from gitbench.verdict.sentence import unproven_fall
 
 
 class Side(Model):
@@ -38,6 +39,7 @@ class Registered(Model):
 
     commit: str
     label: str | None
+    closed: bool
     outcomes: dict[str, int]
 
 
@@ -49,6 +51,11 @@ class Claim(Side):
     """As signed; or `refused`; or `unread`, where a newer gitbench wrote it."""
     effect: Effect | None
     n: int | None
+    n_errors: int
+    """Probes that went unanswered."""
+    n_truncated: int
+    cautions: list[str]
+    """Of a pass: each tag that fell far, on too few probes to fail it."""
     margin: float | None
     tag_margins: dict[str, float]
     max_cost: float | None
@@ -99,11 +106,13 @@ def claims_of(
         outcomes[entry.target][_outcome(read(entry.commit)[0])] += 1
 
     def registered(commit: str) -> Registered:
-        return Registered(commit=commit, label=index[commit].label, outcomes={**outcomes[commit]})
+        label, closed = index[commit].label, ledger.is_closed(index[commit])
+        return Registered(commit=commit, label=label, closed=closed, outcomes={**outcomes[commit]})
 
     def claim(entry: Entry) -> Claim:
         baseline, signer = index[entry.target or ""], signers[entry.signer]
-        (headline, side, changed), (first, before, _) = read(entry.commit), read(baseline.commit)
+        headline, side, changed, cautions = read(entry.commit)
+        first, before, _, _ = read(baseline.commit)
         plan, origin = first.plan if first else None, side.origin
         return Claim(
             **dict(side),
@@ -111,6 +120,9 @@ def claims_of(
             verdict=_outcome(headline),
             effect=headline.effect if headline else None,
             n=headline.n if headline else None,
+            n_errors=(headline and headline.n_errors) or 0,
+            n_truncated=(headline and headline.n_truncated) or 0,
+            cautions=cautions,
             margin=plan.margin if plan else None,
             tag_margins=plan.tag_margins if plan else {},
             max_cost=plan.max_cost if plan else None,
@@ -144,7 +156,7 @@ def _outcome(headline: Headline | None) -> str:
 
 def _published(
     ledger: Ledger, entry: Entry
-) -> tuple[Headline | None, Side, dict[str, Change | None]]:
+) -> tuple[Headline | None, Side, dict[str, Change | None], list[str]]:
     record: Record | None = None
     if entry.commit not in ledger.checker.newer:
         record = ledger.record(entry) if ledger.is_secret(entry) else ledger.whole(entry).record
@@ -161,4 +173,4 @@ def _published(
         baseline = ledger.whole(ledger.index[record.against]).record
         assert isinstance(baseline, Measured)
         changed |= changed_settings(baseline.runner, record.runner)  # Format 1 does not store them.
-    return headline, side, changed
+    return headline, side, changed, unproven_fall(record) if isinstance(record, Comparison) else []

@@ -98,6 +98,8 @@ def open_exam(
         raise UsageError(
             f"{entry.name} is a late record of a removed key, so it is no baseline. Register anew."
         )
+    if ledger.is_closed(entry):
+        notes(f"{entry.name} is closed. If a newer registration replaces it, compare against that.")
     with in_record(entry.commit):
         contents = ledger.whole(entry)
     baseline = contents.record

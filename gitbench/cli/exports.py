@@ -11,6 +11,7 @@ from gitbench.cli.options import PATH, Given, together
 from gitbench.cli.output import emit, emit_json, json_option, results_stream, show_sealed_option
 from gitbench.cli.sealed import printable_json, printable_lines
 from gitbench.errors import UsageError
+from gitbench.files import write_file
 
 if TYPE_CHECKING:
     from gitbench.api.view import View
@@ -41,6 +42,11 @@ class Exports:
                 raise UsageError(
                     f"Cannot write {file}. Name a file in a folder that you can write."
                 )
+        for name, file in self._files.items():
+            if file != _STDOUT and (file.is_file() or not file.exists()):  # Not a pipe or device.
+                from gitbench.reports.no_verdict import no_verdict
+
+                write_file(file, no_verdict(name).encode(), replace=True)
 
     def deliver(self, view: "View", json: Callable[[], Any], **sizes: Any) -> None:
         """`sizes` are those of `record_lines`."""
@@ -56,8 +62,6 @@ class Exports:
             if file == _STDOUT:
                 click.echo(text.encode(), results_stream(), nl=False)
             else:
-                from gitbench.files import write_file
-
                 write_file(file, text.encode(), replace=True)
         if self._json:
             emit_json(json())

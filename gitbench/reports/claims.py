@@ -88,6 +88,11 @@ def _words(claim: Claim) -> str:
         words = [f"{start} the probes of {against} had changed."]
     else:
         words = [f"{start} a newer gitbench compared against {against}."]
+    if claim.n_errors:
+        words.append(f"{count(claim.n_errors, 'probe')} went unanswered.")
+    if claim.n_truncated:
+        words.append(f"A token limit cut off {count(claim.n_truncated, 'reply', 'replies')}.")
+    words += [one_line(caution, 300) for caution in claim.cautions]
     words += falsifications(claim.predictions)
     if claim.changed:
         changes = [_setting(name, change) for name, change in claim.changed.items()]
@@ -98,6 +103,8 @@ def _words(claim: Claim) -> str:
         words += [f"{mark[0].upper()}{mark[1:]}." for mark in marks]
     others = f" ({_tally(claim.against.outcomes)})" if claim.attempts > 1 else ""
     words.append(f"Attempt {claim.attempt:,} of {claim.attempts:,}{others}.")
+    if claim.against.closed:
+        words.append("That registration is closed.")
     if claim.earlier:
         outcomes = sum((Counter(each.outcomes) for each in claim.earlier), Counter[str]())
         names = listed(list(map(_name, claim.earlier)), 3)

@@ -24,10 +24,10 @@ def findings_sentence(found: Findings, plan: Plan) -> str:
         unchecked_tags=found.unchecked_tags,
         n_unchecked_tags=found.n_unchecked_tags,
     )
-    return " ".join([sentence, *_unproven_fall(found)])
+    return " ".join([sentence, *unproven_fall(found)])
 
 
-def _unproven_fall(found: Findings) -> list[str]:
+def unproven_fall(found: Findings) -> list[str]:
     """A tag can collapse on too few probes to fail its gate, and a reader should still hear."""
     fallen = [tag for tag in found.tags if tag.effect.mean <= -max(_STRIKING, 2 * tag.margin)]
     if found.verdict not in PASSES or not fallen:
@@ -35,7 +35,7 @@ def _unproven_fall(found: Findings) -> list[str]:
     tag = min(fallen, key=lambda each: each.effect.mean)
     return [
         f"The tag {quoted(tag.name)} fell by {points(tag.effect.mean)} on {count(tag.n, 'probe')}, "
-        "too few to rule out chance: read its flips, or mark them `must_pass`."
+        "too few to fail the whole on. Read its flips before you rely on this pass."
     ]
 
 

@@ -195,3 +195,33 @@ def test_a_cost_limit_that_nothing_could_meet_stops_before_any_call(project):
     asking = ["register", "--label", "a", "--cmd", "touch asked; echo 1", "--max-cost", "2"]
     assert "--max-cost needs token counts" in project.says(*asking, code=2)
     assert not (project.path / "asked").exists()
+
+
+def test_a_fault_leaves_no_earlier_pass_in_the_report_files(project):
+    project.write_probes(sums(100))
+    register(label="a", runner=right, repo=project)
+    files = ["--markdown", "out.md", "--junit", "out.xml"]
+    project.run("compare", "--against", "a", "--cmd", RIGHT, *files)
+    assert "PASS" in (project.path / "out.md").read_text()
+    project.run("compare", "--against", "a", "--use", "missing", *files, code=2)
+    assert "not a pass" in (project.path / "out.md").read_text()
+    assert 'errors="1"' in (project.path / "out.xml").read_text()
+
+
+def test_verify_gives_the_cautions_that_compare_gave(project):
+    probes = [probe | {"tags": ["rare" if n < 4 else "rest"]} for n, probe in enumerate(sums(400))]
+
+    def model(prompt):
+        number = int(prompt.split()[2])
+        if number == 9:
+            raise ValueError("no answer")
+        return Reply("0" if number < 4 else right(prompt), truncated=number == 8)
+
+    register(probes, label="a", runner=right, repo=project)
+    gitbench.close("a", repo=project)
+    found = gitbench.compare("a", probes=probes, runner=model, allow_errors=True, repo=project)
+    assert found.verdict == "held"
+    assert any("a is closed" in note for note in found.notes)
+    said = project.says("verify")
+    for words in ("1 probe went unanswered", "cut off 1 reply", '"rare" fell by 100', "is closed"):
+        assert words in said

@@ -30,6 +30,7 @@ from gitbench.reports.summary import summary_of
 from gitbench.reports.unit_scores import unit_mean, unit_scores
 from gitbench.text import listed
 from gitbench.verdict.decide import PASSES
+from gitbench.verdict.sentence import unproven_fall
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class Record:
     """Its probes were registered before, and an attempt there did not pass."""
     unmet_gates: str
     """The gates besides the mean's that did not pass, in words."""
+    tag_fell: bool
+    """It passed, though a tag fell far on too few probes to fail it."""
     is_kept_back: bool
     shows_sealed_evidence: bool
     score: float | None
@@ -109,6 +112,7 @@ def record_of(view: View, dossier: Dossier, signer: str) -> Record:
         late=view.late,
         repeats_a_failure=any(map(had_a_failure, view.repeated)),
         unmet_gates=_unmet_gates(view),
+        tag_fell=isinstance(view.record, Comparison) and bool(unproven_fall(view.record)),
         is_kept_back=isinstance(stored, Sealed),
         shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
         score=score,

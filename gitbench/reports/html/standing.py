@@ -136,6 +136,7 @@ def standing_row(study: Study, attempt: Record, verified: bool) -> StandingRow:
         "An earlier attempt did not pass.": (own + nameless + unshared).keys() - {PASS.word},
         "A later attempt is refused, late or unreadable.": since.keys() - {PASS.word},
         "An attempt on an earlier registration did not pass.": attempt.repeats_a_failure,
+        "A tag fell far, on too few probes to fail it.": attempt.tag_fell,
         "It rests on a late record.": attempt.late or study.baseline.late,
         "The ledger does not verify in full.": not verified,
     }
