@@ -11,7 +11,8 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.labels import TRUTH, YES_NO, meaning, picked_label
+from gitbench.scorers.reading.label_mentions import YES_NO
+from gitbench.scorers.reading.labels import TRUTH, meaning, picked_label
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
 from gitbench.scorers.reading.phrases import (
     denied,

@@ -12,7 +12,7 @@ from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
 from gitbench.scorers.reading.editing import makes_edit, texts_to_edit
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.labels import YES_NO
+from gitbench.scorers.reading.label_mentions import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
 from gitbench.scorers.reading.question_terms import Question
 from gitbench.scorers.reading.term_search import Words

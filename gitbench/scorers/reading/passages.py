@@ -18,7 +18,12 @@ _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": 
 _POINTS_ELSEWHERE = pattern(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
 _SENTENCES = pattern(r"[.,\n]\W*\w")
 _DIGIT = pattern(r"\d")
-_SEVERAL = pattern(" or |ossib|uesses|andidates")
+_SEVERAL = pattern(" or |d be |ht be |ay be |ossib|uesses|andidates")
+_NAME = r"[A-Z][\w'-]*+(?: [A-Z][\w'-]*+){0,3}"
+_ONLY_NAMES = pattern(
+    rf"\A({_NAME}(?:(?:, {_NAME})++,?)? or {_NAME}(?: or {_NAME})*+)[.?]?\Z"
+    rf"|\b(?:could|might|may) be ({_NAME}(?:, {_NAME}){{3,}}+)"
+)
 _GUESSES = pattern(
     r"(?i)\b(?:(?:could|might|may) be|either|maybe|perhaps|possibly) "
     r"([^.;\n]{1,80} or [^.,;\n]{1,40})"
@@ -56,7 +61,7 @@ def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
         if len(offered.split()) > 7 or re.search(r"[,(] ?or ", offered):
             return False
     else:
-        guesses = _GUESSES.search(seen)
+        guesses = _GUESSES.search(seen) or _ONLY_NAMES.search(seen)
         if not guesses:
             return False
         offered = guesses[1] or re.sub(",? and |, (?!or )", " or ", guesses[2])

@@ -10,10 +10,12 @@ from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
-_NEGATES = pattern(r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule", re.IGNORECASE)
+_NEGATES = pattern(
+    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from", re.IGNORECASE
+)
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
-    r"|n't"
+    r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
@@ -26,6 +28,7 @@ _DENIED_AFTER = pattern(
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
     r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"
+    r"|[\"')]? is what (?:many|most|some|people)\b[^.\n]{0,40}[,;] (?:but|however)\b"
     r"|では(?:なく|ありません|ない)",
     re.IGNORECASE,
 )

@@ -49,11 +49,12 @@ _VALUE_ENDS = pattern(rf"[。\n]|,? (?:because|since|although|whereas)\b|{any_of
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
 _RETRACTS = pattern(
     r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
+    r"|(?:wait|actually), that(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))"
     r"|(?:i was wrong|my mistake)(?=[:,]| [-—]|[.!] it(?:['’]s| is))"
     r"|actually,? it(?:['’]s| is)(?= \W{0,3}\w\W*\Z)|correction\W{0,2}:(?!\W*no))[\s,.:!*—-]*+"
 )
 _RETRACTION_CUES = (
-    *("wait, no", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
+    *("wait, no", "wait, that", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
     *("on second thought", "correction"),
 )
 _LONGEST_CORRECTION = 200
