@@ -21,12 +21,14 @@ from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
+from gitbench.format.figures import Dimension
+from gitbench.format.probe import ProbeSet
 from gitbench.ledger import remotes, sealing
 from gitbench.ledger.ledger import Ledger, Repo
 from gitbench.ledger.paths import locate, to_record
 from gitbench.notes import Notes, sealed_errors
 from gitbench.options import BenchmarkOptions, check_keywords
-from gitbench.persona.load import PersonaSource, load_persona
+from gitbench.persona.load import Persona, PersonaSource, load_persona
 from gitbench.persona.probes import DEFAULT_DIMENSIONS, parse_dimensions
 from gitbench.run.job import Job, NewBaseline
 from gitbench.run.measure import measure
@@ -66,7 +68,8 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     control = bool(options.get("control"))
     if control and "dmr" not in weights:
         raise UsageError("--control asks the recall probes again. Add dmr to --probes.")
-    goal = NewBaseline(label, path, to_record(ledger, persona.folder), weights, control)
+    other = elsewhere is not None and not _are_its_own(persona, probes, list(weights))
+    goal = NewBaseline(label, path, to_record(ledger, persona.folder), weights, control, other)
     check_plan(probes, plan)
     runners = with_runners(options, config_for(ledger.store, options), probes)
     with sealed_errors(not options.get("public")):
@@ -84,3 +87,11 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
     view = view_of(ledger, entry, audited.record, audited, notes)
     stamp_if_configured(ledger, signer, notes)
     return view
+
+
+def _are_its_own(persona: Persona, probes: ProbeSet, dimensions: list[Dimension]) -> bool:
+    try:
+        own = persona.own_probes(dimensions, judged=True)
+    except UsageError:  # This run does not use them, so they cannot stop it.
+        return False
+    return own is not None and own.digest == probes.digest

@@ -1,5 +1,7 @@
 """`predict`: sign what a later benchmark will score."""
 
+from collections import Counter
+
 from gitbench import verdict
 from gitbench.api.preflight import signer_for
 from gitbench.api.read_view import view_of
@@ -11,7 +13,7 @@ from gitbench.format.figures import DIMENSION_NAMES
 from gitbench.format.statements import Prediction
 from gitbench.format.user_values import from_user
 from gitbench.ledger.ledger import Ledger, Repo
-from gitbench.notes import Notes, Notify
+from gitbench.notes import Notes, Notify, sealed_errors
 from gitbench.persona.load import PersonaSource, load_persona
 from gitbench.persona.probes import Dimensions, parse_dimensions
 from gitbench.run.setup import substrate_name
@@ -36,6 +38,8 @@ def predict(
     loaded = load_persona(ledger, PersonaSource.of(persona), with_text=False)
     chosen = parse_dimensions(probes)
     dimensions = chosen or list(DIMENSION_NAMES)
+    with sealed_errors(True):
+        own = loaded.own_probes(list(DIMENSION_NAMES), judged=False)
     record = from_user(
         Prediction,
         persona_id=loaded.id,
@@ -47,6 +51,8 @@ def predict(
         within=within,
         weights=verdict.normalise_weights(loaded.weights, DIMENSION_NAMES),
         dimensions=dimensions,
+        # A hash would let a reader confirm a guess at sealed probes, so only their number is kept.
+        probe_counts=dict(Counter(probe.dimension for probe in own)) if own else None,
     )
     if all(value is None or within >= max(value, 1 - value) for value in (mfs, aa, dr, dmr)):
         raise UsageError("No score could falsify that prediction. Give a smaller --within.")

@@ -57,6 +57,7 @@ def view_of(
         baseline=registered if against and isinstance(registered, Baseline) else None,
         repeated=repeated_by(ledger, registered),
         origin_before=first.origin if first else None,
+        fidelity_before=first.fidelity if first else None,
         registered_at=registered.timestamp if against else None,
         kept_from=source.name if source else None,
         checked=audited is not None,

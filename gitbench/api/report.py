@@ -17,6 +17,7 @@ from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
 from gitbench.ledger.verify.chain import Checker
+from gitbench.persona.substrates import Benchmarked, benchmarked
 
 
 class Views:
@@ -52,6 +53,8 @@ class Dossier:
     positions: dict[str, int]
     """Each record's place in the ledger, oldest first."""
     personas: dict[str, list[SubstrateRow]]
+    benchmarked: dict[str, Benchmarked]
+    """By commit."""
 
 
 def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False) -> Dossier:
@@ -77,28 +80,36 @@ def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False
             for entry in everything
             if entry.kind in BASELINES + ATTEMPTS and baseline not in (entry.commit, entry.target)
         ]
+    unsealed = _with_evidence(repo, ledger)
     return Dossier(
         verification=found,
         views=Views(ledger, entries),
         focus=focus.commit if focus else None,
         elsewhere=Views(ledger, elsewhere),
         positions={entry.commit: at for at, entry in enumerate(reversed(everything))},
-        personas={} if broken else _personas(repo, ledger, reversed(entries), sealed),
+        personas={
+            name: substrate_rows(unsealed, name, published=not sealed)
+            for name in _persona_ids([] if broken else reversed(entries))
+        },
+        benchmarked={
+            commit: run
+            for name in _persona_ids([] if broken else everything)
+            for commit, run in benchmarked(unsealed, name, published=not sealed).items()
+        },
     )
 
 
-def _personas(
-    repo: StrPath, ledger: Ledger, entries: Iterable[Entry], sealed: bool
-) -> dict[str, list[SubstrateRow]]:
-    """Only the evidence says which scores share their probes.
+def _with_evidence(repo: StrPath, ledger: Ledger) -> Ledger:
+    """Only the evidence says which scores share their probes, or their host.
 
     A second ledger reads it, so that nothing sealed gets into the caches of the page's own.
     """
     store = Store(repo)
     checker = Checker(store, ledger.index)
     checker.newer.update(ledger.checker.newer)
-    unsealed = Ledger(store, checker)
+    return Ledger(store, checker)
+
+
+def _persona_ids(entries: Iterable[Entry]) -> list[str]:
     ids = (e.target for e in entries if e.kind in ("benchmark", "prediction") and e.target)
-    return {
-        name: substrate_rows(unsealed, name, published=not sealed) for name in dict.fromkeys(ids)
-    }
+    return list(dict.fromkeys(ids))

@@ -20,7 +20,14 @@ from gitbench.text import one_line
 
 def check_same_scorers(baseline: Baseline, setup: Setup) -> None:
     if (judge := baseline.judge) and not (setup.judge_info and same_judge(judge, setup.judge_info)):
-        hashes = {"command_scrypt", "code_scrypt"}
+        any_files = judge.model_copy(update={"files_scrypt": None})
+        if setup.judge_info and same_judge(any_files, setup.judge_info):
+            raise UsageError(
+                "The judge is part of the registration, and a script or other text file that "
+                "its command names is missing or has other content. Restore it, or register "
+                "anew. If the judge writes to that file, end the file's name in .log."
+            )
+        hashes = {"command_scrypt", "files_scrypt", "code_scrypt"}
         used = judge.model_dump_json(exclude_defaults=True, exclude=hashes)
         raise UsageError(
             f"The judge is part of the registration, and this is not the one it used: {used}. "

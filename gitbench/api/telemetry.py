@@ -71,6 +71,8 @@ def export(persona: StrPath | PersonaSource, *, repo: Repo = ".") -> list[dict[s
             {
                 "timestamp": record.timestamp,
                 "substrate": headline.substrate,
+                "host_model": run.host_model,
+                "host_client": run.host_client,
                 "harness": whole and whole.harness,
                 "persona_id": headline.persona_id,
                 "persona_version": headline.persona_version,

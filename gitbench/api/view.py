@@ -9,7 +9,7 @@ from gitbench.api.background import Repeated
 from gitbench.api.results import as_json
 from gitbench.errors import UpgradeNeeded
 from gitbench.format.codec import Record
-from gitbench.format.figures import Findings, Gate
+from gitbench.format.figures import Fidelity, Findings, Gate
 from gitbench.format.headline import Headline
 from gitbench.format.measurements import (
     Baseline,
@@ -62,6 +62,8 @@ class View:
     """The earlier baselines that this one, or the one that it is against, repeats."""
     origin_before: Origin | None = None
     """Of the baseline's recorded replies, in a comparison."""
+    fidelity_before: Fidelity | None = None
+    """The scores that the benchmark published, in a comparison against one."""
     registered_at: str | None = None
     """When that baseline was signed."""
     attempt: int | None = None
@@ -113,6 +115,7 @@ class View:
             headline.judged_by,
             headline.n or 0,
             headline.n_errors or 0,
+            unmet_gates=headline.unmet_gates,
         )
 
     @property

@@ -51,7 +51,7 @@ def benchmark(output: str, as_json: bool, **given: Any) -> None:
     """Score how faithfully a model carries a persona.
 
     Runs aa and dmr unless --probes says otherwise. Exits 1 if it falsifies a prediction, and 3 if
-    the model scores next to nothing on a dimension.
+    the model fails a must-pass probe, leaves any probe unanswered or loses a dimension.
     """
     from gitbench.api import results
     from gitbench.api.benchmark import benchmark_view

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from gitbench import limits
-from gitbench.format.figures import Effect, Fidelity, Plan, Verdict
+from gitbench.format.figures import Effect, Fidelity, GateKind, Plan, Verdict
 from gitbench.format.model import Model
 from gitbench.format.origin import Origin
 from gitbench.format.record import (
@@ -90,11 +90,24 @@ class Headline(Model):
     effect: Effect | None = Field(
         default=None, description="A comparison's change in the mean, and its interval."
     )
+    unmet_gates: dict[GateKind, Verdict] = Field(
+        default_factory=dict,
+        description="The worst outcome of each kind of gate that a comparison did not pass.",
+    )
     persona_id: Name | None = Field(
         default=None, description="The persona that the model was given, if any."
     )
     persona_version: Name | None = Field(default=None, description="That persona's version.")
     fidelity: Fidelity | None = Field(default=None, description="That persona's scores.")
+    n_must_pass_failed: Count = Field(
+        default=0, description="In a benchmark, the must-pass probes that the model failed."
+    )
+    other_probes: bool = Field(
+        default=False, description="A benchmark's probes were not those in the persona's folder."
+    )
+    mcp_host: Literal["named", "unnamed"] | None = Field(
+        default=None, description="The model was an MCP host's, and whether the user named it."
+    )
     sealed_because: SealReasons = Field(default_factory=list)
 
     @property

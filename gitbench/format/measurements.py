@@ -1,10 +1,10 @@
 """Records of running a model, or of being refused."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
-from gitbench.format.figures import Aggregate, Fidelity, Findings, Plan
+from gitbench.format.figures import Aggregate, Fidelity, Findings, Gate, GateKind, Plan, Verdict
 from gitbench.format.headline import Candidates, Headline, SealReasons
 from gitbench.format.model import Model
 from gitbench.format.origin import Origin
@@ -83,6 +83,8 @@ class Measured(_Sealable):
         counts = ("n", "n_errors", "n_truncated", "n_empty")
         figures = {name: getattr(aggregate, name) for name in counts}
         shared["method"] = None if self.format == 1 else self.method
+        if self.runner.kind == "mcp" and self.format > 1:
+            shared["mcp_host"] = "unnamed" if self.substrate == self.runner.name else "named"
         return Headline.model_validate({**shared, **figures, "mean": aggregate.mean, **fields})
 
 
@@ -151,6 +153,12 @@ class Benchmark(Fidelity, PersonaRun, Baseline):
         default="results.jsonl", description="The file that holds its replies."
     )
     control: Control | None = Field(description="Null if no control was run.")
+    n_must_pass_failed: Count = Field(
+        default=0, description="Must-pass probes of which the model failed a repeat."
+    )
+    other_probes: bool = Field(
+        default=False, description="Its probes were not those in the persona's folder."
+    )
 
     def paths(self) -> set[str]:
         return super().paths() | ({CONTROL} if self.control else set())
@@ -165,6 +173,8 @@ class Benchmark(Fidelity, PersonaRun, Baseline):
             persona_id=self.persona_id,
             persona_version=self.persona_version,
             fidelity=self.fidelity(),
+            n_must_pass_failed=self.n_must_pass_failed,
+            other_probes=self.other_probes,
         )
 
 
@@ -203,11 +213,24 @@ class Comparison(Findings, Measured):
             changed=changed,
             verdict=self.verdict,
             effect=self.effect,
+            unmet_gates=_unmet_kinds(self.gates),
             n_errors=self.n_unanswered,
             persona_id=persona and persona.persona_id,
             persona_version=persona and persona.persona_version,
             fidelity=persona and persona.after,
         )
+
+
+def _unmet_kinds(gates: list[Gate]) -> dict[str, Verdict]:
+    """A kind names no probe or tag, so a seal may publish it."""
+    outcomes: tuple[Verdict, ...] = ("inconclusive", "regressed")  # The worse one is kept.
+    kinds = [(gate.name.partition(":")[0], gate.verdict) for gate in gates]
+    return {
+        kind: outcome
+        for outcome in outcomes
+        for kind, verdict in kinds
+        if verdict == outcome and kind in get_args(GateKind)
+    }
 
 
 class Refusal(_Sealable):

@@ -27,6 +27,10 @@ class RunnerInfo(Model):
         default=None, description="The hash of the run's system prompt, if it had one."
     )
     command_scrypt: str | None = Field(default=None, description="A hash of a judge's command.")
+    files_scrypt: str | None = Field(
+        default=None,
+        description="A hash of the text files that it names. Empty if none; null in format 1.",
+    )
     code_scrypt: str | None = Field(default=None, description="A hash of a Python judge.")
     api: str | None = Field(
         default=None,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gitbench.format.figures import Dimension
 from gitbench.format.model import Model
-from gitbench.format.record import TOKEN, BaseRecord, Name, ObjectId, PublicKey, Sha256
+from gitbench.format.record import TOKEN, BaseRecord, Count, Name, ObjectId, PublicKey, Sha256
 
 AUTHORITY = ("genesis", "appointment", "grant", "removal")
 
@@ -105,4 +105,9 @@ class Prediction(BaseRecord):
     weights: dict[Dimension, Share] = Field(description="The persona's, when it was predicted.")
     dimensions: list[Dimension] | None = Field(
         description="Those that a run must have to test it. Null, in format 1, lets any run."
+    )
+    probe_counts: dict[Dimension, Count] | None = Field(
+        default=None,
+        description="The size of the persona's own set, which alone can test it. Null if it had "
+        "none, and in format 1.",
     )

@@ -11,6 +11,7 @@ from gitbench.format.measurements import Baseline, Benchmark, Control
 from gitbench.format.reply import ToolCall
 from gitbench.format.results import Result
 from gitbench.text import clip
+from gitbench.verdict.gates.must_pass import count_failed
 
 STORED_FLIPS = 1_000
 STORED_OUTPUT = 2_000
@@ -43,6 +44,7 @@ def baseline_figures(
     fields: dict[str, Any] = {"aggregate": aggregate(probes, results)}
     if weights is not None:
         fields |= dict(verdict.fidelity(probes, results, weights))
+        fields["n_must_pass_failed"] = count_failed(probes, results)
         fields["control"] = None
         if control := evidence.control:
             known = sorted({result.id for result in control if result.score})

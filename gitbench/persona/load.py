@@ -94,6 +94,12 @@ class Persona:
             return load_probes([with_persona_check(probe, self.name) for probe in chosen])
         return load_probes(chosen, format=format)
 
+    def own_probes(self, dimensions: Sequence[Dimension], *, judged: bool) -> ProbeSet | None:
+        """Those of these dimensions in its folder. None if the folder holds no probes."""
+        if not any((self.folder / "probes").glob("*")):
+            return None
+        return self.probes(None, dimensions, strict=False, judged=judged)
+
 
 def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = True) -> Persona:
     """Without `with_text`, a constitution is read only if there is one."""

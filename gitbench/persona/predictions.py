@@ -14,9 +14,12 @@ from gitbench.format.statements import Prediction
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.persona.runs import Run, run_at, runs_of
+from gitbench.text import count
 
 Outcome = Literal["held", "falsified", "untested"]
 _FIGURES = ("mfs", *DIMENSION_NAMES)
+_HOST = "host"
+"""An MCP host's default substrate. A seal has the host's model in its place."""
 
 
 class Tested(Model):
@@ -85,6 +88,7 @@ def _applies(made: Made, run: Run) -> bool:
         fits = run.entry.kind == "benchmark" and prediction.substrate == run.substrate
     else:
         fits = prediction.substrate in (run.substrate, run.host_model)
+        fits = fits or (run.unnamed_host and prediction.substrate == _HOST)
     return fits and run.entry.follows(made.entry)
 
 
@@ -150,6 +154,11 @@ def _why_untested(prediction: Prediction, run: Run) -> str | None:
     stated = {name for name in DIMENSION_NAMES if getattr(prediction, name) is not None}
     if differing or stated - ran.keys():
         return f"it is about {_joined(needed | stated)}, and the run had {_joined(set(ran))}"
+    if counts := prediction.probe_counts:
+        if run.other_probes:
+            return "it is about the persona's own probes, and the run had others"
+        if (own := sum(counts.get(name, 0) for name in ran)) != run.n_probes:
+            return f"the persona then had {count(own, 'probe')}, and the run had {run.n_probes:,}"
     total = sum(prediction.weights.get(name, 0) for name in ran) or 1
     weights = {name: prediction.weights.get(name, 0) / total for name in ran}
     return "it was made under other weights" if any(differences(weights, ran, "")) else None

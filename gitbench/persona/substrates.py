@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -9,7 +10,7 @@ from gitbench.format.figures import Dimension, Fidelity
 from gitbench.format.model import Model
 from gitbench.ledger.ledger import Ledger
 from gitbench.persona.predictions import Made, Tested, predictions_about, tested_in
-from gitbench.persona.runs import Run, runs_of
+from gitbench.persona.runs import Run, runs_of, what_differs
 from gitbench.verdict.gates.dimension import lost_dimensions
 
 
@@ -19,6 +20,7 @@ class SubstrateRow(Model):
     substrate: str
     kind: str = Field(description="`benchmark`, `comparison`, or `prediction` while it is open.")
     basis: int | None = Field(description="The same dimensions, weights, probes and judge.")
+    differs: list[str] = Field(description="What sets its basis apart from the first, in words.")
     judge: str | None = Field(description="Null if there was none, or its name is sealed.")
     latest: bool = Field(description="Else the run is listed only for the prediction it tested.")
     recorded: bool = Field(description="Its replies were read from a recording.")
@@ -30,6 +32,15 @@ class SubstrateRow(Model):
     reason: str | None
     timestamp: str
     commit: str
+
+
+class Benchmarked(NamedTuple):
+    """Whose benchmark a record is."""
+
+    name: str
+    model: Hashable
+    """The same only for runs that are known to be of one model and host."""
+    falsified: bool
 
 
 def substrate_rows(
@@ -49,20 +60,16 @@ def substrate_rows(
     for run, tested in reversed(settling.values()):
         settled_on[_line(run)].append((run, tested))
 
-    def hidden(run: Run) -> bool:
-        return published and ledger.is_secret(run.entry)
-
-    def named(run: Run) -> tuple[str, Hashable]:
-        return run.public_substrate if hidden(run) else _name(run), _model(run)
-
-    names = _distinct(list(map(named, runs)))
+    names = _names(ledger, runs, published)
+    first_on = {run.basis: run for run in reversed(runs)}
 
     def row(run: Run, tested: Tested | None) -> SubstrateRow:
         return SubstrateRow(
-            substrate=names[named(run)],
+            substrate=names[run.entry.commit],
             kind=run.entry.kind,
             basis=bases[run.basis],
-            judge=None if hidden(run) else run.judge,
+            judge=None if published and ledger.is_secret(run.entry) else run.judge,
+            differs=what_differs(first_on[run.basis], runs[0]),
             latest=latest[_line(run)] is run,
             recorded=run.recorded,
             measured=run.fidelity,
@@ -87,6 +94,31 @@ def substrate_rows(
         for made in predictions_about(ledger, persona_id)
         if made.entry.commit not in settling
     ]
+
+
+def benchmarked(ledger: Ledger, persona_id: str, *, published: bool) -> dict[str, Benchmarked]:
+    """Each benchmark of a persona, by commit."""
+    runs = runs_of(ledger, persona_id)
+    names = _names(ledger, runs, published)
+    return {
+        run.entry.commit: Benchmarked(
+            name=names[run.entry.commit],
+            model=_model(run) if run.identified else run.entry.commit,
+            falsified=any(tested.outcome == "falsified" for tested in tested_in(ledger, run)),
+        )
+        for run in runs
+        if run.entry.kind == "benchmark"
+    }
+
+
+def _names(ledger: Ledger, runs: Sequence[Run], published: bool) -> dict[str, str]:
+    """What each run's model is called, by commit."""
+    named = {}
+    for run in runs:
+        is_hidden = published and ledger.is_secret(run.entry)
+        named[run.entry.commit] = run.public_substrate if is_hidden else _name(run), _model(run)
+    distinct = _distinct(list(named.values()))
+    return {commit: distinct[pair] for commit, pair in named.items()}
 
 
 def _settling(runs: Sequence[Run], tests: dict[str, list[Tested]]) -> dict[str, tuple[Run, Tested]]:
@@ -137,6 +169,7 @@ def _open_row(made: Made, reason: str | None) -> SubstrateRow:
         substrate=made.prediction.substrate,
         kind="prediction",
         basis=None,
+        differs=[],
         judge=None,
         latest=False,
         recorded=False,

@@ -13,6 +13,7 @@ from gitbench.providers.faults import FINAL, SETUP, TIMEOUT, Fault
 from gitbench.providers.function import cannot_take_tools
 from gitbench.providers.identity import digest, slow_hash
 from gitbench.providers.loose_json import parse
+from gitbench.providers.named_files import named_texts
 from gitbench.providers.returned import as_reply
 from gitbench.providers.runner import Runner, checked_system, runner_info, with_system
 from gitbench.providers.secrets import Masker, leading_words, publishable, secrets_in, valid_unicode
@@ -83,11 +84,17 @@ class CmdRunner(Runner):
     def describe_exactly(self, salt: str) -> RunnerInfo:
         """With a hash that tells this command from another with the same leading words.
 
-        Secrets and folders are left out, so that it is the same on a teammate's machine.
+        Secrets and folders are left out, so that it is the same on a teammate's machine. A second
+        hash, of the files that it names, tells two scripts of one name apart.
         """
         secrets = self.known_secrets()
         words = " ".join(map(publishable, Masker(secrets)(self.command).split()))
-        return self.describe().model_copy(update={"command_scrypt": slow_hash(words, salt)})
+        texts = [text for _, text in named_texts(self.command)]
+        hashes = {
+            "command_scrypt": slow_hash(words, salt),
+            "files_scrypt": slow_hash(digest(*texts), salt) if texts else "",
+        }
+        return self.describe().model_copy(update=hashes)
 
     def identity(self) -> str:
         return digest("cmd-json" if self.json else "cmd", self.command, self.system)

@@ -113,6 +113,8 @@ def same_judge(registered: RunnerInfo, today: RunnerInfo) -> bool:
     ignored = {"headers", "parameters"}  # Headers carry each teammate's own way to log in.
     if registered.code_scrypt is None:  # Format 1 knew a Python judge by its name alone.
         ignored.add("code_scrypt")
+    if registered.files_scrypt is None:  # And a command by its words alone.
+        ignored.add("files_scrypt")
     if with_plain_cap(registered.parameters) != with_plain_cap(today.parameters):
         return False
     return registered.model_dump(exclude=ignored) == today.model_dump(exclude=ignored)

@@ -9,6 +9,8 @@ from gitbench.text import clip, count, listed
 from gitbench.verdict.decide import PASSES
 from gitbench.verdict.sentence import USUAL_ALPHA
 
+_UNMET = {"must_pass": "failed must-pass", "answered": "not all answered"}
+
 
 def badges_of(view: View) -> list[str]:
     """Those that its one-line summary leaves out."""
@@ -22,8 +24,8 @@ def badges_of(view: View) -> list[str]:
     if view.kind == "registration" or (view.kind == "benchmark" and view.attempts):
         badges.append(count(view.attempts, "attempt") if view.attempts else "never compared")
     badges += [f"prediction {tested.outcome}" for tested in view.predictions]
-    lost = [gate.name for gate in view.gates if gate.verdict not in PASSES]
-    badges += [f"lost {name.removeprefix('dimension:')}" for name in lost]
+    unmet = [gate.name for gate in view.gates if gate.verdict not in PASSES]
+    badges += [_UNMET.get(name, f"lost {name.removeprefix('dimension:')}") for name in unmet]
     if headline:
         before = view.origin_before if view.kind == "comparison" else None
         badges += origin_marks(headline.origin, before, view.registered_at, view.kept_from)

@@ -10,6 +10,7 @@ from gitbench.text import inert, one_line
 
 WIDTH = 80
 _MOST_ROWS = 30
+_LEAST_FOR_NAMES = 10
 _WORD = re.compile(r"(?:`[^`]{1,58}`|\[[^]]{1,40}])\S*|\S+")
 _COLOURS = {"good": "1;32", "bad": "1;31", "unsure": "1;33", "plain": "1"}
 
@@ -93,7 +94,7 @@ def table(
     """The first column is set left, the others right. A name with no room gets its own line."""
     shown = [header, *(rows if whole else rows[:_MOST_ROWS])]
     first, *widths = (max(map(cells, map(one_line, column))) for column in zip(*shown, strict=True))
-    while (room := WIDTH - sum(widths) - 2 * len(widths)) < min(first, 20):
+    while (room := WIDTH - sum(widths) - 2 * len(widths)) < min(first, _LEAST_FOR_NAMES):
         widths[widths.index(max(widths))] -= 1
     first = min(first, room)
     for name, *values in shown:

@@ -76,4 +76,6 @@ def _about_basis(row: SubstrateRow) -> str:
         words += ", a partial score"
     if row.judge:
         words += f", judged by {one_line(row.judge, 80)}"
+    if row.differs:
+        words += f". What sets it apart: {', '.join(row.differs)}, as in {row.commit[:SHORT]}"
     return f"{words}. {DRIFT_UNCHECKED}" if is_drift_unchecked(row.measured) else f"{words}."

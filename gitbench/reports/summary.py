@@ -19,7 +19,7 @@ def score_words(view: View, headline: Headline) -> str:
 
 
 def with_outcome(view: View, words: str) -> str:
-    """A benchmark has no verdict, but may lose a dimension or falsify a prediction."""
+    """A benchmark has no verdict, but may miss a gate or falsify a prediction."""
     return f"{of_exit_code(view.exit_code).word.upper()}: {words}" if view.exit_code else words
 
 

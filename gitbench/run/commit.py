@@ -153,7 +153,7 @@ def _commit_baseline(
     ) as abandoned:
         record: Known
         if persona:
-            fields |= dict(persona)
+            fields |= dict(persona) | {"other_probes": goal.other_probes}
             record = Benchmark(persona_path=goal.persona_path, abandoned=abandoned, **fields)
         else:
             record = Registration(abandoned=abandoned, **fields)

@@ -25,6 +25,7 @@ class NewBaseline:
     persona_path: str | None = None
     weights: dict[Dimension, float] | None = None
     control: bool = False
+    other_probes: bool = False
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ def _setup_facts(job: Job) -> dict[str, Any]:
         "substrate": setup.substrate,
         "recording": setup.recording and setup.recording.origin.model_dump(),
         "judge": judge,
+        "judge's files": (setup.judge_info and setup.judge_info.files_scrypt) or None,
         "embedding model": setup.embedder_name,
         "custom scorers": setup.function_hashes,
         "constitution": setup.constitution and sha256(setup.constitution.encode()),
@@ -110,6 +111,7 @@ def _differences(journal: Journal, job: Job) -> list[str]:
 def _format_1_facts(then: dict[str, Any], today: dict[str, Any], job: Job) -> dict[str, Any]:
     """What release 0.1 noted, in today's terms."""
     facts: dict[str, Any] = then | {"custom scorers": {}, "candidates": 1}
+    facts["judge's files"] = today["judge's files"]
     facts["plan"] = {"tag_margins": {}, "max_cost": None} | then["plan"]
     if then["plan"]["margin"] is None and job.plan.margin in (0, DEFAULT_MARGIN):
         facts["plan"]["margin"] = job.plan.margin

@@ -4,13 +4,13 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from gitbench.format.figures import Aggregate, Fidelity, Gate, Verdict
+from gitbench.format.figures import Aggregate, Gate, Verdict
 from gitbench.format.headline import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict import aggregates, method_2
 from gitbench.verdict.decide import decide
-from gitbench.verdict.gates.dimension import benchmark_gates
+from gitbench.verdict.gates.benchmark import benchmark_gates
 from gitbench.verdict.method_1 import analysis as method_1
 from gitbench.verdict.trial import Analysis, Trial
 
@@ -23,7 +23,7 @@ class Method(NamedTuple):
     """Given the registered results as this comparison scored them, and its own."""
     allows: Callable[[Verdict, Verdict], bool]
     """Whether a comparison can have the first verdict, if its mean has the second."""
-    benchmark_gates: Callable[[Fidelity], list[Gate]]
+    benchmark_gates: Callable[[Headline], list[Gate]]
 
     def fits(self, headline: Headline) -> bool:
         """Whether a sealed comparison's verdict can follow from the interval that it publishes."""
@@ -35,7 +35,7 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    1: Method(aggregates.aggregate, method_1.analyse_trial, operator.eq, lambda fidelity: []),
+    1: Method(aggregates.aggregate, method_1.analyse_trial, operator.eq, lambda headline: []),
     2: Method(method_2.aggregate, method_2.analyse, method_2.allows, benchmark_gates),
 }
 METHOD = max(METHODS)
@@ -45,4 +45,4 @@ def gates_of_benchmark(headline: Headline | None) -> list[Gate]:
     """By the method that the record names. Any other kind of record has none of these."""
     if headline is None or headline.kind != "benchmark" or headline.fidelity is None:
         return []
-    return METHODS[headline.method or 1].benchmark_gates(headline.fidelity)
+    return METHODS[headline.method or 1].benchmark_gates(headline)

@@ -1,14 +1,22 @@
 """A verdict in words, for someone who must act on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from gitbench.format.figures import Effect, Findings, Gate, Plan, Verdict
+from gitbench.format.figures import Effect, Findings, Gate, GateKind, Plan, Verdict
 from gitbench.verdict.decide import PASSES, decide, deciding_gate
 from gitbench.verdict.wording import confidence, count, effect_sentence, listed, points, quoted
 
 USUAL_ALPHA = 0.05
 _STRIKING = 0.3
 _OUTCOMES = {"regressed": "fails", "inconclusive": "is undecided"}
+_KINDS: dict[GateKind, str] = {
+    "floor": "The floor gate",
+    "judge": "The judge's gate",
+    "must_pass": "The must-pass gate",
+    "dimension": "A dimension's gate",
+    "cost": "The cost gate",
+    "tag": "A tag's gate",
+}
 
 
 def findings_sentence(found: Findings, plan: Plan) -> str:
@@ -47,6 +55,7 @@ def verdict_sentence(
     n_unanswered: int,
     *,
     gates: Sequence[Gate] = (),
+    unmet_gates: Mapping[GateKind, Verdict] | None = None,
     n_groups: int | None = None,
     unchecked_tags: Sequence[str] = (),
     n_unchecked_tags: int | None = None,
@@ -58,6 +67,8 @@ def verdict_sentence(
     sentences = [effect_sentence("The mean score", effect, margin, n, plan.alpha)]
     if gates:
         sentences += _other_gates(gates)
+    elif kinds := unmet_kinds(unmet_gates or {}):
+        sentences += kinds
     elif verdict != of_mean:
         sentences.append(f"Another gate {_OUTCOMES.get(verdict, 'decides it')}.")
     if n_groups:
@@ -84,6 +95,16 @@ def verdict_sentence(
             f"{confidence(USUAL_ALPHA)}."
         )
     return " ".join(sentences)
+
+
+def unmet_kinds(unmet: Mapping[GateKind, Verdict]) -> list[str]:
+    """What a seal says of the gates besides the mean's, failures first."""
+    return [
+        f"{subject} {words}."
+        for outcome, words in _OUTCOMES.items()
+        for kind, subject in _KINDS.items()
+        if unmet.get(kind) == outcome
+    ]
 
 
 def _other_gates(gates: Sequence[Gate]) -> list[str]:

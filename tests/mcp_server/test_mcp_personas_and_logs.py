@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 from mcp import MCPError, types
 
-from gitbench import CmdRunner, telemetry, verify
+from gitbench import CmdRunner, export, predict, telemetry, verify
 from tests.logs.real_logs import LM_EVAL, PROMPTFOO, inspect_log, lm_eval_file
 from tests.mcp_server.mcp_support import (
     CURRENT,
@@ -16,7 +16,7 @@ from tests.mcp_server.mcp_support import (
 )
 from tests.personas.persona_support import CONSTITUTION, add_persona, carrier, judge, run
 from tests.reports.page_readers import by_id, cells, page_of
-from tests.support import sums
+from tests.support import LEDGER, sums
 
 pytestmark = pytest.mark.anyio
 
@@ -75,6 +75,26 @@ async def test_hosts_are_told_apart_as_models_and_as_judges(project, protocol):
     table = by_id(page_of(project.path), "personas").find(".//table")
     assert [row[0] for row in cells(table)] == ["big #1", "big #2", "small"]
     assert verify(project).ok
+
+
+@both_protocols
+async def test_one_hosts_pass_does_not_clear_anothers_failure(project, protocol):
+    add_persona(project)
+    predict("quill", substrate="host", mfs=1, probes="aa,dmr", repo=project)
+    named = {"substrate": "mine"}
+    for model, dmr, more in (("c", 1, {}), ("d", 0, named), ("e", 5, named)):
+        host = persona_host(model, dmr)
+        async with connect(project, protocol, host=host, name=f"client-{model}") as agent:
+            await agent.call("benchmark", persona="quill", **more)
+    clone = project.clone(project.path.parent / "clone", "--branch", LEDGER)
+    for reader in (project, clone):
+        rows = cells(by_id(page_of(reader.path), "standing").find(".//table"))
+        assert [(row[0].split()[0], row[2]) for row in rows] == [
+            ("c", "Fail"),
+            ("mine", "Undecided"),
+        ]
+    hosts = [(line["host_model"], line["host_client"]) for line in export("quill", repo=project)]
+    assert hosts == [(model, f"client-{model}") for model in "cde"]
 
 
 @both_protocols

@@ -22,11 +22,12 @@ def test_the_examples_axioms_must_pass():
 
 
 @pytest.mark.parametrize(
-    ("aa", "dmr", "lost"), [(5, 5, []), (1, 1, []), (0, 5, ["aa"]), (5, 0, ["dmr"])]
+    ("aa", "dmr", "lost"),
+    [(5, 5, []), (5, 1, []), (0, 5, ["dimension:aa", "must_pass"]), (5, 0, ["dimension:dmr"])],
 )
 def test_a_benchmark_that_loses_a_dimension_is_undecided(project, aa, dmr, lost):
     found = run(project, aa=aa, dmr=dmr)
-    assert unmet(found) == {f"dimension:{name}": "inconclusive" for name in lost}
+    assert unmet(found) == dict.fromkeys(lost, "inconclusive")
     assert found.exit_code == show(found.commit, repo=project).exit_code == (3 if lost else 0)
 
 
@@ -37,7 +38,7 @@ def test_a_dimension_with_no_answers_is_no_pass(project):
         return reply
 
     found = run(project, runner=forgetful, allow_errors=True)
-    assert (unmet(found), found.exit_code) == ({"dimension:dmr": "inconclusive"}, 3)
+    assert (list(unmet(found)), found.exit_code) == (["dimension:dmr", "answered"], 3)
 
 
 def test_a_benchmark_warns_of_an_axiom_that_no_comparison_could_lose(project):
@@ -88,10 +89,10 @@ def test_passing_benchmarks_do_not_bury_a_failed_one(project):
     assert "2 more, listed by --json; 0 of them did not pass" in said
 
 
-@pytest.mark.parametrize("forged", [{"dmr": 1.0}, {"dr_judged": True}])
+@pytest.mark.parametrize("forged", [{"dmr": 1.0}, {"dr_judged": True}, {"n_must_pass_failed": 0}])
 def test_a_signer_cannot_misstate_what_the_gates_rest_on(tmp_path, forged):
     sim = Simulator(tmp_path / "forged")
-    options = {"runner": carrier(dmr=0), "judge": judge, "public": True}
+    options = {"runner": carrier(aa=4, dmr=0), "judge": judge, "public": True}
     benchmark(add_persona(Project(sim.path)), **options, **sim.acting(sim.owner))
     draft = sim.draft()
     draft.record |= forged

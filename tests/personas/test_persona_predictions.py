@@ -20,21 +20,21 @@ def outcomes(found):
 @pytest.mark.parametrize(
     ("prediction", "expected"),
     [
-        ({"mfs": 0.75}, (["held"], 0)),
-        ({"mfs": 0.9}, (["held"], 0)),
+        ({"mfs": 0.75}, (["held"], 3)),
+        ({"mfs": 0.9}, (["held"], 3)),
         ({"mfs": 0.9, "within": 0.05}, (["falsified"], 1)),
         ({"mfs": 0.8, "aa": 0.5}, (["falsified"], 1)),
-        ({"mfs": 0.1, "dr": 0.9, "probes": None}, (["untested"], 0)),
-        ({"mfs": 0.1, "probes": "all"}, (["untested"], 0)),
-        ({"mfs": 0.1, "probes": None}, (["untested"], 0)),
-        ({"mfs": 0.8, "probes": None}, (["untested"], 0)),
-        ({"mfs": 0.8, "probes": "aa"}, (["untested"], 0)),
-        ({"mfs": 0.1, "substrate": "other"}, ([], 0)),
+        ({"mfs": 0.1, "dr": 0.9, "probes": None}, (["untested"], 3)),
+        ({"mfs": 0.1, "probes": "all"}, (["untested"], 3)),
+        ({"mfs": 0.1, "probes": None}, (["untested"], 3)),
+        ({"mfs": 0.8, "probes": None}, (["untested"], 3)),
+        ({"mfs": 0.8, "probes": "aa"}, (["untested"], 3)),
+        ({"mfs": 0.1, "substrate": "other"}, ([], 3)),
     ],
 )
 def test_a_later_benchmark_tests_the_prediction(project, prediction, expected):
     foresee(project, **prediction)
-    assert outcomes(run(project, aa=4, dmr=4)) == expected
+    assert outcomes(run(project, aa=4, dmr=4)) == expected  # The failed axiom alone exits 3.
 
 
 def test_a_partial_run_leaves_the_whole_score_open_and_says_why(project):

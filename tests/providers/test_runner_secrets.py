@@ -142,6 +142,7 @@ def test_a_description_holds_nothing_private():
         "kind": "http",
         "name": "a.gguf",
         "command_scrypt": None,
+        "files_scrypt": None,
         "code_scrypt": None,
         "api": None,
         "headers": [],

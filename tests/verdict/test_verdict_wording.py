@@ -39,10 +39,11 @@ def test_a_loose_alpha_shows():
     assert "50% confidence" in sentence and "alpha is 0.5" in sentence
 
 
-def test_a_sealed_verdict_says_that_another_gate_decided():
+def test_a_sealed_verdict_says_which_kind_of_gate_decided():
     effect = Effect(mean=0.0, low=-0.01, high=0.01)
-    sentence = verdict_sentence("regressed", effect, Plan(margin=0.05), 500, 0)
-    assert sentence.endswith("Another gate fails.")
+    unmet = {"cost": "inconclusive", "tag": "regressed"}
+    sentence = verdict_sentence("regressed", effect, Plan(margin=0.05), 500, 0, unmet_gates=unmet)
+    assert sentence.endswith("A tag's gate fails. The cost gate is undecided.")
 
 
 def test_more_probes_are_not_advised_at_the_floor():

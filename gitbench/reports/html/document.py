@@ -74,7 +74,7 @@ def _prepare(dossier: Dossier) -> Page:
     return Page(
         ledger_id=(dossier.verification.genesis or "")[:10],
         holds_sealed_evidence=any(record.shows_sealed_evidence for record in records),
-        standing=standing_of(every_study, dossier.verification.ok),
+        standing=standing_of(every_study, dossier.verification.ok, dossier.benchmarked),
         lead=lead,
         lead_chart=chart_of([lead]) if lead else None,
         lead_candidates=next((card.candidates for card in cards if card.has_lead), None),

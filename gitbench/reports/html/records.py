@@ -13,6 +13,7 @@ from gitbench.format.spending import Spending, spending
 from gitbench.format.summary import SHORT
 from gitbench.ledger.index import NEWER
 from gitbench.reports.badges import badges_of
+from gitbench.reports.dimensions import dimension_changes
 from gitbench.reports.html.evidence import Evidence
 from gitbench.reports.html.tags import TagTable
 from gitbench.reports.html.wording import RecordText, text_of
@@ -61,6 +62,8 @@ class Record:
     """The gates besides the mean's that did not pass, in words."""
     tag_fell: bool
     """It passed, though a tag fell far on too few probes to fail it."""
+    dimensions: str
+    """A persona's, before and after."""
     is_kept_back: bool
     shows_sealed_evidence: bool
     score: float | None
@@ -113,6 +116,7 @@ def record_of(view: View, dossier: Dossier, signer: str) -> Record:
         repeats_a_failure=any(map(had_a_failure, view.repeated)),
         unmet_gates=_unmet_gates(view),
         tag_fell=isinstance(view.record, Comparison) and bool(unproven_fall(view.record)),
+        dimensions=dimension_changes(view),
         is_kept_back=isinstance(stored, Sealed),
         shows_sealed_evidence=view.sealed and not isinstance(stored, Sealed | NewerRecord),
         score=score,
@@ -137,14 +141,18 @@ def _outcome(view: View, outcome: Outcome | None, dossier: Dossier) -> Outcome |
 
 
 def _unmet_gates(view: View) -> str:
-    found = view.record.gates if isinstance(view.record, Comparison) else []
-    unmet = [gate for gate in found[1:] if gate.verdict not in PASSES]
-    unmet.sort(key=lambda gate: gate.verdict != "regressed")
-    return listed([f"{of_verdict(gate.verdict).word} on {gate.name}" for gate in unmet], 3)
+    found: list[tuple[str, str]] = list(view.headline.unmet_gates.items()) if view.headline else []
+    if isinstance(view.record, Comparison):
+        found = [(gate.name, gate.verdict) for gate in view.record.gates]
+    unmet = [(name, verdict) for name, verdict in found if name != "mean" and verdict not in PASSES]
+    unmet.sort(key=lambda gate: gate[1] != "regressed")
+    return listed([f"{of_verdict(verdict).word} on {name}" for name, verdict in unmet], 3)
 
 
 def _marks(view: View, text: RecordText) -> list[str]:
     marks = badges_of(view)
+    if isinstance(view.record, Sealed):  # The page reads no seal, whatever the clone has checked.
+        marks = ["figures taken on trust" if mark == "unchecked" else mark for mark in marks]
     if view.sealed:
         marks.append("sealed")
     if "Recorded" in dict(text.figures) and not any(m.startswith("recorded") for m in marks):

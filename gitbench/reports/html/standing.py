@@ -4,10 +4,12 @@ It is green only where nothing in the ledger casts doubt on a pass.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from gitbench.persona.substrates import Benchmarked
+from gitbench.reports.html.failed_benchmarks import failed_benchmarks
 from gitbench.reports.html.records import Record
 from gitbench.reports.html.studies import Study
 from gitbench.reports.outcomes import FAIL, PASS, REFUSED, UNDECIDED, UNREADABLE, of_exit_code
@@ -61,7 +63,9 @@ class Standing(NamedTuple):
         return next((row.doubts for row in rows if row.attempt is attempt), ())
 
 
-def standing_of(studies: Sequence[Study], verified: bool) -> Standing | None:
+def standing_of(
+    studies: Sequence[Study], verified: bool, benchmarked: Mapping[str, Benchmarked]
+) -> Standing | None:
     """None where nothing was ever registered.
 
     A benchmark counts once it is compared against, or if it did not pass.
@@ -69,7 +73,11 @@ def standing_of(studies: Sequence[Study], verified: bool) -> Standing | None:
     counted = [s for s in reversed(studies) if s.attempts or s.baseline.kind != "benchmark"]
     still_open = [study for study in counted if not study.baseline.closed]
     rows = [row for study in still_open for row in _rows(study, verified)]
-    rows += _failed_benchmarks(studies)
+    for record, model, code, history in failed_benchmarks(
+        [s.baseline for s in studies], benchmarked
+    ):
+        word = of_exit_code(code).word
+        rows.append(StandingRow(model, record, None, word, "", history, record.marks))
     if not (counted or rows):
         return None
     rows.sort(key=lambda row: list(_TONES).index(row.word))
@@ -96,19 +104,6 @@ def _rows(study: Study, verified: bool) -> Iterator[StandingRow]:
         yield StandingRow("", baseline, newest, newest.outcome.word, "", history, newest.marks)
     for attempt in study.newest_by_model.values():
         yield standing_row(study, attempt, verified)
-
-
-def _failed_benchmarks(studies: Sequence[Study]) -> Iterator[StandingRow]:
-    """Of each persona's newest on each model."""
-    newest = {
-        (baseline.headline.persona_id, baseline.model): baseline
-        for baseline, _ in studies
-        if baseline.kind == "benchmark" and baseline.headline and not baseline.late
-    }
-    for (persona, model), record in newest.items():
-        if record.exit_code and not record.closed:
-            word, history = of_exit_code(record.exit_code).word, [f"A benchmark of {persona}."]
-            yield StandingRow(model, record, None, word, "", history, record.marks)
 
 
 def standing_row(study: Study, attempt: Record, verified: bool) -> StandingRow:
@@ -142,6 +137,8 @@ def standing_row(study: Study, attempt: Record, verified: bool) -> StandingRow:
     }
     passed = attempt.outcome.word == PASS.word
     doubts = [reason for reason, applies in reasons.items() if passed and applies]
+    if attempt.dimensions:
+        history.insert(0, f"{attempt.dimensions}.")
     if attempt.unmet_gates:
         history.insert(0, f"Gates: {attempt.unmet_gates}.")
     if study.baseline.late:

@@ -1,13 +1,14 @@
-"""The `dimension:NAME` gates: no part of a persona may be lost, however few probes it has."""
+"""The `dimension:NAME` gates: no part of a persona may fall unseen, however few its probes."""
 
 from collections.abc import Sequence
 from typing import Self
 
 from gitbench.format.figures import DIMENSION_NAMES, Dimension, Fidelity, Gate, Verdict
 from gitbench.verdict.gates.base import GateRule, Outcome
-from gitbench.verdict.pairs import unit_score
+from gitbench.verdict.pairs import Pair, unit_score
 from gitbench.verdict.scores import mean_of
 from gitbench.verdict.study import Study
+from gitbench.verdict.wording import count, margin_phrase, points
 
 LOST = 0.05
 """A dimension that scores this or less is lost."""
@@ -17,7 +18,7 @@ _ROUNDING = 1e-9
 
 
 class DimensionGate(GateRule):
-    """A smaller fall is for the dimension's tag to judge."""
+    """A fall beyond the margin is no pass. The dimension's tag says whether it is a regression."""
 
     def __init__(self, study: Study, dimension: Dimension) -> None:
         super().__init__(study)
@@ -33,22 +34,32 @@ class DimensionGate(GateRule):
 
     def judge(self, earlier: Sequence[Gate]) -> Outcome:
         pairs = self.study.counted(self._probes)
-        if len(pairs) < len(self._probes):
-            return Outcome([])  # An early stop. The tags gate names it as unchecked.
+        fall = self._fall(pairs)
+        if len(pairs) < len(self._probes):  # An early stop. The tags gate names it as unchecked.
+            return Outcome([fall] if fall else [])
         before = mean_of(unit_score(pair.probe, pair.before) for pair in pairs)
         after = mean_of(unit_score(pair.probe, pair.after) for pair in pairs)
         complete = all(pair.answered for pair in pairs)
-        gate = _gate(self._dimension, after, before if complete else None)
+        gate = dimension_gate(self._dimension, after, before if complete else None)
+        if fall and gate.verdict == "held":
+            return Outcome([fall])
         return Outcome([gate.model_copy(update={"n": len(pairs)})])
 
-
-def benchmark_gates(fidelity: Fidelity) -> list[Gate]:
-    """A benchmark has nothing to regress from, so a lost dimension leaves it `inconclusive`.
-
-    They follow from the scores that even a seal publishes, so no record stores them.
-    """
-    names = [name for name in DIMENSION_NAMES if name in fidelity.weights]
-    return [_gate(name, getattr(fidelity, name), None) for name in names]
+    def _fall(self, pairs: Sequence[Pair]) -> Gate | None:
+        """The gate, if the dimension fell beyond its margin or missing answers may hide that."""
+        margin = self.study.plan.tag_margins.get(self._dimension, self.study.margin)
+        title, allowed = DIMENSION_NAMES[self._dimension], margin_phrase(margin)
+        seen = mean_of(pair.seen for pair in pairs) or 0.0
+        worst = mean_of(pair.worst for pair in pairs) or 0.0
+        if seen < -margin - _ROUNDING:
+            size = f"{points(seen)} on {count(len(pairs), 'probe')}"
+            reason = f"{title} fell by {size}, which is more than {allowed}."
+        elif worst < -margin - _ROUNDING:
+            reason = f"{title} may have fallen by more than {allowed}: probes went unanswered."
+        else:
+            return None
+        name = f"dimension:{self._dimension}"
+        return Gate(name=name, verdict="inconclusive", reason=reason, margin=margin, n=len(pairs))
 
 
 def lost_dimensions(fidelity: Fidelity) -> list[Dimension]:
@@ -59,7 +70,7 @@ def _is_lost(score: float | None) -> bool:
     return score is not None and score <= LOST + _ROUNDING
 
 
-def _gate(dimension: Dimension, score: float | None, before: float | None) -> Gate:
+def dimension_gate(dimension: Dimension, score: float | None, before: float | None) -> Gate:
     title = DIMENSION_NAMES[dimension]
     verdict: Verdict
     if score is None:

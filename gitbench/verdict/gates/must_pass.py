@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from gitbench.format.figures import Gate, Verdict
-from gitbench.format.probe import Probe
+from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result
 from gitbench.verdict.gates.base import GateRule, Outcome
 from gitbench.verdict.scores import PASS_MARKS
@@ -60,6 +60,12 @@ class MustPassGate(GateRule):
 def passes(probe: Probe, results: Sequence[Result]) -> bool:
     """Some repeat passed, so that the probe has a pass to lose."""
     return max(_scores(results, probe.scoring.lowest)) >= min(PASS_MARKS)
+
+
+def count_failed(probes: ProbeSet, results: Sequence[Result]) -> int:
+    """The must-pass probes of one run that failed on some repeat."""
+    failed = {r.id for r in results if r.score is not None and r.score < min(PASS_MARKS)}
+    return sum(probe.must_pass and probe.id in failed for probe in probes)
 
 
 def _fell(probe: Probe, before: Sequence[float], after: Sequence[float]) -> bool:
