@@ -23,7 +23,7 @@ def described(folder, command, files):
         "llm --template={}/j.py",
         'llm -s "$(cat {}/j.py)"',
         "sh -c 'python {}/j.py strict'",
-        "cd {} && python j.py",
+        "cd {}/. && python j.py",
         "cat {}/j.py - | llm",
         "curl -d @{}/j.py",
     ],
@@ -35,7 +35,7 @@ def test_the_text_counts_and_the_folder_does_not(tmp_path, command):
     missing = described(tmp_path / "d", command, {})
     assert first.files_scrypt == copy.files_scrypt != other.files_scrypt
     assert not same_judge(first, other) and not same_judge(missing, first)
-    assert same_judge(first, copy) or "@" in command
+    assert same_judge(first, copy)
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,14 @@ REST = [1] * (len(PROBES) - SMALL)
 @pytest.mark.parametrize(
     ("before", "after", "verdict"),
     [
-        ([1, 1, 1], [1, 0, 0], "held"),
+        ([1, 1, 1], [1, 0, 0], "inconclusive"),
+        ([1, 1, 1], [1, 1, 0.85], "held"),
+        ([1, 1, 1], [1, 1, 0.84], "inconclusive"),
+        ([1, 1, 1], [1, 1, None], "inconclusive"),
         ([0, 0, 0], [1, 0, 0], "held"),
         ([1, 1, 1], [0, 0, 0], "regressed"),
         ([0.5, 0.5, 0.5], [0.05, 0.05, 0.05], "regressed"),
-        ([0.5, 0.5, 0.5], [0.06, 0.06, 0.06], "held"),
+        ([0.5, 0.5, 0.5], [0.06, 0.06, 0.06], "inconclusive"),
         ([1, 0, 0], [0, 0, 0], "inconclusive"),
         ([0, 0, 0], [0, 0, 0], "inconclusive"),
         ([1, 1, 1], [0, 0, None], "inconclusive"),
