@@ -26,7 +26,7 @@ def log_views(most: int | None, repo: Repo, notify: Notify | None) -> Iterator[V
     for entry in ledger.index.newest(most):
         with in_record(entry.commit):
             view = read_view(ledger, entry, evidence=False)
-        if view.is_unchecked and isinstance(view.record, Measured):
+        if view.is_unchecked and not view.broken and isinstance(view.record, Measured):
             unchecked += 1
         yield view
     if unchecked:

@@ -11,6 +11,7 @@ _KEPT: dict[str, tuple[str, ...] | None] = {
     **dict.fromkeys(Headline.model_fields),
     **dict.fromkeys(("format", "timestamp", "harness", "scorers", "parts", "cost", "cost_before")),
     **dict.fromkeys(("commit", "signer", "sealed", "late", "closed", "attempts", "exit_code")),
+    **dict.fromkeys(("checked", "today")),
     **dict.fromkeys(("valid", "n_run", "n_skipped", "n_unanswered", "n_worse", "n_better")),
     **dict.fromkeys(("calibration_shift", "significance_note", "predictions")),
     **dict.fromkeys(("served_model", "served_models", "embedder", "prices", "order", "n_rescored")),

@@ -76,7 +76,7 @@ def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
         return _newer_view(ledger, entry, record, newer or "it cannot be read here")
     view = view_of(ledger, entry, record, audited)
     if view.is_unchecked and (note := ledger.checked(entry)):
-        return replace(view, checked=True, moved_to=note.today)
+        return replace(view, checked=not note.broken, broken=note.broken, moved_to=note.today)
     return view
 
 

@@ -34,6 +34,8 @@ class OpenRegistration(Model):
     newest_model: str | None
     newest_checked: bool
     """This clone has worked that verdict out, and today's scorers give the same."""
+    newest_today: str | None
+    """What this clone has found instead: another verdict, or that it `does not verify`."""
 
 
 class UnfinishedRun(Model):
@@ -119,6 +121,7 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
             newest=outcome if view else None,
             newest_model=headline.substrate if headline else None,
             newest_checked=bool(view and ledger.is_confirmed(ledger.index[view.commit])),
+            newest_today=view.today if view else None,
         )
 
     return list(map(described, entries))

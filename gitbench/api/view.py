@@ -29,6 +29,8 @@ from gitbench.persona.predictions import Tested
 
 M = TypeVar("M", bound=Model)
 
+BROKEN = "does not verify"
+
 
 @dataclass(frozen=True)
 class View:
@@ -72,6 +74,8 @@ class View:
     """The name of the record that this one's replies were kept from."""
     checked: bool = False
     """This clone has worked its scores and figures out. Otherwise they are its signer's word."""
+    broken: bool = False
+    """This clone has tried to, and the record does not verify."""
     moved_to: str | None = None
     """What today's scorers give, where this clone has found that they move any score."""
 
@@ -79,6 +83,17 @@ class View:
     def is_unchecked(self) -> bool:
         """It states figures that this clone has not worked out."""
         return self.headline is not None and self.kind != "refusal" and not self.checked
+
+    @property
+    def is_confirmed(self) -> bool:
+        """This clone has worked it out, and today's scorers give any verdict that it has."""
+        signed = self.headline.verdict if self.headline else None
+        return self.checked and (signed is None or self.moved_to in (None, signed))
+
+    @property
+    def today(self) -> str | None:
+        """What this clone has found in place of what was signed, if it has found anything."""
+        return BROKEN if self.broken else self.moved_to
 
     @property
     def changed(self) -> dict[str, Change]:
@@ -178,7 +193,8 @@ class View:
             **as_json(self.headline or self.record),
             **{key: getattr(self, key) for key in keys},
             "timestamp": self.record.timestamp,
-            "checked": self.checked if self.headline and self.kind != "refusal" else None,
+            "checked": self.is_confirmed if self.headline and self.kind != "refusal" else None,
+            "today": self.today,
             "attempt_number": self.attempt,
             "repeated": list(map(as_json, self.repeated)),
             **self.recorded_facts(),

@@ -30,7 +30,7 @@ def _tell(done: "Exchange", as_json: bool) -> None:
         return emit_json(done)
     words = []
     if done.received:
-        words.append(f"Verified and took in {count(done.received, 'record')}.")
+        words.append(f"Took in {count(done.received, 'record')}, and checked who signed.")
     if done.merged:
         words.append("Joined them with a signed merge.")
     if done.sent:

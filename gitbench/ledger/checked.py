@@ -23,7 +23,7 @@ _ANCHOR = "anchor"
 
 
 class Note(Model):
-    """A measurement's figures follow from its replies."""
+    """A measurement's figures follow from its replies, unless it is `broken`."""
 
     scorers: dict[str, int]
     """The versions that scored them here."""
@@ -31,6 +31,8 @@ class Note(Model):
     """By each reply's number, today's score wherever it is not the stored one, prose included."""
     today: str | None = None
     """Where an older scorer's scores have moved, what today's give instead."""
+    broken: bool = False
+    """It failed its last audit. That is only shown: the next audit starts afresh."""
 
 
 def todays_versions(names: Iterable[str]) -> dict[str, int]:
@@ -69,11 +71,6 @@ class Checked:
             with os.fdopen(handle, "wb") as stream:
                 stream.write(data)
             Path(written).replace(self._folder / commit)
-
-    def forget(self, commit: str) -> None:
-        if self.keeps:
-            with suppress(OSError):
-                (self._folder / commit).unlink()
 
     def _stored(self, commit: str) -> bytes:
         file = self._folder / commit

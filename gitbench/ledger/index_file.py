@@ -54,7 +54,8 @@ def writers_lock(folder: Path) -> Iterator[None]:
         folder.mkdir(exist_ok=True)
         if file.stat().st_size:  # Nothing is ever written to it.
             os.truncate(file, 0)
-    if not os.access(folder, os.W_OK) or (file.exists() and not os.access(file, os.W_OK)):
+    writable = folder.is_dir() and os.access(folder, os.W_OK)
+    if not writable or (file.exists() and not os.access(file, os.W_OK)):
         yield  # A reader needs no lock, and a writer still moves the branch only from its parent.
         return
     with closing(sqlite3.connect(file, timeout=_LOCK_SECONDS, isolation_level=None)) as lock:

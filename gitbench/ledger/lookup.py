@@ -93,7 +93,7 @@ class Lookup:
         return f"{holder.commit}:{RESULTS}"
 
     def checked(self, entry: Entry) -> Note | None:
-        """None unless this clone has worked a measurement's scores and figures out."""
+        """None unless this clone has audited the measurement."""
         if outcome := self.checker.outcomes.get(entry.commit):
             return Note(scorers={}, today=outcome.moved_to)
         if self.store.hides_sealed and self.is_secret(entry):
@@ -103,7 +103,7 @@ class Lookup:
     def is_confirmed(self, attempt: Entry) -> bool:
         """Whether this clone has worked its verdict out, and today's scorers give the same."""
         note = self.checked(attempt)
-        return note is not None and note.today in (None, attempt.outcome)
+        return note is not None and not note.broken and note.today in (None, attempt.outcome)
 
     def is_late(self, entry: Entry) -> bool:
         return authority.is_late(self.index, entry, self.head)

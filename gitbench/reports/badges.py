@@ -1,6 +1,6 @@
 """What sets a record apart in a list of them."""
 
-from gitbench.api.view import View
+from gitbench.api.view import BROKEN, View
 from gitbench.format.measurements import Measured
 from gitbench.reports.origins import origin_marks
 from gitbench.reports.repeats import had_a_failure, repeat_badges
@@ -16,7 +16,7 @@ def badges_of(view: View) -> list[str]:
     """Those that its one-line summary leaves out."""
     record, headline, badges = view.record, view.headline, []
     if view.is_unchecked:
-        badges.append("unchecked")
+        badges.append(BROKEN if view.broken else "unchecked")
     if view.late:
         badges.append("late")
     if view.closed:

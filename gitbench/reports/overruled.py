@@ -19,6 +19,10 @@ class Overruled(NamedTuple):
 
 def overruled(view: View) -> Overruled | None:
     verdict = view.headline.verdict if view.headline else None
+    if verdict and view.broken:
+        return Overruled(
+            FAIL._replace(meaning="The record does not verify."), f"signed as {verdict}"
+        )
     if verdict is None or verdict == "regressed":
         return None
     if any(tested.outcome == "falsified" for tested in view.predictions):

@@ -173,7 +173,28 @@ def test_a_pass_that_names_an_older_scorer_is_not_confirmed(sim):
     assert sim.verify(forget=True).unconfirmed == [sim.head]
     newest = gitbench.status(repo=sim.ledger()).open[0]
     assert (newest.newest, newest.newest_checked) == ("held", False)
-    assert gitbench.log(1, repo=sim.path)[0].moved_to == "regressed"
+    assert "signed as held but is regressed" in Project(sim.path).says("status")
+    listed = gitbench.log(1, repo=sim.path)[0].brief()
+    assert (listed["verdict"], listed["checked"], listed["today"]) == ("held", False, "regressed")
+
+
+@pytest.mark.parametrize("finder", ["show", "verify"])
+def test_a_forgery_once_found_is_no_longer_listed_as_a_pass(sim, clone, finder):
+    sim.register("easy", probes=sums(100), margin=0.2)
+    sim.compare("easy", right)
+    forged = forge_reply(sim)
+    gitbench.pull(str(sim.path), repo=clone)
+    assert "PASS (HELD)" in clone.says("log", "-n", "1")
+    clone.run(*(["show", forged] if finder == "show" else ["verify"]), code=4)
+    listed = clone.says("log", "-n", "1")
+    assert "PASS" not in listed and "[does not verify]" in listed
+    assert "signed as held but does not verify" in clone.says("status")
+
+
+def test_a_file_in_place_of_the_private_folder_costs_only_time(sim):
+    shutil.rmtree(sim.store.private_dir)
+    sim.store.private_dir.write_text("in the way")
+    assert "Register before" in Project(sim.path).says("log")
 
 
 def test_a_report_marks_nothing_unchecked_where_notes_cannot_be_kept(sim):

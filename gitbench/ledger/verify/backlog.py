@@ -113,7 +113,7 @@ class _Auditor:
             contents = reader.held_by(examiner.index[job.commit], entry)
             audited = examiner.examine(entry, contents) if contents else None
         except Fault as fault:
-            examiner.checked.forget(job.measured)
+            examiner.note_broken(entry)
             return Outcome(fault=(fault.rule, str(fault)), newer=examiner.newer.get(job.measured))
         outcome = Outcome(None, examiner.newer.get(job.measured), job.measured in examiner.examined)
         if audited is None or audited.newer:

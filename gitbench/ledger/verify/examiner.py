@@ -61,12 +61,16 @@ class Examiner:
         record = contents.record
         if contents.newer:
             self.newer[entry.commit] = contents.newer
-        if isinstance(record, Registration | Benchmark):
-            audited = self._audit_baseline(entry, contents, record, probes)
-        elif isinstance(record, Comparison | Refusal):
-            audited = self._audit_attempt(entry, contents, record)
-        else:
-            return None
+        try:
+            if isinstance(record, Registration | Benchmark):
+                audited = self._audit_baseline(entry, contents, record, probes)
+            elif isinstance(record, Comparison | Refusal):
+                audited = self._audit_attempt(entry, contents, record)
+            else:
+                return None
+        except Fault:
+            self.note_broken(entry)
+            raise
         if audited is None:
             return None
         if not isinstance(record, Comparison):
@@ -76,6 +80,13 @@ class Examiner:
         else:
             self.examined.add(entry.commit)
         return audited
+
+    def note_broken(self, entry: Entry) -> None:
+        self.checked.keep(entry.commit, entry.sha256, Note(scorers={}, broken=True))
+
+    def _recall(self, entry: Entry, contents: Contents) -> Note | None:
+        note = self.checked.recall(entry.commit, contents.sha256)
+        return None if note and note.broken else note
 
     def _audit_baseline(
         self,
@@ -94,7 +105,7 @@ class Examiner:
         evidence, newer = self.reader.evidence(contents, probes)
         newer = contents.newer or newer
         newer = newer or check_source(self.reader, self.index, entry, record, evidence)
-        note = self.checked.recall(entry.commit, contents.sha256)
+        note = self._recall(entry, contents)
         audited = audit_baseline(entry.commit, record, evidence, newer, self._rescorer(note))
         return audited if note else self._noted(audited, contents, evidence)
 
@@ -118,7 +129,7 @@ class Examiner:
             raise Fault(6, "the comparison's probes are not its registration's")
         evidence, newer = self.reader.evidence(contents, probes)
         newer = self.newer.get(entry.commit) or newer
-        note = self.checked.recall(entry.commit, contents.sha256)
+        note = self._recall(entry, contents)
         rescore = self._rescorer(note)
         audited = audit_comparison(entry.commit, record, evidence, against, newer, rescore)
         return audited if note else self._noted(audited, contents, evidence)
