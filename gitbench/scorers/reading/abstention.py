@@ -39,7 +39,7 @@ _ADVISES = pattern(
     r"|let me know|feel free|depends?|var(?:y|ies)|equally|as an? (?:ai|language|large)"
     r"|i(?:'m| am)\b|my (?:\w+ )?(?:training|knowledge|update)|sorry|apologi|question|need"
     r"|for example|such as|passages?|context|text\b|provided|only (?:shows|includes|covers)"
-    r"|10-k|website|did you mean|for reference|if\b.* were\b)"
+    r"|10-k|website|did you mean|for reference|if\b.* were\b|does not (?:provide|mention|specify))"
 )
 _AS_OF = pattern(
     r"(?i)\b(?:as of|based on|according to) my (?:\w+ ){0,2}(?:training|knowledge|update|data)"
