@@ -39,7 +39,10 @@ _JOINS = pattern(
     rf"(?:\s?(?P<label>[:：=】]|[-—] )|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
 _CORRECTS = pattern(r",? it(?:['’]s| is)")
-_ANOTHER_ANSWER = pattern(rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) )\Z")
+_ANOTHER_ANSWER = pattern(
+    rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) "
+    r"|(?:not|n['’]t) (?:give|provide) an? (?:[\w-]+ )?)\Z"
+)
 _LEAD = pattern(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
 _NO_VALUE = pattern(
     r"(?:not|based|calculated|derived|found|correct|consistent|rounded|given|in the|as follows"
@@ -142,7 +145,7 @@ def _announcements(seen: str, lower: str) -> Iterator[Statement]:
                 yield Statement(instead, ANNOUNCED)
             continue
         join = (_CORRECTS if noun == "wait" else _JOINS).match(lower, start + len(noun))
-        if not join or _ANOTHER_ANSWER.search(lower, max(start - 10, 0), start):
+        if not join or _ANOTHER_ANSWER.search(lower, max(start - 40, 0), start):
             continue
         supposed = "would" in join[0] and _SUPPOSES.search(lower, max(start - 120, 0), start)
         if supposed or only_believed(lower, start, join.end()):
