@@ -38,6 +38,7 @@ def open_checkpoint(job: Job) -> Checkpoint:
             journal = Journal.create(runs_folder(job.ledger), job.target)
             journal.note("format", FORMAT)
             journal.note("setup", _setup_facts(job))
+        _drop_another_scripts_scores(journal, job)
         if isinstance(job.goal, Attempt) and "order" not in journal.facts:
             journal.note("order", job.ledger.attempts(job.goal.baseline) + uncounted(earlier) + 1)
     if not resume:
@@ -48,6 +49,19 @@ def open_checkpoint(job: Job) -> Checkpoint:
     checkpoint = Checkpoint(journal, resumed=True)
     job.notes(f"Resuming, with {count(checkpoint.n_replies, 'reply', 'replies')} kept.")
     return checkpoint
+
+
+def _drop_another_scripts_scores(journal: Journal, job: Job) -> None:
+    """A judge's script may be mended between the parts of a run. The model's replies still hold."""
+    today = job.setup.judge_info and job.setup.judge_info.files_scrypt
+    if not today:
+        return
+    if journal.facts.get("judge's files", today) != today:
+        journal.drop([key for key, kept in journal.entries().items() if "score" in kept])
+        job.notes(
+            "A file that the judge's command names has changed, so it judges every reply again."
+        )
+    journal.note("judge's files", today)
 
 
 def can_resume(job: Job) -> bool:
@@ -72,7 +86,6 @@ def _setup_facts(job: Job) -> dict[str, Any]:
         "substrate": setup.substrate,
         "recording": setup.recording and setup.recording.origin.model_dump(),
         "judge": judge,
-        "judge's files": (setup.judge_info and setup.judge_info.files_scrypt) or None,
         "embedding model": setup.embedder_name,
         "custom scorers": setup.function_hashes,
         "constitution": setup.constitution and sha256(setup.constitution.encode()),
@@ -111,7 +124,6 @@ def _differences(journal: Journal, job: Job) -> list[str]:
 def _format_1_facts(then: dict[str, Any], today: dict[str, Any], job: Job) -> dict[str, Any]:
     """What release 0.1 noted, in today's terms."""
     facts: dict[str, Any] = then | {"custom scorers": {}, "candidates": 1}
-    facts["judge's files"] = today["judge's files"]
     facts["plan"] = {"tag_margins": {}, "max_cost": None} | then["plan"]
     if then["plan"]["margin"] is None and job.plan.margin in (0, DEFAULT_MARGIN):
         facts["plan"]["margin"] = job.plan.margin

@@ -224,6 +224,15 @@ class TestJudge:
         project.run(*model, "--judge-cmd", "cat verdict", "--resume")
         assert (project.path / "calls").read_text().count(".") == 4
 
+    def test_a_mended_script_judges_the_kept_replies_again(self, project):
+        project.write_probes(self.PROBES)
+        model = ("register", "--label", "a", "--cmd", "echo hi", "--judge-cmd", "sh judge.sh")
+        script = project.path / "judge.sh"
+        script.write_text("""mkdir once 2>/dev/null && echo '{"pass": true}' || echo unsure""")
+        project.run(*model, code=3)
+        script.write_text("""echo '{"pass": false}'""")
+        assert project.json(*model, "--resume")["aggregate"]["mean"] == 0
+
 
 @pytest.mark.parametrize(
     ("line", "words"),
