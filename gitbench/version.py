@@ -2,7 +2,7 @@
 
 from typing import Final
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 FORMAT: Final = 2
 """Every later release opens every earlier format."""

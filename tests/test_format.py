@@ -9,10 +9,11 @@ import gitbench
 from gitbench.api.schemas import schemas
 from gitbench.format.codec import KINDS
 from gitbench.ledger.store import LEDGER_REF
+from gitbench.version import FORMAT
 from tests.support import LEDGER, ROOT, Project, right, seeded_key
 
 VECTORS = ROOT / "tests" / "vectors"
-FORMATS = [1]
+FORMATS = [1, 2]
 INVALID = json.loads((VECTORS / "invalid.json").read_text())
 
 
@@ -42,7 +43,11 @@ def test_every_record_can_be_read(tmp_path, number):
 
 
 @pytest.mark.parametrize(
-    ("number", "label"), [(1, "plain"), (1, "sequential"), (1, "revealed"), (1, "sealed")]
+    ("number", "label"),
+    [
+        *((1, label) for label in ("plain", "sequential", "revealed", "sealed")),
+        *((2, label) for label in ("plain", "revealed-2", "sealed-2")),
+    ],
 )
 def test_it_can_be_compared_against(tmp_path, number, label):
     frozen = unbundled(tmp_path, f"format-{number}")
@@ -51,6 +56,10 @@ def test_it_can_be_compared_against(tmp_path, number, label):
     probes = frozen.path / "exported.jsonl"
     assert gitbench.compare(label, probes=probes, runner=right, **acting).valid
     assert gitbench.verify(frozen).ok
+
+
+def test_todays_format_is_frozen():
+    assert FORMATS[-1] == FORMAT
 
 
 def test_each_invalid_ledger_breaks_its_rule_at_its_commit(tmp_path):
@@ -96,8 +105,9 @@ def test_real_records_of_every_kind_fit_their_schemas(tmp_path):
             record = json.loads(frozen.git("show", blob))
             validators[record["kind"]].validate(record)
             assert not validators[record["kind"]].is_valid({**record, "extra": 1})
-            kinds.add(record["kind"])
+            kinds.add((record["format"], record["kind"]))
         elif shape := by_name.get(path.rpartition("/")[2]):
             for text in frozen.git("show", blob).split("\n"):
                 validators[shape].validate(json.loads(text))
-    assert kinds == set(KINDS) - {"appointment"}  # Format 1 has none.
+    assert {kind for number, kind in kinds if number == 1} == set(KINDS) - {"appointment"}
+    assert {kind for number, kind in kinds if number == 2} == set(KINDS) - {"genesis"}
