@@ -12,7 +12,7 @@ def highest_mean(pairs: Sequence[Pair], alpha: float) -> float:
     """The high end of a two-sided interval. Each group counts as if it were the largest."""
     independent = len(pairs) / max(Counter([pair.group for pair in pairs]).values())
     seen = (1 + math.fsum([pair.best for pair in pairs]) / len(pairs)) / 2
-    if seen >= 1:
+    if seen > 1 - 1e-9:  # No room is left for a root.
         return 1.0
     needed = math.log(2 / alpha) / independent
 
