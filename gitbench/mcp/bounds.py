@@ -30,6 +30,8 @@ def _cut(value: Any, path: str, items: int, characters: int, omitted: dict[str, 
     if not isinstance(value, dict | list):
         return value
     most = _MOST_KEYS if isinstance(value, dict) else items
+    if not path:  # These are the result's own fields, and no table of a user's names.
+        most = len(value)
     if len(value) > most:
         omitted[path] = omitted.get(path, 0) + len(value) - most
     if isinstance(value, list):

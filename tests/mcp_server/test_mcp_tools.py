@@ -87,6 +87,11 @@ def test_a_result_of_any_shape_is_bounded():
     assert bounded({"commit": "abc", "tags": wide}) == {"commit": "abc", "omitted": {"tags": 100}}
 
 
+def test_a_result_keeps_all_its_own_fields():
+    fields = {f"field_{n}": n for n in range(100)}
+    assert bounded(fields) == fields
+
+
 def test_stdout_holds_only_protocol(project):
     client = {"name": "test", "version": "1"}
     hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}
