@@ -91,7 +91,7 @@ class Asked:
             return of_the_other_end(number, self.question)
         if self._asks_change:
             return is_a_level(number)
-        return bool(self._periods) and of_another_time(number, self._periods, self.question)
+        return bool(self._periods) and of_another_time(number, self._periods)
 
     def fits(self, number: re.Match[str]) -> bool:
         """Whether it is of the kind asked for. A sum of money is no percentage, ratio or rank."""

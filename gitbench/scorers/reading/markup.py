@@ -29,6 +29,7 @@ NOT_ASCII = pattern(r"[^\x00-\x7f][^\x00-\x7f]{0,200}")
 _BOLD = pattern(r"\*\*(?<![A-Za-z0-9)]\*\*)(?=\S)([^\n*]{1,300}+)\*\*")
 _MARKUP = pattern(r"[`\\{$\]#_*^]")
 
+DIGIT = pattern(r"\d")
 SENTENCE_END = pattern(r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)[\"')*]{0,3}[ \t]++)")
 """The closing mark of a sentence, and the space after it."""
 

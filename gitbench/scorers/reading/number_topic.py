@@ -3,6 +3,7 @@
 import re
 
 from gitbench.scorers.reading.excerpts import first_sentence
+from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.numerals import MONTHS, numbers_in
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.units import factor, is_unit, smaller_part
@@ -52,7 +53,7 @@ def with_none_as_zero(seen: str, question: str) -> str:
     things = counted_things(question) - {"doe", "have", "were", "will"}
     for none in _NONE.finditer(first_sentence(seen)):
         following = {word.lower().removesuffix("s") for word in none.groups("")}
-        if (none[1] is None or following & things) and not re.search(r"\d", seen[: none.start()]):
+        if (none[1] is None or following & things) and not DIGIT.search(seen, 0, none.start()):
             return f"{seen[: none.start()]} 0{seen[none.end() :]}".lstrip()
     return seen
 
@@ -75,7 +76,7 @@ def is_a_level(number: re.Match[str]) -> bool:
     return bool(_PERIOD_AFTER.match(text, end) and _WAS.search(text, max(start - 7, 0), start))
 
 
-def of_another_time(number: re.Match[str], asked: set[str], question: str) -> bool:
+def of_another_time(number: re.Match[str], asked: set[str]) -> bool:
     """Whether the question is about 2023, and this is 2022's figure or the change since then."""
     text, (start, end) = number.string, number.span()
     if "=" not in text and not any(period in text for period in asked):

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from gitbench.scorers.reading.markup import NOT_ASCII, plain
+from gitbench.scorers.reading.markup import DIGIT, NOT_ASCII, plain
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.plain_answer import answering_sentences
@@ -17,7 +17,6 @@ _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _POINTS_ELSEWHERE = pattern(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
 _SENTENCES = pattern(r"[.,\n]\W*\w")
-_DIGIT = pattern(r"\d")
 _SEVERAL = pattern(" or |d be |ht be |ay be |ossib|uesses|andidates")
 _NAME = r"[A-Z][\w'-]*+(?: [A-Z][\w'-]*+){0,3}"
 _ONLY_NAMES = pattern(
@@ -96,4 +95,4 @@ def _bare(run: str) -> str:
 
 
 def _has_digit(text: str) -> bool:
-    return bool(_DIGIT.search(text))
+    return bool(DIGIT.search(text))

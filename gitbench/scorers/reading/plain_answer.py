@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from gitbench.scorers.reading.excerpts import first_sentence, question_of, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES
-from gitbench.scorers.reading.markup import sentences
+from gitbench.scorers.reading.markup import DIGIT, sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
 
 _LONGEST, _MOST_WORDS = 250, 24
-_DIGIT = pattern(r"\d")
 _LEAD_IN = pattern(r"(?:[A-Z][\w' ]{1,20}!\s+)?(?:(?:As (?:of|far as)|Based on) [^,.]{1,50}, )?")
 _NAME = pattern(r"\*\*[^*\n]{2,60}\*\*|[A-Z][\w'.-]*+(?: (?:[A-Z][\w'.-]*+|(?:van|von|de|da)\b))*")
 _IT_IS = pattern(r"(?:It|That)(?: is|'s| was| would be) (?:by |the )?(?:\*\*)?[A-Z]")
@@ -103,7 +102,7 @@ def _gives_a_place(sentence: str, question: str) -> bool:
 
 def _is_no_name(answer: str) -> bool:
     """A figure or a long phrase is often given after a first sentence that only leads up to it."""
-    return answer.count(" ") > 4 or bool(_DIGIT.search(answer))
+    return answer.count(" ") > 4 or bool(DIGIT.search(answer))
 
 
 def _only_answers(sentence: str, question: str, named: bool) -> bool:

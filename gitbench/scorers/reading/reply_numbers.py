@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gitbench.scorers.reading.asked import Asked, asks_year
 from gitbench.scorers.reading.closing_line import ASIDE
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
-from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.markup import DIGIT, SENTENCE_END, lowered, read
 from gitbench.scorers.reading.number_context import Role, is_asserted, role_of
 from gitbench.scorers.reading.numerals import (
     numbers_in,
@@ -55,7 +55,7 @@ class Numbers:
         self.worked_out: str | None = None
         """The last result of any working that came before this text."""
         text = lowered(self.reading.text)
-        if not text.isascii() and not re.search(r"\d", text):
+        if not text.isascii() and not DIGIT.search(text):
             self.reading = read(text := with_han_numerals_as_digits(text))
         self.text = text
         self.numbers = [number for number in numbers_in(text) if not denied(text, *number.span())]
@@ -73,7 +73,7 @@ class Numbers:
             sentence = self.sentence(number.start())
             role = role_of(number, self.asked, year_asked)
             if role < Role.OTHER_KIND and self.asked.means_another(number):
-                role = max(role, Role.OTHER_KIND)
+                role = Role.OTHER_KIND
             if role < Role.OPERAND and number is not self.numbers[0] and self._remarks(sentence):
                 role = Role.OPERAND
             found.append(Found(number, sentence, role))

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 
 from gitbench.scorers.reading.languages import UNSPACED, month_numbers
+from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.numerals import MONTHS, SCALES, SMALL, numbers_in, value_of
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
@@ -37,7 +38,6 @@ _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
 _ENDING = pattern(r"(?<=.{7})(?:ing|er|ed|al|e)$")
 _ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
 _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
-_DIGIT = pattern(r"\d")
 _ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
 _POSSESSIVE = pattern(r"'s\b")
 _YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
@@ -57,7 +57,7 @@ def spell_alike(text: str) -> str:
         text = _ROMAN_ONE.sub(" 1", text)
     if "." in text[:-1]:
         text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
-    if _DIGIT.search(text):
+    if DIGIT.search(text):
         text = _with_english_dates(_ORDINAL_ENDING.sub("", text))
     parts, done = [], 0
     for number in numbers_in(text):
