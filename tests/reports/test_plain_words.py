@@ -43,11 +43,26 @@ def test_an_attempt_has_the_same_plain_word_everywhere(book, name, heading):
         assert heading in text
 
 
-@pytest.mark.parametrize("name", ["registration", "latest", "sequential", "sealed comparison"])
-def test_no_figure_is_on_another_scale(book, name):
-    view = book.view(name)
+def assert_in_points(view):
     for text in [*texts(view), flat("\n".join(log_lines([view])))]:
         assert "points" in text and FRACTION.findall(text) == []
+
+
+@pytest.mark.parametrize("name", ["registration", "latest", "sealed comparison"])
+def test_no_figure_is_on_another_scale(book, name):
+    assert_in_points(book.view(name))
+
+
+def test_no_figure_of_a_sequential_run_is_on_another_scale(tmp_path):
+    # The order is random. With only two tags, one that draws 7 probes has a bound of 0.59
+    # points, which looks like a fraction. With three, no draw gives a bound under a point.
+    tags = (["even", "sums"], ["odd", "sums"])
+    probes = [probe | {"tags": tags[at % 2]} for at, probe in enumerate(sums(200))]
+    sim = Simulator(tmp_path)
+    sim.register("quick", probes=probes, sequential=True, margin=0.05)
+    view = gitbench.show(sim.compare("quick", lambda _: "0").commit, repo=tmp_path)
+    assert view.findings.n_skipped
+    assert_in_points(view)
 
 
 def test_a_pass_that_is_surely_worse_says_why_it_passes(tmp_path):
