@@ -89,7 +89,7 @@ class CmdRunner(Runner):
         """
         secrets = self.known_secrets()
         words = " ".join(map(publishable, Masker(secrets)(self.command).split()))
-        texts = [text for _, text in named_texts(self.command)]
+        texts = named_texts(self.command)
         hashes = {
             "command_scrypt": slow_hash(words, salt),
             "files_scrypt": slow_hash(digest(*texts), salt) if texts else "",
