@@ -52,7 +52,7 @@ _MADE_UP = re.compile(
     r"|(?<![a-z0-9])(?:your|fake|here(?![a-z0-9]))"
 )
 _TEMPLATE = re.compile(r"[<\[{].*[>\]}]|\$\w+|\$\(.*|%s|%\w+%|%\(.*|[*x.#•…]+", re.IGNORECASE)
-_STOCK_PASSWORD = re.compile(
+STOCK_PASSWORD = re.compile(
     r"(?i)(?:my|the|db|some|user|super|strong|secure)?[_-]?(?:secret)?[_-]?(?:pass(?:word|wd)?|pwd?"
     r"|secret|postgres|root|admin|guest|test|token|bar|user(?:name)?)[_-]?\d{0,4}"
 )
@@ -108,7 +108,7 @@ def _is_real_password(password: str, host: str) -> bool:
         return False
     if _MADE_UP.search(password) or re.fullmatch("[A-Z_]*(PASS|TOKEN|SECRET)[A-Z_]*", password):
         return False
-    return not (_STOCK_PASSWORD.fullmatch(password) and _STOCK_HOST.fullmatch(host))
+    return not (STOCK_PASSWORD.fullmatch(password) and _STOCK_HOST.fullmatch(host))
 
 
 def looks_like_a_key(value: str) -> bool:

@@ -18,6 +18,7 @@ from gitbench.format.reply import Reply
 from gitbench.format.run_info import CAP_NAMES
 from gitbench.http_client import Response
 from gitbench.importers.traffic.capture_file import CapturedCall
+from gitbench.passwords import password_named
 from gitbench.providers.faults import Fault
 from gitbench.providers.loose_json import list_at, map_strings, parse, string_at
 from gitbench.providers.protocols import PROTOCOLS
@@ -99,6 +100,7 @@ def _credentials(raw: RawCall, request: dict[str, Any]) -> Iterator[str]:
     yield from raw.query_secrets
     for name, value in [*raw.request_headers.items(), *request.items()]:
         if isinstance(value, str) and (names_a_secret(name) or name.lower() == "cookie"):
+            yield from password_named(name, value)
             yield from (value, *value.split(), *re.split(r"[\s;,=]+", value))
 
 

@@ -18,6 +18,7 @@ from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sealed_probes import SealedProbes, lines_of
 from gitbench.ledger.unpushed import pushed_test
 from gitbench.notes import Notify, sealed_if
+from gitbench.passwords import holds
 from gitbench.scorers.terminal_output import on_screen
 from gitbench.text import count, listed, one_line
 
@@ -126,7 +127,8 @@ def of_replies(
 ) -> Reasons:
     """Why a finished run is sealed for good.
 
-    `suspects` are its results that `may_hold_credential`, and `secrets` are its known ones.
+    `suspects` are its results that `may_hold_credential`, and `secrets` are its known ones
+    that do not stand in the probes.
     A persona's `system` prompt is its constitution.
     """
     reasons: list[SealReason] = []
@@ -158,7 +160,9 @@ def _credential_in_results(evidence: Evidence, secrets: Collection[str]) -> str 
     for result in (*evidence.results, *evidence.control):
         for kind, value in _credentials(_text_of(result), secrets):
             first_line = value.partition("\n")[0]
-            if value not in in_probes and first_line.encode() not in evidence.probes.canonical:
+            if value in secrets or (
+                value not in in_probes and first_line.encode() not in evidence.probes.canonical
+            ):
                 return f"The result of probe {one_line(result.id, 60)!r} holds {kind}"
             in_probes.add(value)
     return None
@@ -175,7 +179,7 @@ def _text_of(result: Result) -> str:
 
 def _credentials(text: str, secrets: Collection[str]) -> Iterator[tuple[str, str]]:
     yield from find_credentials(text)
-    yield from (("a secret of this run", secret) for secret in secrets if secret in text)
+    yield from (("a secret of this run", secret) for secret in secrets if holds(text, secret))
 
 
 def is_hidden_pass(ledger: Ledger, entry: Entry) -> bool:

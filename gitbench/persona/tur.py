@@ -26,13 +26,14 @@ def wake(command: str) -> Woken:
     """Run the command once: each call of `tur wake` changes Tur's state."""
     from gitbench.providers.command import CmdRunner
     from gitbench.providers.faults import Fault
+    from gitbench.providers.secrets import Masker, secrets_in
 
     try:
         output = CmdRunner(command).run("")  # Not through a Caller, which might run it twice.
     except Fault as fault:
         failed = f"--wake-cmd failed: {fault}. Run it yourself to see why."
-        # What it printed may be the constitution.
-        raise UsageError(SealedText.of(f"{failed}\n{fault.detail}".strip(), failed)) from None
+        detail = Masker(secrets_in(command))(fault.detail)  # It may also be the constitution.
+        raise UsageError(SealedText.of(f"{failed}\n{detail}".strip(), failed)) from None
     output = re.sub(r"\x1b\[[0-9;]*m|\r", "", output)
     banner = re.search(_BANNER, output, re.DOTALL)
     if banner is None:

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote, urlsplit
 
+from gitbench.passwords import Password, passwords_in
+
 _PORTS = {"http": 80, "https": 443}
 
 
@@ -32,7 +34,11 @@ class Endpoint:
 
     def secrets(self) -> list[str]:
         values = [pair.rpartition("=")[2] for pair in self.query.split("&")]
-        return [self.basic, *self.credentials.split(":", 1), *values, *map(unquote, values)]
+        user, _, password = self.credentials.partition(":")
+        found = [self.basic, user, *values, *map(unquote, values)]
+        if password:
+            found += map(Password, (password, self.credentials, self.basic))
+        return [*passwords_in(unquote(self.query)), *found]
 
 
 def parse_url(url: str) -> Endpoint | None:

@@ -10,6 +10,7 @@ from gitbench.errors import UsageError
 from gitbench.format.chat import Message, Tool
 from gitbench.format.reply import Reply
 from gitbench.format.run_info import RunnerInfo, with_plain_cap
+from gitbench.passwords import password_named
 from gitbench.providers.deadline import checked_timeout
 from gitbench.providers.endpoint import parse_url
 from gitbench.providers.identity import digest
@@ -126,7 +127,9 @@ class HttpRunner(Runner):
         named = (v for k, v in self.parameters.items() if isinstance(v, str) and names_a_secret(k))
         values = self._headers.values()
         tokens = (value.split()[-1] for value in values)  # As in `Bearer TOKEN`.
-        return (self._key, *self._url_secrets, *named, *values, *tokens)
+        fields = [*self.parameters.items(), *self._headers.items()]
+        passwords = (p for k, v in fields if isinstance(v, str) for p in password_named(k, v))
+        return (self._key, *self._url_secrets, *named, *values, *tokens, *passwords)
 
     def drop_connections(self) -> None:
         self._transport.drop_connections()

@@ -3,16 +3,14 @@
 import os
 import re
 from collections.abc import Iterable
-from itertools import pairwise, takewhile
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
-from urllib.parse import unquote
 
 from gitbench.credentials import find_credentials
 from gitbench.errors import UsageError
+from gitbench.passwords import MASK, SHORTEST_SECRET, Password, masked, password_named, passwords_in
 
-MASK = "[secret]"
-SHORTEST_SECRET = 12
-"""Masking anything shorter would change honest replies."""
 TOKEN_LENGTH = 20
 OPENAI_ORIGIN = "https://api.openai.com"
 ANTHROPIC_ORIGIN = "https://api.anthropic.com"
@@ -23,7 +21,6 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"""[^\s"'=:;&|?]+""")
-_URL_PASSWORD = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
 _KEY_BODY = re.compile(r"BEGIN[ A-Z]* PRIVATE KEY[ A-Z]*-----(.*?)-----END", re.DOTALL)
 _PLAIN_WORD = re.compile(r"(?![A-Za-z]:/|.*://)[\w.][\w.:/+-]*")
 _URL = re.compile(r"(?<![\w+.-])([A-Za-z][\w+.-]*://)(?:[^\s/]*@)?([^\s/?#]*)\S*")
@@ -68,16 +65,14 @@ def find_key(
 
 def secrets_in(text: str) -> list[str]:
     """What a command or URL marks as secret: `TOKEN=...`, `--api-key ...`, `user:...@`."""
-    found: list[str] = _URL_PASSWORD.findall(text)
     pairs = pairwise(_WORD.findall(text))
-    return found + [value for name, value in pairs if names_a_secret(name)]
+    return [*passwords_in(text), *(value for name, value in pairs if names_a_secret(name))]
 
 
 def secrets_of_variable(name: str, value: str) -> list[str]:
     """Its value if it is named like a key, and the secret parts that a reply may quote alone."""
     found = [value.strip()] if names_a_secret(name) else []
-    for password in _URL_PASSWORD.findall(value):
-        found += [password, unquote(password)]
+    found += password_named(name, value) + passwords_in(value)
     for body in _KEY_BODY.findall(value):
         found += re.findall("[A-Za-z0-9+/=]{16,}", body.replace("\\n", "\n"))
     return found
@@ -87,27 +82,35 @@ def variables_holding(secret: str) -> list[str]:
     return sorted(name for name, v in os.environ.items() if secret in secrets_of_variable(name, v))
 
 
+_of_variable = lru_cache(maxsize=1024)(secrets_of_variable)  # A run makes many Maskers.
+
+
 class Masker:
     """Hides the given secrets, and those of the environment."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        known = {*secrets, *(s for item in os.environ.items() for s in secrets_of_variable(*item))}
-        long_enough = {s for s in map(str.strip, known) if len(s) >= SHORTEST_SECRET}
+        known = [*secrets, *(s for item in os.environ.items() for s in _of_variable(*item))]
+        kept: set[str] = {s for s in known if s and isinstance(s, Password)}
+        kept |= {s for s in map(str.strip, known) if len(s) >= SHORTEST_SECRET}
         # Longest first, as one secret may contain another.
-        self.secrets = sorted(long_enough, key=lambda secret: (-len(secret), secret))
+        self.secrets = sorted(kept, key=lambda secret: (-len(secret), secret))
 
     def __call__(self, text: str) -> str:
         for secret in self.secrets:
-            text = text.replace(secret, MASK)
+            text = masked(text, secret)
         return text
 
 
 def leading_words(command: str) -> str:
     """A command up to its first option, assignment, quote, URL, absolute path or long word."""
     first_line = Masker(secrets_in(command))(command).strip().partition("\n")[0]
-    return " ".join(
-        takewhile(lambda w: len(w) < TOKEN_LENGTH and _PLAIN_WORD.fullmatch(w), first_line.split())
-    )
+    words = []
+    for before, word in pairwise(["", *first_line.split()]):
+        is_plain = len(word) < TOKEN_LENGTH and _PLAIN_WORD.fullmatch(word)
+        if not is_plain or password_named(before, word):
+            break
+        words.append(word)
+    return " ".join(words)
 
 
 def valid_unicode(text: str) -> str:
@@ -123,7 +126,7 @@ def _last_component(path: str) -> str:
 
 def publishable(name: str, secrets: Iterable[str] = ()) -> str:
     """A free-text name with secrets masked, paths cut to their last part and URLs to their host."""
-    name = valid_unicode(Masker(secrets)(name))
+    name = valid_unicode(Masker([*secrets, *passwords_in(name)])(name))
     for found in find_credentials(name):
         name = name.replace(found.value, MASK)
     if _WHOLE_PATH.match(name) and "://" not in name:  # Its folders may have spaces in them.

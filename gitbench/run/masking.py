@@ -14,7 +14,8 @@ from gitbench.errors import CallError
 from gitbench.format.probe import ProbeSet
 from gitbench.format.reply import Reply
 from gitbench.format.results import Score
-from gitbench.providers.secrets import MASK, Masker, variables_holding
+from gitbench.passwords import holds, is_placeholder, masked
+from gitbench.providers.secrets import Masker, variables_holding
 from gitbench.providers.tool_calls import with_strings
 
 _UNQUOTED = "scored before a secret in the reply was masked"
@@ -22,27 +23,27 @@ _UNQUOTED = "scored before a secret in the reply was masked"
 
 class RunSecrets:
     def __init__(self, known: Iterable[str], probes: ProbeSet) -> None:
-        self.known = Masker(known).secrets
+        self.known = [secret for secret in Masker(known).secrets if not is_placeholder(secret)]
         self._probes = probes
         self._in_probes: dict[str, bool] = {}
 
     def _is_secret(self, value: str) -> bool:
         """A value that stands in the probes is no secret of this run."""
         if value not in self._in_probes:
-            stored = jsonio.dumps(value)[1:-1].casefold()
+            stored = jsonio.dumps(value)[1:-1]
             lines = io.BytesIO(self._probes.canonical)  # Folding it whole takes 12 times its size.
-            self._in_probes[value] = any(stored in line.decode().casefold() for line in lines)
+            self._in_probes[value] = any(_stands_in(line.decode(), stored) for line in lines)
         return not self._in_probes[value]
 
     def found_in(self, text: str) -> list[str]:
-        return [value for value in self.known if value in text and self._is_secret(value)]
+        return [value for value in self.known if holds(text, value) and self._is_secret(value)]
 
     def values(self) -> list[str]:
         return [value for value in self.known if self._is_secret(value)]
 
     def mask(self, text: str) -> str:
         for value in self.found_in(text):
-            text = text.replace(value, MASK)
+            text = masked(text, value)
         return text
 
     def masked(self, reply: Reply) -> Reply:
@@ -79,6 +80,10 @@ class RunSecrets:
                     "If it is real, replace it. --allow-errors goes past this probe.",
                 )
         return prompt
+
+
+def _stands_in(line: str, value: str) -> bool:
+    return holds(line, value) or holds(line.casefold(), value.casefold())
 
 
 def without_quotes(score: Score) -> Score:

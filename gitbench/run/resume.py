@@ -6,7 +6,7 @@ from gitbench.errors import UsageError
 from gitbench.format.codec import sha256
 from gitbench.ledger.index import Entry
 from gitbench.options import DEFAULT_MARGIN
-from gitbench.providers.secrets import MASK
+from gitbench.passwords import MASK
 from gitbench.run.checkpoint import UNNAMED_RUNNER, Checkpoint
 from gitbench.run.job import Attempt, Job
 from gitbench.run.journal import Journal
