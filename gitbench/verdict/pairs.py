@@ -34,6 +34,10 @@ def pair_up(probe: Probe, group: int, before: Sequence[Result], after: Sequence[
     return Pair(probe, group, before, after, *extremes(probe, before, after), seen)
 
 
+def n_seen(pairs: Sequence[Pair]) -> int:
+    return sum(pair.seen is not None for pair in pairs)
+
+
 def unit_score(probe: Probe, results: Sequence[Result]) -> float | None:
     """The mean of the answered repeats, on the 0-1 scale."""
     score = results[0].score if len(results) == 1 else mean_of(r.score for r in results)

@@ -27,6 +27,7 @@ def findings_sentence(found: Findings, plan: Plan) -> str:
         plan,
         found.n_run,
         found.n_unanswered,
+        n_answered=found.aggregate_delta.n,
         gates=found.gates,
         n_groups=found.n_groups,
         unchecked_tags=found.unchecked_tags,
@@ -54,6 +55,7 @@ def verdict_sentence(
     n_run: int,
     n_unanswered: int,
     *,
+    n_answered: int | None = None,
     gates: Sequence[Gate] = (),
     unmet_gates: Mapping[GateKind, Verdict] | None = None,
     n_groups: int | None = None,
@@ -64,7 +66,11 @@ def verdict_sentence(
     margin = plan.margin or 0.0
     of_mean = decide((effect.low, effect.high), margin)
     n = gates[0].n or 0 if gates else n_run
-    sentences = [effect_sentence("The mean score", effect, margin, n, plan.alpha)]
+    if not n_unanswered:
+        n_answered = n
+    elif n != n_run:  # The unanswered ones may be among those asked only for another gate.
+        n_answered = None
+    sentences = [effect_sentence("The mean score", effect, margin, n, n_answered, plan.alpha)]
     if gates:
         sentences += _other_gates(gates)
     elif kinds := unmet_kinds(unmet_gates or {}):

@@ -60,16 +60,26 @@ def significance_note(n_pairs: int) -> str | None:
     )
 
 
-def effect_sentence(subject: str, effect: Effect, margin: float, n: int, alpha: float) -> str:
-    """What was seen, how far the truth may be from it, and what that means for the margin."""
+def effect_sentence(
+    subject: str, effect: Effect, margin: float, n: int, answered: int | None, alpha: float
+) -> str:
+    """What was seen, how far the truth may be from it, and what that means for the margin.
+
+    Of the `n` probes, `answered` have a score on both sides. None says that some may not.
+    """
     if not n:
         return f"{subject} was not measured: no probe was counted."
+    if answered == 0:
+        return f"{subject} was not measured: no probe was answered on both sides."
+    probes = count(n, "probe")
+    if answered != n:
+        probes = f"{'what was answered' if answered is None else f'{answered:,}'} of {probes}"
     size = f"{count(in_points(effect.mean, round), 'point')} out of 100"
     seen = f"{'rose' if effect.mean > 0 else 'fell'} by {size}"
     if abs(effect.mean) < 5e-5:
         seen = "did not change" if abs(effect.mean) < 1e-12 else "changed by under 0.01 points"
     return (
-        f"{subject} {seen} on {count(n, 'probe')} ({confidence(alpha)}: {_span(effect)}), "
+        f"{subject} {seen} on {probes} ({confidence(alpha)}: {_span(effect)}), "
         f"{_meaning(effect, margin)}."
     )
 

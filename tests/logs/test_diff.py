@@ -107,6 +107,15 @@ def test_what_a_stopped_run_did_not_reach_is_unanswered(tmp_path, before, header
         gitbench.diff(stopped, stopped)
 
 
+def test_the_sentence_counts_only_the_probes_that_the_mean_is_of(tmp_path):
+    old = inspect_log(tmp_path / "before.eval", RIGHT[:8])
+    run = inspect_run(["I", *RIGHT[:7]], model="new")
+    del run[[name for name in run if name.startswith("samples/")][-1]]
+    found = gitbench.diff(old, write_archive(tmp_path / "after.eval", run))
+    for sentence in (found.sentence, found.gates[0].reason):
+        assert "fell by 14.3 points out of 100 on 7 of 8 probes" in sentence
+
+
 def test_a_really_cancelled_run_gives_no_pass():
     found = gitbench.diff(INSPECT / "old.eval", INSPECT / "cancelled.eval", margin=0.6)
     assert (found.verdict, found.n_unanswered, found.flips) == ("inconclusive", 4, [])

@@ -9,7 +9,7 @@ from gitbench.verdict.decide import decide
 from gitbench.verdict.gates.base import GateRule, Outcome
 from gitbench.verdict.gates.floor import floor_problem
 from gitbench.verdict.mean_test import MeanTest
-from gitbench.verdict.pairs import Pair
+from gitbench.verdict.pairs import Pair, n_seen
 from gitbench.verdict.study import Study
 from gitbench.verdict.wording import effect_sentence, quoted
 
@@ -47,7 +47,8 @@ class GuardedTagGate(GateRule):
 def tag_gate(tag: str, pairs: Sequence[Pair], effect: Effect, margin: float, alpha: float) -> Gate:
     """What an interval says of a tag."""
     verdict = decide((effect.low, effect.high), margin)
-    reason = effect_sentence(f"The tag {quoted(tag)}", effect, margin, len(pairs), alpha)
+    subject = f"The tag {quoted(tag)}"
+    reason = effect_sentence(subject, effect, margin, len(pairs), n_seen(pairs), alpha)
     if why := floor_problem(pairs, effect, margin):
         verdict = "inconclusive"
         reason = f"On the tag {quoted(tag)} the baseline {why}, so no model could be shown to hold."

@@ -6,7 +6,7 @@ from gitbench.format.figures import Gate
 from gitbench.verdict.decide import decide
 from gitbench.verdict.gates.base import GateRule, Outcome
 from gitbench.verdict.mean_test import MeanTest
-from gitbench.verdict.pairs import Pair
+from gitbench.verdict.pairs import Pair, n_seen
 from gitbench.verdict.study import Study
 from gitbench.verdict.wording import effect_sentence
 
@@ -28,6 +28,7 @@ class MeanGate(GateRule):
     def judge(self, earlier: Sequence[Gate]) -> Outcome:
         effect, margin, n = self._test.effect(), self.study.margin, len(self._test.pairs)
         verdict = decide((effect.low, effect.high), margin)
-        reason = effect_sentence("The mean score", effect, margin, n, self.study.plan.alpha)
+        answered, alpha = n_seen(self._test.pairs), self.study.plan.alpha
+        reason = effect_sentence("The mean score", effect, margin, n, answered, alpha)
         gate = Gate(name="mean", verdict=verdict, reason=reason, effect=effect, margin=margin, n=n)
         return Outcome([gate], {"effect": effect})
