@@ -36,6 +36,11 @@ class Measurement:
         self._context = context
         return self._sampler.step(self._attempt, answers)
 
+    def follow(self, earlier: "Measurement") -> None:
+        """A run that only ran out of rounds goes on in the next tool call, as the same part."""
+        asked = [each.given.model_dump(exclude={"resume"}) for each in (earlier, self)]
+        self._sampler.under_way = earlier._sampler.out_of_rounds and asked[0] == asked[1]
+
     def stop(self) -> None:
         """End the run at its next reply. What it has stays in the journal."""
         self._sampler.stop()

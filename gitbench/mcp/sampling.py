@@ -123,7 +123,8 @@ class Sampler(ABC):
         hello = context.session.client_params
         self.client = one_line(publishable(hello.client_info.name), 100) if hello else None
         self.under_way = False
-        """This tool call has run the command before, so a resume is no interruption."""
+        """The command has run before and was not interrupted, so a resume is no new part."""
+        self.out_of_rounds = False
         self.stopped = threading.Event()
         self._context, self._resume, self._allow_errors = context, resume, allow_errors
         self._deadlines: set[Deadline] = set()
@@ -221,6 +222,7 @@ class _InRounds(Sampler):
                 raise
         self._rounds += 1
         if self._rounds > ROUNDS:
+            self.out_of_rounds = True
             raise UnansweredError(
                 f"The run is unfinished after the {ROUNDS} rounds of Sampling that one tool call "
                 "may take. Its answers are kept: call this tool again with the same arguments and "

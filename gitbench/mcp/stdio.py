@@ -82,6 +82,7 @@ class _Router:
         self._setup = setup
         self._waiting: dict[str, Measurement] = {}
         """Calls between two rounds, by the state that the client hands back."""
+        self._latest: Measurement | None = None
         self.measuring = threading.Lock()
         """One run at a time, so that a cancelled one has let go of its journal before a resume."""
 
@@ -138,7 +139,10 @@ class _Router:
 
     def _measurement(self, context: Context, given: Measure, state: str | None) -> Measurement:
         if state is None:
-            return Measurement(self._setup, given, context)
+            earlier, self._latest = self._latest, Measurement(self._setup, given, context)
+            if earlier:
+                self._latest.follow(earlier)
+            return self._latest
         measurement = self._waiting.pop(state, None)
         if measurement is None or measurement.given != given:
             raise UsageError(

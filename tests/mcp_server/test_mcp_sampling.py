@@ -127,8 +127,18 @@ async def test_a_conversation_longer_than_the_rounds_continues_with_resume(proje
         assert [run.replies for run in status(repo=project).unfinished] == [10]
         found = await agent.call("register", label="a", resume=True)
     assert (found["aggregate"]["mean"], found["abandoned"]) == (1, 0)
-    assert [part["replies"] for part in found["parts"]] == [10, 2]
+    assert [part["replies"] for part in found["parts"]] == [12]
+    assert "resumed" not in project.says("log").lower()
     assert [len(request.messages) for request in host.requests] == list(range(1, 24, 2))
+
+
+async def test_a_run_that_another_server_continues_is_resumed(project):
+    project.write_probes(conversation(11))
+    async with connect(project, CURRENT, host=HostModel()) as agent:
+        assert "`resume` true" in await agent.error("register", label="a")
+    async with connect(project, CURRENT, host=HostModel()) as agent:
+        found = await agent.call("register", label="a", resume=True)
+    assert [part["replies"] for part in found["parts"]] == [10, 2]
 
 
 async def test_a_declined_round_leaves_the_journal_unlocked(project):
