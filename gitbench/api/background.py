@@ -12,6 +12,7 @@ from gitbench.format.headline import ATTEMPTS
 from gitbench.format.measurements import Baseline, Earlier
 from gitbench.format.model import Model
 from gitbench.format.settings import Change
+from gitbench.ledger.checked import is_confirmed
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.verdict.decide import PASSES
@@ -79,7 +80,8 @@ def _outcomes(ledger: Ledger, baseline: Entry) -> tuple[Counter[str], int]:
             outcomes[attempt.outcome or "unreadable here"] += 1
             outcomes["abandoned"] += attempt.abandoned
         passes = (attempt for attempt in attempts if attempt.outcome in PASSES)
-        known[key] = +outcomes, sum(not ledger.is_confirmed(attempt) for attempt in passes)
+        unchecked = sum(not is_confirmed(each.outcome, ledger.checked(each)) for each in passes)
+        known[key] = +outcomes, unchecked
     return known[key]
 
 

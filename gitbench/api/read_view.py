@@ -12,6 +12,7 @@ from gitbench.format.measurements import (
     Measured,
 )
 from gitbench.format.newer import NewerRecord
+from gitbench.ledger.checked import Note
 from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.sshsig import fingerprint
@@ -60,8 +61,7 @@ def view_of(
         fidelity_before=first.fidelity if first else None,
         registered_at=registered.timestamp if against else None,
         kept_from=source.name if source else None,
-        checked=audited is not None,
-        moved_to=audited.moved_to if audited else None,
+        note=Note(scorers={}, today=audited.moved_to) if audited else None,
     )
 
 
@@ -76,7 +76,7 @@ def read_view(ledger: Ledger, entry: Entry, *, evidence: bool) -> View:
         return _newer_view(ledger, entry, record, newer or "it cannot be read here")
     view = view_of(ledger, entry, record, audited)
     if view.is_unchecked and (note := ledger.checked(entry)):
-        return replace(view, checked=not note.broken, broken=note.broken, moved_to=note.today)
+        return replace(view, note=note)
     return view
 
 

@@ -11,6 +11,7 @@ from gitbench.format.measurements import Registration
 from gitbench.format.model import Model
 from gitbench.importers.probe_file import load_probes
 from gitbench.ledger import hook
+from gitbench.ledger.checked import is_confirmed
 from gitbench.ledger.index import Entry
 from gitbench.ledger.keys import existing_signer
 from gitbench.ledger.ledger import Ledger, Repo
@@ -113,6 +114,7 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
         view = _newest_attempt(ledger, entry)
         headline = view.headline if view else None
         outcome = (headline.verdict or "refused") if headline else "unreadable"
+        note = ledger.checked(ledger.index[view.commit]) if view else None
         return OpenRegistration(
             commit=entry.commit,
             label=entry.name,
@@ -120,7 +122,7 @@ def _registrations(ledger: Ledger, entries: list[Entry]) -> list[OpenRegistratio
             probes=state(entry),
             newest=outcome if view else None,
             newest_model=headline.substrate if headline else None,
-            newest_checked=bool(view and ledger.is_confirmed(ledger.index[view.commit])),
+            newest_checked=is_confirmed(outcome, note),
             newest_today=view.today if view else None,
         )
 

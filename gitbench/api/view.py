@@ -23,6 +23,7 @@ from gitbench.format.origin import Origin
 from gitbench.format.run_info import Cost
 from gitbench.format.settings import Change, changed_settings
 from gitbench.format.summary import summarise
+from gitbench.ledger.checked import Note, is_confirmed
 from gitbench.ledger.index import NEWER
 from gitbench.ledger.verify.audit import Audited
 from gitbench.persona.predictions import Tested
@@ -72,23 +73,28 @@ class View:
     """Its place among the attempts. Jobs that raced signed the same number."""
     kept_from: str | None = None
     """The name of the record that this one's replies were kept from."""
-    checked: bool = False
-    """This clone has worked its scores and figures out. Otherwise they are its signer's word."""
-    broken: bool = False
-    """This clone has tried to, and the record does not verify."""
-    moved_to: str | None = None
-    """What today's scorers give, where this clone has found that they move any score."""
+    note: Note | None = None
+    """What this clone found when it audited the record, if it has."""
+
+    @property
+    def checked(self) -> bool:
+        """This clone has worked its scores and figures out, so they are not its signer's word."""
+        return self.note is not None and not self.note.broken
+
+    @property
+    def broken(self) -> bool:
+        """This clone has tried to, and the record does not verify."""
+        return self.note is not None and self.note.broken
+
+    @property
+    def moved_to(self) -> str | None:
+        """What today's scorers give, where this clone has found that they move any score."""
+        return self.note.today if self.note else None
 
     @property
     def is_unchecked(self) -> bool:
         """It states figures that this clone has not worked out."""
         return self.headline is not None and self.kind != "refusal" and not self.checked
-
-    @property
-    def is_confirmed(self) -> bool:
-        """This clone has worked it out, and today's scorers give any verdict that it has."""
-        signed = self.headline.verdict if self.headline else None
-        return self.checked and (signed is None or self.moved_to in (None, signed))
 
     @property
     def today(self) -> str | None:
@@ -189,11 +195,12 @@ class View:
     def brief(self) -> dict[str, Any]:
         """As `log --json` lists it."""
         keys = ("commit", "kind", "signer", "summary", "sealed", "late", "closed", "attempts")
+        scored = self.headline if self.kind != "refusal" else None
         return {
             **as_json(self.headline or self.record),
             **{key: getattr(self, key) for key in keys},
             "timestamp": self.record.timestamp,
-            "checked": self.is_confirmed if self.headline and self.kind != "refusal" else None,
+            "checked": is_confirmed(scored.verdict, self.note) if scored else None,
             "today": self.today,
             "attempt_number": self.attempt,
             "repeated": list(map(as_json, self.repeated)),

@@ -35,6 +35,13 @@ class Note(Model):
     """It failed its last audit. That is only shown: the next audit starts afresh."""
 
 
+def is_confirmed(signed: str | None, note: Note | None) -> bool:
+    """Whether this clone has worked a record out, and today's scorers give any verdict it has."""
+    if note is None or note.broken:
+        return False
+    return signed is None or note.today in (None, signed)
+
+
 def todays_versions(names: Iterable[str]) -> dict[str, int]:
     return {name: scorer_class(name).version for name in names if name in SCORERS}
 

@@ -100,11 +100,6 @@ class Lookup:
             return None
         return self.checker.checked.recall(entry.commit, entry.sha256)
 
-    def is_confirmed(self, attempt: Entry) -> bool:
-        """Whether this clone has worked its verdict out, and today's scorers give the same."""
-        note = self.checked(attempt)
-        return note is not None and not note.broken and note.today in (None, attempt.outcome)
-
     def is_late(self, entry: Entry) -> bool:
         return authority.is_late(self.index, entry, self.head)
 
