@@ -63,7 +63,7 @@ def test_a_scorer_with_its_own_range_gives_one_drop(tmp_path):
 @given(strategies.lists(strategies.floats(-1, 1), min_size=3, max_size=3).map(sorted))
 def test_an_interval_has_the_numbers_of_the_verdicts_sentence(ends):
     effect = Effect(low=ends[0], mean=ends[1], high=ends[2])
-    sentence = effect_sentence("It", effect, 0, 10, 0.05).partition("confidence:")[2]
+    sentence = effect_sentence("It", effect, 0, 10, 10, 0.05).partition("confidence:")[2]
     numbers = [sorted(re.findall(r"\d[\d.]*", t)) for t in (points.span(effect), sentence)]
     assert numbers[0] == numbers[1]
 
