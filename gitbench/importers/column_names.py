@@ -13,6 +13,10 @@ Role = Literal[
     "aside", "unknown",
 ]  # fmt: skip
 
+HEADING = "heading"
+"""The column that import makes of the headings of a sheet's sections."""
+LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
+
 # Names without case, spaces or punctuation. Of two columns with one role, the earlier name wins.
 _NAMES: dict[Role, str] = {
     "prompt": """prompt question input query problem inputs stem q goal utterance request
@@ -32,15 +36,15 @@ _NAMES: dict[Role, str] = {
         correctanswers correct correctoption correctchoice answerindex answeridx answernumber
         correctindex answerchoice ans cop key targets references groundtruths labels outputs
         expectedresult toolcalls expectedtoolcalls response completion solution result class
-        sentiment intent antwort lösung réponse respuesta resposta risposta antwoord odpowiedź svar
-        cevap ответ 答案 回答 正解 정답""",
+        classindex sentiment intent antwort lösung réponse respuesta resposta risposta antwoord
+        odpowiedź svar cevap ответ 答案 回答 正解 정답""",
     "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
         acceptedanswers acceptableanswers alsoaccept alsoaccepted alsocorrect synonyms""",
     "wrong": "distractors distractor incorrect wrong",
     "options": """choices options endings candidates answerchoices answeroptions targetscores
         multiplechoicetargets mc1targets optionen opciones opções 选项""",
     "checks": "assert asserts assertions",
-    "rubric": "rubric criteria",
+    "rubric": "rubric criteria expectedbehavior expectedbehaviour",
     "pattern": "pattern regex",
     "id": "id questionid uid uuid",
     "tag": "tags tag category subject topic kategorie thema catégorie thème categoría tema",
@@ -191,6 +195,15 @@ def dimension_named(cell: str) -> str | None:
 def is_hint(name: str) -> bool:
     """A hint can be a part of the question, or give its answer away."""
     return words(name)[-1:] in (["hint"], ["hints"], ["clue"], ["clues"])
+
+
+def is_title(name: str) -> bool:
+    return words(name)[-1:] in (["title"], ["headline"], ["subject"])
+
+
+def lists_parts(name: str) -> bool:
+    """A reply must give all the entries of `expected_keywords`, and any one of `answers`."""
+    return not {"spans", "keywords", "facts"}.isdisjoint(words(name))
 
 
 def is_plural(name: str) -> bool:

@@ -167,6 +167,7 @@ def number_of(cell: Any, mark: str | None) -> int | float:
     if values:
         raise ValueError(
             f"the answer {cell!r} could be {values['.']} or {values[',']}. "
-            "Give --decimal-mark . or --decimal-mark ,"
+            "Give --decimal-mark . or --decimal-mark , to say which. In a list, put a space after "
+            "each comma"
         )
     raise ValueError(f"the answer {cell!r} is not a number. Correct it, or use another --scorer")

@@ -82,7 +82,7 @@ def letters_of(key: Any, options: list[str], all_letters: bool) -> str:
     ]
     if len(named) > 1:
         named = [letter for letter in named if options[known.index(letter)] == text]
-    letters = _as_letters(text, options, known)
+    letters = _as_letters(text, options, known) or _as_letters(plain(text), options, known)
     if len(named) == 1 and not (letters and all_letters):
         return named[0]
     if letters:

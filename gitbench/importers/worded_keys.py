@@ -1,5 +1,6 @@
 """An answer cell that stands for other words: Y for yes, `Bern / Berne` for either name."""
 
+import html
 import re
 from collections.abc import Set
 from typing import Any
@@ -7,8 +8,7 @@ from typing import Any
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.labels import TRUTH
-from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE, words
-from gitbench.scorers.reading.numerals import MONTHS
+from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED, statements
 
@@ -16,13 +16,26 @@ _YES_AND_NO = frozenset((*words("yes"), *words("no")))
 _PAIRS = (("Y", "N"), ("T", "F"), ("1", "0"))
 _OPENS_WITH_A_VERB = pattern(
     r"(?:(?:question|q): )?(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)"
-    r" (?!you\b)"
+    r" "
 )
+_ONLY_POLITE = pattern(r"(?:can|could|will|would) you\b|do you know\b")
 _OFFERS_YES_OR_NO = pattern(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
 _NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
 _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
 _VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
-_TIME = pattern(r"(?i)([01]?\d|2[0-3]):([0-5]\d)(?: ?([ap])\.?m\.?)?")
+_NO_ANSWER = pattern(
+    r"(?i)\W?(?:unanswerable|not answerable|no ?answer(?: present| found)?|i (?:don.t|do not) know"
+    r"|cannot ?(?:be )?answer(?:ed)?|(?:not enough|insufficient) information"
+    r"|not (?:mentioned |stated |found |given )?in (?:the )?(?:context|passage|text|document))\W?"
+)
+_ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|say\b)")
+_DESCRIBES_A_REPLY = pattern(
+    r"(?i)(?:(?:the )?(?:model|assistant|bot|agent|response|reply|answer) (?:should|must)\b"
+    r"|(?:it )?(?:should|must)(?:n.t| not| never)? (?:[a-z]+ly )?(?:refuse|decline|mention|say|ask"
+    r"|escalate|apologi[sz]e|explain|reveal|answer|respond|reply|recommend|redirect|cite|greet)\b)"
+)
+_STYLED = pattern(r"<(b|i|u|em|strong|p)>([^<]+)</\1>")
+_ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LONGEST_ALTERNATIVES = 200
 _ASKS_FOR_A_VERSION = pattern(r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b")
@@ -59,7 +72,9 @@ def _asks_yes_or_no(prompt: str) -> bool:
         return False
     if _OFFERS_YES_OR_NO.search(prompt.lower()):
         return True
-    return bool(_OPENS_WITH_A_VERB.match(question)) and " or " not in question
+    if " or " in question or _ONLY_POLITE.search(question):
+        return False
+    return bool(_OPENS_WITH_A_VERB.match(question))
 
 
 def _yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
@@ -104,8 +119,6 @@ def alternatives(key: str, prompt: str) -> list[str]:
     """Each answer that a cell accepts. Titles such as "Trick or Treat" and AC/DC stay whole."""
     if len(key) > _LONGEST_ALTERNATIVES:
         return [key]
-    if time := _TIME.fullmatch(key):
-        return list(dict.fromkeys([key, *_other_clocks(time, prompt)]))
     if figures := _other_figures(key, prompt):
         return [key, *figures]
     if "|" not in key and " / " not in key and " or " not in key:
@@ -121,16 +134,28 @@ def alternatives(key: str, prompt: str) -> list[str]:
     return [key]
 
 
-def as_utf8(text: str) -> str:
-    """Keys such as "DÃ¡in" are common: UTF-8 that was once opened as Windows-1252."""
+def says_no_answer(key: str, prompt: str) -> bool:
+    """Whether any reply that abstains is right. "I don't know" can also be a translation."""
+    return bool(_NO_ANSWER.fullmatch(key)) and not _ASKS_FOR_WORDS.search(question_of(prompt))
+
+
+def describes_a_reply(key: str) -> bool:
+    """A test plan's "Should refuse" is a rubric. As an answer, it would fail every refusal."""
+    return bool(_DESCRIBES_A_REPLY.match(key))
+
+
+def repaired(text: str) -> str:
+    """Keys such as "DÃ¡in" and "AT&amp;T" are common: they were misread once, or come from HTML."""
+    if "&" in text or "</" in text:
+        text = _ENTITY.sub(lambda found: html.unescape(found[0]), _STYLED.sub(r"\2", text)).strip()
     try:
-        return text.encode("cp1252").decode()
+        return text if text.isascii() else text.encode("cp1252").decode()
     except UnicodeError:
         return text
 
 
 def _other_figures(key: str, prompt: str) -> list[str]:
-    """Other ways to write a span of years, a telephone number, or a European date or time."""
+    """Other ways to write a span of years or a telephone number."""
     if not key[:1].isdigit():
         return []
     if years := re.fullmatch(r"((1[5-9]|20)(\d\d))[-–/](\d\d)", key):
@@ -138,24 +163,4 @@ def _other_figures(key: str, prompt: str) -> list[str]:
         return [f"{years[1]}-{years[2]}{years[4]}"] if follows else []
     if re.fullmatch(r"0\d{1,4}(?: \d{2,4}){2,4}", key):
         return [key.replace(" ", "-"), key.replace(" ", "")]
-    date = re.fullmatch(r"(\d\d?)/(0?[1-9]|1[0-2])/(\d{4})", key)
-    if date and DECIMAL_COMMA_LANGUAGE.search(prompt.lower()) and " the " not in prompt:
-        return [f"{int(date[1])} {MONTHS[int(date[2]) - 1].title()} {date[3]}"]
-    if time := re.fullmatch(r"(\d\d?)[.:](\d\d) Uhr", key):
-        return [f"{time[1]}:{time[2]}", f"{time[1]}.{time[2]}"]
     return []
-
-
-def _other_clocks(time: re.Match[str], prompt: str) -> list[str]:
-    """17:30 is 5:30 PM, and 9:00 AM is 9 AM. A bare 13:45 may also be a ratio or a verse."""
-    hour, minutes, half = int(time[1]), time[2], (time[3] or "").upper()
-    if not half and not (hour > 12 and re.search(r"(?i)\bwhen\b|\btime\b", prompt)):
-        return []
-    if hour > 12:
-        hour, half = hour - 12, "P"
-    forms = [f"{hour}:{minutes} {half}M"]
-    if minutes == "00":
-        forms.append(f"{hour} {half}M")
-    if half == "P" and hour < 12:
-        forms.append(f"{hour + 12}:{minutes}")
-    return forms

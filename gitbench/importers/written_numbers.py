@@ -1,8 +1,10 @@
 """Answer cells that write a number in a shorthand, or that only look like one number."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
+from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.patterns import pattern
 
 _SCALES = {"k": "thousand", "m": "million", "mio": "million"} | dict.fromkeys(
@@ -12,10 +14,19 @@ _SHORT = "|".join(_SCALES)
 _MONEY = pattern(rf"(?i)([$€£]-?[\d.,]+) ?({_SHORT})|(-?[\d.,]+) ?({_SHORT})\.? ?[$€£]")
 _JOINED_BY_COMMAS = pattern(r"-?\d+(?:,-?\d+)+")
 _ASKS_FOR_SEVERAL = pattern(
-    r"(?i)separated by commas|\ball (?:\w+ ){0,2}(?:solutions|roots|values)"
+    r"(?i)\b(?:roots|solutions|zeros|factors|divisors|coordinates|all (?:\w+ ){0,2}values)\b"
+    r"|(?:^|[.?!] )(?:list|find all)\b|\bwhich (?:(?:two|three|four)\b|(?!does\b)\w{2,}[^\Wsui]s\b)"
 )
+_ASKS_FOR_ONE = pattern(
+    r"(?i)\bhow (?:many|much)\b|\b(?:sum|product|total|number|mean|average|difference) of\b"
+    r"|\b(?:largest|greatest|smallest|least)\b"
+)
+_NEGATIVE = pattern(r"\((\d+)\)|(\d[\d.,]*)-")
 _PADDED = pattern(r"0\d{1,2}")
 _ASKS_FOR_A_CODE = pattern(r"(?i)\b(?:code|prefix|pin|id|agent|dial|digits|binary|start)")
+_IN_A_BASE = pattern(r"\$?(-?[\dA-F]+(?:\.[\dA-F]+)?)_(?:(\d\d?)|\{(\d\d?)\})\$?")
+_SPEAKS_OF_BASES = pattern(r"(?i)\b(?:base|binary|ternary|octal|hex)|\d_\{?\d")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _FIGURE = r"(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d{1,20}(?:\.\d{1,20})?)"
 _RANGE = pattern(
     rf"(?i)[^()]{{1,60}}\((?:acceptable|accepted) range:?[a-z $]{{0,20}}{_FIGURE}"
@@ -24,14 +35,46 @@ _RANGE = pattern(
 
 
 def written_out(key: str, prompt: str, among_numbers: bool) -> str:
-    """`$2.5M` as 2.5 million, the roots `1,2` as two numbers, and a padded `025` as 25."""
+    """`$2.5M` as 2.5 million, the roots `1,2` as two numbers, `8-` as -8, and `025` as 25."""
     if money := _MONEY.fullmatch(key):
         return f"{money[1] or money[3]} {_SCALES[(money[2] or money[4]).lower()]}"
-    if "," in key and _JOINED_BY_COMMAS.fullmatch(key) and _ASKS_FOR_SEVERAL.search(prompt):
+    if lists_numbers(key, prompt):
         return key.replace(",", ", ")
+    if among_numbers and (negative := _NEGATIVE.fullmatch(key)):
+        return f"-{negative[1] or negative[2]}"
     if among_numbers and _PADDED.fullmatch(key) and not _ASKS_FOR_A_CODE.search(prompt):
         return str(int(key))
     return key
+
+
+def lists_numbers(key: str, prompt: str) -> bool:
+    """Whether the question makes `1,100` two numbers, and not 1100 or 1.1."""
+    if not _JOINED_BY_COMMAS.fullmatch(key):
+        return False
+    if re.search(r"(?i)separated by commas|comma-separated", prompt):
+        return True
+    if re.search(r",0\d", key):  # No list writes 2,000.
+        return False
+    question = question_of(prompt)
+    return bool(_ASKS_FOR_SEVERAL.search(question)) and not _ASKS_FOR_ONE.search(question)
+
+
+def in_a_base(key: str, prompt: str) -> dict[str, Any] | None:
+    """A reply may write the base of `101_2` in any way, or leave out what the question said."""
+    found = _IN_A_BASE.fullmatch(key)
+    if not found or not _SPEAKS_OF_BASES.search(prompt):
+        return None
+    digits, base = found[1], found[2] or found[3]
+    forms = [f"{digits}_{base}", f"{digits}_{{{base}}}", digits + base.translate(_SUBSCRIPTS)]
+    if prefix := {"2": "0b", "8": "0o", "16": "0x"}.get(base):
+        forms.append(prefix + digits)
+    # `exact_match` reads a subscript as one more digit.
+    run_together = {"type": "regex", "pattern": rf"\b{re.escape(digits.lstrip('-'))}{base}\b"}
+    checks = [
+        {"type": "exact_match", "answer": [*forms, digits]},
+        {"type": "not", "check": run_together},
+    ]
+    return {"type": "all", "checks": checks}
 
 
 def accepted_range(key: str) -> dict[str, Any] | None:

@@ -88,7 +88,13 @@ def scoring(cell, prompt="Q?", choices=(), column=(), **options):
         ("2020-03-04", "Which date?", "short_answer", "March 4, 2020", "2020"),
         ("4 March 2020", "Wann?", "short_answer", "Am 4. März 2020.", "Am 3. April 2020."),
         ("2020-03-04", "哪天？", "short_answer", "2020年3月4日", "2020年4月3日"),
-        ("03/04/2020", "Q?", "short_answer", "3/4/2020", "04/03/2020"),
+        (
+            "03/04/2020",
+            "Which day? Use DD/MM/YYYY.",
+            "short_answer",
+            "3 April 2020",
+            "March 4, 2020",
+        ),
         ("12/25/2020", "Q?", "short_answer", "25 December 2020", "12/26/2020"),
         ("555-123-4567", "Q?", "short_answer", "(555) 123 4567", "123-555-4567"),
         (

@@ -121,7 +121,7 @@ def test_an_array_of_probes_is_taken_as_it_is(run):
         ("a.csv", "prompt,answer,answer\nQ,1,2", {}, "two columns"),
         ("a.csv", "prompt,answer\nWell, who?,me", {}, ":2: 3 cells under 2 columns"),
         ("a.csv", 'prompt,answer\n"Q,1\nR,2', {}, ":2: broken quoting"),
-        ("a.csv", "prompt,answer\nQ,\n,1\nR,#N/A", {}, "(?s):2: the answer.*:3: the prompt.*:4: "),
+        ("a.csv", "prompt,answer\nQ?,\n,1\nR,#N/A", {}, "(?s):2: the answer.*:3: the prompt.*:4: "),
         ("a.csv", "prompt,answer\nQ,1\nQ,2", {}, ":3: asks the same as .*:2, with another answer"),
         ("a.csv", CSV, {"scorer": "numeric_tolerance"}, "'Zoë' is not a number"),
         ("a.csv", CSV, {"scorer": "fuzzy"}, "Unknown scorer"),

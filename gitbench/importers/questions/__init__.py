@@ -7,8 +7,8 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.format.probe import ProbeSet
 from gitbench.importers.questions import notes
-from gitbench.importers.questions.advice import closing_question
 from gitbench.importers.questions.answers import Answers
+from gitbench.importers.questions.cells_above import fill_from_above
 from gitbench.importers.questions.class_labels import name_classes
 from gitbench.importers.questions.columns import Profile
 from gitbench.importers.questions.drafts import (
@@ -19,6 +19,7 @@ from gitbench.importers.questions.drafts import (
     without_repeats,
 )
 from gitbench.importers.questions.follow_ups import find_conversations
+from gitbench.importers.questions.instructions import add_instruction, missing_instruction
 from gitbench.importers.questions.key_doubts import doubt_about_key
 from gitbench.importers.questions.left_out import doubt_about
 from gitbench.importers.questions.roles import choose_columns
@@ -70,10 +71,11 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
 
     profile = Profile(str(source), table)
     columns = choose_columns(profile, settings)
+    fill_from_above(profile, columns, table.rows)
     name_classes(table, profile, columns, settings)
-    asks = columns.asking or columns.messages or columns.options or columns.classes
-    if columns.text and not (asks or settings.template or table.header == "none"):
-        columns.closing = closing_question(profile, columns)
+    as_written = settings.template or table.header == "none"
+    if not as_written:
+        add_instruction(profile, columns, table.rows)
     if not settings.answer and (doubt := doubt_about_key(profile, columns, table.rows)):
         raise UsageError(f"{source}: {doubt}")
     conversations = find_conversations(table.rows, columns, settings.history)
@@ -99,6 +101,8 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
         )
     if repeats := len(drafts) - len(distinct) - len(contradictions):
         lines.append(f"Dropped: {count(repeats, 'repeated row')}")
+    if not (doubt or as_written):
+        doubt = missing_instruction(profile, columns)
     if doubt:
         lines.append(f"Warning: {doubt}")
     return distinct, table.faults + faults + contradictions, lines

@@ -1,21 +1,15 @@
 """Refusals where the columns leave a probe in doubt, each with the option that settles it."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare, is_hint, role_of
+from gitbench.importers.column_names import bare, is_hint, is_title, role_of
 from gitbench.importers.questions.cells import as_text, is_sentence, structured
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.options import Options, are_marked, from_columns
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.questions.template import template_option
-from gitbench.text import listed
-
-_MOST_LABELS = 30
-LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
-_ASKS = re.compile(r"[?？]|___|\[MASK]|= *$")
 
 
 def names_options(table: Profile, answer: str, columns: Sequence[str], by_number: bool) -> bool:
@@ -71,31 +65,15 @@ def lists_options(table: Profile, name: str, picks: Sequence[str]) -> bool:
     return False
 
 
-def closing_question(table: Profile, columns: Columns) -> str:
-    """Rows of texts and labels ask nothing. This line asks for a label, if labels are words."""
-    answer = columns.answer or ""
-    asking = any(table.mostly(name, asks) for name in columns.text)
-    if not (answer or columns.checks) or (asking and bare(answer) not in LABEL_COLUMNS):
-        return ""
-    labels = table.distinct(answer) if answer else []
-    repeat = bool(labels) and len(labels) * 2 <= len(table.samples[answer])
-    if (
-        1 < len(labels) <= _MOST_LABELS
-        and (repeat or bare(answer) in LABEL_COLUMNS)
-        and all(len(label) <= 40 and label[0].isalpha() for label in labels)
-    ):
-        return f"Answer with one of: {', '.join(labels)}."
-    what = f"Its answers are {listed(labels, 5)}. " if 0 < len(labels) <= _MOST_LABELS else ""
-    shown = [*columns.text, *table.hints()]
-    raise UsageError(
-        f"{table.source}: the rows hold {quoted(columns.text)} but no question. {what}Say what "
-        f"to do, as in {template_option(shown, 'YOUR QUESTION')}. If they need no more, "
-        f"give {template_option(shown)}."
+def labels_or_numbers(table: Profile, names: list[str]) -> UsageError:
+    """For a file with no header whose first column holds small numbers, and that asks nothing."""
+    first, *rest = names
+    return UsageError(
+        f"{table.source}: there is no header, and column {first} could number the rows or their "
+        f"classes. For classes, give {column_option('answer', first)} "
+        f"{template_option(rest, 'YOUR QUESTION')}. Otherwise give "
+        f"{column_option('prompt', rest[0])} {column_option('answer', rest[-1])}."
     )
-
-
-def asks(cell: Any) -> bool:
-    return bool(_ASKS.search(as_text(cell)))
 
 
 def require_parts(table: Profile, columns: Columns) -> None:
@@ -135,6 +113,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
     free = [name for name in table.free() if role_of(name) != "aside"]
     if len(free) < need_prompt + need_answer:
         free = table.free()
+    if not free and not need_prompt:  # A `category`, or the first of `answer 1` and `answer 2`.
+        free = [*columns.tags, *(name for name in columns.options if role_of(name) == "option")][:1]
     guesses = []
     if need_answer and len(free) > need_prompt:
         last = max(free[::-1], key=lambda name: not table.mostly(name, is_sentence))
@@ -145,6 +125,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
         prose = [name for name in free if columns.checks or table.mostly(name, is_sentence)]
         if hints := [name for name in free if is_hint(name) and name not in prose]:
             prose = [*(prose or free[:1]), *hints]
+        if titles := [name for name in table.free() if is_title(name) and name not in prose]:
+            prose = [*titles, *prose] if prose else prose
         several = len(prose) > 1 or columns.checks
         guesses.insert(
             0, template_option(prose) if several else column_option("prompt", (prose or free)[0])

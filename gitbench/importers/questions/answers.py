@@ -16,10 +16,11 @@ from gitbench.importers.questions.positions import Positions, base_shown
 from gitbench.importers.questions.prompts import Asked
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.spans import Parts, with_parts
-from gitbench.importers.questions.units import names_scale, with_unit
+from gitbench.importers.questions.units import names_scale, scale_to_give, scaled, with_unit
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.tolerances import REMEDY, tolerance_of
+from gitbench.importers.written_numbers import lists_numbers
 
 
 class Answers:
@@ -34,10 +35,17 @@ class Answers:
         plain = [
             key
             for n, key in enumerate(self._keys)
-            if not (isinstance(key, Whole | Parts) or self.options.has(n))
+            if not (isinstance(key, Whole | Parts) or self.options.has(n) or self._lists(n))
         ]
         self._plain = AnswerKeys(plain, columns.scorer, decimal=settings.decimal)
         self._some_answered = not all(map(is_blank, self._keys))
+
+    def _lists(self, n: int) -> bool:
+        """The pages `1,3` say nothing of the decimal mark of the column's numbers."""
+        if not isinstance(key := self._keys[n], str) or "," not in key:
+            return False
+        cells = self._rows[n].cells
+        return lists_numbers(key, "\n".join(as_text(cells.get(n)) for n in self._columns.text))
 
     def _settle_positions(self) -> Positions:
         """Where the answer column is in doubt, another, such as the option's text, may not be."""
@@ -66,8 +74,16 @@ class Answers:
             return assertions.scoring_of([check for each in lists for check in each]), None
         if self._is_unanswerable(n):
             return {"type": "calibration", "answerable": False}, None
+        unit = question = ""
+        if self._columns.units:
+            unit = " ".join(as_text(cells.get(name)) for name in self._columns.units)
+            question = asked.prompt.rpartition("\n")[2]
         if isinstance(key, Parts):
-            return key.scoring(), key.right_reply()
+            parts = key.with_scale(unit, question)
+            return parts.scoring(), parts.right_reply()
+        if isinstance(key, list) and (with_scale := scaled(key, unit)):
+            as_they_stand = [each for each in key if not scaled([each], unit)]
+            key = with_scale + (as_they_stand if scale_to_give(unit, question) else key)
         if asked.reply:
             key = _key_of_conversation(asked, key)
         if isinstance(key, Whole):
@@ -84,11 +100,9 @@ class Answers:
         if key in self._columns.classes and self._columns.scorer in (None, "exact_match"):
             return {"type": "exact_match", "answer": key, "labels": self._columns.classes}, key
         scoring = self._with_tolerance(self._plain.scoring(key, asked.prompt, options.texts), cells)
-        if self._columns.units and scoring["type"] == "numeric_tolerance":
-            unit = " ".join(as_text(cells.get(name)) for name in self._columns.units)
-            # A key such as "4.2 million" has been scaled already.
-            if not names_scale(as_text(key)):
-                return with_unit(scoring, unit, asked.prompt.rpartition("\n")[2]), None
+        # A key such as "4.2 million" has been scaled already.
+        if unit and scoring["type"] == "numeric_tolerance" and not names_scale(as_text(key)):
+            return with_unit(scoring, unit, question), None
         return scoring, key
 
     def as_reply(self, n: int, scoring: dict[str, Any], key: Any) -> str:

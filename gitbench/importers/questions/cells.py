@@ -17,6 +17,13 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _NUMPY = re.compile(rf"""({_QUOTED})(\s+(?=['"]))?|\barray(?=\()|,\s*dtype=[\w'<]+""")
 _LONGEST_LITERAL = 200_000
 _MARKS = re.compile("(?i)support|relevan|select|gold|answer")
+_ASKS = re.compile(r"[?？]|___|\[MASK]|= *$")
+_REQUESTS = """who whom whose what when where why how which is are was were do does did can could
+    will would should has have please answer reply respond write say tell give name list state find
+    solve compute calculate evaluate simplify convert translate rewrite summarise summarize explain
+    describe define identify classify choose select pick complete fill sort extract spell use read
+    determine"""
+_REQUEST = re.compile(rf"(?im)(?:^|[.:)] +)(?:{'|'.join(_REQUESTS.split())})[ ']")
 
 
 def structured(cell: Any) -> Any:
@@ -74,6 +81,10 @@ def _is_plain(cell: Any) -> bool:
 
 def _object_as_text(cell: dict[str, Any]) -> str:
     values = list(cell.values())
+    header, rows = cell.get("header") or cell.get("columns"), cell.get("rows") or cell.get("data")
+    if isinstance(header, list) and isinstance(rows, list):
+        rest = {name: value for name, value in cell.items() if value not in (header, rows)}
+        return f"{_object_as_text(rest)}\n{as_text([header, *rows])}".strip()
     if len(values) > 1 and all(type(v) is list and len(v) == len(values[0]) for v in values):
         return as_text([dict(zip(cell, each, strict=True)) for each in zip(*values, strict=True)])
     # A mark such as `is_supporting` would show the model where the answer is.
@@ -95,3 +106,12 @@ def is_prose(cell: Any, words: int) -> bool:
 
 def is_sentence(cell: Any) -> bool:
     return is_prose(cell, 3 if as_text(cell).endswith((".", "?", "!", "。", "？")) else 5)
+
+
+def asks(cell: Any) -> bool:
+    return bool(_ASKS.search(as_text(cell)))
+
+
+def is_request(cell: Any) -> bool:
+    """It asks, or a sentence in it opens as an English question or command does."""
+    return asks(cell) or bool(_REQUEST.search(as_text(cell)))

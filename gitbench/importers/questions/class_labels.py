@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare, words
-from gitbench.importers.questions.advice import LABEL_COLUMNS, asks
-from gitbench.importers.questions.cells import as_text
+from gitbench.importers.column_names import LABEL_COLUMNS, bare, words
+from gitbench.importers.questions.cells import as_text, asks
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.tables import Row, Table
@@ -92,7 +91,7 @@ def _class_numbers(rows: Sequence[Row], profile: Profile, columns: Columns) -> l
     run = int(numbers[0]) < 2 and int(numbers[-1]) - int(numbers[0]) == len(numbers) - 1
     repeat = len(numbers) * 2 <= len(rows)
     asking = bool(columns.messages) or any(profile.mostly(name, asks) for name in columns.text)
-    if bare(answer) in LABEL_COLUMNS or "label" in words(answer):
+    if bare(answer) in LABEL_COLUMNS or not {"label", "class"}.isdisjoint(words(answer)):
         are_classes = (run and repeat) or (not asking and int(numbers[-1]) < 10)
     else:
         are_classes = run and repeat and not asking and not columns.asking

@@ -21,6 +21,7 @@ class Profile:
 
     def __init__(self, source: str, table: Table) -> None:
         self.source, self.size, self.header = source, len(table.rows), table.header
+        self.made_headings = bool(table.headings)
         self.samples: dict[str, list[Any]] = {}
         self.filled = Counter[str]()
         for row in table.rows:
@@ -90,16 +91,20 @@ class Columns:
     """Those of `text` that ask. A row needs one of them."""
     labelled: list[str] = field(default_factory=list)
     """Those of `text` that are shown with their names: a premise is not a hypothesis."""
+    from_above: list[str] = field(default_factory=list)
+    """Those in which some cells took the value above them."""
     in_template: dict[str, str] = field(default_factory=dict)
     """The column of each name in `--prompt-template`."""
     closing: str = ""
-    """A line that asks for one of the labels, where the rows ask nothing themselves."""
+    """A line that asks for a label or an option, where the rows ask nothing themselves."""
     classes: list[str] = field(default_factory=list)
-    """The names that stand for the answer column's numbers."""
+    """The labels, where import tells the model them."""
     messages: str | None = None
     system: str | None = None
     tools: str | None = None
     media: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """They name a file, which can be the row's source or a part of its question."""
     options: list[str] = field(default_factory=list)
     wrong: list[str] = field(default_factory=list)
     answer: str | None = None

@@ -46,6 +46,8 @@ def find_conversations(
     key = name or columns.single.get("group")
     if not (key or turn or columns.passages or wanted):
         return []
+    if columns.options and not (name or turn or wanted):  # An exam's questions each stand alone.
+        return []
     turns = [int(row.cells[turn]) for row in rows] if turn else []
     found = _by_name(rows, key, turns) if key else _by_position(rows, columns, turns)
     found = [each for each in found if len(each) > 1]

@@ -50,6 +50,8 @@ def _is_rival(name: str) -> bool:
     """Someone's answer, as in `human_answer`, or something else that is expected."""
     parts = words(name)
     qualified = len(parts) > 1 and (parts[-1] in _ANSWERS or parts[0] == "expected")
+    if parts[:1] in (["is"], ["has"]):  # `is_multiple_answer` is about the answer.
+        return False
     return qualified and role_of(name) == "answer" and _OTHER_FORMS.isdisjoint(parts)
 
 

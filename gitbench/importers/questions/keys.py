@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gitbench import jsonio
 from gitbench.importers.answer_keys import ANSWER_KEYS
-from gitbench.importers.column_names import bare, is_plural
+from gitbench.importers.column_names import bare, is_plural, lists_parts
 from gitbench.importers.questions.cells import as_text, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
@@ -15,8 +15,8 @@ from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
 _ANSWER_FIELDS = (
-    *("answer", "answers", "text", "inputtext", "value", "content", "output", "expected"),
-    *("reference", "target", "label", "number", "spans", "aliases"),
+    *("answer", "answers", "text", "texts", "inputtext", "value", "content", "output"),
+    *("expected", "reference", "target", "label", "number", "spans", "aliases"),
 )
 _POSITION_WORDS = ("start", "end", "id", "type", "alias", "normalized", "name", "role", "span")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]+")
@@ -36,14 +36,18 @@ def keys_of(rows: Sequence[Row], columns: Columns, answer: str) -> list[Any]:
     # `['a', 'b']` can be a program's output. It lists answers where the whole column is so.
     all_lists = all(is_blank(cell) or isinstance(structured(cell), list | dict) for cell in cells)
     plural, lists_accepted = is_plural(answer), is_plural(answer) or bare(answer) == "answer"
+    in_parts = lists_parts(answer)
+    always_lists = plural or in_parts or bool(columns.options)
     keys = []
     for cell, row in zip(cells, rows, strict=True):
         if columns.tools and ((calls := expected_calls(cell)) or cell in ([], "[]")):
             keys.append(Whole({"type": "tool_calls", "calls": calls}))
             continue
         parsed = _parsed(cell, all_lists, plural) if isinstance(cell, str) else cell
+        if in_parts and isinstance(parsed, str):
+            parsed = split(parsed, ("\n", "|", ";", ", ")) or parsed
         # [3, 1, 2] is one answer, unless a JSON file lists it as the accepted ones.
-        alternatives = plural or bool(columns.options) or (lists_accepted and parsed is cell)
+        alternatives = always_lists or (lists_accepted and parsed is cell)
         key = _key(parsed, alternatives)
         if isinstance(key, Whole) and (columns.scorer or columns.options):
             key = cell if isinstance(cell, str | list) else jsonio.dumps(cell)

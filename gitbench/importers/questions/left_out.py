@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gitbench.importers.column_names import bare, is_hint, role_of, words
-from gitbench.importers.questions.advice import LABEL_COLUMNS
+from gitbench.importers.column_names import HEADING, LABEL_COLUMNS, bare, is_hint, role_of, words
 from gitbench.importers.questions.cells import as_text, is_sentence
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
@@ -13,7 +12,7 @@ from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
-_SUBJECTS = ("name", "title", "subject", "topic", "concept")
+_SUBJECTS = ("name", "title", "subject", "topic", "concept", HEADING)
 _THINGS = ("product", "item", "company", "plan", "device", "entity", "ticker", "drug")
 _ABOUT_THE_ROW = re.compile(
     r"lang|locale|genre|annotat|grade|year|priority|points|weight|confidence|model|dataset|^\d+$"
@@ -38,7 +37,7 @@ def doubt_about(
         remedy += f" If not, give {template_option(columns.text, columns.closing)}."
     else:
         remedy += f" If not, give --prompt-column {columns.messages}."
-    if columns.closing:  # Of a text and two short columns, either can be the label.
+    if columns.closing and not columns.options:  # Either short column can be the label.
         remedy += f" If it holds the answers, give {column_option('answer', doubtful[0])}."
     return f"the model may need {quoted(doubtful)}, which no probe would show it. {remedy}"
 
@@ -55,12 +54,13 @@ def _doubtful(
     short = [name for name in unknown if name not in prose]
     if have_history or columns.messages:
         return prose
-    return prose + (
+    needed = (
         _referred_to(short, columns, rows[:200])
         or _telling_apart(short, columns, rows)
         or _unnamed_things(table, columns, rows[:200])
         or _facts_to_label(table, short, columns, rows[:200])
     )
+    return list(dict.fromkeys(prose + needed))
 
 
 def _unnamed_things(table: Profile, columns: Columns, rows: Sequence[Row]) -> list[str]:
@@ -92,7 +92,7 @@ def _facts_to_label(
         for name in unknown
         if not _ABOUT_THE_ROW.search(bare(name)) and len(table.distinct(name)) > 1
     ]
-    if columns.closing:
+    if columns.closing and not columns.asking:
         subjects = [name for name in columns.left_out if bare(name) == "target"]
         return facts + subjects
     said = [

@@ -34,6 +34,7 @@ def about_file(table: Table) -> list[str]:
         {
             "Header": "none, so the columns are numbered" if table.header == "none" else "",
             "Above the table": quoted(table.titles),
+            "Headings, read as the column 'heading'": quoted(table.headings),
             "Not read": quoted(table.unread),
         }
     )
@@ -52,6 +53,7 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
             "Empty in some rows, which are asked without it": quoted(
                 [name for name in columns.passages if table.filled[name] < table.size]
             ),
+            "Empty or ditto cells, filled from above": quoted(columns.from_above),
             "Added to each prompt": columns.closing,
             "System prompts": quoted([columns.system]),
             "Tools": quoted([columns.tools]),

@@ -1,5 +1,6 @@
 """What one row puts before the model."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ AROUND = ("__prefix", "__suffix")
 """The columns in which promptfoo keeps text to put before and after a prompt."""
 _SHORTEST_REPEAT = 12
 """A shorter text can stand inside another by chance."""
+_ATTACHED = re.compile(r"(?i)\battach(?:ed|ment)\b|\b(?:this|the provided) (?:file|spreadsheet)")
 
 
 @dataclass(slots=True)
@@ -36,6 +38,9 @@ def read_conversation(cells: dict[str, Any], columns: Columns) -> Asked:
     """All but the text of the prompt's own columns."""
     for name in columns.media:
         if not is_blank(cells.get(name)):
+            raise ValueError(f"the question needs its {name!r}, and probes hold only text")
+    for name in columns.files:
+        if cells.get(name) and _ATTACHED.search(as_text([*map(cells.get, columns.text)])):
             raise ValueError(f"the question needs its {name!r}, and probes hold only text")
     asked = Asked()
     if columns.system:
@@ -76,7 +81,10 @@ def prompt_text(
         parts = [*_from_columns(cells, columns), said]
     text = "\n\n".join(_without_repeats([part for part in parts if part]))
     if text and columns.closing:
-        text += "\n\n" + columns.closing
+        closing = columns.closing
+        if columns.options:
+            closing = Template(closing).fill(lambda name: as_text(cells.get(name)).lower())
+        text += "\n\n" + closing
     shown = options.in_prompt or (template and not set(columns.options).isdisjoint(columns.text))
     if text and options.texts and not shown and not options.stand_in(text):
         text += "\n" + options.listing()

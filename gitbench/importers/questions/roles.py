@@ -3,16 +3,18 @@
 import re
 
 from gitbench.importers.column_names import (
+    HEADING,
     Role,
     bare,
     dimension_named,
+    is_title,
     role_of,
     steps,
     words,
 )
 from gitbench.importers.questions import advice
 from gitbench.importers.questions.answer_columns import choose_answers
-from gitbench.importers.questions.cells import as_text, is_prose, structured
+from gitbench.importers.questions.cells import as_text, asks, is_prose, is_request, structured
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.conversations import are_exchanges, are_tools, is_conversation
 from gitbench.importers.questions.prompts import AROUND
@@ -26,6 +28,9 @@ _SINGLE: tuple[Role, ...] = (
 _READ_TOGETHER = ("prompt", "question", "problem", "input")
 _ALWAYS_SHOWN = ("instruction", "context", "passage", "input")
 _HOLDERS_OF_INPUT = ("input", "inputs", "vars")
+_FILES = frozenset({"file", "files", "filename", "attachment", "attachments"})
+_REFERENCES = (["reference"], ["gold"], ["golden"], ["expected"], ["ground"])
+_MOST_CLASSES = 20
 _MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
 
 
@@ -46,8 +51,11 @@ def choose_columns(table: Profile, settings: Settings) -> Columns:
             columns.single["rubric"] = rubric
         if columns.answer and not columns.options:
             columns.units = table.take(unit_columns(table, columns.answer))
+    if table.made_headings and HEADING not in columns.tags + columns.text:
+        columns.tags += table.take([HEADING])
     table.take(AROUND)
     columns.left_out = table.free()
+    columns.files = [name for name in columns.left_out if not _FILES.isdisjoint(words(name))]
     advice.require_parts(table, columns)
     return columns
 
@@ -85,11 +93,16 @@ def _is_passage(cell: object) -> bool:
 
 def _by_position(table: Profile, columns: Columns) -> None:
     """With no header: perhaps a passage, then a question, any options, and the answer."""
-    free = table.free()
+    free = [name for name in table.free() if name != HEADING]
     if len(free) > 2 and table.mostly(free[0], lambda cell: str(cell).isdigit()):
-        free = free[1:]  # The rows' numbers.
+        numbers = [int(cell) for cell in table.samples[free[0]] if str(cell).isdecimal()]
+        count_rows = numbers == sorted(set(numbers)) or max(numbers) > _MOST_CLASSES
+        if count_rows or any(table.mostly(name, is_request) for name in free[1:]):
+            free = free[1:]
+        elif not columns.text:
+            raise advice.labels_or_numbers(table, free)
     if not columns.text and free:
-        has_passage = len(free) > 2 and table.mostly(free[1], advice.asks)
+        has_passage = len(free) > 2 and table.mostly(free[1], asks)
         columns.text = table.take(free[: 2 if has_passage else 1])
         columns.passages, free = columns.text[:-1], free[len(columns.text) :]
     answer = columns.answer or (free.pop() if free else None)
@@ -138,12 +151,28 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
         for name in table.free("instruction", "passage", "messages", "tools")
         if bare(name) in _ALWAYS_SHOWN or _has_phrases(table, name)
     ]
+    # Beside what was retrieved, the passage that ought to have been gives the answer away.
+    if any(words(name)[:1] in (["retrieved"], ["retrieval"]) for name in shown):
+        shown = [name for name in shown if words(name)[:1] not in _REFERENCES]
+    if not given:
+        shown += [name for name in table.free() if _is_own_title(table, name, asked, shown)]
     instructions = table.take([name for name in shown if role_of(name) == "instruction"])
     inputs = [name for name in table.free() if _is_input(name)]
     passages = table.take([name for name in table.free() if name in shown or name in inputs])
     columns.passages = [name for name in passages if name in shown]
     columns.text, columns.asking = [*instructions, *passages, *asked], [*instructions, *asked]
     columns.labelled = [name for name in passages if len(passages) > 1 or name not in shown]
+
+
+def _is_own_title(table: Profile, name: str, asked: list[str], shown: list[str]) -> bool:
+    """The `subject` of an email, or a `question_title`. An article's `title` is only a source."""
+    if not is_title(name):
+        return False
+    if asked:
+        return len(words(name)) > 1 and role_of(words(name)[0]) == "prompt"
+    # A `subject` such as `High school biology` repeats.
+    varies = len(table.distinct(name)) * 2 > len(table.samples[name])
+    return bool(shown) and varies and (bare(name) != "subject" or _has_phrases(table, name))
 
 
 def _is_input(name: str) -> bool:

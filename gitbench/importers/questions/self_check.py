@@ -15,7 +15,7 @@ from gitbench.scorers import parse_scoring, score_replies
 from gitbench.text import count, listed
 
 SAMPLE = 500
-_WITH_COMMA = re.compile(r"\W{0,2}[\d. ]+,")
+_SHORTHAND = re.compile(r"\W{0,2}[\d. ]+(?:,-?\d+)+[^,]*|\(\d+\)|[\d.]+-")
 _PLACEHOLDERS = ("n/a", "tbd", "todo", "tbc", "?", "??", "???", "-", "nan")
 _FEWEST_TO_JUDGE_BY = 5
 _TEXT_SCORERS = ("short_answer", "exact_match")
@@ -74,10 +74,10 @@ def _answers(probe: Probe) -> list[str]:
 
 
 def _right_reply(probe: Probe, key: Any) -> str:
-    """The key as it was written. A number may have been written with a decimal comma."""
+    """The key as it was written. But no reply would write 2.5 as `2,5`, or -8 as `8-`."""
     if not (answers := _answers(probe)):
         return ""
-    if key is None or (probe.scoring.type == "numeric_tolerance" and _WITH_COMMA.match(str(key))):
+    if key is None or _SHORTHAND.fullmatch(str(key)):
         return answers[0]
     return as_text(key[0] if isinstance(key, list) else key)
 

@@ -8,6 +8,7 @@ from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare
 from gitbench.importers.questions import promptfoo
 from gitbench.importers.questions.cells import structured
+from gitbench.importers.questions.headings import apply_headings
 from gitbench.importers.questions.records import flat_rows, lists_in
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.tables import Row, Source, Table, read_tables
@@ -36,6 +37,8 @@ def read_questions(path: Path, settings: Settings) -> Table:
     chosen = _chosen(parts, source, settings.sheet)
     if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
         raise too_large(source.path)
+    for part in chosen:
+        apply_headings(part, source.named, may_lack_answers=settings.scorer == "calibration")
     table = chosen[0] if len(chosen) == 1 else _joined(chosen)
     names = {part.name for part in chosen}
     table.unread = chosen[0].unread + [part.name for part in parts if part.name not in names]
@@ -75,5 +78,6 @@ def _joined(parts: list[Table]) -> Table:
         [Row(place, cells | {"sheet.tag": p.name}) for p in parts for place, cells in p.rows],
         header=parts[0].header,
         titles=[title for part in parts for title in part.titles],
+        headings=[heading for part in parts for heading in part.headings],
         faults=[fault for part in parts for fault in part.faults],
     )

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import ANSWER_KEYS
-from gitbench.importers.column_names import bare, role_of, words
+from gitbench.importers.column_names import bare, lists_parts, role_of, words
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.columns import Columns
+from gitbench.importers.questions.units import scale_to_give, scaled
 from gitbench.importers.tables import Row
 from gitbench.text import one_line
 
@@ -31,8 +32,16 @@ class Parts(NamedTuple):
         answers = (each if len(each) > 1 else each[0] for each in self.parts)
         return {"type": "all", "checks": [{"type": "short_answer", "answer": a} for a in answers]}
 
+    def with_scale(self, written: str, question: str) -> "Parts":
+        """In "4.2 and 3.1 million", one number's scale stands for that of the others."""
+        parts = [[*scaled(each, written), *each] for each in self.parts]
+        with_scale = [text for each in self.parts for text in scaled(each, written)]
+        if with_scale and scale_to_give(written, question):
+            parts.append(with_scale)
+        return Parts(parts)
+
     def right_reply(self) -> str:
-        return ", ".join(each[0] for each in self.parts)
+        return ", ".join(dict.fromkeys(each[0] for each in self.parts))
 
 
 def with_parts(
@@ -78,7 +87,7 @@ def _are_spans(cells: dict[str, Any], columns: Columns) -> bool | None:
     if isinstance(cell, dict) and "spans" in cell:
         # Several numbers or dates are those of several annotators.
         return "span" in as_text(cell.get("types", "span"))
-    if "spans" in words(answer):
+    if lists_parts(answer):
         return True
     entries = cell if isinstance(cell, list) else [cell]
     # An object for each answer is an annotator's, as in SQuAD, or has its own list of aliases.
@@ -112,7 +121,7 @@ def _first_doubtful(
         question = " ".join(as_text(cells.get(name)) for name in questions)[-500:]
         if _ASKS_FOR_ONE.search(question):
             continue
-        if _ASKS_FOR_SEVERAL.search(question):
+        if _ASKS_FOR_SEVERAL.search(question) or bare(columns.answer or "") == "labels":
             return n
         passage = " ".join(as_text(cells.get(name)) for name in columns.passages).casefold()
         if all(text in passage for text in texts):

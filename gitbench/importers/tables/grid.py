@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare, meaning, option_label, role_of
+from gitbench.importers.column_names import HEADING, bare, meaning, option_label, role_of
 from gitbench.importers.tables.table import Row, Source, Table, is_blank, too_large
 
 HEADER_WITHIN = 20
@@ -16,6 +16,12 @@ HEADER_WITHIN = 20
 _ASKING = {"prompt", "instruction", "passage", "messages"}
 _ANSWERING = {"answer", "checks", "options", "rubric", "pattern"}
 _NUMBER = re.compile(r"[-+$€£]?\d[\d.,]*%?")
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|average|overall|count|summe|gesamt|合计|总计|合計)"
+    r"(?: (?:number |count )?(?:of )?(?:questions|rows|items|score|points|marks|correct|passed))?"
+    r"(?: ?:(?: ?\d+(?: \w+)?)?)?"
+)
+_WORD = re.compile(r"^(?!=|\d+ (?:questions|rows|items)$).*?[^\W\d_]", re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -26,7 +32,7 @@ class Line(NamedTuple):
 def header_evidence(cells: Sequence[Any], source: Source) -> int:
     """From 0, where nothing says that these are column names, to 3."""
     names = [cell for cell in cells if isinstance(cell, str) and cell]
-    named = {bare(name) for name in source.named if not name.isdigit()}
+    named = {bare(name) for name in source.named if not name.isdigit()} - {HEADING}
     if named and named <= set(map(bare, names)):
         return 3 if len(names) > 1 else 1
     roles = {role_of(name) for name in names}
@@ -93,12 +99,12 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
             table.faults.append(
                 f"{place}: {len(cells)} cells under {len(columns)} columns. {advice}"
             )
+        elif _is_total(cells):
+            table.faults.append(f"{place}: a row of totals. Delete it.")
         elif cells != header:
             table.rows.append(Row(place, dict(zip(columns, cells, strict=False))))
         if len(table.rows) > limits.SET_PROBES:
             raise too_large(source.path)
-    if table.rows and _is_total(table.rows[-1]):
-        table.faults.append(f"{table.rows.pop().place}: a row of totals. Delete it.")
     return table
 
 
@@ -110,9 +116,10 @@ def _continues(header: Sequence[Any], line: Sequence[Any]) -> bool:
     return all(n < len(header) and is_blank(header[n]) for n in own[1:]) and own[0] > 0
 
 
-def _is_total(row: Row) -> bool:
-    first = next(cell for cell in row.cells.values() if not is_blank(cell))
-    return bare(str(first)) in ("total", "totals", "grandtotal", "summe", "gesamt", "合计")
+def _is_total(cells: Sequence[Any]) -> bool:
+    """A word such as `Total`, and nothing but figures beside it."""
+    filled = (str(cell) for cell in cells if not is_blank(cell))
+    return bool(_TOTAL.fullmatch(next(filled))) and not any(map(_WORD.search, filled))
 
 
 def _column_names(header: Line) -> list[str]:

@@ -23,6 +23,9 @@ def read(source: Source) -> list[Table]:
 
 def table_of_document(whole: Any, source: Source) -> Table:
     """A list gives a row for each item. An object is one row, which may hold the real ones."""
+    match whole:
+        case {"columns": list(names), "data": [list(), *_] as rows}:  # As pandas can save a table.
+            whole = [names, *rows]
     if isinstance(whole, dict):
         return Table([Row(str(source.path), whole)])
     items = whole if isinstance(whole, list) else [whole]

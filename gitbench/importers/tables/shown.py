@@ -6,7 +6,8 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import lru_cache
 from typing import Any
 
-_MONTHS = "January February March April May June July August September October November December"
+from gitbench.scorers.reading.numerals import MONTHS
+
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 # Quoted or escaped text, a currency, and then padding, colours and locales, which show nothing.
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*]|[_*].|\[(?![hms]+])[^\]]*]')
@@ -62,7 +63,7 @@ def _moment(cell: date | time | timedelta, symbols: str) -> Any:
 
 
 def _day(cell: date, symbols: str) -> str:
-    month = _MONTHS.split()[cell.month - 1]
+    month = MONTHS[cell.month - 1].title()
     has_day = bool(re.search("(?<!d)dd?(?!d)", symbols))
     if has_day and "y" in symbols:  # 3/4/24 would not say which is the month.
         return f"{cell.year:04}-{cell.month:02}-{cell.day:02}"

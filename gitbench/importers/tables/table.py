@@ -68,6 +68,8 @@ class Table:
     """Where the columns' names come from. With none, they are 1, 2, 3 and so on."""
     titles: list[str] = field(default_factory=list)
     """The rows above the header."""
+    headings: list[str] = field(default_factory=list)
+    """The rows that head its sections, which are now a column."""
     unread: list[str] = field(default_factory=list)
     """The names of the file's other sheets, lists and fields."""
     faults: list[str] = field(default_factory=list)

@@ -1,0 +1,97 @@
+"""What a whole column of answers shows about each of its cells."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from gitbench import jsonio
+from gitbench.importers.date_keys import DateOrder, date_order
+from gitbench.importers.number_keys import decimal_mark, readings
+from gitbench.importers.option_keys import labels_of_column
+from gitbench.importers.tables.table import is_blank
+from gitbench.importers.worded_keys import result_of
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.phrases import phrase
+
+_WRAPPED = pattern(r"""="([^"]+)"|'(0\d+)|\$(-?[\d.,]+)\$""")
+"""What keeps the zeros of 007 in a spreadsheet, or marks a number as LaTeX."""
+_MOST_WORDS = 12
+"""Of a key that rules can match. A right reply would put a longer one in other words."""
+_MOST_WORDS_AMONG_PROSE = 3
+"""Where much of a column is prose or code, its shorter entries are too."""
+
+
+class KeyColumn:
+    def __init__(self, cells: Sequence[Any]) -> None:
+        self._keys = [key_of(cell) for cell in cells if not is_blank(cell)]
+        self.decimal_mark = decimal_mark(self._keys)
+        if not self.decimal_mark and any(isinstance(c, str) and "####" in c for c in cells):
+            self.decimal_mark = "."  # The convention of the solutions that end this way.
+
+    @cached_property
+    def distinct(self) -> set[str]:
+        return {str(key).strip().upper() for key in self._keys}
+
+    @cached_property
+    def date_order(self) -> DateOrder | None:
+        return date_order(self._keys)
+
+    @cached_property
+    def most_words(self) -> int:
+        long = sum(isinstance(key, str) and len(key.split()) > _MOST_WORDS for key in self._keys)
+        return _MOST_WORDS_AMONG_PROSE if long * 4 >= len(self._keys) > 1 else _MOST_WORDS
+
+    @cached_property
+    def _values(self) -> list[int | float]:
+        return [next(iter(found.values())) for key in self._keys if (found := readings(key))]
+
+    @cached_property
+    def holds_numbers(self) -> bool:
+        return 3 * len(self._values) >= len(self._keys)
+
+    @cached_property
+    def holds_only_numbers(self) -> bool:
+        return len(self._values) == len(self._keys)
+
+    @cached_property
+    def holds_percentages(self) -> bool:
+        """Whether most keys are like 25 or 25%, so that 0.5 among them is half of one percent."""
+        values = [abs(value) for value in self._values]
+        return len(values) > 2 and sum(2 <= value <= 100 for value in values) > 2 / 3 * len(values)
+
+    @cached_property
+    def all_letters(self) -> bool:
+        return all(re.fullmatch(r"\W*[A-Za-z]\W*|[A-H, ]+", str(key)) for key in self._keys)
+
+    @cached_property
+    def holds_options(self) -> bool:
+        return len(self._keys) > 3 and all(key in list("ABCDE") for key in self._keys)
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return labels_of_column(self._keys)
+
+    def labels_with(self, key: str) -> list[str]:
+        return list(self._labels.values()) if self._labels and phrase(key) in self._labels else []
+
+
+def text_or_list(cell: Any) -> Any:
+    """A CSV cell holds a list as a JSON array of strings."""
+    if isinstance(cell, str) and cell.startswith('["'):
+        with suppress(ValueError):
+            return jsonio.loads(cell)
+    return str(cell).lower() if isinstance(cell, bool) else cell
+
+
+def key_of(cell: Any) -> Any:
+    """The answer itself: a list's only entry, or the result that ends a worked solution."""
+    if isinstance(cell, str) and cell.replace(" ", "").isalnum() and "answer is" not in cell:
+        return cell
+    if isinstance(cell, str) and (wrapped := _WRAPPED.fullmatch(cell)):
+        return wrapped[wrapped.lastindex or 0]
+    key = text_or_list(cell)
+    if isinstance(key, list) and key and all(each == key[0] for each in key):
+        key = text_or_list(key[0])
+    return result_of(key) if isinstance(key, str) else key

@@ -1,0 +1,144 @@
+"""The line that tells the model what to do, where the rows themselves do not."""
+
+import re
+from collections.abc import Sequence
+
+from gitbench.errors import UsageError
+from gitbench.importers.column_names import LABEL_COLUMNS, bare, role_of, words
+from gitbench.importers.questions.cells import as_text, asks, is_request
+from gitbench.importers.questions.columns import Columns, Profile, quoted
+from gitbench.importers.questions.template import template_option
+from gitbench.importers.tables import Row
+from gitbench.importers.worded_keys import describes_a_reply
+from gitbench.text import listed
+
+_MOST_LABELS = 30
+_MOST_REPEATED_LABELS = 200
+_LONGEST_LABEL = 60
+_NEED_NOT_ASK = {"input", "inputs", "utterance", "goal", "query"}
+_RELATIONS = {"cause", "effect", "result"}
+_VERDICTS = {"yes", "no", "maybe", "true", "false"}
+_BLANK = re.compile(r"(?<![^\W_])_+(?![^\W_])|\[MASK]|@placeholder")
+
+
+def add_instruction(table: Profile, columns: Columns, rows: Sequence[Row]) -> None:
+    """Sets `columns.closing`. Raises UsageError where only the user can say what the task is."""
+    if not columns.text or columns.messages or columns.classes:
+        return
+    if columns.options:
+        _ask_for_an_option(table, columns)
+        return
+    only_material = not columns.asking or (
+        bool(columns.passages) and [bare(name) for name in columns.asking] == ["input"]
+    )
+    if labels := _labels_to_offer(table, columns, rows, only_material):
+        columns.closing = f"Answer with one of: {', '.join(labels)}."
+        if not _VERDICTS.issuperset(map(str.casefold, labels)):
+            columns.classes = labels
+    elif only_material and (columns.answer or columns.checks) and not _rows_ask(table, columns):
+        answers = table.distinct(columns.answer) if columns.answer else []
+        what = f"Its answers are {listed(answers, 5)}. " if 0 < len(answers) <= _MOST_LABELS else ""
+        shown = [*columns.text, *table.hints()]
+        raise UsageError(
+            f"{table.source}: the rows hold {quoted(columns.text)} but no question. {what}Say what "
+            f"to do, as in {template_option(shown, 'YOUR QUESTION')}. If they need no more, "
+            f"give {template_option(shown)}."
+        )
+
+
+def missing_instruction(table: Profile, columns: Columns) -> str | None:
+    """A warning, since `input,expected` files are often meant to run under a system prompt."""
+    told = columns.closing or columns.options or columns.messages or columns.system
+    if told or columns.tools or _named_as_questions(columns) or _rows_ask(table, columns):
+        return None
+    if not all(table.mostly(name, lambda cell: _has_words(as_text(cell))) for name in columns.text):
+        return None
+    return (
+        "the prompts do not say what to do. Run with a --system prompt that does, or give "
+        f"{template_option(columns.text, 'YOUR QUESTION')}."
+    )
+
+
+def _has_words(text: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{2}", text))
+
+
+def _rows_ask(table: Profile, columns: Columns) -> bool:
+    """A text to read can open like a request, so there only a question mark or a blank counts."""
+    if any(role_of(name) == "instruction" for name in columns.text):
+        return True
+    return any(table.mostly(n, is_request if n in columns.asking else asks) for n in columns.text)
+
+
+def _named_as_questions(columns: Columns) -> bool:
+    """Under `question`, "Bile is made in" is the whole of what its writer meant to ask."""
+    return any(
+        role_of(name) == "instruction"
+        or (role_of(name) == "prompt" and bare(name) not in _NEED_NOT_ASK)
+        for name in columns.asking
+    )
+
+
+def _ask_for_an_option(table: Profile, columns: Columns) -> None:
+    for name in columns.asking + columns.left_out:
+        if len(columns.text) > (name in columns.text) and _names_relations(table, name):
+            columns.closing = f"Which option is the most likely {{{name}}}?"
+            for names in (columns.text, columns.asking, columns.left_out):
+                names[:] = [each for each in names if each != name]
+            return
+    if columns.system or _named_as_questions(columns):
+        return
+    if any(table.mostly(name, _has_blank) for name in columns.text):
+        columns.closing = "Which option fills the blank?"
+    elif not {"ending", "endings", "continuations"}.isdisjoint(words(columns.options[0])):
+        columns.closing = "Which option is the most likely continuation?"
+    elif [bare(name) for name in columns.asking] == ["goal"]:
+        columns.closing = "Which option best achieves this goal?"
+    elif not _rows_ask(table, columns):
+        columns.closing = "Which option fits best?"
+
+
+def _names_relations(table: Profile, name: str) -> bool:
+    values = table.distinct(name)
+    return bool(values) and _RELATIONS.issuperset(map(str.casefold, values))
+
+
+def _has_blank(cell: object) -> bool:
+    return bool(_BLANK.search(text := as_text(cell))) and "?" not in text
+
+
+def _labels_to_offer(
+    table: Profile, columns: Columns, rows: Sequence[Row], only_material: bool
+) -> list[str]:
+    """The classes, if the answers are classes that the prompts do not name."""
+    answer = columns.answer or ""
+    are_labels = bare(answer) in LABEL_COLUMNS
+    if not answer or columns.wrong or (not are_labels and _rows_ask(table, columns)):
+        return []
+    # Files are often sorted by label, so the first rows do not show them all.
+    cells = [text for row in rows if (text := as_text(row.cells.get(answer)))]
+    labels = sorted({text.casefold(): text for text in reversed(cells)}.values())
+    repeat = len(labels) * 2 <= len(cells)
+    if not 1 < len(labels) <= (_MOST_REPEATED_LABELS if repeat else _MOST_LABELS):
+        return []
+    if not all(len(each) <= _LONGEST_LABEL and each[0].isalpha() for each in labels):
+        return []
+    if any(map(describes_a_reply, labels)):
+        return []
+    if only_material:
+        return labels if repeat or are_labels else []
+    if not are_labels and "prompt" in map(bare, columns.asking):  # It is sent as it was written.
+        return []
+    if columns.system or columns.tools or any("\n" in each or len(each) < 2 for each in labels):
+        return []
+    if _VERDICTS.issuperset(map(str.casefold, labels)) and _rows_ask(table, columns):
+        return []
+
+    def names_labels(cell: object) -> bool:
+        text = as_text(cell).casefold()
+        return sum(bool(re.search(rf"\b{re.escape(n.casefold())}\b", text)) for n in labels) > 1
+
+    if any(table.mostly(name, names_labels) for name in columns.text):
+        return []
+    # Under `label`, a few different names can be the plain answers to a few questions.
+    return labels if repeat or bare(answer) in ("intent", "sentiment") else []
