@@ -54,6 +54,7 @@ def tag_errors() -> Iterator[Row]:
         "1 tag of 100, in 400": at_margin(["t"] * 100 + [None] * 300),
         "2 tags of 200": at_margin(blocks(2, 200)),
         "14 tags of 50": at_margin(blocks(14, 50)),
+        "40 tags of 8": at_margin(blocks(40, 8)),
         "10 tags of 50, continuous": lambda s: run(*continuous(0.05, 500), plan(s), blocks(10, 50)),
     }
     for name, case in cases.items():

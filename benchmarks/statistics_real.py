@@ -31,6 +31,7 @@ from statistics_trials import (
 )
 
 from gitbench.format.figures import Plan
+from gitbench.verdict.decide import PASSES
 from gitbench.verdict.power import OTHER_MODEL, SAME_MODEL, probes_needed
 
 rng = np.random.default_rng(2)
@@ -165,6 +166,27 @@ def tag_power() -> Iterator[Row]:
         yield [name, share(fixed), share(sequential), "95%"], fixed >= 0.95
 
 
+def small_tags() -> Iterator[Row]:
+    """Equal models, with 1,000 probes. Each small tag is drawn from one real subject."""
+    subjects = load("mmlu_pro.csv").tags
+    members = [np.flatnonzero(subjects == name) for name in np.unique(subjects)]
+    for count, size in (20, 5), (20, 8), (200, 5):
+        tags = [f"t{at // size}" if at < count * size else None for at in range(1000)]
+        withheld, caught = [], []
+        for _ in range(1000):
+            old, new = pick(-0.01, 0.01)
+            rows = rng.integers(len(old), size=1000)
+            drawn = [rng.choice(members[tag % len(members)], size) for tag in range(count)]
+            rows[: count * size] = np.concatenate(drawn)
+            before, after, plan = old[rows], new[rows], Plan(margin=0.05)
+            if (found := run(before, after, plan, tags)).gates[0].verdict in PASSES:
+                withheld.append(not found.passed)
+            before[:size], after[:size] = 1, 0
+            caught.append(not run(before, after, plan, tags).passed)
+        rates = np.mean(withheld), np.mean(caught)
+        yield [f"{count} tags of {size}", *map(share, rates)], rates[0] <= LIMIT
+
+
 def calls() -> Iterator[Row]:
     mmlu, bbq = load("mmlu_pro.csv"), load("bbq.csv")
     Pick = Callable[[], tuple[np.ndarray, np.ndarray]]
@@ -204,6 +226,7 @@ TABLES = {
     f"MMLU-Pro|{ERRORS}": errors,
     f"BBQ|{ERRORS}|Either, with no `group`|Power at margin 0": groups,
     "A tag falls 30 points|Caught, fixed|Caught, sequential|Target, fixed": tag_power,
+    "MMLU-Pro, equal models|Passes lost to chance|No pass, if one tag collapses": small_tags,
     CALLS: calls,
     "Equal models|Probes that flip|Probes advised|Pass with that many": advice,
 }

@@ -15,7 +15,7 @@ from gitbench.importers.probe_file import load_probes
 from gitbench.verdict import StoppingRule, Trial
 from gitbench.verdict.decide import PASSES, deciding_gate
 from gitbench.verdict.method_1.sequential import SequentialTest
-from gitbench.verdict.method_2 import judge
+from gitbench.verdict.method_3 import judge
 
 Row = tuple[list[str], bool]
 """A table's cells, and whether the row's target is met."""
@@ -27,7 +27,7 @@ ERRORS = (
     "Runs|Fixed: false `regressed`|Fixed: false pass|Sequential: false `regressed`"
     "|Sequential: false pass"
 )
-CALLS = "Calls of 2,000, median / mean|Runs|Method 1|Method 2|Target"
+CALLS = "Calls of 2,000, median / mean|Runs|Method 1|Now|Target"
 
 _PROBE = load_probes([{"id": "p", "prompt": "?", "scoring": {"type": "similarity"}}])[0]
 

@@ -1,6 +1,6 @@
-"""Today's analysis: the verdict is the worst outcome of the gates."""
+"""Method 2: the verdict is the worst outcome of the gates."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from gitbench.format.figures import Aggregate, Findings, Gate, Verdict
@@ -18,7 +18,23 @@ def aggregate(probes: ProbeSet, results: Sequence[Result]) -> Aggregate:
     return aggregates.aggregate(probes, results, count_empty=True)
 
 
-def analyse(trial: Trial, before: Sequence[Result], after: Sequence[Result]) -> Analysis:
+def judge(rule: StoppingRule) -> tuple[list[Gate], dict[str, Any]]:
+    """The gates' outcomes on what has been counted, and the fields of `Findings` they fill."""
+    gates: list[Gate] = []
+    figures: dict[str, Any] = {}
+    for gate in rule.gates:
+        outcome = gate.judge(gates)
+        gates += outcome.gates
+        figures |= outcome.figures
+    return gates, figures
+
+
+def analyse(
+    trial: Trial,
+    before: Sequence[Result],
+    after: Sequence[Result],
+    judge: Callable[[StoppingRule], tuple[list[Gate], dict[str, Any]]] = judge,
+) -> Analysis:
     """Compare two runs under the trial's plan.
 
     A sequential plan counts probes as `StoppingRule` wants them, up to the first that `after`
@@ -47,17 +63,6 @@ def analyse(trial: Trial, before: Sequence[Result], after: Sequence[Result]) -> 
         **describe(old, new, len(probes), detailed=True),
     )
     return Analysis(found, rule.done and compared.one.keys() == counted.keys())
-
-
-def judge(rule: StoppingRule) -> tuple[list[Gate], dict[str, Any]]:
-    """The gates' outcomes on what has been counted, and the fields of `Findings` they fill."""
-    gates: list[Gate] = []
-    figures: dict[str, Any] = {}
-    for gate in rule.gates:
-        outcome = gate.judge(gates)
-        gates += outcome.gates
-        figures |= outcome.figures
-    return gates, figures
 
 
 def allows(verdict: Verdict, of_mean: Verdict) -> bool:

@@ -8,7 +8,7 @@ from gitbench.format.results import Result
 from gitbench.importers.probe_file import load_probes
 from gitbench.verdict import METHOD, METHODS, StoppingRule, Trial
 from gitbench.verdict.decide import deciding_gate
-from gitbench.verdict.method_2 import judge
+from gitbench.verdict.method_3 import judge
 from gitbench.verdict.scores import Replies
 
 COMMIT = "0123456789abcdef0123456789abcdef01234567"

@@ -35,3 +35,17 @@ def test_each_gate_decides_a_record_that_verifies(project, sequential):
         assert found.verdict == ("regressed" if failing else "held")
         assert (found.n_skipped > 0) == sequential
     assert gitbench.verify(repo=project).ok
+
+
+@pytest.mark.parametrize(("method", "verdict"), [(2, "held"), (3, "inconclusive")])
+def test_a_small_tags_collapse_verifies_by_the_method_that_its_record_names(
+    project, monkeypatch, method, verdict
+):
+    probes = [probe(str(i), tags=["small" if i < 8 else f"t{i % 19}"]) for i in range(400)]
+    with monkeypatch.context() as earlier:
+        earlier.setattr("gitbench.verdict.METHOD", method)
+        gitbench.register(probes, label="base", runner=model(), repo=project)
+        found = gitbench.compare("base", runner=model(lambda number: number < 8), repo=project)
+    assert (found.method, found.verdict) == (method, verdict)
+    assert '"small" fell by 100 points on 8 probes' in found.sentence
+    assert gitbench.verify(project).ok

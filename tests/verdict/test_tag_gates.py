@@ -1,10 +1,10 @@
 import random
 
 import pytest
-from analysis_cases import compare, gate, probe_set, verdicts
+from analysis_cases import COMMIT, compare, gate, probe_set, run_of, verdicts
 
 from gitbench.format.figures import Plan
-from gitbench.verdict import findings_sentence
+from gitbench.verdict import METHODS, Trial, findings_sentence
 
 PROBES = probe_set(2000, tags=lambda i: [f"t{i // 100:02}"])
 BEFORE = [1] * 100 + [1, 1, 1, 0] * 475
@@ -105,13 +105,34 @@ def test_false_findings_are_rare_with_every_tag_at_the_margin():
     assert found.count("regressed") <= 10
 
 
-@pytest.mark.parametrize(("size", "verdict"), [(11, "regressed"), (10, "held")])
+@pytest.mark.parametrize(("size", "verdict"), [(11, "regressed"), (10, "inconclusive")])
 def test_the_smallest_collapse_that_fails_among_twenty_tags(size, verdict):
     """At the margin all of 11 fall with chance 0.525 ** 11, which is under 0.025 / 20."""
     probes = probe_set(2000, tags=lambda i: ["small" if i < size else f"t{i % 19}"])
     found = compare(probes, [1] * 2000, [0] * size + [1] * (2000 - size))
     assert found.verdict == verdict
     assert found.tags[0].effect.high == pytest.approx(1 - 2 * (0.025 / 20) ** (1 / size))
+
+
+@pytest.mark.parametrize(
+    ("after", "verdict"),
+    [
+        ([0] * 4, "held"),
+        ([0] * 5, "inconclusive"),
+        ([0] * 4 + [1], "held"),
+        ([0] * 4 + [None], "inconclusive"),
+        ([0] * 6 + [1] * 2, "inconclusive"),
+        ([0] * 5 + [1] * 3, "held"),
+    ],
+)
+def test_a_small_tag_that_collapses_is_no_pass(after, verdict):
+    size = len(after)
+    probes = probe_set(600, tags=lambda i: ["small" if i < size else f"t{i % 19}"])
+    before, after = run_of(probes, [1] * 600), run_of(probes, after + [1] * (600 - size))
+    trial = Trial(probes, Plan(margin=0.05), COMMIT, before)
+    found = METHODS[3].analyse(trial, before, after).findings
+    assert (found.verdict, verdicts(found).get("tag:small", "held")) == (verdict, verdict)
+    assert METHODS[2].analyse(trial, before, after).findings.verdict == "held"
 
 
 def test_copies_of_one_question_are_no_collapse():

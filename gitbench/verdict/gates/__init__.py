@@ -20,4 +20,4 @@ GATES: tuple[type[GateRule], ...] = (
     GuardedTagGate,
     TagsGate,
 )
-"""In the order in which they are judged and shown."""
+"""In the order in which they are judged and shown. Method 3 adds `CollapseGate` after them."""
