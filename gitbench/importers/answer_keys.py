@@ -101,7 +101,7 @@ class AnswerKeys:
         if options := options_in(prompt):
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
-        # Most keys are words, and looking for figures in them would double the time of an import.
+        # Most keys are words, in which it would only waste time to look for figures.
         has_figures = not isinstance(key, str) or not key.replace(" ", "").isalpha()
         if has_figures:
             refuse_serial(key, prompt, self._column.holds_only_numbers)
@@ -125,7 +125,6 @@ class AnswerKeys:
         return self._worded(key, prompt)
 
     def _worded(self, key: Any, prompt: str) -> dict[str, Any]:
-        answers = key if isinstance(key, list) else [key]
         if isinstance(key, str):
             if shown_letters(key, prompt) or self._column.holds_options:
                 return self._choice(key, [])
@@ -138,14 +137,18 @@ class AnswerKeys:
                 return {"type": "exact_match", "answer": key, "labels": labels}
             if phrase(key) in TRUTH or (key.startswith("0") and key.isdigit()):
                 return {"type": "exact_match", "answer": key}
-        elif not all(isinstance(answer, str) for answer in answers):
-            return {"type": "short_answer", "answer": key}
-        most = self._column.most_words
-        if all(len(each.split()) > most and not rearranges(each, prompt) for each in answers):
+        answers = key if isinstance(key, list) else [key]
+        needs_judge = True
+        for answer in answers:
+            if not isinstance(answer, str):
+                return {"type": "short_answer", "answer": key}
+            if len(answer.split()) <= self._column.most_words or rearranges(answer, prompt):
+                needs_judge = False
+        if needs_judge:
             return {"type": "judge", "answer": key}
         if isinstance(key, str) and len(accepted := alternatives(key, prompt)) > 1:
             key = answers = accepted
-        others = [fixed for answer in answers if (fixed := repaired(answer)) not in answers]
+        others = [fixed for fixed in map(repaired, answers) if fixed not in answers]
         return {"type": "short_answer", "answer": [*answers, *others] if others else key}
 
     def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:

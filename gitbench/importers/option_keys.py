@@ -21,6 +21,7 @@ _ITEM = r"(?:(?:the|an?) )?[\"']?(?:[Nn]ot )?\w[\w-]{0,30}+[\"']?"
 _OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
 )
+_SEPARATOR = pattern(r"[,/\n]| or ")
 _INSTRUCTS = pattern(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
 _KNOWN_LABELS = (
     ("yes", "no", "maybe"),
@@ -107,7 +108,7 @@ def labels_in(prompt: str, key: str) -> list[str]:
     """The labels that the prompt offers, if the key is one. Plain yes and no need no list."""
     if len(prompt) > 2 * _INSTRUCTION:
         prompt = f"{prompt[:_INSTRUCTION]}\n{prompt[-_INSTRUCTION:]}"
-    if phrase(key) not in fold(plain(prompt)):
+    if not _SEPARATOR.search(prompt) or phrase(key) not in fold(plain(prompt)):
         return []
     lists = [[line.strip()[2:] for line in run.splitlines()] for run in _BULLETS.findall(prompt)]
     for listed in _LISTED.finditer(prompt):

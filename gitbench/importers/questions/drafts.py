@@ -91,7 +91,9 @@ def _hash(kind: str, text: str) -> str:
 
 
 def _kept_columns(cells: dict[str, Any], columns: Columns) -> dict[str, Any]:
-    kept: dict[str, Any] = {"tags": _tags([cells.get(name) for name in columns.tags])}
+    kept: dict[str, Any] = {}
+    if columns.tags:
+        kept["tags"] = _tags([cells.get(name) for name in columns.tags])
     if columns.may_be_a_log:
         kept["private"] = True
     for role, name in columns.single.items():
@@ -110,6 +112,8 @@ def _persona_scoring(
     cells: dict[str, Any], columns: Columns, dimension: str | None
 ) -> dict[str, Any] | None:
     """One sheet holds all of a persona's dimensions, and each is scored in its own way."""
+    if dimension != "dr" and "rubric" not in columns.single:
+        return None
     answer = as_text(cells.get(columns.answer or ""))
     rubric = as_text(cells.get(columns.single.get("rubric", "")))
     if dimension == "dr" and not columns.checks:
@@ -159,7 +163,7 @@ def without_repeats(drafts: Sequence[Draft], join_checks: bool) -> tuple[list[Dr
             )
             contested.add(name)
         else:
-            joined = {"tags": sorted({*old["tags"], *new["tags"]})}
+            joined = {"tags": sorted({*old.get("tags", ()), *new.get("tags", ())})}
             first.fields = new | old | joined
             if old["scoring"] != new["scoring"]:
                 first.fields["scoring"] = all_of([old["scoring"], new["scoring"]])

@@ -105,14 +105,16 @@ def _from_template(
 
 
 def _from_columns(cells: dict[str, Any], columns: Columns) -> list[str]:
+    if len(columns.text) == 1 and not columns.passages:
+        only = cells.get(columns.text[0])
+        if not (columns.asking and isinstance(only, dict | list)):
+            return [as_text(only)]
     texts = {name: as_text(cells.get(name)) for name in columns.text}
     if columns.asking and not columns.messages and not any(map(texts.get, columns.asking)):
         return []  # A passage with no question.
     for name in columns.asking:
         if isinstance(cells.get(name), dict | list) and (name != "input" or len(texts) == 1):
             raise ValueError("the prompt is not text. Name a column of text with --prompt-column")
-    if len(texts) == 1 and not columns.passages:
-        return list(texts.values())
     for name in columns.passages:
         texts[name] = as_text(structured(cells.get(name)))
     _fill_fields(texts, columns.asking)
