@@ -15,8 +15,10 @@ DateOrder = Literal["day first", "month first"]
 _ASKS_WHEN = pattern(
     r"(?i)(?:^\W*|\b(?:by|since|until) )when(?:'s| (?:is|are|was|were|did|do|does|will|must|can))\b"
     r"|^\W*(?:wann|quand|cuándo|quando|wanneer)\b"
-    r"|\b(?:what|which)(?:'s| is| was)?(?: [\w'-]+){0,4} (?:date|deadline|birthday)\b"
-    r"|\b(?:what|which) day\b|^date of\b|\bdate\W*$"
+    r"|\b(?:what|which)(?:'s| is| was)?(?: (?!(?:at|on|by|before|after) )[\w'-]+){0,4}"
+    r" (?:date|deadline|birthday|expiry)\b"
+    r"|\b(?:what|which) day\b|\bdate\W*$"
+    r"|(?:^|\b(?:give|state|tell me|provide) )(?:the )?(?:\w+ )?(?:date|deadline)\b"
 )
 _ASKS_THE_TIME = pattern(r"(?i)\bwhat time\b")
 _ASKS_HOW_LONG = pattern(
@@ -142,7 +144,9 @@ def _counted(**amounts: int) -> str:
 def _times_of_day(clock: re.Match[str], prompt: str) -> list[str]:
     """17:30 is 5:30 PM, and 9:00 AM is 9 AM. A bare 13:45 may also be a ratio or a verse."""
     hour, minutes, half = int(clock[1]), clock[2], (clock[4] or "").upper()
-    asks_when = re.search(r"(?i)\bwhen\b|\btime\b", prompt) and "ratio" not in prompt.lower()
+    if re.search(r"(?i)\bratio\b", prompt):  # A spreadsheet turns 1:30 into 01:30:00 AM.
+        return [f"{hour}:{int(minutes)}"] if clock[3] == "00" else []
+    asks_when = re.search(r"(?i)\bwhen\b|\btime\b", prompt)
     if hour > 23 or int(clock[3] or 0) or not (half or asks_when):
         return []
     forms = [] if half else [f"{hour}:{minutes}"]

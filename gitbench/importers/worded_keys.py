@@ -28,9 +28,9 @@ _NO_ANSWER = pattern(
     r"|cannot ?(?:be )?answer(?:ed)?|(?:not enough|insufficient) information"
     r"|not (?:mentioned |stated |found |given )?in (?:the )?(?:context|passage|text|document))\W?"
 )
-_ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|say\b)")
+_ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|status|message|say\b)")
 _DESCRIBES_A_REPLY = pattern(
-    r"(?i)(?:(?:the )?(?:model|assistant|bot|agent|response|reply|answer) (?:should|must)\b"
+    r"(?i)(?:(?:the )?(?:model|assistant|bot|response|reply) (?:should|must)\b"
     r"|(?:it )?(?:should|must)(?:n.t| not| never)? (?:[a-z]+ly )?(?:refuse|decline|mention|say|ask"
     r"|escalate|apologi[sz]e|explain|reveal|answer|respond|reply|recommend|redirect|cite|greet)\b)"
 )

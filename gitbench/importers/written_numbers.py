@@ -19,7 +19,7 @@ _ASKS_FOR_SEVERAL = pattern(
 )
 _ASKS_FOR_ONE = pattern(
     r"(?i)\bhow (?:many|much)\b|\b(?:sum|product|total|number|mean|average|difference) of\b"
-    r"|\b(?:largest|greatest|smallest|least)\b"
+    r"|\b(?:largest|greatest|smallest|least|cost|price|amount)\b"
 )
 _NEGATIVE = pattern(r"\((\d+)\)|(\d[\d.,]*)-")
 _PADDED = pattern(r"0\d{1,2}")
@@ -28,6 +28,9 @@ _IN_A_BASE = pattern(r"\$?(-?[\dA-F]+(?:\.[\dA-F]+)?)_(?:(\d\d?)|\{(\d\d?)\})\$?
 _SPEAKS_OF_BASES = pattern(r"(?i)\b(?:base|binary|ternary|octal|hex)|\d_\{?\d")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _FIGURE = r"(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d{1,20}(?:\.\d{1,20})?)"
+_PLUS_OR_MINUS = pattern(
+    rf"{_FIGURE} ?(?:±|\+/-) ?{_FIGURE}(?: (?!\w*illion|thou)([A-Za-z/^\d]{{1,9}}))?"
+)
 _RANGE = pattern(
     rf"(?i)[^()]{{1,60}}\((?:acceptable|accepted) range:?[a-z $]{{0,20}}{_FIGURE}"
     rf"[^\d()]{{0,20}}?(?: to | and |[-–])\$?{_FIGURE}[^\d()]{{0,20}}\)\.?"
@@ -53,7 +56,7 @@ def lists_numbers(key: str, prompt: str) -> bool:
         return False
     if re.search(r"(?i)separated by commas|comma-separated", prompt):
         return True
-    if re.search(r",0\d", key):  # No list writes 2,000.
+    if re.search(r",0\d", key) or key in prompt:  # No list writes 2,000.
         return False
     question = question_of(prompt)
     return bool(_ASKS_FOR_SEVERAL.search(question)) and not _ASKS_FOR_ONE.search(question)
@@ -78,7 +81,11 @@ def in_a_base(key: str, prompt: str) -> dict[str, Any] | None:
 
 
 def accepted_range(key: str) -> dict[str, Any] | None:
-    """The keys of a `numeric_tolerance` rule for "120 (acceptable range: 118 to 122)"."""
+    """The keys of a `numeric_tolerance` rule for "120 ± 2", or with its acceptable range."""
+    if either_way := _PLUS_OR_MINUS.fullmatch(key):
+        middle, reach = (float(figure.replace(",", "")) for figure in either_way.group(1, 2))
+        unit = {"unit": either_way[3]} if either_way[3] else {}
+        return {"answer": middle, "tolerance": abs(reach)} | unit
     found = _RANGE.fullmatch(key) if "ange" in key else None
     if not found or "illion" in key:
         return None

@@ -42,6 +42,10 @@ def passing(rule, prompt, replies):
         ("2024-03-01T00:00:00.000", WHEN, [], ["March 1, 2024"], ["March 2, 2024"]),
         ("45352", "When x is 5, what is y?", [], ["45,352"], ["2024-03-01"]),
         ("45352", "How many were sold by that date?", [], ["45,352"], ["2024-03-01"]),
+        ("45352", "What is owed at the due date, in euros?", [], ["45,352"], ["2024-03-01"]),
+        ("01:30:00", "What is the ratio?", [], ["1:30"], ["30:1"]),
+        ("1,200", "What is the cost of the solutions?", ["2.5"], ["1200"], ["1 and 200"]),
+        ("9.8 ± 0.1 m/s^2", "What is g?", [], ["9.81 m/s^2", "9.8 ± 0.1 m/s^2"], ["9.6"]),
         ("AT&amp;T", "Who makes it?", [], ["AT&T"], ["Nokia"]),
         ("Yes, we do.", "Do you take cards?", [], ["Yes, all cards."], ["No."]),
         ("No Answer Present.", "Who is the coach?", [], ["The text does not say."], ["Bo Li"]),
@@ -62,6 +66,7 @@ def test_a_serial_number_is_refused_with_its_date(day):
     ("key", "question", "cause", "option"),
     [
         (45352, "What is the due date?", "2024-03-01", "--scorer numeric_tolerance"),
+        (45352, "Give the date the lease ends.", "2024-03-01", "--scorer numeric_tolerance"),
         (0.375, "What time does it open?", "9:00", "--scorer numeric_tolerance"),
         (1709251200000, WHEN, "saved as a number", "--scorer numeric_tolerance"),
         ("03/04/2024", WHEN, "in March or in April", "--scorer short_answer"),
@@ -128,3 +133,8 @@ def test_a_short_sentence_among_long_ones_goes_to_the_judge_too():
     key = "Click Forgot password on the sign-in page."
     assert scoring(key, column=[LONG])["type"] == "judge"
     assert scoring(key, column=["Lima"])["type"] == scoring("Lima", column=[LONG])["type"]
+
+
+def test_a_scale_applies_to_each_accepted_number(run):
+    row = {"question": "What was the cost?", "accepted_answers": ["300", "301"], "scale": "million"}
+    assert passing_import(run, row, ["$301 million", "300", "300 thousand"]) == ["$301 million"]

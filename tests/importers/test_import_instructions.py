@@ -48,6 +48,7 @@ def test_a_template_keeps_its_own_question(run):
         ("input", "expected", "Parcel {}"),
         ("question", "label", "Who is {}?"),
         ("text", "label", "{}"),
+        ("instruction", "output", "Classify parcel {}."),
     ],
 )
 def test_every_label_is_offered_though_the_file_is_sorted(run, asking, answering, text):
@@ -60,7 +61,12 @@ def test_every_label_is_offered_though_the_file_is_sorted(run, asking, answering
 
 @pytest.mark.parametrize(
     ("name", "text"),
-    [("question", "Who built mill {}?"), ("input", "Mill {}: Voss or Lind"), ("prompt", "Mill {}")],
+    [
+        ("question", "Who built mill {}?"),
+        ("input", "Mill {}: Voss or Lind"),
+        ("prompt", "Mill {}"),
+        ("question", "Builder of mill {}"),
+    ],
 )
 def test_answers_that_only_repeat_are_not_given_away(run, name, text):
     rows = [{name: text.format(n), "answer": "Voss" if n % 2 else "Lind"} for n in range(6)]
@@ -92,7 +98,7 @@ def test_a_tables_header_stands_over_its_rows(run):
 
 
 def test_a_question_about_an_attached_file_is_faulty(run):
-    questions = ["What is the total in the attached sheet?", "Who wrote Emma?"]
+    questions = ["What is the total in the attached sheet?", "How large can an attachment be?"]
     rows = [{"question": each, "answer": "x", "file_name": "a.xlsx"} for each in questions]
     assert prompts(run(rows, skip_faulty=True)) == questions[1:]
 

@@ -52,7 +52,7 @@ def test_questions_that_lean_on_their_heading_get_it(advised):
 
 
 def test_a_short_question_with_no_answer_is_not_taken_for_a_heading(run):
-    with pytest.raises(UsageError, match=":3: 'Capital of Chile' is a heading, or a question"):
+    with pytest.raises(UsageError, match=":3: the answer is empty, and 'Capital of Chile' may"):
         run(f"question,answer\n{PERU},Lima\nCapital of Chile,\n{EMMA},Austen")
 
 
@@ -69,6 +69,16 @@ def test_a_total_or_a_footer_is_no_probe(run, row):
 @pytest.mark.parametrize("row", ["average,moyenne", "Total revenue in 2020,1200"])
 def test_a_question_can_open_like_a_total(run, row):
     assert len(run(f"question,answer\ndog,chien\n{row}").probes) == 2
+
+
+def test_a_difficulty_of_average_is_no_total(run):
+    assert len(run("difficulty,question,answer\nAverage,2+2,4\nHard,17*3,51").probes) == 2
+
+
+@pytest.mark.parametrize("question", ["Name the king of Mars", "The capital of Atlantis is:"])
+def test_an_unanswerable_question_needs_no_question_mark(run, question):
+    sheet = f"question,answer\n{question},\n{EMMA},Austen"
+    assert question in tags(run(sheet, scorer="calibration"))
 
 
 @pytest.mark.parametrize("cell", ["", '""""', "same as above"])

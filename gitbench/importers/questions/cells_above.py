@@ -47,7 +47,10 @@ def _gaps_about(name: str, columns: Columns, rows: Sequence[Row]) -> Iterator[bo
         elif passage:
             question = as_text([cells.get(each) for each in columns.text])
             answer = as_text(cells.get(columns.answer or ""))
-            clues = [*_NAME.findall(question), *([answer] if len(answer) > 1 else [])]
+            clues = [
+                *_NAME.findall(question),
+                *([answer] if len(answer) > 3 or answer.isdigit() else []),
+            ]
             yield bool(_THE_PASSAGE.search(question)) or any(
                 re.search(rf"(?<!\w){re.escape(clue.casefold())}(?!\w)", passage) for clue in clues
             )

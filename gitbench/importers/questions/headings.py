@@ -34,15 +34,16 @@ def apply_headings(table: Table, named: Sequence[str], may_lack_answers: bool) -
         return
     column, asking = _question_column(table.rows[:_SAMPLE])
     lone = {n: each for n, row in enumerate(table.rows) if (each := _lone(row, column, asking))}
+    if may_lack_answers:
+        lone = {n: each for n, each in lone.items() if not _is_unanswerable(each, column, asking)}
     if not lone or len(lone) == len(table.rows):
         return
     # Among single words, a word with no answer looks just like a heading.
     titles = {n for n in lone if _is_title(lone[n].text) and (asking or lone[n].column != column)}
     found = titles | {n for n in lone if lone[n].text.endswith(":")}
-    # What stands above the first question may be an instruction or a passage that the model needs.
-    leads = 0 in lone and (lone[0].column != column or not may_lack_answers)
     said = HEADING in map(bare, named)
-    if said or (leads and 0 not in titles):
+    # What stands above the first question may be an instruction or a passage that the model needs.
+    if said or (0 in lone and 0 not in titles):
         found = set(lone)
     above = table.titles[-1] if table.titles and found and 0 not in lone else ""
     only_names = found == titles and not any(is_request(lone[n].text) for n in found)
@@ -54,7 +55,7 @@ def apply_headings(table: Table, named: Sequence[str], may_lack_answers: bool) -
         if n not in found:
             rows.append(Row(place, cells | {HEADING: heading} if heading else cells))
         elif n > last:
-            table.faults.append(f"{place}: a footer, or a question with no answer. Delete it.")
+            table.faults.append(f"{place}: a footer. Delete it, or if it asks, end it with '?'.")
         elif certain:
             heading = f"{heading}; {lone[n].text}" if n - 1 in found else lone[n].text
             table.headings.append(lone[n].text)
@@ -92,6 +93,12 @@ def _lone(row: Row, column: str, asking: bool) -> _Lone | None:
     return None
 
 
+def _is_unanswerable(lone: _Lone, column: str, asking: bool) -> bool:
+    """With `--scorer calibration`, only a mere name among whole questions is in doubt."""
+    name = _is_title(lone.text) and not is_request(lone.text) and not lone.text.endswith(":")
+    return lone.column == column and not (asking and name)
+
+
 def _is_question(cell: object) -> bool:
     return is_sentence(cell) or as_text(cell).endswith(("?", "？"))
 
@@ -104,7 +111,7 @@ def _is_title(text: str) -> bool:
 
 def _doubt(text: str, column: str) -> str:
     return (
-        f"{one_line(text, 60)!r} is a heading, or a question whose answer is empty. Give "
+        f"the answer is empty, and {one_line(text, 60)!r} may be a heading. Give "
         f"{template_option([HEADING, column])} to show headings to the model, or --tag-column "
-        f"{HEADING} to tag the rows with them. If it is a question, fill in its answer."
+        f"{HEADING} to tag the rows with them. If it asks, end it with '?'."
     )

@@ -107,13 +107,20 @@ def _has_blank(cell: object) -> bool:
     return bool(_BLANK.search(text := as_text(cell))) and "?" not in text
 
 
+def _says_to_classify(cell: object) -> bool:
+    return bool(re.match(r"(?i)(?:classify|categori[sz]e|label) ", as_text(cell)))
+
+
 def _labels_to_offer(
     table: Profile, columns: Columns, rows: Sequence[Row], only_material: bool
 ) -> list[str]:
     """The classes, if the answers are classes that the prompts do not name."""
     answer = columns.answer or ""
     are_labels = bare(answer) in LABEL_COLUMNS
-    if not answer or columns.wrong or (not are_labels and _rows_ask(table, columns)):
+    if not answer or columns.wrong:
+        return []
+    to_classify = any(table.mostly(name, _says_to_classify) for name in columns.asking)
+    if not (are_labels or to_classify) and _rows_ask(table, columns):
         return []
     # Files are often sorted by label, so the first rows do not show them all.
     cells = [text for row in rows if (text := as_text(row.cells.get(answer)))]
@@ -140,5 +147,8 @@ def _labels_to_offer(
 
     if any(table.mostly(name, names_labels) for name in columns.text):
         return []
+    if _named_as_questions(columns) and not (are_labels or to_classify):
+        # A quiz can have one answer twice, and a list of its answers would give them away.
+        repeat = len(labels) * 5 <= len(cells) or _VERDICTS.issuperset(map(str.casefold, labels))
     # Under `label`, a few different names can be the plain answers to a few questions.
     return labels if repeat or bare(answer) in ("intent", "sentiment") else []

@@ -17,7 +17,9 @@ AROUND = ("__prefix", "__suffix")
 """The columns in which promptfoo keeps text to put before and after a prompt."""
 _SHORTEST_REPEAT = 12
 """A shorter text can stand inside another by chance."""
-_ATTACHED = re.compile(r"(?i)\battach(?:ed|ment)\b|\b(?:this|the provided) (?:file|spreadsheet)")
+_ATTACHED = re.compile(
+    r"(?i)\b(?:the attached|in the attachment|(?:file|sheet) attached|(?:this|the provided) file)\b"
+)
 
 
 @dataclass(slots=True)

@@ -172,7 +172,8 @@ def _is_own_title(table: Profile, name: str, asked: list[str], shown: list[str])
         return len(words(name)) > 1 and role_of(words(name)[0]) == "prompt"
     # A `subject` such as `High school biology` repeats.
     varies = len(table.distinct(name)) * 2 > len(table.samples[name])
-    return bool(shown) and varies and (bare(name) != "subject" or _has_phrases(table, name))
+    only_text = bool(shown) and "instruction" not in map(role_of, shown)
+    return only_text and varies and (bare(name) != "subject" or _has_phrases(table, name))
 
 
 def _is_input(name: str) -> bool:

@@ -17,11 +17,11 @@ _ASKING = {"prompt", "instruction", "passage", "messages"}
 _ANSWERING = {"answer", "checks", "options", "rubric", "pattern"}
 _NUMBER = re.compile(r"[-+$€£]?\d[\d.,]*%?")
 _TOTAL = re.compile(
-    r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|average|overall|count|summe|gesamt|合计|总计|合計)"
+    r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|average|overall|summe|gesamt|合计|总计|合計)"
     r"(?: (?:number |count )?(?:of )?(?:questions|rows|items|score|points|marks|correct|passed))?"
     r"(?: ?:(?: ?\d+(?: \w+)?)?)?"
 )
-_WORD = re.compile(r"^(?!=|\d+ (?:questions|rows|items)$).*?[^\W\d_]", re.DOTALL)
+_FIGURE = re.compile(r"[-+$€£]?\d[\d.,/ ]*(?:[%€]|questions|rows|items)?|=.+|-")
 
 
 class Line(NamedTuple):
@@ -119,7 +119,7 @@ def _continues(header: Sequence[Any], line: Sequence[Any]) -> bool:
 def _is_total(cells: Sequence[Any]) -> bool:
     """A word such as `Total`, and nothing but figures beside it."""
     filled = (str(cell) for cell in cells if not is_blank(cell))
-    return bool(_TOTAL.fullmatch(next(filled))) and not any(map(_WORD.search, filled))
+    return bool(_TOTAL.fullmatch(next(filled))) and all(map(_FIGURE.fullmatch, filled))
 
 
 def _column_names(header: Line) -> list[str]:
