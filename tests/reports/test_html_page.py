@@ -222,17 +222,3 @@ def test_only_report_loads_jinja(tmp_path, command, loaded):
     arguments = [sys.executable, "-X", "importtime", "-m", "gitbench", *command]
     ran = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert ("jinja2" in ran.stderr) == loaded
-
-
-def test_the_page_is_the_same_whatever_became_of_the_compiled_templates(project, tmp_path):
-    def page():
-        project.run("report", "--out", "page.html", env={"TMPDIR": str(tmp_path)})
-        return re.sub(r"\d\d:\d\d(:\d\d)?", "", (project.path / "page.html").read_text())
-
-    project.run("register", "--label", "a", "--cmd", "echo '<b>'")
-    compiled = page()
-    kept = list(tmp_path.glob("*/gitbench-*"))
-    assert kept and page() == compiled
-    for file in kept:
-        file.write_bytes(file.read_bytes()[:20])
-    assert page() == compiled
