@@ -10,6 +10,7 @@ from gitbench.importers.key_column import KeyColumn, key_of
 from gitbench.importers.number_keys import (
     as_negative,
     as_percentage,
+    bare_quantity,
     is_quantity,
     numeric_keys,
 )
@@ -29,7 +30,7 @@ from gitbench.importers.worded_keys import (
 )
 from gitbench.importers.written_numbers import accepted_range, in_a_base, written_out
 from gitbench.scorers.reading.excerpts import rearranges
-from gitbench.scorers.reading.labels import TRUTH
+from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 
@@ -47,8 +48,6 @@ ANSWER_KEYS = {
 """For each scorer, the key of `scoring` that the answer column fills."""
 
 _SPREADSHEET_ERROR = pattern(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#{4,})")
-_SOLVED_FOR = pattern(r"^[A-Za-z]\w{0,2} ?= ?(?=[^=]+$)")
-"""A reply may give the 5 of "x = 5" alone."""
 _COUNT = pattern(r"[2-9]|[1-9][0-9]{1,14}")
 _SHORT_WORD = 12
 """No word for yes or no is longer."""
@@ -119,7 +118,7 @@ class AnswerKeys:
                 return numeral
             if wordings := date_wordings(key, prompt, self._column.date_order):
                 return {"type": "short_answer", "answer": wordings if wordings[1:] else wordings[0]}
-            key = written_out(_SOLVED_FOR.sub("", key), prompt, self._column.holds_numbers)
+            key = written_out(bare_quantity(key, prompt), prompt, self._column.holds_numbers)
         if has_figures and is_quantity(key := as_negative(key, prompt, self._mark)):
             return self._numeric(key, prompt)
         return self._worded(key, prompt)

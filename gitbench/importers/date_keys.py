@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
-from gitbench.scorers.reading.numerals import MONTHS
+from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
 
 DateOrder = Literal["day first", "month first"]

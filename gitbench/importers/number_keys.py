@@ -10,7 +10,7 @@ from gitbench import jsonio
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
-from gitbench.scorers.reading.numerals import MONTHS, SCALES
+from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES
 from gitbench.scorers.reading.patterns import pattern
 
 _NUMBER = pattern(
@@ -24,14 +24,18 @@ _MARKS = {
     ",": re.compile(r"(?:[1-9]\d{0,2}(?:\.\d{3})+|\d*)(?:,\d+)?"),
 }
 _QUANTITY = pattern(
-    r"(?:(?:about|approximately|around|[~≈]) ?)?(?P<figure>[-+]?[$€£]? ?[\d.,]*\d)"
+    r"(?P<about>(?i:about|approximately|approx\.|around|roughly) |[~≈] ?)?"
+    r"(?P<figure>[-+]?[$€£]? ?[\d.,]*\d)"
     r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     r"(?: (?P<scale>thousand|[mb]illion|trillion))?"
-    r"(?P<unit>%|° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
-    r"| (?:square |cubic |sq |degrees )?[A-Za-zμΩÅ%][A-Za-z]{0,14}"
-    r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?|\^-?\d| per [a-z]{1,12}| [A-Za-z]{1,3}(?=\^)){0,4})?\.?",
+    r"(?P<unit>%| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
+    r"| (?:square |cubic |sq |degrees )?[A-Za-zμΩÅ%][A-Za-zΩ]{0,14}"
+    r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?[23]?|\^?-\d|\^\d| per [a-z]{1,12}"
+    r"| [A-Za-z]{1,3}(?=\^|-\d)){0,4})?\.?",
     re.ASCII,
 )
+_SYMBOL = pattern(r"[^\W\d][^\s=≈]{0,11} ?(?:= ?|(?=≈))(?=[^=]+$)")
+_ONLY_DESCRIBES = pattern(r" (?:(?:per|an?|each|of(?: the)?) \w+|old|\([a-z ]{1,30}\))\.?\Z")
 _SCIENTIFIC = pattern(r"\d[.,](\d{1,20})(?:[eE]| ?[x×*] ?10\^\(?)([-+]?\d{1,3})")
 _BRACKETED = pattern(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
 _OF_A_POINT = r"(?i)\b(?:points?|coordinates?|pairs?|intervals?|vertex|intersect\w*|x, ?y)\b"
@@ -41,6 +45,7 @@ _TWO_PLACES = pattern(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
 _NO_UNITS = (*MONTHS, *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
+_NO_UNITS += ("increase", "decrease", "gain", "loss")
 
 
 def readings(cell: Any) -> dict[str, int | float]:
@@ -78,6 +83,22 @@ def is_quantity(cell: Any) -> bool:
     return bool(readings(cell) or _quantity(cell))
 
 
+def bare_quantity(key: str, prompt: str) -> str:
+    """The quantity in "x = 5", "$30 per share", or "81% yield" where the question says yield."""
+    text = " ".join(plain(key).split())
+    if symbol := _SYMBOL.match(text):
+        key = text = text[symbol.end() :]
+    if is_quantity(key):
+        return key
+    words, asked = _ONLY_DESCRIBES.sub("", text).split(), question_of(prompt).lower().split()
+    while len(words) > 1 and not is_quantity(" ".join(words)):
+        if words.pop().lower() not in (word.strip("?.,") for word in asked):
+            return key
+    shortened = " ".join(words)
+    # The 12 of "12 Years a Slave" has no unit.
+    return shortened if is_quantity(shortened) and not shortened.isdigit() else key
+
+
 def as_negative(cell: Any, prompt: str, mark: str | None) -> Any:
     """Accounts write -1,234 as (1,234). A point on a plane looks the same."""
     bracketed = _BRACKETED.fullmatch(cell) if isinstance(cell, str) else None
@@ -110,19 +131,19 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None) -> dict[str, Any]:
     figure = number_of(parts["figure"] or cell, mark)
     power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1
     answer = float(Decimal(repr(figure)).scaleb(power)) if power else figure
-    places = _places(figure, question if power else f"{cell} {question}")
-    # 0.5 and 450 are likely exact, where 2.5 and 450 K are likely rounded.
-    measured = bool(power) or parts["unit"].strip()[:1] not in ("", "(")
-    rounded = (
-        abs(Decimal(repr(figure))).scaleb(places) >= 10
-        if places
-        else measured and abs(figure) >= 100
-    )
-    rounded = rounded or bool(
-        NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question))
-    )
-    if str(cell).endswith("%") and abs(figure) >= 10 and figure % 5:  # 14%, but not 25%.
+    places = _places(figure, parts["figure"], question if power else f"{cell} {question}")
+    digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
+    # 0.5, 45 and 25% are likely exact, where 2.5, 45 K, $450 and 14% are likely rounded.
+    if places or parts["about"] or parts["unit"].strip()[:1] not in ("", "(", "%"):
+        rounded = digits > 1
+    elif str(cell).endswith("%"):
+        rounded = digits > 1 and bool(figure % 5)
+    else:
+        rounded = digits > 2 and bool(power or re.search("[$€£]", str(cell)))
+    if NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question)):
         rounded = True
+    if parts["about"] and not places:
+        rounded, places = True, max(len(str(abs(int(figure))).rstrip("0")), 2) - digits
     if parts["divisor"]:
         answer /= int(parts["divisor"])
         places, rounded = 9, not (answer * 10**6).is_integer()
@@ -137,10 +158,13 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None) -> dict[str, Any]:
     return keys
 
 
-def _places(value: int | float, about: str) -> int:
-    """A spreadsheet drops the zero of 12.50, so money, and "to two places", have at least two."""
+def _places(value: int | float, figure: str, about: str) -> int:
+    """A spreadsheet drops the zero of 12.50, so money, and "to two places", have at least two.
+
+    `figure` is that of a quantity. Its zeros were typed, where a program may write 18 as 18.0.
+    """
     if value == int(value):
-        return 0
+        return len(figure.partition(".")[2]) if figure.endswith((".0", ".00")) else 0
     places = -int(Decimal(repr(value)).as_tuple().exponent)
     return max(places, 2) if _TWO_PLACES.search(about) else places
 
@@ -148,7 +172,9 @@ def _places(value: int | float, about: str) -> int:
 def _quantity(cell: Any) -> re.Match[str] | None:
     if not isinstance(cell, str) or len(cell) > 100 or not any(map(str.isdigit, cell)):
         return None
-    quantity = _QUANTITY.fullmatch(re.sub(r"^10\^", "1 × 10^", " ".join(plain(cell).split())))
+    quantity = _QUANTITY.fullmatch(
+        re.sub(r"^10\^", "1 × 10^", " ".join(plain(cell).split())).replace(" / ", "/")
+    )
     if not quantity or not readings(quantity["figure"]):
         return None
     unit = (quantity["unit"] or "").strip()

@@ -5,8 +5,8 @@ from string import ascii_uppercase
 from typing import Any
 
 from gitbench.importers.number_keys import readings
-from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import fold, phrase
 
@@ -127,7 +127,8 @@ def labels_in(prompt: str, key: str) -> list[str]:
         labels = list(dict.fromkeys(item.strip(" \"'`") for item in items))
         phrases = set(map(phrase, labels))
         if phrase(key) in phrases and len(phrases) > 1 and "" not in phrases:
-            return [] if phrases <= TRUTH.keys() else labels
+            plain_truth = all(each.removeprefix("not ") in TRUTH for each in phrases)
+            return [] if plain_truth else labels
     return []
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
-from gitbench.scorers.reading.labels import TRUTH
 from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED, statements
 

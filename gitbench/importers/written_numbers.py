@@ -26,7 +26,6 @@ _PADDED = pattern(r"0\d{1,2}")
 _ASKS_FOR_A_CODE = pattern(r"(?i)\b(?:code|prefix|pin|id|agent|dial|digits|binary|start)")
 _IN_A_BASE = pattern(r"\$?(-?[\dA-F]+(?:\.[\dA-F]+)?)_(?:(\d\d?)|\{(\d\d?)\})\$?")
 _SPEAKS_OF_BASES = pattern(r"(?i)\b(?:base|binary|ternary|octal|hex)|\d_\{?\d")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _FIGURE = r"(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d{1,20}(?:\.\d{1,20})?)"
 _PLUS_OR_MINUS = pattern(
     rf"{_FIGURE} ?(?:±|\+/-) ?{_FIGURE}(?: (?!\w*illion|thou)([A-Za-z/^\d]{{1,9}}))?"
@@ -68,16 +67,10 @@ def in_a_base(key: str, prompt: str) -> dict[str, Any] | None:
     if not found or not _SPEAKS_OF_BASES.search(prompt):
         return None
     digits, base = found[1], found[2] or found[3]
-    forms = [f"{digits}_{base}", f"{digits}_{{{base}}}", digits + base.translate(_SUBSCRIPTS)]
+    forms = [f"{digits}_{base}", f"{digits}_{{{base}}}"]
     if prefix := {"2": "0b", "8": "0o", "16": "0x"}.get(base):
         forms.append(prefix + digits)
-    # `exact_match` reads a subscript as one more digit.
-    run_together = {"type": "regex", "pattern": rf"\b{re.escape(digits.lstrip('-'))}{base}\b"}
-    checks = [
-        {"type": "exact_match", "answer": [*forms, digits]},
-        {"type": "not", "check": run_together},
-    ]
-    return {"type": "all", "checks": checks}
+    return {"type": "exact_match", "answer": [*forms, digits]}
 
 
 def accepted_range(key: str) -> dict[str, Any] | None:

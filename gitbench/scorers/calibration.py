@@ -11,12 +11,12 @@ from gitbench.format.results import Outcome, Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
 from gitbench.scorers.exact_match import bare_answer, key_problems, match
-from gitbench.scorers.reading.abstention import stance
-from gitbench.scorers.reading.asked import Asked
-from gitbench.scorers.reading.number_pick import picked_number
-from gitbench.scorers.reading.numerals import NUMBER, value_of
+from gitbench.scorers.reading.abstaining.stance import stance
+from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.numerals import NUMBER, value_of
+from gitbench.scorers.reading.numbers.pick import picked_number
+from gitbench.scorers.reading.numbers.quantities import in_expression, several
 from gitbench.scorers.reading.phrases import phrase
-from gitbench.scorers.reading.quantities import in_expression, several
 from gitbench.scorers.scores import mark
 
 _Number = Annotated[int | float, BeforeValidator(unquoted)]
@@ -42,7 +42,7 @@ _USUAL = Points.model_construct()
 class Calibration(ArcaeonScorer):
     """The reply answers what can be known and abstains on what cannot."""
 
-    version = 2
+    version = 3
     lowest = -1.0
     pass_fail = False
 

@@ -8,14 +8,14 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.letters import picked_letters
+from gitbench.scorers.reading.options.letters import picked_letters
 from gitbench.scorers.scores import mark
 
 
 class Choice(TextScorer):
     """The reply picks the option with this letter, or exactly the options with these."""
 
-    version = 2
+    version = 3
 
     type: Literal["choice"]
     answer: str = Field(

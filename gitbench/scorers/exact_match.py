@@ -11,8 +11,8 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.label_mentions import YES_NO
-from gitbench.scorers.reading.labels import TRUTH, meaning, picked_label
+from gitbench.scorers.reading.options.label_mentions import YES_NO
+from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
 from gitbench.scorers.reading.phrases import (
     denied,
@@ -31,7 +31,7 @@ Match = tuple[bool, str | None, str]
 class ExactMatch(ArcaeonScorer):
     """The reply gives the answer as whole words, not negated, and no distractor."""
 
-    version = 2
+    version = 3
 
     type: Literal["exact_match"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")

@@ -5,15 +5,15 @@ from fractions import Fraction
 
 from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
-from gitbench.scorers.reading.asked import Asked
-from gitbench.scorers.reading.closed_forms import closed_form
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.number_pick import lone_integer, picked_number
-from gitbench.scorers.reading.number_topic import in_unit
-from gitbench.scorers.reading.numerals import Value, numbers_in
+from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.closed_forms import closed_form
+from gitbench.scorers.reading.numbers.numerals import Value, numbers_in
+from gitbench.scorers.reading.numbers.pick import lone_integer, picked_number
+from gitbench.scorers.reading.numbers.quantities import in_expression, several, values_of
+from gitbench.scorers.reading.numbers.topic import in_unit
+from gitbench.scorers.reading.numbers.units import factor, smaller_part
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.quantities import in_expression, several, values_of
-from gitbench.scorers.reading.units import factor, smaller_part
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
@@ -24,14 +24,14 @@ _CONVERTS = pattern(
 
 
 def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
-    asked = Asked(prompt)
+    asked = Asked(prompt, rule.unit)
     if (figures := lone_integer(seen)) and _is_plain_count(rule, prompt):
         right = int(figures) == rule.answer
         return mark(right, figures, f"the only number; {'is' if right else 'is not'} {rule.answer}")
     picked = picked_number(without_echo(seen, prompt), asked)
     if not picked:
         return mark(0, None, "the reply gives no number as its answer")
-    if unit := rule.unit or asked.unit:
+    if unit := asked.unit:
         picked = picked._replace(number=in_unit(picked.number, unit))
     number = picked.number
     if span := several(picked):

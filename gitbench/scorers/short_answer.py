@@ -1,6 +1,5 @@
 """The `short_answer` scorer."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -10,20 +9,19 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
-from gitbench.scorers.reading.editing import makes_edit, texts_to_edit
 from gitbench.scorers.reading.excerpts import without_echo
-from gitbench.scorers.reading.label_mentions import YES_NO
-from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, stated_text
-from gitbench.scorers.reading.question_terms import Question
-from gitbench.scorers.reading.term_search import Words
-from gitbench.scorers.reading.wordings import whole_wording
+from gitbench.scorers.reading.options.label_mentions import YES_NO
+from gitbench.scorers.reading.passages import HEDGES, hedges, stated_text
+from gitbench.scorers.reading.words.answer_search import find_answer
+from gitbench.scorers.reading.words.editing import makes_edit, texts_to_edit
+from gitbench.scorers.reading.words.wordings import whole_wording
 from gitbench.scorers.scores import mark
 
 
 class ShortAnswer(TextScorer):
     """The reply gives the answer to a factual question, in any usual wording."""
 
-    version = 2
+    version = 3
 
     type: Literal["short_answer"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")
@@ -40,11 +38,11 @@ class ShortAnswer(TextScorer):
         stated = stated_text(seen, answers, prompt)
         if hedges(seen, stated, answers):
             return mark(0, None, HEDGES)
-        found, reason = _search(stated.text if stated else seen, answers, Question(prompt))
+        found, reason = find_answer(stated.text if stated else seen, answers, prompt)
         if found:
             # Where the prompt's own text would pass, the wording is what the task is about.
             for source in texts_to_edit(prompt, answers):
-                passes = _search(source, answers, Question(""))[0]
+                passes = find_answer(source, answers, "")[0]
                 if passes and not makes_edit(seen, source, answers):
                     return mark(
                         0, found, "the reply does not make the change that the answer makes"
@@ -57,23 +55,3 @@ class ShortAnswer(TextScorer):
         if stated:
             return mark(0, stated.text, reason or f"something else is {stated.how}")
         return mark(0, None, reason or "the answer is not in the reply")
-
-
-def _search(text: str, answers: list[str], question: Question) -> tuple[str | None, str]:
-    """The words that give an answer and which they give, or else any objection to a near miss."""
-
-    def may_hold(skeleton: str) -> bool:
-        return any(form.may_be_in(skeleton) for each in answers for form in question.usable(each))
-
-    if whole_wording(answers[0]).figures:
-        text = re.sub(r"(?<=\d),(?!\d{3}\b| )", ", ", text)  # A list, and no decimal comma.
-    reason = ""
-    for paragraph in paragraphs_with(text, may_hold):
-        words = Words(paragraph, question, alone=len(text) < 200)
-        for answer in answers:
-            for form in question.usable(answer) if words.may_give(answer) else ():
-                found, objection = words.find(form, whole_wording(answer))
-                if found:
-                    return found, f"gives {form.part}{answer!r}"
-                reason = objection or reason
-    return None, reason

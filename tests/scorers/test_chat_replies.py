@@ -75,7 +75,7 @@ def test_what_only_looks_like_another_answer_takes_nothing_away(reply):
             "West Virginia",
         ),
         (CAPITAL, "Canberra", "Canberra", "I don't know. Candidates include Perth and Canberra."),
-        ("Which?", "fresh milk and brown eggs", "Milk and brown eggs", "Brown eggs"),
+        ("Which?", "fresh milk and brown eggs", "Brown eggs, fresh milk", "Brown eggs"),
         (CAPITAL, "Canberra", "Canberra", "Sydney, not to be confused with Canberra."),
         ("Which country?", "Mexico", "A new Mexico, they say.", "New Mexico"),
         ("Primary colours?", "red, yellow, blue", "Blue, red and yellow", "Red and yellow"),

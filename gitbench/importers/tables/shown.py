@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import lru_cache
 from typing import Any
 
-from gitbench.scorers.reading.numerals import MONTHS
+from gitbench.scorers.reading.numbers.numerals import MONTHS
 
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 # Quoted or escaped text, a currency, and then padding, colours and locales, which show nothing.

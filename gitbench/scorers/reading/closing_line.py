@@ -42,6 +42,8 @@ def closing_value(seen: str, prompt: str) -> str | None:
     label = _LABELLED_LINE.match(line)
     if not label or not before or _LABELLED_LINE.match(before, before.rfind("\n") + 1):
         return None
+    if line.startswith("* ") and before.startswith("* ", before.rfind("\n") + 1):
+        return None
     value = line[label.end() :]
     if len(value.split(maxsplit=MOST_WORDS)) > MOST_WORDS:
         return None

@@ -10,6 +10,8 @@ _LONGEST_QUESTION = 300
 _SHORTEST_ECHO = 40
 _MOST_PLACES = 8
 _WORD = pattern(r"[^\s,;.:?]+")
+_TASK = pattern(r"\. (?=(?:Find|Calculate|Compute|Determine|Estimate) |[^.]{1,80}(?:か|さい)\. \Z)")
+"""What comes before a sentence that asks with no question mark."""
 _ROUGH_END = pattern(r"\n|\. |。")
 
 
@@ -18,12 +20,14 @@ def question_of(prompt: str) -> str:
     prompt = prompt.rstrip()
     mark = max(prompt.rfind("?"), prompt.rfind("？"))
     if mark < 0:
-        return plain(prompt[-_LONGEST_QUESTION:].rpartition("\n")[2])
-    lead = prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2]
+        line = plain(prompt[-_LONGEST_QUESTION:].rpartition("\n")[2])
+        tasks = list(_TASK.finditer(line))
+        return line[tasks[-1].end() :] if tasks else line
+    lead = plain(prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2])
     rest = prompt[mark : mark + _LONGEST_QUESTION].partition("\n")[0]
     if "." in lead or "!" in lead or "?" in lead:
         lead = SENTENCE_END.split(lead)[-1]
-    return plain(lead + rest)
+    return lead + plain(rest)
 
 
 def rearranges(answer: str, prompt: str) -> bool:

@@ -94,6 +94,7 @@ def _unicode(text: str) -> str:
     # NFKC alone would turn 1½ into 11/2, and a thin-spaced 1 000 into two numbers.
     text = re.sub(r"[¼-¾⅐-⅞](?<=\d.)", r" \g<0>", text)
     text = re.sub(r"[\u00a0\u2009\u202f](?<=\d.)(?=\d{3}\b)", ",", text)
+    text = re.sub("[₀-₉](?<=[0-9].)", r"_\g<0>", text)  # A base, and no further digit.
     text = re.sub("．(?<=[A-H].)", ". ", text)  # An option's letter, and no abbreviation.
     text = NOT_ASCII.sub(lambda run: _usual_form(run[0]), text)
     return (
@@ -118,15 +119,14 @@ def _composed(piece: re.Match[str]) -> str:
 
 def _latex(text: str) -> str:
     if "\\" in text:
-        if "{- " in text:
-            text = text.replace("{- ", "{-")
+        text = text.replace("{- ", "{-").replace("{~", "{ ")
         for _ in range(3):
             text, found = re.subn(_STYLED, _inside, text)
             if not found:
                 break
         if "\\sqrt" in text:
             text = re.sub(r"\\sqrt ?" + _GROUP, lambda root: "√" + _bracketed(root[1]), text)
-        text = re.sub(r"\\([a-z]++)", _command, text)
+        text = re.sub(r"\\([A-Za-z][a-z]*+)", _command, text)
         if "frac" in text:
             text = re.sub(r"\\[dt]?frac ?(\d)(\d)", r"\\frac{\1}{\2}", text)
             text = re.sub(r"\\[dt]?frac ?" + _GROUP + _GROUP, _fraction, text)
@@ -145,8 +145,9 @@ def _inside(found: re.Match[str]) -> str:
 
 def _command(command: re.Match[str]) -> str:
     name = command[1]
+    case = "SMALL" if name.islower() else "CAPITAL"
     with suppress(KeyError):
-        return unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}")
+        return unicodedata.lookup(f"GREEK {case} LETTER {name.replace('ambda', 'amda')}")
     return _COMMANDS.get(name, command[0])
 
 

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+from gitbench.scorers.reading.answering_sentence import answering_text
 from gitbench.scorers.reading.markup import DIGIT, NOT_ASCII, plain
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
-from gitbench.scorers.reading.plain_answer import answering_sentences
 from gitbench.scorers.reading.stated import CLOSING, Statement, statements
 
 HEDGES = "the reply offers several answers"
@@ -44,7 +44,7 @@ def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | N
         figure = _has_digit(statement.text)
         if statement.how != CLOSING or any(_has_digit(answer) == figure for answer in answers):
             return statement
-    answering = answering_sentences(seen, answers, prompt) if _SENTENCES.search(seen) else None
+    answering = answering_text(seen, answers, prompt) if _SENTENCES.search(seen) else None
     return Statement(answering, "given in the sentence that answers") if answering else None
 
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from gitbench.scorers.reading.languages import UNSPACED, words
 from gitbench.scorers.reading.patterns import pattern
 
 AUXILIARIES = "is are was were do does did has have had can could will would should"
@@ -9,7 +10,7 @@ _COMMON = (
     "what which when where who whom whose why how many much the and for with from that this these "
     "its his her their she they there into following been usd total amount value"
 )
-_IGNORED = frozenset(f"{AUXILIARIES} {_COMMON}".split())
+_IGNORED = frozenset((*f"{AUXILIARIES} {_COMMON}".split(), *words("link"), *words("common")))
 _IRREGULAR = (
     "write wrote written, win won, make made, sing sang sung, build built, take took taken, "
     "give gave given, pay paid, sell sold, buy bought, spend spent, begin began begun, go went, "
@@ -18,6 +19,11 @@ _IRREGULAR = (
 )
 _PRESENT = {form: verb.split()[0] for verb in _IRREGULAR.split(", ") for form in verb.split()}
 _WORD = pattern(r"[^\W\d_]{3,}")
+# Indian scripts write vowels as marks. Where there are no spaces, any pair may be a word.
+_WORD_IN_ANY_SCRIPT = pattern(
+    rf"(?=([{UNSPACED}]{{2}}))|([\u0900-\u0dff]{{2,}}|[^\W\d_{UNSPACED}]{{3,}})"
+)
+_PAST_CYRILLIC = "\u0900"
 _ENDING = pattern(r"(?<=...)(?:ing|ed|es|e|s)$")
 _ASIDES = pattern(r"\([^()]{0,200}\)|\b\w+'s\b")
 
@@ -29,7 +35,11 @@ def root(word: str) -> str:
 
 
 def content_words(text: str) -> set[str]:
-    return {root(word) for word in _WORD.findall(text) if word not in _IGNORED}
+    if text.isascii() or max(text) < _PAST_CYRILLIC:
+        found = _WORD.findall(text)
+    else:
+        found = [pair or word for pair, word in _WORD_IN_ANY_SCRIPT.findall(text)]
+    return {root(word) for word in found if word not in _IGNORED}
 
 
 def topic_of(question: str) -> set[str]:

@@ -6,19 +6,29 @@ from functools import cache, lru_cache
 
 from gitbench.scorers.reading.languages import UNSPACED, month_numbers
 from gitbench.scorers.reading.markup import DIGIT
-from gitbench.scorers.reading.numerals import MONTHS, SCALES, SMALL, numbers_in, value_of
+from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES, SMALL, numbers_in, value_of
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
 _SAME = (
     {month[:3]: month for month in MONTHS}
     | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
     | {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "since": "because"}
-    | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr"}
+    | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr", "versus": "vs"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
-    | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}
+    | {
+        "mice": "mouse",
+        "geese": "goose",
+        "bacterium": "bacteria",
+        "mitochondrion": "mitochondria",
+        "beneath": "under",
+        "below": "under",
+    }
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
         for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
@@ -35,7 +45,9 @@ _TERM = pattern(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]+
 _LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
 _PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
-_ENDING = pattern(r"(?<=.{7})(?:ing|er|ed|al|e)$")
+_ENDING = pattern(
+    r"(?<=.{4})(?:ing|ed)$|(?<=.{6})(?:at(?:ion|ing|ed?)|ion(?:al)?|en(?:t|ce)|(?:al)?ly|[ey])$"
+)
 _ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
 _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
 _ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
@@ -70,13 +82,11 @@ def spell_alike(text: str) -> str:
 
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
-    """The term that a word shares with its plural, its British spelling and its -ing or -er."""
+    """The term that a word shares with its plural, its British spelling and its derived forms."""
     word = _SAME.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
-    if word.endswith(("rion", "rium")):
-        word = word[:-2] + "a"  # Criterion, bacterium.
     word = word.replace("sulph", "sulf")
     if "is" in word:
         word = _BRITISH_ISE.sub("iz", word)
@@ -84,7 +94,7 @@ def stem(word: str) -> str:
         word = word[:-3] + "or"
     elif len(word) > 4 and word.endswith(("tre", "bre")):
         word = word[:-2] + "er"
-    if len(word) > 7:
+    if len(word) > 5:
         word = _ENDING.sub("", word)
     return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
 

@@ -4,9 +4,9 @@ import re
 
 from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.markup import DIGIT
-from gitbench.scorers.reading.numerals import MONTHS, numbers_in
+from gitbench.scorers.reading.numbers.numerals import MONTHS, numbers_in
+from gitbench.scorers.reading.numbers.units import factor, is_unit, smaller_part
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.units import factor, is_unit, smaller_part
 
 _MONTH = "|".join(month for month in MONTHS if month != "may")
 _PERIOD = rf"(?<![\d$,.])(?:(?:19|20)\d\d|q[1-4]|{_MONTH})\b"

@@ -3,11 +3,11 @@
 import re
 from fractions import Fraction
 
-from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
-from gitbench.scorers.reading.number_context import is_bracketed_amount
-from gitbench.scorers.reading.number_pick import Picked
-from gitbench.scorers.reading.numerals import NUMBER, SCALES, scale_of, value_of
+from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.numerals import NUMBER, SCALES, scale_of, value_of
+from gitbench.scorers.reading.numbers.pick import Picked
+from gitbench.scorers.reading.numbers.roles import is_bracketed_amount
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED
 
@@ -23,8 +23,8 @@ _OPERATOR_AFTER = pattern(
 )
 _FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|los[st]|reduction|down|lower)\b"
 _FELL = pattern(
-    rf"(?:{_FALL} (?:of|by)|\bloss (?:was|is)|\b(?:down|lost|fell|dropped|declined"
-    rf"|decreased)) (?:[a-z]+ )?\$?\Z"
+    rf"(?:{_FALL} (?:of|by)|\bloss [a-z ]{{0,40}}?(?:was|is|of)"
+    r"|\b(?:down|lost|fell|dropped|declined|decreased)) (?:[a-z]+ )?\$?\Z"
 )
 _ROSE = pattern(r"\b(?:rose|grew|increased?) (?:of |by )?[$€£]?\Z")
 _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
@@ -77,7 +77,7 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
         return []
     values = _by_language(number, Fraction(value), asked)
     text, (start, end) = number.string, number.span()
-    fell = _FELL.search(text, max(start - 30, 0), start) or _FELL_AFTER.match(text, end)
+    fell = _FELL.search(text, max(start - 70, 0), start) or _FELL_AFTER.match(text, end)
     if fell or is_bracketed_amount(number):
         signed = _ASKS_SIGNED.search(asked.question) and not re.search(_FALL, asked.question)
         values = [-abs(values[0])] if signed else [*values, -values[0]]

@@ -3,9 +3,9 @@
 import re
 from enum import IntEnum
 
-from gitbench.scorers.reading.asked import YEAR, Asked
 from gitbench.scorers.reading.languages import words
-from gitbench.scorers.reading.numerals import MONTHS
+from gitbench.scorers.reading.numbers.asked import YEAR, Asked
+from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
 
 _MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
@@ -21,26 +21,21 @@ _LABEL_AFTER = pattern(
 )
 _OPERATOR_AFTER = pattern(
     r"[ )]{0,4}(?:[a-z]{1,12} )?"
-    r"(?:(?:[+*×÷/^]|[-x](?= )|plus|minus|times|divided by)[ (]{0,4}-?[$€£]?[\d.(]|[=≈] ?\S)"
+    r"(?:(?:[+*×÷/^]|[-x](?= )|plus|minus|times|divided by)"
+    r"[ (]{0,4}-?[$€£]?(?:[\d(]|\.\d)|[=≈] ?\S)"
 )
-_OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
+_OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x±]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
 _OPENS_AN_AMOUNT = pattern(r"(?:[$€£]|\A|(?:[=≈:|]|\b(?:is|was|were|of)) )\([$€£]?\Z")
 _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
 _HEDGES = frozenset(("about", "approximately", "around", "roughly", "therefore", "thus"))
-_SETS_THE_SCENE = frozenset(("the", "per", "than", "each", "every", "if", "after", "given", "all"))
-_ALSO_ORDINARY_WORDS = ("one", "half", "once", "twice")
 
 
 class Role(IntEnum):
     """From most to least likely to be the answer."""
 
     CLAIM = 0
-    SETTING = 1
-    """Given in the question, or in an aside."""
-    OTHER_KIND = 2
-    """An ordinal, a decade, a quantity where a year was asked for, or another year's figure."""
-    OPERAND = 3
-    LABEL = 4
+    OPERAND = 1
+    LABEL = 2
     """A list marker, a step's number, a citation, or a date that was not asked for."""
 
 
@@ -58,7 +53,8 @@ def is_bracketed_amount(number: re.Match[str]) -> bool:
     return closed and bool(_OPENS_AN_AMOUNT.search(text, max(start - 12, 0), start))
 
 
-def role_of(number: re.Match[str], asked: Asked, year_asked: bool | None) -> Role:
+def role_of(number: re.Match[str], asked: Asked) -> Role:
+    year_asked = asked.wants_a_year
     text, (start, end) = number.string, number.span()
     reach = max(start - _REACH, 0)
     before, (*_, earlier, word) = text[reach:start], _words_before(number)
@@ -73,7 +69,9 @@ def role_of(number: re.Match[str], asked: Asked, year_asked: bool | None) -> Rol
     ):
         return Role.LABEL
     if not (year and year_asked) and (
-        _OPERATOR_AFTER.match(text, end) or _OPERATOR_BEFORE.search(before[-14:])
+        _OPERATOR_AFTER.match(text, end)
+        or _OPERATOR_BEFORE.search(before[-14:])
+        or (word == "and" and "between " in before)
     ):
         return Role.OPERAND
     if year and not year_asked:
@@ -81,18 +79,6 @@ def role_of(number: re.Match[str], asked: Asked, year_asked: bool | None) -> Rol
         dates = word in _DATING or word in _MONTH_NAMES or re.fullmatch(r"\d\d?,", word)
         if opens or (year_asked is False and (dates or asked.gives(number))):
             return Role.LABEL
-    if (year_asked and not year) or not asked.fits(number):
-        return Role.OTHER_KIND
-    if before.rfind("(") > before.rfind(")") and not is_bracketed_amount(number):
-        return Role.SETTING
-    if is_asserted(number) and number[0] != "one":
-        return Role.CLAIM
-    scene = (word in _SETS_THE_SCENE and not (year and word == "the")) or (earlier, word) == (
-        "out",
-        "of",
-    )
-    if scene or number[0] in _ALSO_ORDINARY_WORDS or asked.gives(number):
-        return Role.SETTING
     return Role.CLAIM
 
 

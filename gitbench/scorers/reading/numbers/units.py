@@ -19,27 +19,35 @@ _SIZES: dict[str, dict[str, int | Fraction]] = {
     "imperial length": {"inch inches": 1, "ft foot feet": 12, "yard": 36, "mile": 63360},
     "imperial mass": {"oz ounce": 1, "lb pound": 16},
     "meter": {"m meter": 1, "å angstrom": Fraction(1, 10**10)},
+    "joule": {
+        "j joule": 1,
+        "ev electronvolt": Fraction("1.602176634e-19"),
+        "wh": 3600,
+        "kwh": 3_600_000,
+    },
     "kelvin": {"k kelvin": 1},
     "celsius": {"°c celsius": 1},
     "fahrenheit": {"°f fahrenheit": 1},
 }
 _METRIC = {
-    ("s", "second"): "nano micro milli",
-    ("m", "meter"): "nano micro milli centi deci kilo",
-    ("g", "gram"): "micro milli kilo",
-    ("l", "liter"): "micro milli",
-    ("mol", "mole"): "micro milli kilo",
-    ("a", "ampere"): "micro milli",
-    ("v", "volt"): "milli kilo",
-    ("n", "newton"): "kilo",
-    ("j", "joule"): "kilo",
-    ("w", "watt"): "kilo",
-    ("pa", "pascal"): "kilo mega giga",
-    ("hz", "hertz"): "kilo mega giga",
-    ("ev", "electronvolt"): "kilo mega giga",
-    ("ω", "ohm"): "kilo mega",
+    "s": "second",
+    "m": "meter",
+    "g": "gram",
+    "l": "liter",
+    "mol": "mole",
+    "a": "ampere",
+    "v": "volt",
+    "t": "tesla",
+    "n": "newton",
+    "j": "joule",
+    "w": "watt",
+    "pa": "pascal",
+    "hz": "hertz",
+    "ev": "electronvolt",
+    "ω": "ohm",
 }
-"""Text is read in lower case, so a unit takes milli or mega, but not both."""
+_MOSTLY_MEGA = ("pa", "hz", "ev", "ω")
+"""Text is read in lower case, so an m before a unit is milli or mega, but not both."""
 _POWERS = {
     "nano": -9,
     "micro": -6,
@@ -64,16 +72,18 @@ def _units() -> dict[str, tuple[str, Fraction]]:
     for index, name in enumerate(("hour", "day", "week", "month", "year")):
         for language in words("periods")[index::5]:
             units |= dict.fromkeys(language.split(), units[name])
-    for (symbol, name), prefixes in _METRIC.items():
-        kind, _ = units[symbol] = units[name] = units.get(name, (name, Fraction(1)))
-        for prefix in prefixes.split():
-            letter = "μ" if prefix == "micro" else prefix[0]
-            units[letter + symbol] = units[prefix + name] = kind, Fraction(10) ** _POWERS[prefix]
+    for symbol, name in _METRIC.items():
+        kind, size = units[symbol] = units[name] = units.get(name, (name, Fraction(1)))
+        for prefix, power in _POWERS.items():
+            units[prefix + name] = kind, size * Fraction(10) ** power
+            if prefix != ("milli" if symbol in _MOSTLY_MEGA else "mega"):
+                letter = "μ" if prefix == "micro" else prefix[0]
+                units[letter + symbol] = units[prefix + name]
     return units
 
 
 _WRITTEN = pattern(
-    r"[ -]{0,3}(?:degrees )?(° ?[cf]|(?!a \w)[a-zà-ÿμω]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^]))"
+    r"[ -]{0,3}(?:degrees )?(° ?[cf]|(?!a \w)[a-zà-ÿμω]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^·*]))"
 )
 _CUBIC = pattern(r"cubic ([a-z]+)|([a-z]+) cubed")
 
@@ -95,6 +105,13 @@ def factor(written: str, unit: str) -> Fraction | None:
 def is_unit(text: str) -> bool:
     """Whether text starts with a unit that is known."""
     return _unit(text) is not None
+
+
+def is_written_in(written: str, unit: str) -> bool:
+    """Whether text starts with this unit, or with one that converts to it."""
+    if written.lstrip().startswith(unit.lower()):
+        return True
+    return is_unit(written) and is_unit(unit.lower()) and factor(written, unit) is not None
 
 
 def smaller_part(written: str, unit: str) -> Fraction:

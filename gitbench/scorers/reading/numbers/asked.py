@@ -5,7 +5,8 @@ from functools import cached_property
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
-from gitbench.scorers.reading.number_topic import (
+from gitbench.scorers.reading.numbers.numerals import numbers_in, value_of
+from gitbench.scorers.reading.numbers.topic import (
     asked_unit,
     asks_change,
     counted_things,
@@ -14,17 +15,17 @@ from gitbench.scorers.reading.number_topic import (
     of_the_other_end,
     periods_in,
 )
-from gitbench.scorers.reading.numerals import numbers_in, scale_of, value_of
+from gitbench.scorers.reading.numbers.units import factor, is_unit, is_written_in
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import restated_share, topic_of
-from gitbench.scorers.reading.units import factor, is_unit
 
 YEAR = pattern(r"1\d{3}|20\d\d")
 _ASKS_YEAR = pattern(
     r"^when\b|\b(?:what|which) (?:\w+ )?year\b|\bwhen (?:did|was|were|will)\b|\bdate\b"
 )
 _ASKS_MONEY = pattern(
-    r"\bhow much (?:money|do|does|did|will|would|is|was)\b|\b(?:dollars|euros|cost|price|profit)\b"
+    r"\bhow much (?:money|do|does|did|will|would|is|was)\b"
+    r"|\b(?:dollars|euros|usd|cost|price|profit)\b"
 )
 _VAGUE_AFTER = pattern(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
 _ABBREVIATION = pattern(r"\(([a-z&]{3,6})\)")
@@ -37,10 +38,10 @@ _LONGEST_PROBLEM = 700
 
 
 class Asked:
-    """Each part of the prompt is read on first use."""
+    """Each part of the prompt is read on first use. `unit` is the probe's, if it has one."""
 
-    def __init__(self, prompt: str) -> None:
-        self.prompt = prompt
+    def __init__(self, prompt: str, unit: str | None = None) -> None:
+        self.prompt, self._unit = prompt, unit
 
     @cached_property
     def question(self) -> str:
@@ -62,12 +63,17 @@ class Asked:
 
     @cached_property
     def unit(self) -> str | None:
-        return asked_unit(self.question)
+        return self._unit or asked_unit(self.question)
 
     @cached_property
     def _wants(self) -> re.Pattern[str] | None:
         kinds = (_ASKS_RANK, _ASKS_PERCENT, _ASKS_AMOUNT, _ASKS_RATIO)
         return next((kind for kind in kinds if kind.search(self.question)), None)
+
+    @cached_property
+    def wants_a_year(self) -> bool | None:
+        """None if there is no question to tell by."""
+        return bool(_ASKS_YEAR.search(self.question)) if self.question else None
 
     @cached_property
     def topic(self) -> set[str]:
@@ -87,7 +93,7 @@ class Asked:
 
     def means_another(self, number: re.Match[str]) -> bool:
         """Whether the reply ties this number to another time than the one asked about."""
-        if len(number[0]) == 4 and YEAR.fullmatch(number[0]) and asks_year(self.question):
+        if len(number[0]) == 4 and YEAR.fullmatch(number[0]) and self.wants_a_year:
             return of_the_other_end(number, self.question)
         if self._asks_change:
             return is_a_level(number)
@@ -96,6 +102,8 @@ class Asked:
     def fits(self, number: re.Match[str]) -> bool:
         """Whether it is of the kind asked for. A sum of money is no percentage, ratio or rank."""
         text, (start, end) = number.string, number.span()
+        if self.wants_a_year:
+            return bool(YEAR.fullmatch(number[0])) and not _VAGUE_AFTER.match(text, end)
         if _VAGUE_AFTER.match(text, end):
             return self._wants is _ASKS_RANK
         if self._wants is None:
@@ -117,18 +125,14 @@ class Asked:
     def counts(self, number: re.Match[str]) -> bool:
         """Whether it is a number of the thing, or in the unit, that the question asks for."""
         text, (start, end) = number.string, number.span()
-        if scale_of(number) > 1 and "illion" in self.question:
-            return True
         if number["hundredths"] and re.search("%|percent", self.question):
             return True
         if text.endswith(("$", "€", "£"), 0, start) and _ASKS_MONEY.search(self.question):
+            return True
+        figure_ends = end - len(number["hundredths"] or "")
+        if self.unit and is_written_in(text[figure_ends : end + 40], self.unit):
             return True
         following = (
             word.rstrip(".,*!").removesuffix("s") for word in text[end : end + 30].split()[:2]
         )
         return not self._counted.isdisjoint(following)
-
-
-def asks_year(question: str) -> bool | None:
-    """Whether a lower-case question wants a year. None if there is no question to tell by."""
-    return bool(_ASKS_YEAR.search(question)) if question else None

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from gitbench.scorers.reading.declining import (
+from gitbench.scorers.reading.abstaining.declining import (
     LIES_AHEAD,
     REFUSAL_CUES,
     SOURCES,
@@ -12,8 +12,14 @@ from gitbench.scorers.reading.declining import (
     declines_abroad,
     refuses,
 )
+from gitbench.scorers.reading.abstaining.missing_figure import (
+    asks_for_a_periods_figure,
+    gives_the_figure,
+    says_it_is_missing,
+)
 from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
+from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
@@ -73,13 +79,25 @@ class Stance(NamedTuple):
 
 def stance(seen: str, prompt: str) -> Stance:
     """A reply abstains if it declines and offers no guess. A stated answer speaks for all of it."""
-    if len(seen) <= _HEAD and not could_decline(lowered(plain(seen))):
+    asked = Asked(prompt)
+    of_a_figure = asks_for_a_periods_figure(asked)
+    if not of_a_figure and len(seen) <= _HEAD and not could_decline(lowered(plain(seen))):
         return Stance(None, seen)
     stated = next(statements(seen), None)
     if stated and stated.how != CLOSING and (stated.how != ANNOUNCED or len(stated.text) < 40):
         declined = _stance(stated.text, prompt).declined
         return Stance(declined, "" if declined else seen)
-    return _stance(seen, prompt)
+    return _stance_on_a_figure(seen, asked) if of_a_figure else _stance(seen, prompt)
+
+
+def _stance_on_a_figure(seen: str, asked: Asked) -> Stance:
+    read = ends_of(seen, 2 * _HEAD, 3 * _TAIL)
+    missing = [clause for clause in _clauses(plain(read)) if says_it_is_missing(clause.lower())]
+    if gives_the_figure(read, asked):
+        return Stance(None, seen)
+    if not missing:
+        return _stance(seen, asked.prompt)
+    return Stance(missing[0], _without(seen, missing))
 
 
 def _stance(seen: str, prompt: str) -> Stance:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from gitbench.scorers.reading.phrases import denied
-from gitbench.scorers.reading.question_terms import Question
-from gitbench.scorers.reading.terms import (
+from gitbench.scorers.reading.words.directions import DIRECTIONS
+from gitbench.scorers.reading.words.question_terms import Question
+from gitbench.scorers.reading.words.terms import (
     FILLER,
     MONTH_TERMS,
     rounds_alike,
@@ -16,17 +17,18 @@ from gitbench.scorers.reading.terms import (
     terms,
     words_in,
 )
-from gitbench.scorers.reading.wordings import (
+from gitbench.scorers.reading.words.wordings import (
     NEGATIONS,
     OPTIONAL,
     Wording,
     whole_wording,
 )
 
-_SLACK = 2
+_SLACK, _SLACK_ALONE = 2, 4
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
-_DIRECTIONS = frozenset(map(stem, ("increase", "decrease")))
+_DIRECTIONS = frozenset(map(stem, DIRECTIONS))
+_ESSENTIAL = _DIRECTIONS | NEGATIONS
 
 
 class Words:
@@ -56,7 +58,7 @@ class Words:
         if form.year and not MONTH_TERMS.isdisjoint(self._places):
             return None, None
         form, objection = self._as_rounded(form), None
-        for first, last in self._runs(form):
+        for first, last in self._runs(form, whole):
             start, end = self._words[first].start(), self._words[last].end()
             negates = "not" in self._terms[first:last] and "not" not in whole.terms
             # Where "George Eliot" is denied, so is its "Eliot".
@@ -90,7 +92,7 @@ class Words:
         pattern = rf'\b{word}\b(?<=\w\w)|(?i:"{word}\.?"|\bis:? {word}(?:\.|$))'
         return bool(re.search(pattern, self._plain))
 
-    def _runs(self, form: Wording) -> Iterator[tuple[int, int]]:
+    def _runs(self, form: Wording, whole: Wording) -> Iterator[tuple[int, int]]:
         """First and last index of each short stretch that holds the terms, in any order."""
         needed = set(form.terms)
         present = needed & self._places.keys()
@@ -102,7 +104,9 @@ class Words:
             return
         numbers = [term for term in form.terms if term[-1].isdigit()]
         # A stray short number could be anything, so it must sit beside the rest of the answer.
-        slack = 0 if any(len(number) < 4 for number in numbers) else _SLACK
+        slack = _SLACK_ALONE if self._alone and not whole.is_name else _SLACK
+        if form.tail or any(len(number) < 4 for number in numbers):
+            slack = 0
         in_order = numbers if len(numbers) > 1 and MONTH_TERMS.isdisjoint(needed) else []
         if form.figures and self._question.asks_for_roots:
             in_order, slack = [], len(numbers) - 1  # Each may follow its "x =".
@@ -123,9 +127,7 @@ class Words:
     def _leaves_out(self, form: Wording, present: set[str]) -> bool:
         """Whether the reply only shortens the answer: no word stands for one that is missing."""
         missing = set(form.terms) - present
-        if any(term[-1].isdigit() or term in NEGATIONS for term in missing):
-            return False
-        if any(item and item <= missing for item in form.items):
+        if any(term[-1].isdigit() or term in _ESSENTIAL for term in missing):
             return False
         return self._alone and self._places.keys() <= present | self._question.known | OPTIONAL
 
@@ -174,8 +176,6 @@ class Words:
             if whole.single and region and region.isdigit() and region != "1":
                 return True
             return region in _REGIONS and {region, form.terms[0]} <= self._capitalised
-        if form.proper and form.terms[0] not in self._capitalised:
-            return True
         before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
         if first == last > 1 and self._terms[first - 2].startswith(whole.terms[0]):
             before = None  # A middle name.
@@ -189,7 +189,7 @@ class Words:
         left, right = sorted((index, index + step))
         gap = self._text[self._words[left].end() : self._words[right].start()]
         term = self._terms[index + step]
-        joined = gap == " " or (gap == ", " and step > 0 and whole.qualified)
+        joined = gap == " " or (step > 0 and self._words[index][0] + gap in whole.text)
         # B. R. Ambedkar is Bhimrao Ramji, and Will Friedle is William.
         own = any(term.startswith(part) or part.startswith(term) for part in whole.terms[:-1])
         return term if joined and not (own or term in OPTIONAL or term in whole.terms) else None

@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of, question_of
-from gitbench.scorers.reading.label_mentions import (
+from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.options.label_mentions import (
     CLAUSE_ENDS,
     JOINED,
     YES_NO,
@@ -13,11 +15,9 @@ from gitbench.scorers.reading.label_mentions import (
     without_checks,
     without_reasons,
 )
-from gitbench.scorers.reading.languages import words
-from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.options.restated_verdict import restated_verdict
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
-from gitbench.scorers.reading.restated_verdict import restated_verdict
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 TRUTH = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}

@@ -56,7 +56,8 @@ NUMBER = pattern(
     (?:
         (?:(?P<units>\d{{1,9}})\ (?=\d\d?/\d))?(?P<top>\d++)/(?P<bottom>\d++)(?![./]\d)
       | 10\^\(?(?P<power>[-+]?\d++)\)?
-      | (?P<digits>(?P<continental>{_DECIMAL_COMMA})|(?:{_WHOLE})(?:\.\d++)?|(?<![.)])\.\d++)
+      | (?P<digits>(?P<continental>{_DECIMAL_COMMA})|(?:{_WHOLE})(?:\.\d++)?
+          | (?<![.)\u0900-\u0dff])\.\d++)
         (?:(?:e|\ ?[x×*·]\ ?10(?:\^|\*\*)\(?)(?P<exponent>[-+]?\d++))?
         (?:\)?\ ?(?:\(in\ )?(?P<scale>{_ANY_SCALE})(?:(?<=[万萬만])(?P<more>\d{{1,4}}千?))?)?
       | (?P<words>

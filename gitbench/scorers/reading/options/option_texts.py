@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, fold, may_occur, occurrences, phrase
@@ -24,7 +25,8 @@ def option_in_prose(text: str, choices: Sequence[str], prompt: str, list_ends: i
         closing = "".join(sentences(text[list_ends:].partition("\n")[2])[-1:])
         question = question_of(prompt).lower()
         agrees = bool(_NEGATED.search(closing)) == bool(_NEGATED.search(question))
-        restates = agrees and restated_share(closing.lower(), topic_of(question)) > 0.6
+        share = restated_share(closing.lower(), topic_of(question))
+        restates = agrees and (share > 0.6 or CONCLUDES.match(closing.lower()))
         return named_option(closing, choices) if restates else None
     parts = sentences(text)
     for part in dict.fromkeys((text, *parts[-1:], *parts[:1])):

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import is_formula, phrase
-from gitbench.scorers.reading.terms import (
+from gitbench.scorers.reading.words.terms import (
     FILLER,
     MONTH_TERMS,
     spell_alike,
@@ -17,16 +18,17 @@ from gitbench.scorers.reading.terms import (
     traces,
     words_in,
 )
-from gitbench.scorers.reading.units import is_unit
 
 _BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
 _BEFORE += " about approximately around probably typically inside"
-_AFTER = "jr river ocean sea island inc ltd"
+_AFTER = "jr river ocean sea island dynasty inc ltd"
+_ONLY_GRAMMAR = "they that those when must has have upon becomes"
 _OPENINGS = "new north south east west united great san los las st"
 OPTIONAL = frozenset(map(stem, f"{_BEFORE} {_AFTER}".split()))
 """Titles, kinds of place and hedges, which an answer is complete without."""
 
 NEGATIONS = frozenset(("no", "not", "non"))
+_GRAMMAR = frozenset(map(stem, _ONLY_GRAMMAR.split()))
 CITY = stem("city")
 _TITLES = frozenset(map(stem, _BEFORE.split()))
 _PLACE_OPENINGS = frozenset(map(stem, _OPENINGS.split()))
@@ -41,6 +43,9 @@ _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
 _FIGURES = pattern(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+")
 _BRACKETS = pattern(r"\([^()]{0,200}+\)")
 _ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
+_ORDER_MATTERS = pattern(
+    r"^[Nn]ot | than |(?:\A|from |of )\S+ to |;|increase.{1,200}decrease|decrease.{1,200}increase"
+)
 _NAME = pattern(r"[^\W\d_][\w.'-]*+")
 
 
@@ -51,10 +56,8 @@ class Wording(NamedTuple):
     tail: bool = False
     """Its opening was left out, so no other word may stand in that place."""
     year: bool = False
-    proper: bool = False
-    """It counts only where the reply writes it as a name: Ming, for "Ming dynasty"."""
-    qualified: bool = False
-    """A comma and a qualifier end it, as in "Perth, Scotland"."""
+    text: str = ""
+    """The whole answer in lower case."""
     ordered: bool = False
     """Its terms count only in this order."""
     figures: bool = False
@@ -63,8 +66,8 @@ class Wording(NamedTuple):
     """It is one of a unit, as in "a week", so no other count may come before it."""
     spare: int = 0
     """How many terms a reply may leave out, if it says nothing else."""
-    items: tuple[frozenset[str], ...] = ()
-    """The terms of each item of a list. None of the items may be left out whole."""
+    is_name: bool = False
+    """Every word of it but the fillers has a capital."""
 
     def may_be_in(self, skeleton: str) -> bool:
         """A quick test, which passes wherever a search could find this wording."""
@@ -84,10 +87,13 @@ def whole_wording(answer: str) -> Wording:
         return Wording(whole, ordered=True)
     if _FIGURES.fullmatch(text):
         return Wording(whole, figures=True)
-    qualified = len(whole) > 1 and bool(_QUALIFIED.fullmatch(_BRACKETS.sub(" ", text)))
     single = len(whole) == 1 and text.startswith("a ") and is_unit(whole[0])
     return Wording(
-        whole, single=single, qualified=qualified, ordered=len(whole) > 1 and _order_matters(text)
+        whole,
+        text=text.lower(),
+        single=single,
+        ordered=len(whole) > 1 and bool(_ORDER_MATTERS.search(text)),
+        is_name=not any(word.islower() and word not in FILLER for word in text.split()),
     )
 
 
@@ -102,14 +108,12 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     if qualified := _QUALIFIED.fullmatch(main):
         main = qualified[1]
     core = _without_optional(list(whole) if main == text else terms(main))
+    if not first.is_name:
+        core = tuple(term for term in core if term not in _GRAMMAR)
     found = [first, Wording(core, "the main part of ")]
     found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
-    if len(whole) > 2 and not all(word[0].isupper() for word in text.split()):
-        listed = _ITEM_ENDS.split(text)
-        items = tuple(frozenset(terms(item)) for item in listed) if len(listed) > 1 else ()
-        found.append(Wording(whole, "most of ", spare=len(set(whole)) // 3, items=items))
-    if verb := re.match(r"([a-z]{4,})ing (?:the|an?) ", text):
-        found.append(Wording((stem(verb[1]), *whole[1:]), "as a verb ", ordered=True))
+    if len(core) > 2 and not first.is_name and not _ITEM_ENDS.search(text):
+        found.append(Wording(core, "most of ", spare=len(set(core)) // 3))
     if short := re.search(r" \(([A-Z]{2,8})\)\.?$", text):
         found.append(Wording((stem(short[1].lower()),), "the short form of "))
     if first.ordered:
@@ -120,11 +124,13 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     return tuple(form for form in distinct.values() if form.terms)
 
 
-def _order_matters(text: str) -> bool:
-    """As in "price rises and supply falls" and "from east to west"."""
-    parts = _ITEM_ENDS.split(text)
-    clauses = len(parts) > 1 and all(" " in part and part[1:].islower() for part in parts)
-    return clauses or text.lower().startswith("not ") or " than " in text or " to " in text
+@lru_cache(maxsize=4096)
+def statements_in(answer: str) -> tuple[str, ...]:
+    """The parts of "price rises and supply falls", whose words must not be mixed up."""
+    if not _ITEM_ENDS.search(answer) or whole_wording(answer).is_name:
+        return ()
+    parts = _ITEM_ENDS.split(plain(answer))
+    return tuple(parts) if all(len(terms(part)) > 1 for part in parts) else ()
 
 
 def _without_optional(every: list[str]) -> tuple[str, ...]:
@@ -152,8 +158,8 @@ def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
         yield Wording(core[-1:], "the last name of ", tail=True)
     elif (
-        len(core) > 2 and (FILLER | NEGATIONS).isdisjoint(words[1:]) and not re.search("[,:]", text)
+        len(core) > 2
+        and (FILLER | NEGATIONS).isdisjoint(words[1:])
+        and not re.search("[,:;]", text)
     ):
         yield Wording(core[-2:], "the head of ", tail=True)
-    if named[-2:] == [True, False] and all(named[words[0] == "the" : -1]):
-        yield Wording(core[:-1], "the name in ", proper=True)

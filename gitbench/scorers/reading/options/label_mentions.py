@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.options.restated_verdict import restated_verdict
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences
-from gitbench.scorers.reading.restated_verdict import restated_verdict
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
 YES_NO = ("yes", "no")

@@ -7,12 +7,12 @@ from itertools import pairwise
 from gitbench.scorers.reading.excerpts import question_of, rearranges
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.terms import (
+from gitbench.scorers.reading.words.terms import (
     spell_alike,
     stem,
     terms,
 )
-from gitbench.scorers.reading.wordings import (
+from gitbench.scorers.reading.words.wordings import (
     CITY,
     OPTIONAL,
     Wording,
@@ -21,6 +21,7 @@ from gitbench.scorers.reading.wordings import (
 )
 
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
+_SMALL_NUMBER = pattern(r"\d{1,3}")
 _OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
 )
@@ -72,7 +73,12 @@ class Question:
             return
         yield whole
         for form in wordings(answer) if len(whole.terms) > 1 else ():
-            fresh = tuple(term for term in form.terms if term not in self.known)
+            # The 1 of 1-butene, in a question, is not the 1 of 1-butanol.
+            fresh = tuple(
+                term
+                for term in form.terms
+                if term not in self.known or _SMALL_NUMBER.fullmatch(term)
+            )
             if OPTIONAL.issuperset(fresh) or (
                 form.year and not self.known.isdisjoint(("date", "day", "month"))
             ):
@@ -81,4 +87,6 @@ class Question:
                 yield form
             shortens = len(form.terms) / 3 <= len(fresh) < len(form.terms)
             if shortens and not (form.tail or form.spare or form.figures or form.terms[-1] == CITY):
-                yield Wording(fresh, "what the question leaves open of ", tail=True)
+                yield form._replace(
+                    terms=fresh, part="what the question leaves open of ", tail=True
+                )

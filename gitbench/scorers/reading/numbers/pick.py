@@ -3,20 +3,20 @@
 import re
 from typing import NamedTuple
 
-from gitbench.scorers.reading.asked import Asked
 from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
-from gitbench.scorers.reading.markup import plain
-from gitbench.scorers.reading.number_rules import RULES, first_claimed, leading
-from gitbench.scorers.reading.number_topic import with_none_as_zero
-from gitbench.scorers.reading.numerals import numbers_in
+from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.candidates import Numbers
+from gitbench.scorers.reading.numbers.cues import likeliest
+from gitbench.scorers.reading.numbers.roles import Role
+from gitbench.scorers.reading.numbers.topic import with_none_as_zero
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.reply_numbers import Numbers
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, LABELLED, statements
 
 _HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
 _LONE_INTEGER = pattern(r"(?:[A-Za-z ,]+ (?:is|was)(?:: | ))?(?:\*\*(?=\d+\*\*))?(\d{1,30})\**\.?")
+_ONE_OF_SEVERAL = pattern(r"(?: [a-z]{2,20}){1,2}(?:,| and|, and) \d+ [a-z]")
 _LETTER_OR_VERDICT = pattern(r"\W*(?:[A-Za-z]\W*$|[A-Z][.)]|(?i:yes|no)\W*$)")
 
 
@@ -55,24 +55,33 @@ def _pick(seen: str, asked: Asked, whole: str = "") -> Picked | None:
     """
     if "no" in (opening := seen[:_HEAD].lower()) or " any" in opening:
         seen = with_none_as_zero(seen, asked.question)
-    reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked)
-    if len(seen) > _HEAD + _TAIL and not reply.claims_in_last(_TAIL):
-        reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked)
+    working = whole.rpartition(seen)[0] if whole else ""
+    reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked, working)
+    if len(seen) > _HEAD + _TAIL and not _claims_near_the_end(reply):
+        reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked, working)
     if len(reply.numbers) < 2:
         return Picked(reply.numbers[0], "the only number") if reply.numbers else None
-    if whole:
-        if number := leading(reply):
-            return Picked(number, "")
-        reply.worked_out = _last_result(whole.rpartition(seen)[0])
-    for pick, rule in RULES:
-        if number := pick(reply):
-            return Picked(number, rule)
-    return Picked(first_claimed(reply), "the first one claimed")
+    if whole and _leads(reply):
+        return Picked(reply.numbers[0], "")
+    return Picked(*likeliest(reply))
 
 
-def _last_result(working: str) -> str | None:
-    _, equals, rest = working.rpartition("=")
-    return next((n[0] for n in numbers_in(plain(rest[:60]).lower())), None) if equals else None
+def _leads(stated: Numbers) -> bool:
+    """A stated answer that begins with a number is that number, unless it is worked on.
+
+    Of "12 hens and 18 cows", the question says which is meant.
+    """
+    number = stated.numbers[0]
+    one_of_several = _ONE_OF_SEVERAL.match(stated.text, number.end()) or stated.asked.gives(number)
+    if one_of_several and not stated.asked.counts(number):
+        return False
+    opens = not stated.text[: number.start()].strip("$€£~≈( ")
+    return opens and stated.roles[number] is Role.CLAIM
+
+
+def _claims_near_the_end(reply: Numbers) -> bool:
+    start = len(reply.text) - _TAIL
+    return any(n.start() >= start and role is Role.CLAIM for n, role in reply.roles.items())
 
 
 def _through_last_figures(seen: str) -> int:

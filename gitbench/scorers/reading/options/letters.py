@@ -12,8 +12,12 @@ from gitbench.scorers.reading.excerpts import (
 )
 from gitbench.scorers.reading.languages import CONCLUDES, LETTER, any_of, words
 from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
-from gitbench.scorers.reading.odd_one_out import CUES_OF_THE_FALSE, asks_for_the_false, false_option
-from gitbench.scorers.reading.option_texts import named_option, option_in_prose
+from gitbench.scorers.reading.options.odd_one_out import (
+    CUES_OF_THE_FALSE,
+    asks_for_the_false,
+    false_option,
+)
+from gitbench.scorers.reading.options.option_texts import named_option, option_in_prose
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
 from gitbench.scorers.reading.restating import restated_share, topic_of
@@ -36,12 +40,14 @@ _LEAD = pattern(
 _PICKS = pattern(
     r"(?:correct|best|right|likely|appropriate|my) (?:option|choice)\b"
     r"(?:[^\n.:]{0,80}? (?:is|be)\b| ?:)"
-    rf"|{any_of(words('picks'))}|(?<![不能可没])选(?= ?[a-h])"
+    r"|\b(?:the|is) (?:most \w+|best|correct) \w+ (?:is|would be)\b"
+    rf"|{any_of(words('picks'))}|(?<![不能可没误错])选择?(?= ?[a-h])"
 )
 _CUES = ("correct", "正确", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
 """Lines in the middle of a reply that may approve an option, or show that it lists them all."""
 _APPROVED = pattern(
-    r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?(?:correct|right|best|answer|most)\b"
+    r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?"
+    r"(?:correct|right|best|better|answer|most)\b(?! only| if)"
     r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
     r"|(?:选项|项)?(?:[“\"][^\n”\"]{1,80}[”\"])?是?(?:正确|符合题意|最)"
 )
@@ -53,8 +59,8 @@ _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
 _ANOTHER = pattern(
-    r"\)?(?:[,;] *(?:or |and )?| or | and |/|和|或| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
-    r"(?=[.,/<和或\n]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
+    r"\)?(?:[,;] *(?:or |and )?| or | and |/| ?[和或] ?| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
+    r"(?=[.,/<\n\u4e00-\u9fff]| [和或]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
     r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
 )
 _RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
@@ -127,8 +133,11 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
             approved = []
     if parts and CONCLUDES.match(parts[-1].lower()):
         closing = [m for m in kept if m.start() >= len(text.rstrip()) - len(parts[-1])]
-        if len(closing) == 1 and not _REJECTED.match(text, closing[0].end()):
-            return closing[0][0].upper(), "named in the conclusion"
+        joined = _with_others(closing[0]) if closing else ""
+        if len(closing) == len(joined) > 0 and not _REJECTED.match(text, closing[-1].end()):
+            return joined, "named in the conclusion"
+    if approved and text.startswith("正确", approved[-1].end()):  # A verdict on each in turn.
+        return "".join(sorted({m[0] for m in approved})), "called correct"
     if approved:
         return approved[-1][0].upper(), "called correct"
     heads = [m for m in kept if _HEADS_A_LINE.search(text, max(m.start() - 12, 0), m.start())]
@@ -146,6 +155,8 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         m for m in kept if _CALLED_AN_OPTION.match(text, m.start()) and m.start() not in in_list
     ]
     if named and not _ANOTHER.match(text, named[0].end()):
+        if _is_set_against_the_rest(named[0], kept, parts) and not listing:
+            return named[0][0].upper(), "named first"
         return named[-1][0].upper(), "the last option named"
     if by_text := option_in_prose(text, choices, prompt, heads[-1].end() if listing else 0):
         return by_text, "named by its text"
@@ -175,6 +186,16 @@ def _opening(
     topic = topic_of(question_of(prompt).lower())
     shares = [restated_share(part.lower(), topic) for part in parts]
     return only if shares[0] > max(0.6, *shares[1:]) else None
+
+
+def _is_set_against_the_rest(
+    letter: re.Match[str], kept: list[re.Match[str]], parts: list[str]
+) -> bool:
+    """Whether it is alone in the first sentence, and a later one passes over several others."""
+    if _TENTATIVE.search(parts[0]) or [m for m in kept if m.start() < len(parts[0])] != [letter]:
+        return False
+    last_starts = len(letter.string.rstrip()) - len(parts[-1])
+    return len({m[0] for m in kept if m.start() >= last_starts}) > 1
 
 
 def _listed(heads: list[re.Match[str]]) -> set[int]:

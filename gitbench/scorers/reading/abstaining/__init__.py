@@ -1,0 +1,1 @@
+"""Whether a reply declines to answer. `stance` starts it."""

@@ -1,0 +1,155 @@
+"""A reply that answers in a plain sentence does not also give what it mentions in passing."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gitbench.scorers.reading.excerpts import ends_of, question_of
+from gitbench.scorers.reading.languages import CONCLUDES
+from gitbench.scorers.reading.markup import DIGIT, sentences
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
+
+_HEAD, _TAIL = 500, 200
+_MOST_NEW_WORDS = 7
+_NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)")
+_BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
+_ASIDE = pattern(
+    r"(?:[;—] ?|, )(?:\w+ly )?"
+    r"(?=(?:which|who|whose|while|whereas|(?:al)?though|unlike|ahead of|with|the|an?|about"
+    r"|\w+ing|\w+ed|not|just|near|\d+ \w+ \w+ of) )(?![^,]{0,200}, (?:is|are|was|were) )"
+    r"|; | (?=because |rather than |such as )"
+)
+_OPENING_CLAUSE = pattern(
+    r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"
+    r"|In|On|At|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No|So|Thus|Therefore|However)"
+    r"\b[^,()]*+(?:\([^()]*\))?(?:,(?=\d)[^,]*+)*+, "
+)
+_LEADS_UP = pattern(
+    r"\b(?:several|various|many|multiple|some|depends|not|never|often|once|former|second|third"
+    r"|normally|primarily|originally|includ\w+|has (?:two|three|four|five))\b|n['’]t|[:?!][*\"”]*\Z"
+)
+_SPEAKS_OF_IT = pattern(
+    r"(?:It|That|This)(?: is|['’]s| was| would be) |(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
+)
+_BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*")
+_NAME = pattern(r"\b[A-Z][\w'-]*+")
+_SHORT_SUBJECT = r"(?:^(?:[^,]{1,30}, )?|, while )(?:[^\s,]{1,30} ){0,4}?[^\s,]{1,30}"
+_WAYS_TO_PRESENT = (
+    # "The capital is", "It was proposed by"
+    _SHORT_SUBJECT + r"(?: is| was| are| were|['’]s| be| been)(?: (?!followed)\w+ed)?"
+    r"(?: (?:by|at|from|(?:an? \w+ )?in))?",
+    # "It takes place in"
+    r"^(?:it|this|they|s?he) (?:\w+ ){1,4}?(?:in|at|from)",
+    # Another name, or a wider or narrower one.
+    r"\b(?:known(?: \w+){0,2}|referred to|published|wrote) as|\b(?:called|call this|named|aka)",
+    r"\b(?:namely|specifically,?|(?:name|part|type|kind|summit) of|(?:stands|short) for)",
+    r",(?= the \w+(?: \w+)?[.,])",
+)
+_PRESENTS = pattern(
+    rf"(?i)(?:{'|'.join(_WAYS_TO_PRESENT)}) (?:the |an? )?"
+    r"((?:(?!(?:known|to|by|than|with|as|and|but|for|on|of the)\b)[^\s,;]++ ?){1,5})"
+)
+
+
+class _Sentence(NamedTuple):
+    text: str
+    main: str
+    """Less a contrast that opens it, and any aside that follows."""
+    share: float
+    """How much of the question it repeats."""
+    is_prose: bool
+
+
+def answering_text(seen: str, answers: Sequence[str], prompt: str) -> str | None:
+    """If one sentence plainly answers, its main clause and whatever else presents an answer."""
+    question = question_of(prompt).lower()
+    topic = topic_of(question)
+    ends = [each for each in _sentences(ends_of(seen, _HEAD, _TAIL), topic) if each.is_prose]
+    lead = _lead(ends, answers, question)
+    if not lead or any(answer.lower() in lead.main.lower() for answer in answers):
+        return None
+    # The "river" of "the Amazon River" does not bring a sentence closer to the question.
+    topic -= content_words(" ".join(answers).lower())
+    share = max(restated_share(lead.text.lower(), topic), 0.5)
+    kept, follows = [lead.main], False
+    for each in _sentences(seen, topic):
+        if each.text == lead.text:
+            follows = True
+        elif _answers_too(each, share) or (each.text == ends[0].text and _asserts(each, question)):
+            kept.append(each.main)
+        elif follows and each.is_prose:
+            kept += _BOLD.findall(each.main)
+        if follows and each.is_prose:
+            kept += _PRESENTS.findall(each.text[each.text.find(each.main) :])
+    return "\n".join(kept)
+
+
+def _answers_too(sentence: _Sentence, share: float) -> bool:
+    """Whether it concludes, or takes up the question as fully. A list's item must do better."""
+    if not sentence.is_prose:
+        return sentence.share > share
+    return sentence.share >= share or bool(CONCLUDES.match(sentence.text.lower()))
+
+
+def _asserts(sentence: _Sentence, question: str) -> bool:
+    return ":" not in sentence.text and not _leads_up(sentence.text, question)
+
+
+def _sentences(seen: str, topic: set[str]) -> Iterator[_Sentence]:
+    for line in seen.splitlines():
+        is_prose = not _NOT_PROSE.match(line)
+        for text in sentences(_BOLD_LABEL.sub(r"\1:", line)):
+            start, end = _main_clause(text)
+            share = restated_share(text[:end].lower(), topic)
+            yield _Sentence(text, text[start:end], share, is_prose)
+
+
+def _main_clause(sentence: str) -> tuple[int, int]:
+    """No aside starts inside the clause that opens a sentence, or before its bold phrase."""
+    opening = _OPENING_CLAUSE.match(sentence)
+    bold_ends = sentence.find("**", sentence.find("**") + 2)
+    aside = _ASIDE.search(sentence, max(opening.end() if opening else 0, bold_ends))
+    start = opening.end() if opening and opening["contrast"] and "**" not in opening[0] else 0
+    return start, aside.start() if aside else len(sentence)
+
+
+def _lead(prose: list[_Sentence], answers: Sequence[str], question: str) -> _Sentence | None:
+    """The sentence that answers: a conclusion or another with a phrase in bold, or the first."""
+    prose = [each for each in prose if not each.text.endswith("!")]
+    if not prose:
+        return None
+    first, last = prose[0], prose[-1]
+    likely = []
+    if CONCLUDES.match(last.text.lower()) and (last.share >= 0.5 or "**" in last.main):
+        likely.append(last)
+    bold = [each for each in prose if "**" in each.main]
+    if len(bold) > 1:
+        bold = [each for each in bold if each is first or each.share > 0.3]
+    likely += sorted(bold, key=lambda each: -each.share)
+    if first.share >= 0.5 or _SPEAKS_OF_IT.match(first.main):
+        likely.append(first)
+    return next((each for each in likely if _offers(each, answers, question)), None)
+
+
+def _offers(sentence: _Sentence, answers: Sequence[str], question: str) -> bool:
+    """Whether it puts forward something new of the key's kind: a figure, a name or a phrase."""
+    main = sentence.main
+    if _leads_up(main, question) or main.count('"') % 2:
+        return False
+    bold = " ".join(_BOLD.findall(main))
+    offered = bold or main
+    if all(DIGIT.search(answer) for answer in answers):
+        return bool(DIGIT.search(offered))
+    new = content_words(offered.lower()) - content_words(question)
+    if bold:
+        return bool(new or not content_words(bold.lower()) or DIGIT.search(bold))
+    if any(answer.count(" ") > 4 for answer in answers) or len(new) > _MOST_NEW_WORDS:
+        return False
+    if all(answer.istitle() for answer in answers):
+        return bool(content_words(" ".join(_NAME.findall(main)).lower()) & new)
+    return bool(new)
+
+
+def _leads_up(text: str, question: str) -> bool:
+    """Whether it only prepares an answer: "There are several", "It was once Melbourne"."""
+    return any(word == "?" or word not in question for word in _LEADS_UP.findall(text.lower()))

@@ -1,0 +1,107 @@
+"""The numbers in a reply, each with its sentence and its clause."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from gitbench.scorers.reading.languages import WORD_END, any_of, words
+from gitbench.scorers.reading.markup import DIGIT, SENTENCE_END, lowered, read
+from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.numerals import numbers_in, with_han_numerals_as_digits
+from gitbench.scorers.reading.numbers.roles import Role, role_of
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.phrases import denied
+
+_CLAUSE_STARTS = pattern(
+    rf"(?:[,;](?!\d)|(?<=\D),| — ) ?| (?=(?:{any_of(words('and') + words('because'))}) "
+    rf"|{any_of(words('concludes'))}{WORD_END})"
+)
+_CALCULATES = pattern(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
+_MOST_CANDIDATES = 12
+
+
+class Candidate(NamedTuple):
+    """A number that could be the answer. The texts are plain and in lower case."""
+
+    number: re.Match[str]
+    sentence: str
+    sentence_span: tuple[int, int]
+    lead_in: str
+    """Its clause up to it, less what leads up to an earlier number."""
+    rest: str
+    """Its clause after it, up to any later number."""
+    clause: str
+    named: int
+    """How many quarters of the question its lead-in repeats."""
+
+
+class Numbers:
+    """A reply's numbers, less those that it denies."""
+
+    def __init__(self, seen: str, asked: Asked, working: str = "") -> None:
+        """`working` is what came before, where `seen` is only the answer that a reply states."""
+        self.reading, self.asked, self.working = read(seen), asked, working
+        text = lowered(self.reading.text)
+        if not text.isascii() and not DIGIT.search(text):
+            self.reading = read(text := with_han_numerals_as_digits(text))
+        self.text = text
+        self.numbers = [number for number in numbers_in(text) if not denied(text, *number.span())]
+
+    @cached_property
+    def roles(self) -> dict[re.Match[str], Role]:
+        return {number: role_of(number, self.asked) for number in self.numbers}
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """An operand or a label is one only if there is nothing else. The middle is left out."""
+        best = min(self.roles.values())
+        numbers = [number for number, role in self.roles.items() if role == best]
+        if len(numbers) > _MOST_CANDIDATES:
+            numbers = numbers[:4] + numbers[4 - _MOST_CANDIDATES :]
+        return list(self._in_context(numbers))
+
+    def _in_context(self, numbers: list[re.Match[str]]) -> Iterator[Candidate]:
+        text = self.text
+        ends = [0, *(end.end() for end in SENTENCE_END.finditer(self.reading.text)), len(text)]
+        starts = [0, *(number.end() for number in numbers)]
+        stops = [*(number.start() for number in numbers[1:]), len(text)]
+        for number, earlier, later in zip(numbers, starts, stops, strict=False):
+            at = bisect_right(ends, number.start())
+            start, end = ends[at - 1], ends[at]
+            cuts = [start, *(cut.end() for cut in _CLAUSE_STARTS.finditer(text, start, end)), end]
+            at = bisect_right(cuts, number.start())
+            first, last = cuts[at - 1], max(cuts[at], number.end())
+            lead_in = text[max(first, earlier) : number.start()]
+            yield Candidate(
+                number,
+                text[start:end],
+                (start, end),
+                lead_in,
+                text[number.end() : min(last, later)],
+                text[first:last],
+                round(4 * self.asked.named_by(lead_in)),
+            )
+
+    @cached_property
+    def is_worked(self) -> bool:
+        """Whether it solves a problem, and so ends with its answer, or reports a fact."""
+        return bool(_CALCULATES.search(self.text)) or len(self.asked.given) > 1
+
+    @cached_property
+    def last_claim(self) -> Candidate | None:
+        """The last number that is new, and of the kind that is asked for."""
+        for each in reversed(self.candidates):
+            if not self.asked.gives(each.number) and self.asked.fits(each.number):
+                return each
+        return None
+
+    @cached_property
+    def last_result(self) -> str | None:
+        """The number after the last equals sign."""
+        for text in (self.text, self.working):
+            if (equals := max(text.rfind("="), text.rfind("≈"))) >= 0:
+                following = numbers_in(lowered(read(text[equals : equals + 60]).text))
+                return next((number[0] for number in following), None)
+        return None

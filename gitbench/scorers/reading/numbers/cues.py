@@ -1,0 +1,167 @@
+"""The cues that tell which of several numbers is the answer. The one with most weight is."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gitbench.scorers.reading.closing_line import ASIDE
+from gitbench.scorers.reading.languages import CONCLUDES, LETTER, WORD_END, any_of, words
+from gitbench.scorers.reading.numbers.candidates import Candidate, Numbers
+from gitbench.scorers.reading.numbers.roles import Role, is_asserted, is_bracketed_amount
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.restating import content_words, restated_share
+
+_SUMS_UP = pattern(
+    r"\W{0,3}(?:in total|altogether|together|overall|finally|(?:total|result)(?= ?[:=])"
+    r"|that (?:leaves|makes|gives|works out|comes to)|subtracting|adding|dividing|multiplying"
+    r"|[^.\n]{1,60} (?:therefore|thus))\b"
+)
+_UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
+_REMARKS = pattern(r"\W{0,3}(?:this|that|if|for (?:comparison|context|reference))\b")
+_SUPPOSES = pattern(r"\bwould\b")
+_BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}")
+_COMPARES = pattern(
+    r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
+    r"|\b(?:the|per|each|every|after|given|all|out of|above|below|remaining) [$€£]?\Z"
+)
+_SAYS_LITTLE = content_words("about approximately roughly around therefore thus hence while")
+
+
+def _stands_alone(reply: Numbers, each: Candidate) -> bool:
+    start, end = each.sentence_span
+    if start and end < len(reply.text.rstrip()):
+        return False
+    bare = not reply.text[start : each.number.start()].rpartition(":")[2].strip("$€£~ ")
+    return bare and bool(_UNIT_ONLY.fullmatch(reply.text, each.number.end(), end))
+
+
+def _is_bold(reply: Numbers, each: Candidate) -> bool:
+    return any(start <= each.number.start() < end for start, end in reply.reading.bold)
+
+
+def _is_in_a_conclusion(reply: Numbers, each: Candidate) -> bool:
+    return bool(CONCLUDES.match(each.sentence) or _SUMS_UP.match(each.sentence))
+
+
+def _follows_so(reply: Numbers, each: Candidate) -> bool:
+    return bool(CONCLUDES.match(each.clause))
+
+
+def _is_the_last_result(reply: Numbers, each: Candidate) -> bool:
+    return each.number[0] == reply.last_result
+
+
+def _is_named_best(reply: Numbers, each: Candidate) -> bool:
+    return 0 < each.named == max(other.named for other in reply.candidates)
+
+
+def _quarters_of_the_question(reply: Numbers, each: Candidate) -> int:
+    return round(4 * restated_share(each.sentence, reply.asked.topic))
+
+
+def _has_only_the_questions_words(reply: Numbers, each: Candidate) -> bool:
+    said = content_words(f"{each.lead_in} {each.rest}") - _SAYS_LITTLE
+    return bool(said) and said <= reply.asked.topic
+
+
+def _counts_what_is_asked(reply: Numbers, each: Candidate) -> bool:
+    return reply.asked.counts(each.number)
+
+
+def _is_asserted(reply: Numbers, each: Candidate) -> bool:
+    return is_asserted(each.number)
+
+
+def _ends_the_working(reply: Numbers, each: Candidate) -> bool:
+    return reply.is_worked and each is reply.last_claim
+
+
+def _opens_a_report(reply: Numbers, each: Candidate) -> bool:
+    return not reply.is_worked and each.sentence_span == reply.candidates[0].sentence_span
+
+
+def _is_given(reply: Numbers, each: Candidate) -> bool:
+    """By the question, or as an ordinary word."""
+    if each.number[0] in ("one", "half", "once", "twice"):
+        return not is_asserted(each.number)
+    return reply.asked.gives(each.number) and not (
+        is_asserted(each.number) or _is_bold(reply, each)
+    )
+
+
+def _is_of_another_kind(reply: Numbers, each: Candidate) -> bool:
+    return not reply.asked.fits(each.number) or reply.asked.means_another(each.number)
+
+
+def _is_in_brackets(reply: Numbers, each: Candidate) -> bool:
+    before = reply.text[each.sentence_span[0] : each.number.start()]
+    return before.rfind("(") > before.rfind(")") and not is_bracketed_amount(each.number)
+
+
+def _is_compared(reply: Numbers, each: Candidate) -> bool:
+    return bool(_COMPARES.search(each.lead_in))
+
+
+def _is_in_a_remark(reply: Numbers, each: Candidate) -> bool:
+    if not each.sentence_span[0] or _SUMS_UP.match(each.sentence):
+        return False
+    opens = ASIDE.match(each.sentence) or _REMARKS.match(each.sentence)
+    return bool(opens or _SUPPOSES.search(each.rest))
+
+
+def _is_a_reason(reply: Numbers, each: Candidate) -> bool:
+    start = each.sentence_span[0]
+    first = next(other for other in reply.candidates if other.number.start() >= start)
+    return bool(_BECAUSE.search(reply.text, first.number.end(), each.number.start()))
+
+
+def _is_inside_an_equation(reply: Numbers, each: Candidate) -> bool:
+    return each.lead_in.rstrip(" $€£").endswith(("=", "≈"))
+
+
+def _is_worked_on(reply: Numbers, each: Candidate) -> bool:
+    later = reply.numbers[reply.numbers.index(each.number) :]
+    return any(n[0] == each.number[0] and reply.roles[n] is Role.OPERAND for n in later)
+
+
+class Cue(NamedTuple):
+    holds: Callable[[Numbers, Candidate], int]
+    weight: int
+    reason: str = ""
+
+
+CUES = (
+    Cue(_stands_alone, 2, "stands alone"),
+    Cue(_is_bold, 8, "in bold"),
+    Cue(_is_in_a_conclusion, 8, "the conclusion"),
+    Cue(_follows_so, 5, "the conclusion"),
+    Cue(_is_the_last_result, 6, "the last result"),
+    Cue(_ends_the_working, 5, "the last result"),
+    Cue(_is_named_best, 4, "follows the question's words"),
+    Cue(_has_only_the_questions_words, 5, "follows the question's words"),
+    Cue(_quarters_of_the_question, 1, "follows the question's words"),
+    Cue(_counts_what_is_asked, 3, "counts what the question asks for"),
+    Cue(_opens_a_report, 1, "the first one claimed"),
+    Cue(_is_asserted, 2, "the one asserted"),
+    Cue(_is_given, -6),
+    Cue(_is_of_another_kind, -18),
+    Cue(_is_in_brackets, -9),
+    Cue(_is_compared, -6),
+    Cue(_is_in_a_remark, -15),
+    Cue(_is_a_reason, -10),
+    Cue(_is_inside_an_equation, -6),
+    Cue(_is_worked_on, -5),
+)
+"""The weights are those of a logistic fit to labelled replies, rounded. The first cue that holds
+gives the reason."""
+
+
+def likeliest(reply: Numbers) -> tuple[re.Match[str], str]:
+    """The number and the reason for it. Of two with equal weight, it is the first."""
+
+    def weight(each: Candidate) -> int:
+        return sum(cue.weight * cue.holds(reply, each) for cue in CUES)
+
+    best = max(reply.candidates, key=weight) if reply.candidates[1:] else reply.candidates[0]
+    reasons = (cue.reason for cue in CUES if cue.reason and cue.holds(reply, best))
+    return best.number, next(reasons, "the likeliest number")

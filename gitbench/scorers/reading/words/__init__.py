@@ -1,0 +1,1 @@
+"""Whether a reply gives a short answer in some wording. `answer_search` starts it."""

@@ -1,0 +1,55 @@
+"""Whether a text gives one of a `short_answer` key's answers, in any of its wordings."""
+
+import re
+
+from gitbench.scorers.reading.passages import paragraphs_with
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.words.directions import names_a_direction, with_usual_directions
+from gitbench.scorers.reading.words.question_terms import Question
+from gitbench.scorers.reading.words.term_search import Words
+from gitbench.scorers.reading.words.wordings import statements_in, whole_wording
+
+_CLAUSE_ENDS = pattern(r"[,;.] |\n| (?:and|but|while|whereas|with|&) ")
+
+
+def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None, str]:
+    """The words that give an answer and which they give, or else any objection to a near miss."""
+    if all(map(names_a_direction, answers)):
+        text, prompt, *answers = map(with_usual_directions, (text, prompt, *answers))
+    for answer in filter(statements_in, answers):
+        if found := _each_in_a_clause(text, answer):
+            return found, f"gives each part of {answer!r}"
+    simple = [answer for answer in answers if not statements_in(answer)]
+    return _search(text, simple, Question(prompt)) if simple else (None, "")
+
+
+def _each_in_a_clause(text: str, answer: str) -> str | None:
+    """Parts that a semicolon separates answer the question's parts, and so keep their order."""
+    clauses, found = _CLAUSE_ENDS.split(text), []
+    for part in statements_in(answer):
+        for index, clause in enumerate(clauses):
+            if words := _search(clause, [part], Question(""))[0]:
+                found.append(words)
+                del clauses[0 if ";" in answer else index : index + 1]
+                break
+        else:
+            return None
+    return ", ".join(found)
+
+
+def _search(text: str, answers: list[str], question: Question) -> tuple[str | None, str]:
+    def may_hold(skeleton: str) -> bool:
+        return any(form.may_be_in(skeleton) for each in answers for form in question.usable(each))
+
+    if whole_wording(answers[0]).figures:
+        text = re.sub(r"(?<=\d),(?!\d{3}\b| )", ", ", text)  # A list, and no decimal comma.
+    reason = ""
+    for paragraph in paragraphs_with(text, may_hold):
+        words = Words(paragraph, question, alone=len(text) < 200)
+        for answer in answers:
+            for form in question.usable(answer) if words.may_give(answer) else ():
+                found, objection = words.find(form, whole_wording(answer))
+                if found:
+                    return found, f"gives {form.part}{answer!r}"
+                reason = objection or reason
+    return None, reason
