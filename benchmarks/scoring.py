@@ -6,6 +6,9 @@ FOLDER holds numeric.jsonl, short_answer.jsonl, choice.jsonl, abstention.jsonl a
 rows of `{id, prompt, output, answer, label}` and `choices` for multiple choice. A row of
 mixed.jsonl gets the scorer that import chooses, and its `id` starts with its source and a hyphen.
 
+The rows in `replies/`, beside this script, are model-written and model-labelled, and are scored as
+mixed.jsonl's are. Figures from filings get a tolerance of 1%, and are also read for abstentions.
+
 A hash of the question puts each row in the tuning half or the held-out half. Read only the tuning
 half's errors, and publish only the other's. `--peers` is an interpreter that has arcaeon,
 inspect-ai and math-verify, and `--release` one that has another release of gitbench.
@@ -28,6 +31,7 @@ Scorers = dict[str, Callable[[Row], bool]]
 Decisions = dict[str, dict[str, list[bool]]]
 
 CORPORA = ("numeric", "short_answer", "choice", "abstention", "mixed")
+WRITTEN = Path(__file__).with_name("replies")
 HALVES = ("tuning", "held-out")
 
 
@@ -47,12 +51,15 @@ def passes(row: Row, **scoring: Any) -> bool:
     return score(scoring, row["output"], prompt=row.get("prompt") or "").score == 1
 
 
-def passes_as_imported(row: Row) -> bool:
+def passes_as_imported(row: Row, tolerance: str | None = None) -> bool:
     from gitbench.importers.answer_keys import AnswerKeys
+    from gitbench.importers.tolerances import tolerance_of
 
     scoring = AnswerKeys([row["answer"]]).scoring(row["answer"], row["prompt"], [])
     if scoring["type"] == "judge":  # With no judge, only the rules that come before it apply.
         scoring["type"] = "short_answer"
+    if tolerance:
+        scoring = tolerance_of(tolerance).applied_to(scoring)
     return passes(row, **scoring)
 
 
@@ -141,6 +148,18 @@ def print_table(decisions: Decisions, folder: Path, half: str) -> None:
                 print(f"| {name} ({len(pairs):,}) | {tool} | {rates(pairs)} |")
 
 
+def print_written(half: str) -> None:
+    abstains = named_scorers()["abstention"]
+    for path in sorted(WRITTEN.glob("*.jsonl")):
+        rows = rows_of(WRITTEN, path.stem, half)
+        tolerance = "1%" if path.stem == "filings" else None
+        found = {path.stem: [(row["label"], passes_as_imported(row, tolerance)) for row in rows]}
+        if tolerance:
+            found["abstentions in filings"] = [(row["abstains"], abstains(row)) for row in rows]
+        for name, pairs in found.items():
+            print(f"| {name}, model-written ({len(pairs):,}) | gitbench | {rates(pairs)} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
@@ -166,6 +185,7 @@ def main() -> None:
             command = [python, __file__, str(folder), "--rows", half, "--only", name]
             decisions |= json.loads(subprocess.check_output(command, env=apart))
     print_table(decisions, folder, half)
+    print_written(half)
 
 
 if __name__ == "__main__":
