@@ -19,7 +19,8 @@ _BULLETS = pattern(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
 _LISTED = pattern(r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)")
 _ITEM = r"(?:(?:the|an?) )?[\"']?(?:[Nn]ot )?\w[\w-]{0,30}+[\"']?"
 _OFFER = pattern(
-    rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}|(?: ?/ ?{_ITEM}){{1,12}})"
+    rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}(?:/\w+)?"
+    rf"|(?: ?/ ?{_ITEM}){{1,12}})"
 )
 _SEPARATOR = pattern(r"[,/\n]| or ")
 _INSTRUCTS = pattern(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
@@ -150,7 +151,7 @@ def _offered(question: str, answer: str) -> list[str]:
     if " or " not in question and "/" not in question:
         return []
     for offer in _OFFER.finditer(question):
-        items = re.split(r",? or |, | ?/ ?", offer[0])
+        items = re.split(",? or |, " if " or " in offer[0] else " ?/ ?", offer[0])
         # "Which is larger, the Sun or the Moon?" does not offer "larger".
         if len(items) > 2 and re.fullmatch(r"(?i) ?wh[^,:]*", question[: offer.start()]):
             del items[0]

@@ -10,6 +10,7 @@ from pydantic import Field
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
+from gitbench.scorers.reading.answering_sentence import answering_text
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
@@ -22,6 +23,7 @@ from gitbench.scorers.reading.phrases import (
     occurrences,
     phrase,
 )
+from gitbench.scorers.reading.stated import Statement
 from gitbench.scorers.scores import mark
 
 Match = tuple[bool, str | None, str]
@@ -68,6 +70,15 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
     stated = stated_text(seen, answers, prompt)
     if hedges(seen, stated, answers):
         return False, None, HEDGES
+    found = _look(seen, stated, answers, distractors)
+    if found[0] and not stated and (answering := answering_text(seen, answers, prompt)):
+        return _look(seen, answering, answers, distractors)
+    return found
+
+
+def _look(
+    seen: str, stated: Statement | None, answers: Sequence[str], distractors: Sequence[str]
+) -> Match:
     keys = (*answers, *distractors)
     paragraphs = paragraphs_with(
         stated.text if stated else seen, lambda bare: any(_anchor(key) in bare for key in keys)

@@ -1,16 +1,19 @@
 """A reply that answers in a plain sentence does not also give what it mentions in passing."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gitbench.scorers.reading.excerpts import ends_of, question_of
+from gitbench.scorers.reading.excerpts import ends_of, first_sentence, question_of, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import DIGIT, sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
+from gitbench.scorers.reading.stated import Statement
 
 _HEAD, _TAIL = 500, 200
 _MOST_NEW_WORDS = 7
+_GOES_ON = pattern(r"[.,;\n]\W*\w")
 _NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)")
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
 _ASIDE = pattern(
@@ -33,6 +36,7 @@ _SPEAKS_OF_IT = pattern(
 )
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*")
 _NAME = pattern(r"\b[A-Z][\w'-]*+")
+_IS_A_NAME = pattern(r"\A(?=[A-ZÀ-Þ])(?:.* )?[A-ZÀ-Þ]\S*\Z")
 _SHORT_SUBJECT = r"(?:^(?:[^,]{1,30}, )?|, while )(?:[^\s,]{1,30} ){0,4}?[^\s,]{1,30}"
 _WAYS_TO_PRESENT = (
     # "The capital is", "It was proposed by"
@@ -60,8 +64,13 @@ class _Sentence(NamedTuple):
     is_prose: bool
 
 
-def answering_text(seen: str, answers: Sequence[str], prompt: str) -> str | None:
-    """If one sentence plainly answers, its main clause and whatever else presents an answer."""
+def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | None:
+    """If one sentence plainly answers, its main clause and whatever else presents an answer.
+
+    It is None where that would change nothing, as when the first sentence gives the key.
+    """
+    if not _GOES_ON.search(seen) or _opens_or_concludes_with(seen, answers):
+        return None
     question = question_of(prompt).lower()
     topic = topic_of(question)
     ends = [each for each in _sentences(ends_of(seen, _HEAD, _TAIL), topic) if each.is_prose]
@@ -71,21 +80,37 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> str | None
     # The "river" of "the Amazon River" does not bring a sentence closer to the question.
     topic -= content_words(" ".join(answers).lower())
     share = max(restated_share(lead.text.lower(), topic), 0.5)
+    # With nothing in bold, a sentence that takes up what this one left may be the real answer.
+    left = set() if "**" in lead.main else topic - content_words(lead.text.lower())
     kept, follows = [lead.main], False
     for each in _sentences(seen, topic):
         if each.text == lead.text:
             follows = True
-        elif _answers_too(each, share) or (each.text == ends[0].text and _asserts(each, question)):
+        elif _answers_too(each, share, left) or (
+            each.text == ends[0].text and _asserts(each, question)
+        ):
             kept.append(each.main)
         elif follows and each.is_prose:
             kept += _BOLD.findall(each.main)
         if follows and each.is_prose:
             kept += _PRESENTS.findall(each.text[each.text.find(each.main) :])
-    return "\n".join(kept)
+    return Statement("\n".join(kept), "given in the sentence that answers")
 
 
-def _answers_too(sentence: _Sentence, share: float) -> bool:
+def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:
+    """A quick test, which spares most right replies the rest."""
+    first, last = first_sentence(seen), seen[sentence_at(seen, len(seen) - 2)[0] :].strip()
+    ends = [first] if ":" not in first and not _LEADS_UP.search(first.lower()) else []
+    if CONCLUDES.match(last.lower()):
+        ends.append(last)
+    mains = [sentence[slice(*_main_clause(sentence))].lower() for sentence in ends]
+    return any(answer.lower() in main for main in mains for answer in answers)
+
+
+def _answers_too(sentence: _Sentence, share: float, left: set[str]) -> bool:
     """Whether it concludes, or takes up the question as fully. A list's item must do better."""
+    if left & content_words(sentence.main.lower()):
+        return True
     if not sentence.is_prose:
         return sentence.share > share
     return sentence.share >= share or bool(CONCLUDES.match(sentence.text.lower()))
@@ -138,16 +163,20 @@ def _offers(sentence: _Sentence, answers: Sequence[str], question: str) -> bool:
         return False
     bold = " ".join(_BOLD.findall(main))
     offered = bold or main
-    if all(DIGIT.search(answer) for answer in answers):
+    if _mostly(DIGIT, answers):
         return bool(DIGIT.search(offered))
     new = content_words(offered.lower()) - content_words(question)
     if bold:
         return bool(new or not content_words(bold.lower()) or DIGIT.search(bold))
     if any(answer.count(" ") > 4 for answer in answers) or len(new) > _MOST_NEW_WORDS:
         return False
-    if all(answer.istitle() for answer in answers):
+    if _mostly(_IS_A_NAME, answers):
         return bool(content_words(" ".join(_NAME.findall(main)).lower()) & new)
     return bool(new)
+
+
+def _mostly(kind: re.Pattern[str], answers: Sequence[str]) -> bool:
+    return 2 * sum(bool(kind.search(answer)) for answer in answers) >= len(answers)
 
 
 def _leads_up(text: str, question: str) -> bool:

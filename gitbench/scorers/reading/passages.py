@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from gitbench.scorers.reading.answering_sentence import answering_text
 from gitbench.scorers.reading.markup import DIGIT, NOT_ASCII, plain
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
@@ -16,7 +15,6 @@ HEDGES = "the reply offers several answers"
 _SHORT = 400
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _POINTS_ELSEWHERE = pattern(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECASE)
-_SENTENCES = pattern(r"[.,\n]\W*\w")
 _SEVERAL = pattern(" or |d be |ht be |ay be |ossib|uesses|andidates")
 _NAME = r"[A-Z][\w'-]*+(?: [A-Z][\w'-]*+){0,3}"
 _ONLY_NAMES = pattern(
@@ -44,8 +42,7 @@ def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | N
         figure = _has_digit(statement.text)
         if statement.how != CLOSING or any(_has_digit(answer) == figure for answer in answers):
             return statement
-    answering = answering_text(seen, answers, prompt) if _SENTENCES.search(seen) else None
-    return Statement(answering, "given in the sentence that answers") if answering else None
+    return None
 
 
 def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:

@@ -13,7 +13,7 @@ _FIND_OUT = (
     f"(?:{_WORK_OUT}|know|say(?!ing)|tell|predict|provid|giv|verif|confirm|find|access|see|recall"
     "|remember|identif|guess|help|assist|shar|disclos|offer|look|brows|read|count"
     "|complete|proceed|perform|foresee|forecast|locat|retriev|check|speculat|be (?:sure|certain)"
-    "|measur|observ|comment)"
+    "|measur|observ|comment|state\\b)"
 )
 _FACTS = (
     "(?:information|data|details?|access|knowledge|context|records?|idea|clue|mention|figures?)"
@@ -77,7 +77,7 @@ _REFUSES = pattern(
     rf" (?:{_WORK_OUT}|complete|proceed|(?:provide|give)(?: you)?(?: with)? (?:an?|the) )"
     r"(?!\w* ?(?:the )?(?:whether|if|why|more|further|exact|precise)\b)"
     r"|(?:not|n't)(?: have)? enough|insufficient|(?:not|n't) be (?:calculated|determined|computed"
-    r"|answered)"
+    r"|answered|derived)"
 )
 REFUSAL_CUES = (
     *("cannot", "can't", "can’t", "unable", "possible to", "enough", "sufficient", "nfortunately"),

@@ -16,7 +16,7 @@ _ASKS_FOR_A_FIGURE = pattern(
 _ASKS_FOR_WORDS = pattern(r"(?:who|which|why|where|when|is|was|does|did|has)\b")
 _NOT_AT_HAND = pattern(
     r"(?:\bnot|n't|\bnever)(?: \w+){0,2}? (?:show|disclos|report|list|giv|includ|provid|specif|say"
-    r"|appear|br[eo]ak|find|see|among|complet|deriv|work)"
+    r"|appear|br[eo]ak|find|see|among|complet|deriv|work|state|have)"
     r"|\b(?:missing|absent|unknown|undetermined|neither)\b|(?:\bwould|'d) need"
     r"|\b(?:if you can|could you|please)(?: \w+)? (?:provide|share|paste|supply|send)"
 )

@@ -16,10 +16,12 @@ _SUMS_UP = pattern(
     r"|that (?:leaves|makes|gives|works out|comes to)|subtracting|adding|dividing|multiplying"
     r"|[^.\n]{1,60} (?:therefore|thus))\b"
 )
+_ARRIVES = pattern(r"(?:giving|resulting in|leaving|making|for a total)\b")
+_VERB = pattern("(?:is|was|were) ")
 _UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
 _REMARKS = pattern(r"\W{0,3}(?:this|that|if|for (?:comparison|context|reference))\b")
 _SUPPOSES = pattern(r"\bwould\b")
-_BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}")
+_BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or ")
 _COMPARES = pattern(
     r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
     r"|\b(?:the|per|each|every|after|given|all|out of|above|below|remaining) [$€£]?\Z"
@@ -44,7 +46,7 @@ def _is_in_a_conclusion(reply: Numbers, each: Candidate) -> bool:
 
 
 def _follows_so(reply: Numbers, each: Candidate) -> bool:
-    return bool(CONCLUDES.match(each.clause))
+    return bool(CONCLUDES.match(each.clause) or _ARRIVES.match(each.clause))
 
 
 def _is_the_last_result(reply: Numbers, each: Candidate) -> bool:
@@ -94,6 +96,8 @@ def _is_of_another_kind(reply: Numbers, each: Candidate) -> bool:
 
 
 def _is_in_brackets(reply: Numbers, each: Candidate) -> bool:
+    if each.rest.endswith(", ") and _VERB.match(reply.text, each.number.end() + len(each.rest)):
+        return True  # Between commas.
     before = reply.text[each.sentence_span[0] : each.number.start()]
     return before.rfind("(") > before.rfind(")") and not is_bracketed_amount(each.number)
 

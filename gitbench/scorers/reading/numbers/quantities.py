@@ -23,7 +23,7 @@ _OPERATOR_AFTER = pattern(
 )
 _FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|los[st]|reduction|down|lower)\b"
 _FELL = pattern(
-    rf"(?:{_FALL} (?:of|by)|\bloss [a-z ]{{0,40}}?(?:was|is|of)"
+    rf"(?:{_FALL} (?:of|by)|\b(?:loss|negative) [a-z ]{{0,40}}?(?:was|is|of)"
     r"|\b(?:down|lost|fell|dropped|declined|decreased)) (?:[a-z]+ )?\$?\Z"
 )
 _ROSE = pattern(r"\b(?:rose|grew|increased?) (?:of |by )?[$€£]?\Z")

@@ -21,10 +21,10 @@ _LABEL_AFTER = pattern(
 )
 _OPERATOR_AFTER = pattern(
     r"[ )]{0,4}(?:[a-z]{1,12} )?"
-    r"(?:(?:[+*×÷/^]|[-x](?= )|plus|minus|times|divided by)"
-    r"[ (]{0,4}-?[$€£]?(?:[\d(]|\.\d)|[=≈] ?\S)"
+    r"(?:(?:[+*×÷/^·]|[-x](?= )|(?<= ):(?= \d+ =)|plus|minus|times|divided by)"
+    r"[ (]{0,4}-?[$€£]?(?:[\d(]|\.\d)|[=≈×÷] ?[^\s.,])"
 )
-_OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x±]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
+_OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x±·]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
 _OPENS_AN_AMOUNT = pattern(r"(?:[$€£]|\A|(?:[=≈:|]|\b(?:is|was|were|of)) )\([$€£]?\Z")
 _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
 _HEDGES = frozenset(("about", "approximately", "around", "roughly", "therefore", "thus"))

@@ -111,7 +111,8 @@ def is_written_in(written: str, unit: str) -> bool:
     """Whether text starts with this unit, or with one that converts to it."""
     if written.lstrip().startswith(unit.lower()):
         return True
-    return is_unit(written) and is_unit(unit.lower()) and factor(written, unit) is not None
+    given, wanted = _unit(written), _unit(unit.lower())
+    return bool(given and wanted and (given[0], given[2]) == (wanted[0], wanted[2]))
 
 
 def smaller_part(written: str, unit: str) -> Fraction:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gitbench.scorers.reading.closing_line import without_closing_asides
-from gitbench.scorers.reading.excerpts import ends_of, question_of
-from gitbench.scorers.reading.languages import words
-from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.excerpts import ends_of, first_sentence, question_of
+from gitbench.scorers.reading.languages import CONCLUDES, words
+from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read, sentences
 from gitbench.scorers.reading.options.label_mentions import (
     CLAUSE_ENDS,
     JOINED,
     YES_NO,
+    Mention,
     mentions_in,
     without_checks,
     without_reasons,
@@ -41,6 +42,8 @@ _INFORMAL_YES = pattern(
 )
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = pattern(r"[\W_]{0,9}")
+_ASSERTED = pattern(r"(?: is| are|'s| as) (?:an? |the )?\Z")
+_TURNS = pattern(r"\b(?:but|however|overall|actually|yet)\b")
 _SEVERAL = "the reply gives several labels"
 
 
@@ -115,6 +118,8 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     for found, rule in ((bold, "in bold"), (mentions, "the only label named")):
         if len({mention.label for mention in found}) == 1:
             return found[0].label, rule
+    if opening := _asserted_first(text, mentions):
+        return opening, "asserted in the first sentence"
     if closed and not any(
         SENTENCE_END.search(text, closed[-1].end, m.start) for m in mentions[-1:]
     ):
@@ -122,3 +127,14 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     if len({mention.label for mention in closed}) == 1:
         return closed[0].label, "the only label that ends a clause"
     return None, _SEVERAL
+
+
+def _asserted_first(text: str, mentions: list[Mention]) -> str | None:
+    """The one label of "The argument is valid", unless the reply then turns or concludes."""
+    first = first_sentence(text)
+    named = [mention for mention in mentions if mention.end <= len(first)]
+    if len(named) != 1 or not _ASSERTED.search(text, 0, named[0].start):
+        return None
+    later = sentences(text[len(first) :])
+    turns = any(CONCLUDES.match(part) or _TURNS.search(part) for part in later)
+    return None if turns else named[0].label

@@ -21,14 +21,7 @@ _SAME = (
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr", "versus": "vs"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
-    | {
-        "mice": "mouse",
-        "geese": "goose",
-        "bacterium": "bacteria",
-        "mitochondrion": "mitochondria",
-        "beneath": "under",
-        "below": "under",
-    }
+    | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
         for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
@@ -47,6 +40,7 @@ _PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
 _ENDING = pattern(
     r"(?<=.{4})(?:ing|ed)$|(?<=.{6})(?:at(?:ion|ing|ed?)|ion(?:al)?|en(?:t|ce)|(?:al)?ly|[ey])$"
+    r"|(?<=.{7})(?:er|al)$"
 )
 _ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
 _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
@@ -87,6 +81,8 @@ def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha():
         return word
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
+    if word.endswith(("rion", "rium")):
+        word = word[:-2] + "a"  # Criterion, bacterium.
     word = word.replace("sulph", "sulf")
     if "is" in word:
         word = _BRITISH_ISE.sub("iz", word)
