@@ -85,6 +85,10 @@ class Numbers:
             )
 
     @cached_property
+    def most_named(self) -> int:
+        return max(each.named for each in self.candidates)
+
+    @cached_property
     def is_worked(self) -> bool:
         """Whether it solves a problem, and so ends with its answer, or reports a fact."""
         return bool(_CALCULATES.search(self.text)) or len(self.asked.given) > 1

@@ -31,7 +31,7 @@ _SAYS_LITTLE = content_words("about approximately roughly around therefore thus 
 
 def _stands_alone(reply: Numbers, each: Candidate) -> bool:
     start, end = each.sentence_span
-    if start and end < len(reply.text.rstrip()):
+    if start and reply.text[end:].strip():
         return False
     bare = not reply.text[start : each.number.start()].rpartition(":")[2].strip("$€£~ ")
     return bare and bool(_UNIT_ONLY.fullmatch(reply.text, each.number.end(), end))
@@ -54,7 +54,7 @@ def _is_the_last_result(reply: Numbers, each: Candidate) -> bool:
 
 
 def _is_named_best(reply: Numbers, each: Candidate) -> bool:
-    return 0 < each.named == max(other.named for other in reply.candidates)
+    return 0 < each.named == reply.most_named
 
 
 def _quarters_of_the_question(reply: Numbers, each: Candidate) -> int:
@@ -134,7 +134,7 @@ class Cue(NamedTuple):
     reason: str = ""
 
 
-CUES = (
+FOR = (
     Cue(_stands_alone, 2, "stands alone"),
     Cue(_is_bold, 8, "in bold"),
     Cue(_is_in_a_conclusion, 8, "the conclusion"),
@@ -147,6 +147,9 @@ CUES = (
     Cue(_counts_what_is_asked, 3, "counts what the question asks for"),
     Cue(_opens_a_report, 1, "the first one claimed"),
     Cue(_is_asserted, 2, "the one asserted"),
+)
+"""The first that holds gives the reason."""
+AGAINST = (
     Cue(_is_given, -6),
     Cue(_is_of_another_kind, -18),
     Cue(_is_in_brackets, -9),
@@ -156,16 +159,28 @@ CUES = (
     Cue(_is_inside_an_equation, -6),
     Cue(_is_worked_on, -5),
 )
-"""The weights are those of a logistic fit to labelled replies, rounded. The first cue that holds
-gives the reason."""
+"""The weights of both are those of a logistic fit to labelled replies, rounded."""
 
 
 def likeliest(reply: Numbers) -> tuple[re.Match[str], str]:
     """The number and the reason for it. Of two with equal weight, it is the first."""
-
-    def weight(each: Candidate) -> int:
-        return sum(cue.weight * cue.holds(reply, each) for cue in CUES)
-
-    best = max(reply.candidates, key=weight) if reply.candidates[1:] else reply.candidates[0]
-    reasons = (cue.reason for cue in CUES if cue.reason and cue.holds(reply, best))
+    best, *others = reply.candidates
+    if others:
+        best = _heaviest(reply)
+    reasons = (cue.reason for cue in FOR if cue.holds(reply, best))
     return best.number, next(reasons, "the likeliest number")
+
+
+def _heaviest(reply: Numbers) -> Candidate:
+    """What speaks against a number is weighed only while it could still win."""
+
+    def weigh(cues: tuple[Cue, ...], each: Candidate) -> int:
+        return sum([cue.weight * cue.holds(reply, each) for cue in cues])
+
+    gains = [weigh(FOR, each) for each in reply.candidates]
+    totals: dict[int, int] = {}
+    for index in sorted(range(len(gains)), key=lambda index: -gains[index]):
+        if totals and gains[index] < max(totals.values()):
+            break
+        totals[index] = gains[index] + weigh(AGAINST, reply.candidates[index])
+    return reply.candidates[max(sorted(totals), key=totals.__getitem__)]
