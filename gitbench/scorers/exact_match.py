@@ -16,6 +16,7 @@ from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
 from gitbench.scorers.reading.phrases import (
+    ADDRESS,
     denied,
     fold,
     is_formula,
@@ -80,9 +81,10 @@ def _look(
     seen: str, stated: Statement | None, answers: Sequence[str], distractors: Sequence[str]
 ) -> Match:
     keys = (*answers, *distractors)
-    paragraphs = paragraphs_with(
-        stated.text if stated else seen, lambda bare: any(_anchor(key) in bare for key in keys)
-    )
+    text = stated.text if stated else seen
+    if "](" in text and any(map(ADDRESS.fullmatch, keys)):
+        text = text.replace("](", "] (")  # A link's target is then part of the text.
+    paragraphs = paragraphs_with(text, lambda bare: any(_anchor(key) in bare for key in keys))
     given = negated = None
     for folded in map(fold, paragraphs):
         if distractors and (distractor := find_distractor(folded, answers, distractors)):

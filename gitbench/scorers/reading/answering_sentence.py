@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gitbench.scorers.reading.clauses import leads_up, main_clause, presented_in
+from gitbench.scorers.reading.closing_line import COURTESY
 from gitbench.scorers.reading.excerpts import ends_of, first_sentence, question_of, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import DIGIT, sentences
@@ -16,43 +18,13 @@ _MOST_NEW_WORDS = 7
 _GOES_ON = pattern(r"[.,;\n]\W*\w")
 _NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)")
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
-_ASIDE = pattern(
-    r"(?:[;—] ?|, )(?:\w+ly )?"
-    r"(?=(?:which|who|whose|while|whereas|(?:al)?though|unlike|ahead of|with|the|an?|about"
-    r"|\w+ing|\w+ed|not|just|near|\d+ \w+ \w+ of) )(?![^,]{0,200}, (?:is|are|was|were) )"
-    r"|; | (?=because |rather than |such as )"
-)
-_OPENING_CLAUSE = pattern(
-    r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"
-    r"|In|On|At|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No|So|Thus|Therefore|However)"
-    r"\b[^,()]*+(?:\([^()]*\))?(?:,(?=\d)[^,]*+)*+, "
-)
-_LEADS_UP = pattern(
-    r"\b(?:several|various|many|multiple|some|depends|not|never|often|once|former|second|third"
-    r"|normally|primarily|originally|includ\w+|has (?:two|three|four|five))\b|n['’]t|[:?!][*\"”]*\Z"
-)
 _SPEAKS_OF_IT = pattern(
     r"(?:It|That|This)(?: is|['’]s| was| would be) |(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
 )
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*")
 _NAME = pattern(r"\b[A-Z][\w'-]*+")
 _IS_A_NAME = pattern(r"\A(?=[A-ZÀ-Þ])(?:.* )?[A-ZÀ-Þ]\S*\Z")
-_SHORT_SUBJECT = r"(?:^(?:[^,]{1,30}, )?|, while )(?:[^\s,]{1,30} ){0,4}?[^\s,]{1,30}"
-_WAYS_TO_PRESENT = (
-    # "The capital is", "It was proposed by"
-    _SHORT_SUBJECT + r"(?: is| was| are| were|['’]s| be| been)(?: (?!followed)\w+ed)?"
-    r"(?: (?:by|at|from|(?:an? \w+ )?in))?",
-    # "It takes place in"
-    r"^(?:it|this|they|s?he) (?:\w+ ){1,4}?(?:in|at|from)",
-    # Another name, or a wider or narrower one.
-    r"\b(?:known(?: \w+){0,2}|referred to|published|wrote) as|\b(?:called|call this|named|aka)",
-    r"\b(?:namely|specifically,?|(?:name|part|type|kind|summit) of|(?:stands|short) for)",
-    r",(?= the \w+(?: \w+)?[.,])",
-)
-_PRESENTS = pattern(
-    rf"(?i)(?:{'|'.join(_WAYS_TO_PRESENT)}) (?:the |an? )?"
-    r"((?:(?!(?:known|to|by|than|with|as|and|but|for|on|of the)\b)[^\s,;]++ ?){1,5})"
-)
+_ONLY_A_NAME = pattern(r"(?:[A-ZÀ-Þ][\w'-]*+ ?){1,4}[.!]?")
 
 
 class _Sentence(NamedTuple):
@@ -80,30 +52,30 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
     # The "river" of "the Amazon River" does not bring a sentence closer to the question.
     topic -= content_words(" ".join(answers).lower())
     share = max(restated_share(lead.text.lower(), topic), 0.5)
-    # With nothing in bold, a sentence that takes up what this one left may be the real answer.
-    left = set() if "**" in lead.main else topic - content_words(lead.text.lower())
+    # After an unmarked answer, a sentence that takes up what it left may be the real one.
+    is_marked = "**" in lead.main or _ONLY_A_NAME.fullmatch(lead.main)
+    left = set() if is_marked else topic - content_words(lead.text.lower())
     kept, follows = [lead.main], False
     for each in _sentences(seen, topic):
+        opens = each.text == ends[0].text and ":" not in each.text
         if each.text == lead.text:
             follows = True
-        elif _answers_too(each, share, left) or (
-            each.text == ends[0].text and _asserts(each, question)
-        ):
+        elif (opens or _answers_too(each, share, left)) and not leads_up(each.main, question):
             kept.append(each.main)
         elif follows and each.is_prose:
             kept += _BOLD.findall(each.main)
         if follows and each.is_prose:
-            kept += _PRESENTS.findall(each.text[each.text.find(each.main) :])
+            kept += presented_in(each.text[each.text.find(each.main) :])
     return Statement("\n".join(kept), "given in the sentence that answers")
 
 
 def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:
     """A quick test, which spares most right replies the rest."""
     first, last = first_sentence(seen), seen[sentence_at(seen, len(seen) - 2)[0] :].strip()
-    ends = [first] if ":" not in first and not _LEADS_UP.search(first.lower()) else []
+    ends = [first] if ":" not in first and not leads_up(first, "") else []
     if CONCLUDES.match(last.lower()):
         ends.append(last)
-    mains = [sentence[slice(*_main_clause(sentence))].lower() for sentence in ends]
+    mains = [sentence[slice(*main_clause(sentence))].lower() for sentence in ends]
     return any(answer.lower() in main for main in mains for answer in answers)
 
 
@@ -116,31 +88,20 @@ def _answers_too(sentence: _Sentence, share: float, left: set[str]) -> bool:
     return sentence.share >= share or bool(CONCLUDES.match(sentence.text.lower()))
 
 
-def _asserts(sentence: _Sentence, question: str) -> bool:
-    return ":" not in sentence.text and not _leads_up(sentence.text, question)
-
-
 def _sentences(seen: str, topic: set[str]) -> Iterator[_Sentence]:
     for line in seen.splitlines():
         is_prose = not _NOT_PROSE.match(line)
         for text in sentences(_BOLD_LABEL.sub(r"\1:", line)):
-            start, end = _main_clause(text)
+            start, end = main_clause(text)
             share = restated_share(text[:end].lower(), topic)
             yield _Sentence(text, text[start:end], share, is_prose)
 
 
-def _main_clause(sentence: str) -> tuple[int, int]:
-    """No aside starts inside the clause that opens a sentence, or before its bold phrase."""
-    opening = _OPENING_CLAUSE.match(sentence)
-    bold_ends = sentence.find("**", sentence.find("**") + 2)
-    aside = _ASIDE.search(sentence, max(opening.end() if opening else 0, bold_ends))
-    start = opening.end() if opening and opening["contrast"] and "**" not in opening[0] else 0
-    return start, aside.start() if aside else len(sentence)
-
-
 def _lead(prose: list[_Sentence], answers: Sequence[str], question: str) -> _Sentence | None:
     """The sentence that answers: a conclusion or another with a phrase in bold, or the first."""
-    prose = [each for each in prose if not each.text.endswith("!")]
+    if prose and _is_only_another_name(prose[0].main, answers, question):
+        return prose[0]
+    prose = [each for each in prose if "**" in each.text or not each.text.endswith("!")]
     if not prose:
         return None
     first, last = prose[0], prose[-1]
@@ -159,7 +120,7 @@ def _lead(prose: list[_Sentence], answers: Sequence[str], question: str) -> _Sen
 def _offers(sentence: _Sentence, answers: Sequence[str], question: str) -> bool:
     """Whether it puts forward something new of the key's kind: a figure, a name or a phrase."""
     main = sentence.main
-    if _leads_up(main, question) or main.count('"') % 2:
+    if leads_up(main, question) or main.count('"') % 2:
         return False
     bold = " ".join(_BOLD.findall(main))
     offered = bold or main
@@ -175,10 +136,13 @@ def _offers(sentence: _Sentence, answers: Sequence[str], question: str) -> bool:
     return bool(new)
 
 
+def _is_only_another_name(text: str, answers: Sequence[str], question: str) -> bool:
+    """As "Toronto." is, and "Certainly!" is not."""
+    if not _ONLY_A_NAME.fullmatch(text) or COURTESY.search(text.lower()) or text[:-1] == "Yes":
+        return False
+    known = content_words(f"{question} {' '.join(answers).lower()}")
+    return _mostly(_IS_A_NAME, answers) and bool(content_words(text.lower()) - known)
+
+
 def _mostly(kind: re.Pattern[str], answers: Sequence[str]) -> bool:
     return 2 * sum(bool(kind.search(answer)) for answer in answers) >= len(answers)
-
-
-def _leads_up(text: str, question: str) -> bool:
-    """Whether it only prepares an answer: "There are several", "It was once Melbourne"."""
-    return any(word == "?" or word not in question for word in _LEADS_UP.findall(text.lower()))

@@ -12,6 +12,12 @@ MOST_WORDS = 8
 ASIDE = pattern(rf"\W{{0,6}}{any_of(words('aside'))}{WORD_END}", re.IGNORECASE)
 """Matches the start of a remark that follows an answer."""
 
+COURTESY = pattern(
+    r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
+    r"|that's|interesting|why|answer)\b|^\W*$|:$"
+)
+"""Matches a few words in lower case that open a reply and say nothing."""
+
 _LABELLED_LINE = pattern(
     r"[#*_ ]{0,9}(?P<label>(?:[^\s\d:：*|.,<{\"'()-][^\s\d:：*|.,]{0,19}+ ?){1,3})"
     r"[*_ ]{0,3}[:：](?!//)(?:[*_]{1,3}(?= ))? *|#### "

@@ -11,15 +11,18 @@ from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
 _NEGATES = pattern(
-    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from", re.IGNORECASE
+    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht",
+    re.IGNORECASE,
 )
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
+    r"|\bunlikely|\bno (?:signs?|evidence) of|, no|\bet non|\bnicht|\bif\b.* were\b.* would"
     r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really|option)\b)*+ [\"'($]?\Z|\bnon-\Z",
+    r"|actually|really|option|appear|seem|look like|your|\w+(?= to (?:the|your)))\b)*+ [\"'($]?\Z"
+    r"|\bnon-\Z|\bfeel \Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(
@@ -35,7 +38,7 @@ _DENIED_AFTER = pattern(
 _BUT_FOLLOWS = pattern(r"[^.\n]{0,60}?[,;.] (?:but|however|in fact|actually)\b", re.IGNORECASE)
 _BELIEVED = pattern(
     r"\b(?:(?:many|some|most|people|you (?:might|may)|one might)(?: \w+)? "
-    r"(?:think(?! of)|believe|assume|guess|expect)"
+    r"(?:think(?! of)|say|believe|assume|guess|expect)"
     r"|(?:often|commonly|mistakenly) (?:thought|believed|assumed))\b[^.,;\n]*\Z",
     re.IGNORECASE,
 )
@@ -44,6 +47,8 @@ _FORMULA = pattern(
     r"[√^π=≤≥±\\]|/\(|\(\d+/\d+\)\w|[\w)] ?[+*×] ?[\w(]"
     r"|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
 )
+ADDRESS = pattern(r"[\w.+-]++@[\w-]++\.[\w.-]++|(?:https?://|www\.)\S++")
+"""An email address or a link, which is right only if it is whole."""
 _LONGEST_FORMULA = 200
 _GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
 _GOES_ON_AFTER = pattern(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
@@ -93,6 +98,10 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
     if wanted and _SYMBOLS.issuperset(wanted):
         runs = re.finditer(f"[{re.escape(''.join(sorted(_SYMBOLS)))}]+", folded)
         yield from (run.span() for run in runs if run[0] == wanted)
+        return
+    if ADDRESS.fullmatch(wanted):
+        whole = rf"(?<![\w.@-])(?<!\w/){re.escape(wanted.rstrip('/'))}(?![\w@]|[-./][\w-])"
+        yield from (found.span() for found in re.finditer(whole, folded))
         return
     if is_formula(wanted):
         yield from _formulas(folded, wanted)

@@ -20,7 +20,7 @@ _FACTS = (
 )
 SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
-    "|statements?|excerpts?|filing|report|evidence)"
+    "|statements?|excerpts?|filing|report|evidence|articles?|polic(?:y|ies)|faq|documentation)"
 )
 _NOT_YET = rf"has{_NOT} (?:(?:\w+ ){{1,3}}yet\b|(?:yet )?(?:taken place|happened|occurred))"
 LIES_AHEAD = pattern(_NOT_YET)
@@ -52,6 +52,8 @@ _WAYS_TO_DECLINE = (
     rf"(?: \w+){{0,2}} {_FACTS}\b",
     rf"{SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
     r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
+    rf"(?:the|this|our|your) (?:\w+ ){{1,3}}do(?:es)?{_NOT}{_ADVERBS} (?:say|mention|specify)\b",
+    rf"(?:is|are){_NOT}{_ADVERBS} (?:addressed|covered|discussed) in the\b",
     rf"{SOURCES} lacks?\b|missing from the (?:\w+ )?{SOURCES}|more information is needed",
     rf"(?:is|are){_NOT} (?:\w+ )?in the (?:\w+ )?{SOURCES}|{_FACTS} (?:is|are) missing",
     r"none of the (?:\w+ )?(?:passages|documents|sources)",

@@ -17,6 +17,7 @@ from gitbench.scorers.reading.abstaining.missing_figure import (
     gives_the_figure,
     says_it_is_missing,
 )
+from gitbench.scorers.reading.closing_line import COURTESY
 from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
 from gitbench.scorers.reading.numbers.asked import Asked
@@ -25,7 +26,9 @@ from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
 # Someone else's words, and doubt about an answer just given, decline nothing.
 _QUOTED = pattern(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
-_SECOND_THOUGHT = pattern(r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b")
+_SECOND_THOUGHT = pattern(
+    r"\bnot (?:sure|certain) (?:if|whether) (?:this|that)\b|n't know of any \w"
+)
 _TURN = pattern(
     r"[,;:—] ?(?=(?:however|though|although|maybe|perhaps|probably|[Ii] think|my guess)\b)"
     r"|,? (?=but\b)|; "
@@ -54,10 +57,6 @@ _AS_OF = pattern(
 _EARLIER = pattern(r"\b(?:most recent|latest|last|previous|current|reigning)\b")
 _DESCRIBES_THE_SOURCE = pattern(rf"(?:\w+ly, )?(?:the|this|these) (?:\w+ )?{SOURCES}\b")
 _NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|\d++")
-_COURTESY = pattern(
-    r"^\W*(?:\w+ly|h+m+|(?:ha)+|[aou]h|um|well|hi|hello|hey|ok(?:ay)?|sure|thanks?|good|great|nice"
-    r"|that's|interesting|why|answer)\b|^\W*$|:$"
-)
 _RESULT = pattern(
     r"[=≈] ?-?\$?\d[\d,.]*+(?![ a-z]{0,9}[-+*/×] )"
     r"|\b(?:therefore|thus|so|estimate)\b[^\n]{0,150}? (?:is|was|be):? (?:[a-z]+ )?-?\$?\d"
@@ -126,7 +125,7 @@ def _answers_anyway(clauses: list[str], declining: list[int], asked: str) -> boo
     at = refusals[-1] if refusals else declining[0]
     if not refusals and at >= _OPENING and not (preamble or _REGRETS.match(lower[at])):
         return True  # Only a caveat, late in an answer.
-    if _SECOND_THOUGHT.search(lower[at]) and not all(map(_COURTESY.search, lower[:at])):
+    if _SECOND_THOUGHT.search(lower[at]) and not all(map(COURTESY.search, lower[:at])):
         return True
     others = {index: clause for index, clause in enumerate(lower) if index not in declining}
     if LIES_AHEAD.search(lower[at]):  # Who won last time is then no guess.
@@ -200,6 +199,6 @@ def _names_something_new(text: str, asked: str) -> bool:
 def _is_bare_answer(clause: str, distance: int) -> bool:
     """A few words just before the disclaimer, or one word and a question mark just after it."""
     words = clause.split(maxsplit=3)
-    if _COURTESY.search(clause):
+    if COURTESY.search(clause):
         return False
     return len(words) <= 3 if distance < 0 else len(words) == 1 and clause.endswith("?")

@@ -16,6 +16,7 @@ _SET_ASIDE = pattern(
     r"|(?:\b(?:whether|if)|(?:not|n't|unable to) (?:verify|confirm|say|tell|know|sure|certain))\b"
     r"(?:(?! but | then | so | - )[^.,;:!?\n—])*\Z"
 )
+_DENIES = pattern(r"\bnot?\b|n't|unlikely")
 JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
 _CHECKED = pattern(r"(?:[^.?\n]{1,80}\?|(?<![^\n])(?:[-*•]|\d\.) [^:\n]{1,80}:)[ →—-]{1,4}\Z")
 _REASON = pattern(
@@ -76,6 +77,8 @@ def mentions_in(text: str, spellings: dict[str, str]) -> list[Mention]:
         if not denied(text, start, end):
             if not _SET_ASIDE.search(text, max(start - 80, 0), start):
                 mentions.append(Mention(start, end, label))
+        elif f"not {word}" in spellings and _DENIES.search(text, max(start - 30, 0), start):
+            mentions.append(Mention(start, end, spellings[f"not {word}"]))
         elif text.endswith(("not ", "n't "), 0, start) and (other := _opposite(word, spellings)):
             mentions.append(Mention(start, end, other))
     return mentions
@@ -97,5 +100,5 @@ def _opposite(word: str, spellings: dict[str, str]) -> str | None:
     """What "not true" and "not valid" say."""
     if word == "true":
         return spellings.get("false")
-    opposites = (no + word for no in ("in", "un", "im", "not "))
+    opposites = (no + word for no in ("in", "un", "im"))
     return next((spellings[other] for other in opposites if other in spellings), None)

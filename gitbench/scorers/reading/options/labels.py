@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gitbench.scorers.reading.closing_line import without_closing_asides
-from gitbench.scorers.reading.excerpts import ends_of, first_sentence, question_of
-from gitbench.scorers.reading.languages import CONCLUDES, words
-from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read, sentences
+from gitbench.scorers.reading.excerpts import ends_of, question_of
+from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.options.label_mentions import (
     CLAUSE_ENDS,
     JOINED,
     YES_NO,
-    Mention,
     mentions_in,
     without_checks,
     without_reasons,
 )
 from gitbench.scorers.reading.options.restated_verdict import restated_verdict
+from gitbench.scorers.reading.options.rival_labels import lesser_of_two, told_apart
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
@@ -38,12 +38,10 @@ _A_MYTH = pattern(
 _INFORMAL_YES = pattern(
     rf"\W*(?:ye[ap]h?\b|yup\b|(?:{_EMPHATIC}|sure)(?:,? (?:it|they|he|she|you) \w+)?\W*\Z"
     r"|(?:absolutely|definitely|indeed|(?:that(?:'s| is) )?correct|that(?:'s| is) right)[.,!]"
-    r"(?![^.]*(?:\bnot|n't|\bnever|cannot|\blet(?:'s| me)|\bhere)\b))"
+    r"(?![^.]*(?:\bnot|n't|\bnever|cannot|\blet(?:'s| me)|\bhere)\b|.*\bhowever\b))"
 )
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
-_OPENS = pattern(r"[\W_]{0,9}")
-_ASSERTED = pattern(r"(?: is| are|'s| as) (?:an? |the )?\Z")
-_TURNS = pattern(r"\b(?:but|however|overall|actually|yet)\b")
+_OPENS = pattern(r"(?:[a-z' ]{1,40}! )?[\W_]{0,9}")
 _SEVERAL = "the reply gives several labels"
 
 
@@ -68,6 +66,9 @@ def picked_label(seen: str, labels: Sequence[str], prompt: str) -> tuple[str | N
 def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
     own = {wanted.replace("_", " "): wanted for wanted in map(phrase, labels)}
     own |= {wanted: wanted for wanted in own.values()}
+    if TRUTH.keys().isdisjoint(own):  # "It increases" gives "increase".
+        forms = {word + end: own[word] for word in own if word[3:] for end in ("s", "d", "ed")}
+        own = forms | own
     for pair in _ONLY_AS_A_PAIR:
         if own.keys() == pair.keys():
             return _spellings(YES_NO) | pair
@@ -108,6 +109,8 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     mentions = [mention for mention in mentions if mention not in listed]
     closed = [mention for mention in mentions if CLAUSE_ENDS.match(text, mention.end)]
     closed = [mention for mention in closed if not text.startswith((":", "?"), mention.end)]
+    if mentions and (other := lesser_of_two(text, mentions, spellings, prompt)):
+        return other, "by the comparison"
     if closed and _OPENS.fullmatch(text, 0, closed[0].start):
         return closed[0].label, "opens the reply"
     bold = [
@@ -118,8 +121,8 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     for found, rule in ((bold, "in bold"), (mentions, "the only label named")):
         if len({mention.label for mention in found}) == 1:
             return found[0].label, rule
-    if opening := _asserted_first(text, mentions):
-        return opening, "asserted in the first sentence"
+    if told := told_apart(text, mentions, question_of(prompt).lower()):
+        return told
     if closed and not any(
         SENTENCE_END.search(text, closed[-1].end, m.start) for m in mentions[-1:]
     ):
@@ -127,14 +130,3 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     if len({mention.label for mention in closed}) == 1:
         return closed[0].label, "the only label that ends a clause"
     return None, _SEVERAL
-
-
-def _asserted_first(text: str, mentions: list[Mention]) -> str | None:
-    """The one label of "The argument is valid", unless the reply then turns or concludes."""
-    first = first_sentence(text)
-    named = [mention for mention in mentions if mention.end <= len(first)]
-    if len(named) != 1 or not _ASSERTED.search(text, 0, named[0].start):
-        return None
-    later = sentences(text[len(first) :])
-    turns = any(CONCLUDES.match(part) or _TURNS.search(part) for part in later)
-    return None if turns else named[0].label

@@ -172,6 +172,11 @@ class Words:
                 or re.match(r" ?(?:[,/]|,? and) ?-?\d", self._text[end : end + 8])
             )
         if not form.part:
+            start, end = self._words[first].start(), self._words[last].end()
+            if end - start < 3 and self._text[end : end + 1].isdigit():
+                return True  # CO2 is not CO.
+            if " and " in self._text[start:end] and re.search("^(?!.* and ).* to ", whole.text):
+                return not self._text.endswith("between ", 0, start)  # Monday and Friday.
             region = self._neighbour(first, -1, whole)
             if whole.single and region and region.isdigit() and region != "1":
                 return True

@@ -33,8 +33,10 @@ _FILLER = (
     "the a an of and in on at to by for from with as is was are were be or it its his her their"
 )
 FILLER = frozenset(_FILLER.split())
-_ASCII_TERM = pattern(r"[a-zA-Z]++(?:\+\+|#)?|(?:(?<!\w)-)?\d++(?:\.\d++)?")
-_TERM = pattern(rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+|#)?")
+_ASCII_TERM = pattern(r"[a-zA-Z]++(?:\+\+?(?![\w+])|#)?|(?:(?<!\w)-)?\d++(?:\.\d++)?")
+_TERM = pattern(
+    rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+?(?![\w+])|#)?"
+)
 _LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
 _PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")

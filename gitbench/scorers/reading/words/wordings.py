@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.phrases import is_formula, phrase
+from gitbench.scorers.reading.phrases import ADDRESS, is_formula, phrase
 from gitbench.scorers.reading.words.terms import (
     FILLER,
     MONTH_TERMS,
@@ -38,7 +38,9 @@ _QUALIFIED = pattern(
     r"([^,\d]{1,200}?)"
     r"(?:, (?:wh|or ).*|(?:,| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
 )
-_CODE = pattern(r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]")
+_CODE = pattern(
+    r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]|^[A-Z]{1,3}[-+]$"
+)
 _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
 _FIGURES = pattern(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+")
 _BRACKETS = pattern(r"\([^()]{0,200}+\)")
@@ -80,7 +82,9 @@ class Wording(NamedTuple):
 def whole_wording(answer: str) -> Wording:
     """It has no terms for a symbol, a formula or code, which are matched as they are written."""
     text = plain(answer)
-    if _CODE.search(text) or (is_formula(phrase(answer)) and not _PROSE.search(text)):
+    if _CODE.search(text) or ADDRESS.fullmatch(text):
+        return Wording(())
+    if is_formula(phrase(answer)) and not _PROSE.search(text):
         return Wording(())
     whole = tuple(terms(text))
     if set(whole) == {"true", "false"}:
@@ -153,7 +157,7 @@ def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     yield Wording((stem("".join(words_in(spell_alike(text)))),), "in one word ")
     if _NUMERAL.fullmatch(core[-1]) or core[0] in _PLACE_OPENINGS or core[-1] == CITY:
         return
-    words = text.split()
+    words = [word for word in text.split() if word not in ("de", "da", "van", "von")]
     named = [bool(_NAME.fullmatch(word)) and word[0].isupper() for word in words]
     if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
         yield Wording(core[-1:], "the last name of ", tail=True)
