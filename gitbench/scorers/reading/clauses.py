@@ -34,7 +34,7 @@ _WAYS_TO_PRESENT = (
 )
 _PRESENTS = pattern(
     rf"(?i)(?:{'|'.join(_WAYS_TO_PRESENT)}) (?:the |an? )?"
-    r"((?:(?!(?:known|to|by|than|with|as|and|but|for|on|of the)\b)[^\s,;]++ ?){1,5})"
+    r"((?:(?!(?:known|to|by|from|than|with|as|and|but|for|on|of the)\b)[^\s,;]++ ?){1,5})"
 )
 
 
