@@ -15,7 +15,7 @@ from gitbench.scorers.reading.stated import Statement
 
 _HEAD, _TAIL = 500, 200
 _MOST_NEW_WORDS = 7
-_GOES_ON = pattern(r"[.,;\n]\W*\w")
+_GOES_ON = pattern(r"[.,;!\n]\W*\w")
 _NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)")
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
 _SPEAKS_OF_IT = pattern(

@@ -25,7 +25,7 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
 
 def _each_in_a_clause(text: str, answer: str) -> str | None:
     """Parts that a semicolon separates answer the question's parts, and so keep their order."""
-    clauses, found = _CLAUSE_ENDS.split(text), []
+    clauses, found = list(dict.fromkeys(_CLAUSE_ENDS.split(text))), []
     for part in statements_in(answer):
         for index, clause in enumerate(clauses):
             if words := _search(clause, [part], Question(""))[0]:
