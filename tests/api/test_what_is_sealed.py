@@ -115,6 +115,8 @@ def test_private_probes_are_sealed_unless_made_public(project):
         f"{KEY[:12]}x\x1b[1D\x1b[K{KEY[12:]}",
         {"content": "", "tool_calls": [{"name": "deploy", "arguments": {"env": [f"a\n{KEY}"]}}]},
     ],
+    # pytest puts the id in the environment, where a password would be known, and so masked.
+    ids=["key", "login", "redrawn key", "tool call"],
 )
 def test_a_credential_in_a_reply_seals_for_good(project, tmp_path, reply):
     found = register(project, "a", sums(), lambda prompt: reply if " 7 " in prompt else "1")

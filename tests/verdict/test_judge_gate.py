@@ -44,9 +44,12 @@ def test_a_judge_that_goes_by_position_gives_no_pass(project, choice, verdict):
     assert (diff.verdict, "judge" in gates(diff)) == (verdict, choice == "A")
 
 
-def test_a_pass_names_a_tag_that_collapsed_on_too_few_probes(project):
+def test_a_pass_names_a_tag_that_fell_on_too_few_probes(project):
     probes = [p | {"tags": ["refunds" if n < 6 else "rest"]} for n, p in enumerate(sums(400))]
     gitbench.register(probes, label="a", runner=right, repo=project)
-    diff = gitbench.compare("a", runner=wrong_below(6), repo=project)
+    diff = gitbench.compare("a", runner=wrong_below(3), repo=project)
     assert diff.verdict == "held"
-    assert 'The tag "refunds" fell by 100 points on 6 probes' in diff.sentence
+    assert 'The tag "refunds" fell by 50 points on 6 probes' in diff.sentence
+    collapsed = gitbench.compare("a", runner=wrong_below(6), repo=project)
+    assert collapsed.verdict == "inconclusive"
+    assert 'The tag "refunds" fell by 100 points on 6 probes' in collapsed.sentence
