@@ -6,17 +6,24 @@ from fractions import Fraction
 from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
 from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.closed_forms import closed_form
+from gitbench.scorers.reading.numbers.conversion import SAME, Lowered, smaller_part, unit_of
 from gitbench.scorers.reading.numbers.numerals import Value, numbers_in
 from gitbench.scorers.reading.numbers.pick import lone_integer, picked_number
-from gitbench.scorers.reading.numbers.quantities import in_expression, several, values_of
-from gitbench.scorers.reading.numbers.topic import in_unit
-from gitbench.scorers.reading.numbers.units import factor, smaller_part
+from gitbench.scorers.reading.numbers.quantities import (
+    in_expression,
+    is_a_multiple,
+    several,
+    values_of,
+)
+from gitbench.scorers.reading.numbers.wanted_unit import named_unit
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
+_CURRENCIES = {"$": "dollar|usd", "€": "eur", "£": "pound|gbp|sterling"}
 _CONVERTS = pattern(
     r"\b(?:convert|write|express|simplify|as an?|how many \w+ (?:are|is) (?:there )?in"
     r"|in (?:digits|figures|numerals|numbers|decimal|percent|thousands|[mb]illions))\b"
@@ -31,25 +38,27 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     picked = picked_number(without_echo(seen, prompt), asked)
     if not picked:
         return mark(0, None, "the reply gives no number as its answer")
-    if unit := asked.unit:
-        picked = picked._replace(number=in_unit(picked.number, unit))
+    if asked.unit.terms:
+        picked = picked._replace(number=asked.unit.restated(picked.number))
     number = picked.number
     if span := several(picked):
         return mark(0, span, "the reply gives a range or a choice, not one number")
     if (form := closed_form(number)) and not _asks_for_a_decimal(form[0], asked):
-        written, values = form[0], [form[1]]
-    elif in_expression(picked):
+        written, values = form[0], _converted_form(*form, number, asked)
+    elif in_expression(picked, multiple=is_a_multiple(number, asked)):
         around = number.string[max(number.start() - 8, 0) : number.end() + 8]
         return mark(0, around.strip(), "the reply gives an expression, not a number")
+    elif _in_another_currency(number, asked):
+        return mark(0, number[0], "the reply gives another currency than the prompt's")
     else:
-        written, values = number[0], _converted(rule, unit, number, values_of(number, asked))
-        if _is_to_convert(number, unit, asked):
-            plain_figure = not (number["top"] or number["scale"] or number["words"])
-            values = values_of(number, asked)[:1] if plain_figure else []
+        written, values = number[0], _converted(number, asked)
     right = any(_agrees(rule, value, number, asked) for value in values)
     margin = f" ± {rule.tolerance}" if rule.tolerance else ""
     wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
-    return mark(right, written, f"{picked.rule}; {'is' if right else 'is not'} {wanted}")
+    reason = f"{picked.rule}; {'is' if right else 'is not'} {wanted}"
+    if not right and asked.unit and asked.unit.conversions(unit_of(number)) != SAME:
+        reason += "; the reply gives another unit"
+    return mark(right, written, reason)
 
 
 def _is_plain_count(rule: NumericTolerance, prompt: str) -> bool:
@@ -64,30 +73,63 @@ def _asks_for_a_decimal(form: str, asked: Asked) -> bool:
     return form in asked.question or bool(NAMES_PRECISION.search(asked.question))
 
 
-def _is_to_convert(number: re.Match[str], unit: str | None, asked: Asked) -> bool:
+def _in_another_currency(number: re.Match[str], asked: Asked) -> bool:
+    """As €29 is where the rule has no unit, and the prompt speaks only of dollars."""
+    sign = number.string[number.start() - 1 : number.start()]
+    if sign not in _CURRENCIES or sign in asked.prompt or asked.unit.terms:
+        return False
+    has_another = any(other in asked.prompt for other in _CURRENCIES)
+    return has_another and not re.search(f"{_CURRENCIES[sign]}|currency", asked.prompt, re.I)
+
+
+def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:
+    """Each value that the number may have in the key's unit."""
+    values, unit = values_of(number, asked), asked.unit
+    given = unit_of(number) if unit else ()
+    if given and unit.conversions(given) != SAME:
+        if _is_still_to_convert(number, asked):
+            return []
+    elif _only_repeats(number, asked):
+        plain_figure = not (number["top"] or number["scale"] or number["words"])
+        return values[:1] if plain_figure else []
+    if not values or not unit:
+        return values
+    if unit.name == "%" and (not given or given[0].divides):
+        values = [*values, values[0] * 100]
+    elif number["hundredths"] and unit.terms:
+        values = [value for value in values if abs(value) == abs(values[0])]
+    part = smaller_part(number) if unit.terms else 0
+    return [each for value in values for each in unit.convert(value + part, given, _before(number))]
+
+
+def _converted_form(
+    form: str, value: Fraction, number: re.Match[str], asked: Asked
+) -> list[Fraction]:
+    start = number.string.find(form, max(number.end() - len(form), 0))
+    if start < 0 or not asked.unit:
+        return [value]
+    return asked.unit.convert(value, unit_of(number, (start, start + len(form))), _before(number))
+
+
+def _before(number: re.Match[str]) -> str:
+    return number.string[max(number.start() - 30, 0) : number.start()]
+
+
+def _is_still_to_convert(number: re.Match[str], asked: Asked) -> bool:
     """Whether the reply only repeats the 1.5 km that it was asked to give in metres."""
-    if unit and factor(number.string[number.end() :][:40], unit) not in (1, None):
-        return asked.gives(number)
+    if not asked.gives(number) or not (named_unit(asked.question) or number[0] in asked.question):
+        return False
+    prompt = Lowered(plain(asked.prompt))
+    quantities = ((each[0], unit_of(each)) for each in numbers_in(prompt))
+    return (number[0], unit_of(number)) in quantities
+
+
+def _only_repeats(number: re.Match[str], asked: Asked) -> bool:
+    """Whether the reply gives back the very figure that it was asked to write another way."""
     if number[0] not in asked.question or not _CONVERTS.search(asked.question):
         return False
     written = {each[0] for text in (asked.question, number.string) for each in numbers_in(text)}
     return written == {number[0]}
-
-
-def _converted(
-    rule: NumericTolerance, unit: str | None, number: re.Match[str], values: list[Fraction]
-) -> list[Fraction]:
-    if not unit or not values:
-        return values
-    if unit == "%" and number["hundredths"]:
-        return [value for value in values if abs(value) == abs(values[0])]
-    if unit == "%":
-        return [*values, values[0] * 100]
-    after = number.string[number.end() : number.end() + 40]
-    times = factor(after, unit)
-    if times is None:
-        return [] if rule.unit else values
-    return [value * times + smaller_part(after, unit) for value in values]
 
 
 def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], asked: Asked) -> bool:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.numbers.conversion import unit_of
 from gitbench.scorers.reading.numbers.numerals import numbers_in, value_of
 from gitbench.scorers.reading.numbers.topic import (
-    asked_unit,
     asks_change,
     counted_things,
     is_a_level,
@@ -15,7 +15,8 @@ from gitbench.scorers.reading.numbers.topic import (
     of_the_other_end,
     periods_in,
 )
-from gitbench.scorers.reading.numbers.units import factor, is_unit, is_written_in
+from gitbench.scorers.reading.numbers.units import is_unit
+from gitbench.scorers.reading.numbers.wanted_unit import WantedUnit
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
@@ -27,6 +28,7 @@ _ASKS_MONEY = pattern(
     r"\bhow much (?:money|do|does|did|will|would|is|was)\b"
     r"|\b(?:dollars|euros|usd|cost|price|profit)\b"
 )
+_MONEY_WORDS = (" dollar", " euro")
 _VAGUE_AFTER = pattern(r"(?:st|nd|rd|th|(?<=\d{3}0)s)\b")
 _ABBREVIATION = pattern(r"\(([a-z&]{3,6})\)")
 _ASKS_AMOUNT = pattern(r"\bin (?:\w+ |\$ ?)?(?:thousand|[mb]illion)s\b")
@@ -62,8 +64,8 @@ class Asked:
         return counted_things(self.question)
 
     @cached_property
-    def unit(self) -> str | None:
-        return self._unit or asked_unit(self.question)
+    def unit(self) -> WantedUnit:
+        return WantedUnit(self._unit, self.question)
 
     @cached_property
     def _wants(self) -> re.Pattern[str] | None:
@@ -114,11 +116,11 @@ class Asked:
 
     def _in_another_unit(self, number: re.Match[str]) -> bool:
         """As 2 eV is where joules are asked for, and 8 days where pages are counted."""
-        if not (self.unit or self._counted):
+        if self.unit.name:
+            return not self.unit.takes(unit_of(number))
+        if not self._counted:
             return False
-        after = number.string[number.end() : number.end() + 40].removeprefix(" more")
-        if self.unit:
-            return factor(after, self.unit) is None
+        after = number.string[number.end() : number.end() + 40]
         counted = self.question.partition("how many ")[2].split()[:4]
         return is_unit(after) and not any(len(word) > 2 and is_unit(word) for word in counted)
 
@@ -127,10 +129,15 @@ class Asked:
         text, (start, end) = number.string, number.span()
         if number["hundredths"] and re.search("%|percent", self.question):
             return True
-        if text.endswith(("$", "€", "£"), 0, start) and _ASKS_MONEY.search(self.question):
+        money = text.endswith(("$", "€", "£"), 0, start) or text.startswith(_MONEY_WORDS, end)
+        if money and _ASKS_MONEY.search(self.question):
             return True
         figure_ends = end - len(number["hundredths"] or "")
-        if self.unit and is_written_in(text[figure_ends : end + 40], self.unit):
+        name = self.unit.name
+        if name and text[figure_ends : end + 40].lstrip().startswith(name.lower()):
+            return True
+        given = unit_of(number) if self.unit.terms else ()
+        if given and not given[0].divides and self.unit.takes(given):
             return True
         following = (
             word.rstrip(".,*!").removesuffix("s") for word in text[end : end + 30].split()[:2]

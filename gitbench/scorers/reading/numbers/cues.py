@@ -19,12 +19,18 @@ _SUMS_UP = pattern(
 _ARRIVES = pattern(r"(?:giving|resulting in|leaving|making|for a total)\b")
 _VERB = pattern("(?:is|was|were) ")
 _UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
-_REMARKS = pattern(r"\W{0,3}(?:this|that|if|for (?:comparison|context|reference))\b")
+_REMARKS = pattern(r"\W{0,3}(?:this|that|if|do not|don't|for (?:comparison|context|reference))\b")
 _SUPPOSES = pattern(r"\bwould\b")
 _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or ")
 _COMPARES = pattern(
     r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
-    r"|\b(?:the|per|each|every|after|given|all|out of|above|below|remaining) [$€£]?\Z"
+    r"|\A(?:while|although|whereas|below|above) "
+    r"|\b(?:the|per|each|every|after|given|all|out of|for up to|above|below|remaining) [$€£]?\Z"
+)
+_MARGIN = pattern(r"(?: [a-z]+)? (?:more|less|[a-z]{2,9}er) than\b")
+_ASKS_MARGIN = pattern(
+    r"\b(?:than|difference|by how|change|compared?"
+    r"|how (?:much|many) (?:\w+ )?(?:more|less|\w+er))\b"
 )
 _SAYS_LITTLE = content_words("about approximately roughly around therefore thus hence while")
 
@@ -103,6 +109,8 @@ def _is_in_brackets(reply: Numbers, each: Candidate) -> bool:
 
 
 def _is_compared(reply: Numbers, each: Candidate) -> bool:
+    if _MARGIN.match(each.rest) and not _ASKS_MARGIN.search(reply.asked.question):
+        return True
     return bool(_COMPARES.search(each.lead_in))
 
 

@@ -59,7 +59,8 @@ NUMBER = pattern(
       | (?P<digits>(?P<continental>{_DECIMAL_COMMA})|(?:{_WHOLE})(?:\.\d++)?
           | (?<![.)\u0900-\u0dff])\.\d++)
         (?:(?:e|\ ?[x×*·]\ ?10(?:\^|\*\*)\(?)(?P<exponent>[-+]?\d++))?
-        (?:\)?\ ?(?:\(in\ )?(?P<scale>{_ANY_SCALE})(?:(?<=[万萬만])(?P<more>\d{{1,4}}千?))?)?
+        (?:\)?\ ?(?:\((?:in\ )?(?:usd\ |\$\ ?)?)?(?P<scale>{_ANY_SCALE})
+            (?:(?<=[万萬만])(?P<more>\d{{1,4}}千?))?)?
       | (?P<words>
             (?:{_SMALL}|a(?=\ {_SCALE}))
             (?:\ {_SCALE}(?:(?:,|\ and)?\ {_SMALL})?){{0,9}}

@@ -21,15 +21,28 @@ _OPERATOR_AFTER = pattern(
     r" ?[√π]|\)?\^|[xyzi]\b(?<!\.\dx)(?<!\.\d\dx)|:(?!1\b)\d| ?(?:\\?sqrt|log|ln|sin|cos|tan)\b"
     r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
 )
-_FALL = r"\b(?:decreased?|declined?|fall|fell|drop(?:ped)?|los[st]|reduction|down|lower)\b"
+_TIMES = pattern(r"x\b")
+_MULTIPLE = pattern(
+    r"\b(?:multiple|ratio|times|p/e|ebitda|leverage|coverage|turnover|speed-?up|magnification"
+    r"|zoom|(?:fast|slow|larg|bigg|small|high)er)\b"
+)
+_VARIABLE = pattern(r"(?<![A-Za-z\d.])x\b|\dx ?[-+=^/]")
+_FALL = (
+    r"\b(?:decreased?|declined?|fall(?:en)?|fell|drop(?:ped)?|los[st]|reduction|down|lower"
+    r"|shr[aiu]nk|contracted)\b"
+)
 _FELL = pattern(
     rf"(?:{_FALL} (?:of|by)|\b(?:loss|negative) [a-z ]{{0,40}}?(?:was|is|of)"
-    r"|\b(?:down|lost|fell|dropped|declined|decreased)) (?:[a-z]+ )?\$?\Z"
+    r"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted)) (?:[a-z]+ )?\$?\Z"
 )
 _ROSE = pattern(r"\b(?:rose|grew|increased?) (?:of |by )?[$€£]?\Z")
 _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
-_ASKS_SIGNED = pattern(r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b")
+_ASKS_SIGNED = pattern(
+    r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b"
+    r"|\b(?:what|how (?:much|many|fast))\b(?:(?!\b(?:if|when|after)\b).)*"
+    r"\b(?:grown?|grew|increased?|risen?|rose|gain(?:ed)?|go(?:ne)? up)\b"
+)
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
 _ASKS_CENTS = pattern(r"\b(?:in|many) cents\b")
 _NAMES = ("thousand", "million", "billion")
@@ -60,14 +73,27 @@ def several(picked: Picked) -> str | None:
     return text[number.start() : other.end()]
 
 
-def in_expression(picked: Picked) -> bool:
+def in_expression(picked: Picked, *, multiple: bool = False) -> bool:
     """Whether the numeral is only part of something, as 3 is of 3√2, and 4 of x > 4."""
     text, (start, end) = picked.number.string, picked.number.span()
     if picked.rule == BOXED and text.startswith("!", end):
         return True
+    if multiple:
+        end += 1
     return bool(
         _OPERATOR_BEFORE.search(text, max(start - 9, 0), start) or _OPERATOR_AFTER.match(text, end)
     )
+
+
+def is_a_multiple(number: re.Match[str], asked: Asked) -> bool:
+    """Whether it is the 8 of an 8x that means eight times, where x is no variable."""
+    text, (start, end) = number.string, number.span()
+    if not _TIMES.match(text, end):
+        return False
+    if asked.unit.name in ("x", "times"):
+        return True
+    about = f"{asked.question} {text[max(start - 60, 0) : end + 20]}"
+    return bool(_MULTIPLE.search(about)) and not _VARIABLE.search(asked.prompt)
 
 
 def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
@@ -83,7 +109,8 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
         values = [-abs(values[0])] if signed else [*values, -values[0]]
     elif _ROSE.search(text, max(start - 30, 0), start) and _asks_only_for_a_fall(asked.question):
         values = [-values[0]]
-    if text.endswith(("$", "€"), 0, start) and _ASKS_CENTS.search(asked.question):
+    in_cents = _ASKS_CENTS.search(asked.question) and not asked.unit.terms
+    if in_cents and text.endswith(("$", "€"), 0, start):
         return values if number["hundredths"] else [each * 100 for each in values]
     if number["hundredths"]:
         asks = _ASKS_HUNDREDTHS.search(asked.question)

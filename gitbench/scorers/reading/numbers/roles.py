@@ -13,6 +13,7 @@ _MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
 _REACH = 24
 _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy", "over"))
 _NUMBERED = frozenset((*words("step"), "no.", "part", "option", "page", "note", "item", "table"))
+_PERIODS = frozenset(("day", "week", "month", "quarter", "year"))
 _HEADS_A_ROW = pattern(r"(?::| \|) [$€£]?\d")
 _LIST_MARK = pattern(r"[.)] \S")
 _GLUED_BEFORE = pattern(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
@@ -63,6 +64,7 @@ def role_of(number: re.Match[str], asked: Asked) -> Role:
     if not (year or money) and (
         (before[-1:] in ("", "\n") and _LIST_MARK.match(text, end))
         or word in _NUMBERED
+        or (word in _PERIODS and text.startswith(":", end))
         or word.rstrip(".") in _MONTH_NAMES
         or (before[-1:] != " " and _GLUED_BEFORE.search(before[-3:]))
         or _LABEL_AFTER.match(text, end)

@@ -4,8 +4,7 @@ import re
 
 from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.markup import DIGIT
-from gitbench.scorers.reading.numbers.numerals import MONTHS, numbers_in
-from gitbench.scorers.reading.numbers.units import factor, is_unit, smaller_part
+from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
 
 _MONTH = "|".join(month for month in MONTHS if month != "may")
@@ -26,12 +25,6 @@ _WAS = pattern(r"\b(?:was|were|and) [$€£]?\Z")
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
 _ENDS = r"\b(?:end(?:ed)?|finish(?:ed)?|completed?|died?|closed?|concluded?)\b"
 _JUST_BEFORE = r"[a-z ]{0,16}(?:\d\d?,? (?:[a-z]+ )?)?\Z"
-_ASKED_UNIT = pattern(
-    r"\b(?:in|many(?: more)?) (?:degrees )?"
-    r"([a-z]{3,11}s|feet|fahrenheit|°[cf]|[kcm]?[mg])\b(?! per)"
-)
-_RESTATED = pattern(r" ?[a-z°]{1,12}(?: [a-z]{1,10})?(?: \(|,? or |, which is | ?[=≈/] ?)")
-_HEDGE = pattern(r"(?:or )?(?:about |approximately |roughly |around |~)?")
 _NONE = pattern(
     r"(?i)\bnone(?=\W*\Z|[.,!*])"
     r"|(?:\bno|(?:\bnot|n['’]t) (?:have |contain )?any)(?= (\w+)(?: (\w+))?)"
@@ -99,28 +92,3 @@ def of_the_other_end(year: re.Match[str], question: str) -> bool:
     if ends and before.endswith("from "):
         return True
     return bool(re.search((_STARTS if ends else _ENDS) + _JUST_BEFORE, before))
-
-
-def asked_unit(question: str) -> str | None:
-    """The unit of "in feet" or "how many minutes", unless the question names several."""
-    named = {unit for unit in _ASKED_UNIT.findall(question) if is_unit(unit)}
-    return named.pop() if len(named) == 1 else None
-
-
-def in_unit(number: re.Match[str], unit: str) -> re.Match[str]:
-    """The number that gives the same quantity in `unit`: the 212 of "100°C (212°F)".
-
-    Of "1 hour 30 minutes" it is the first, to which the second is then added.
-    """
-    text, (start, end) = number.string, number.span()
-    for other in numbers_in(text, max(start - 24, 0), end + 60):
-        after = text[other.end() : other.end() + 40]
-        if other.end() < start:
-            between = text[other.end() : start]
-            if re.fullmatch(r" ?[a-z]+,? (?:and )?", between) and smaller_part(after, unit):
-                return other
-        elif other.start() > end and factor(text[end : end + 40], unit) != 1:
-            restated = _RESTATED.match(text, end)
-            same = restated and _HEDGE.fullmatch(text, restated.end(), other.start())
-            return other if same and is_unit(after) and factor(after, unit) == 1 else number
-    return number

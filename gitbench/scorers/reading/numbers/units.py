@@ -1,139 +1,127 @@
-"""Everyday units, so that 30 minutes is not taken for 30 days, and 2 km is 2,000 m."""
+"""Reads the unit that a text starts with: its names, symbols, powers, products and quotients."""
 
 import re
-from fractions import Fraction
-from functools import cache
+from functools import lru_cache
+from typing import NamedTuple
 
-from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.languages import LETTER
+from gitbench.scorers.reading.numbers.unit_table import Unit, by_name, by_symbol, meanings, table
 from gitbench.scorers.reading.patterns import pattern
 
-_SIZES: dict[str, dict[str, int | Fraction]] = {
-    "time": {
-        "s sec second": 1,
-        "min minute": 60,
-        "h hr hour": 3600,
-        "day": 86400,
-        "week": 604800,
-    },
-    "calendar": {"month": 1, "year": 12},
-    "imperial length": {"inch inches": 1, "ft foot feet": 12, "yard": 36, "mile": 63360},
-    "imperial mass": {"oz ounce": 1, "lb pound": 16},
-    "meter": {"m meter": 1, "å angstrom": Fraction(1, 10**10)},
-    "joule": {
-        "j joule": 1,
-        "ev electronvolt": Fraction("1.602176634e-19"),
-        "wh": 3600,
-        "kwh": 3_600_000,
-    },
-    "kelvin": {"k kelvin": 1},
-    "celsius": {"°c celsius": 1},
-    "fahrenheit": {"°f fahrenheit": 1},
-}
-_METRIC = {
-    "s": "second",
-    "m": "meter",
-    "g": "gram",
-    "l": "liter",
-    "mol": "mole",
-    "a": "ampere",
-    "v": "volt",
-    "t": "tesla",
-    "n": "newton",
-    "j": "joule",
-    "w": "watt",
-    "pa": "pascal",
-    "hz": "hertz",
-    "ev": "electronvolt",
-    "ω": "ohm",
-}
-_MOSTLY_MEGA = ("pa", "hz", "ev", "ω")
-"""Text is read in lower case, so an m before a unit is milli or mega, but not both."""
-_POWERS = {
-    "nano": -9,
-    "micro": -6,
-    "milli": -3,
-    "centi": -2,
-    "deci": -1,
-    "kilo": 3,
-    "mega": 6,
-    "giga": 9,
-}
-
-
-@cache
-def _units() -> dict[str, tuple[str, Fraction]]:
-    """Each unit's kind and size."""
-    units = {
-        name: (kind, Fraction(size))
-        for kind, sizes in _SIZES.items()
-        for names, size in sizes.items()
-        for name in names.split()
-    }
-    for index, name in enumerate(("hour", "day", "week", "month", "year")):
-        for language in words("periods")[index::5]:
-            units |= dict.fromkeys(language.split(), units[name])
-    for symbol, name in _METRIC.items():
-        kind, size = units[symbol] = units[name] = units.get(name, (name, Fraction(1)))
-        for prefix, power in _POWERS.items():
-            units[prefix + name] = kind, size * Fraction(10) ** power
-            if prefix != ("milli" if symbol in _MOSTLY_MEGA else "mega"):
-                letter = "μ" if prefix == "micro" else prefix[0]
-                units[letter + symbol] = units[prefix + name]
-    return units
-
-
-_WRITTEN = pattern(
-    r"[ -]{0,3}(?:degrees )?(° ?[cf]|(?!a \w)[a-zà-ÿμω]{1,12}+)(/[a-z]{1,4}+|\^-?\d|(?![\w/^·*]))"
+_MOST_TERMS = 5
+_DEGREES = pattern(
+    r"\b(?:degr[eé]e?s?|deg|gra[du]o?s?|gradi)\b(?: (?=[CFK]\b))?|° (?=[CFK]\b)", re.I
 )
-_CUBIC = pattern(r"cubic ([a-z]+)|([a-z]+) cubed")
+_ADVERB = pattern(r" (?:(hour|week|month|year)ly|(dai)ly|annually)\b")
+_JOIN = pattern(
+    r"(?P<per> ?[/每] ?\(?| ?\b(?:per|por|par|pro) (?!cent\b))"
+    r"|(?P<each> (?:(?:an?|each|every|al|am|im|ao|в) |(?:à l|all)'))"
+    r"|(?P<times> ?[·⋅∙×*] ?|\.(?=[a-z]))|[ -]{0,3}(?:(?:more|full|whole|extra) )?"
+)
+_SQUARE = r"square[ -]|sq\.? ?|[Qq]uadrat|平方"
+_CUBIC = r"cubic[ -]|cu\.? |[Kk]ubik|立方"
+_WORD = pattern(
+    rf"(?:(?P<square>{_SQUARE})|(?P<cubic>{_CUBIC}))?"
+    rf"(?:(?P<word>(?:°|μ ?)?[{LETTER}]++(?!'\w)|[°%‰$€£¥₹¢])|(?P<unspaced>[\u3040-\ud7af]{{1,7}}))"
+)
+_SECOND_WORD = pattern(rf"\.?[ -]([{LETTER}]++)")
+_POWER = pattern(
+    r"(?:\^\(?|\*\*|(?=-))(?P<figure>-?[1-4])(?!\d|\.\d)|(?<=[a-z])(?P<glued>[23])(?!\w)"
+    r"| (?:(?P<square>squared|c?[qu]+adrad[oa]s?|carrés?|quadrat[io])|cubed|c[uú]bicos?|cubes)\b"
+)
+_SHOUTED = pattern(r"\b[A-Z]{1,3}/[HS]\b")
+_GOES_ON = pattern(r"(?! (?:per|of|long|wide|tall|high|deep|thick)\b)[ .-]?[\w$€£]")
 
 
-def factor(written: str, unit: str) -> Fraction | None:
-    """What turns a number before `written` into `unit`. None if they measure different things.
+class Term(NamedTuple):
+    """One factor of a unit, such as the s² of m/s²."""
 
-    A unit that is missing or not known is taken to be the right one.
-    """
-    given, wanted = _unit(written), _unit(unit.lower())
-    if not given or not wanted or given[2] != wanted[2]:
-        return Fraction(1)
-    if given[0] != wanted[0]:
-        return None
-    power = int(given[2][1:]) if given[2].startswith("^") else 1
-    return (given[1] / wanted[1]) ** power
+    meanings: tuple[Unit, ...]
+    power: int
+    divides: bool = False
+
+    def measures(self, bases: set[str]) -> bool:
+        """Whether it may be a plain amount of one of these base units."""
+        return any(unit.dimensions == {(base, 1)} for unit in self.meanings for base in bases)
+
+
+Terms = tuple[Term, ...]
+
+
+@lru_cache(maxsize=2048)
+def terms_of(text: str) -> Terms:
+    """Empty if the text starts with no known unit. "Words per hour" has only its divisor."""
+    # In KM/H the case says nothing, and H is no henry.
+    text = _SHOUTED.sub(lambda unit: unit[0].lower(), _DEGREES.sub("°", text))
+    text = _ADVERB.sub(lambda often: "/" + (often[1] or ("day" if often[2] else "year")), text)
+    terms: list[Term] = []
+    at, divides = 0, False
+    while len(terms) < _MOST_TERMS and (join := _JOIN.match(text, at)):
+        if not (word := _WORD.match(text, join.end())):
+            break
+        found, end = _term(word)
+        divides = divides or bool(join["per"] or join["each"])
+        if found and _belongs(found[0], word[0], join, terms):
+            terms += [term._replace(divides=divides) for term in found]
+        elif found or not (join["per"] or at == 0) or not _is_counted(word):
+            break
+        at = end
+    return tuple(terms)
 
 
 def is_unit(text: str) -> bool:
     """Whether text starts with a unit that is known."""
-    return _unit(text) is not None
+    terms = terms_of(text)
+    return bool(terms) and not terms[0].divides
 
 
-def is_written_in(written: str, unit: str) -> bool:
-    """Whether text starts with this unit, or with one that converts to it."""
-    if written.lstrip().startswith(unit.lower()):
+def _term(word: re.Match[str]) -> tuple[list[Term], int]:
+    """The word's unit, if it has one, and where that ends."""
+    text, end, spelling = word.string, word.end(), (word["word"] or "").replace(" ", "")
+    second = _SECOND_WORD.match(text, end)
+    if run := word["unspaced"]:
+        name = next((run[:n] for n in range(len(run), 0, -1) if by_name(run[:n])), "")
+        found, end = by_name(name), end - len(run) + len(name)
+    elif second and len(second[1]) > 1 and (found := by_name(spelling + second[1])):
+        end = second.end()
+    else:
+        found = meanings(spelling)
+    power = 2 if word["square"] else 3 if word["cubic"] else 1
+    if raised := _POWER.match(text, end):
+        power = int(raised["figure"] or raised["glued"] or (2 if raised["square"] else 3))
+        end = raised.end()
+    elif end == word.end() and _is_an_ordinary_word(word):
+        return [], end
+    if power < 0 and (not found or spelling == "ms"):  # As in ms⁻¹ and kJmol⁻¹.
+        for cut in range(1, len(spelling)):
+            if (first := by_symbol(spelling[:cut])) and (last := by_symbol(spelling[cut:])):
+                return [Term(first, 1), Term(last, power)], end
+    return [Term(found, power)] if found else [], end
+
+
+def _is_an_ordinary_word(word: re.Match[str]) -> bool:
+    """As "in" and "a" are before another word. The symbols A and Pa never are."""
+    is_a_symbol = not word[0].islower() and by_symbol(word[0])
+    listed = word[0].lower() in table().words and not is_a_symbol
+    return listed and bool(_GOES_ON.match(word.string, word.end()))
+
+
+def _belongs(term: Term, spelling: str, join: re.Match[str], before: list[Term]) -> bool:
+    """A space joins "N m" and "J/mol K", but not "8 hour days", "2 mol H" or "5 km N"."""
+    if join["each"]:
+        return len(spelling) > 2 and term.measures({"s"})
+    if join["per"] or join["times"] or term.power < 0 or join.start() == 0:
         return True
-    given, wanted = _unit(written), _unit(unit.lower())
-    return bool(given and wanted and (given[0], given[2]) == (wanted[0], wanted[2]))
+    if not before or before[-1].measures(table().currencies):
+        return False
+    if spelling[0].isupper() or spelling[0] == "°":
+        return before[-1].divides and term.measures({"K"})
+    repeats = term.meanings[0].dimensions == before[-1].meanings[0].dimensions
+    has_size = bool(before[-1].meanings[0].dimensions)
+    return has_size and not repeats and term.measures({"m", "s", "g", "mol"})
 
 
-def smaller_part(written: str, unit: str) -> Fraction:
-    """In `unit`, the second part of "2 hours 30 minutes", or 0."""
-    second = re.match(r" ?[a-z]++,? (?:and )?(\d{1,3})(?= ?[a-z])", written)
-    rest = written[second.end() :] if second else ""
-    large, small = _unit(written), _unit(rest)
-    if not (second and large and small and _unit(unit.lower())):
-        return Fraction(0)
-    if small[0] != large[0] or small[1] >= large[1]:
-        return Fraction(0)
-    return int(second[1]) * (factor(rest, unit) or Fraction(0))
-
-
-def _unit(text: str) -> tuple[str, Fraction, str] | None:
-    """Its kind, its size, and any power or divisor after it."""
-    written = _WRITTEN.match(_CUBIC.sub(r"\1\2^3", text) if "cub" in text else text)
-    if not written:
-        return None
-    name = written[1].replace(" ", "").replace("tre", "ter")
-    known = _units().get(name) or _units().get(name.removesuffix("s"))
-    if known and known[0] == "meter" and written[2] == "^3":
-        return "liter", known[1] ** 3 * 1000, ""
-    return (*known, written[2]) if known else None
+def _is_counted(word: re.Match[str]) -> bool:
+    """Whether it is the noun of "words per minute", "times a day" or "per user per month"."""
+    join = _JOIN.match(word.string, word.end())
+    return bool(join and not word[0].endswith("ed") and (join["per"] or join["each"]))
