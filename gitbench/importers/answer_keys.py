@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from gitbench import jsonio
+from gitbench.importers.cased_keys import case_decides, cased_scoring
 from gitbench.importers.date_keys import date_wordings, refuse_serial
 from gitbench.importers.key_column import KeyColumn, key_of
 from gitbench.importers.number_keys import (
@@ -20,6 +21,7 @@ from gitbench.importers.option_keys import (
     options_in,
     shown_letters,
 )
+from gitbench.importers.slashed_keys import pair_wordings
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.worded_keys import (
     alternatives,
@@ -66,8 +68,8 @@ class AnswerKeys:
         self._column = KeyColumn(cells)
         self._mark = decimal or self._column.decimal_mark
 
-    def scoring(self, cell: Any, prompt: str, choices: list[str]) -> dict[str, Any]:
-        """One row's `scoring`, given its whole prompt and the options that have columns."""
+    def scoring(self, cell: Any, prompt: str, choices: list[str], unit: str = "") -> dict[str, Any]:
+        """One row's `scoring`, given its whole prompt, and any options or unit with a column."""
         scorer = self._scorer
         if isinstance(cell, str) and _SPREADSHEET_ERROR.fullmatch(cell):
             raise ValueError(f"the answer is the spreadsheet error {cell}. Correct the cell")
@@ -83,9 +85,10 @@ class AnswerKeys:
         key = key_of(cell)
         match scorer:
             case None:
-                return self._fitting(key, prompt, choices)
+                return self._fitting(key, prompt, choices, unit)
             case "numeric_tolerance":
-                return self._numeric(as_negative(key, prompt, self._mark), prompt)
+                key = bare_quantity(key, prompt) if isinstance(key, str) else key
+                return self._numeric(as_negative(key, prompt, self._mark), prompt, unit)
             case "choice":
                 return self._choice(key, choices or options_in(prompt))
             case "calibration" if says_no_answer(str(key), prompt):
@@ -94,7 +97,7 @@ class AnswerKeys:
                 return {"type": scorer, "answerable": True, "answer": key}
         return {"type": scorer, "answer": key}
 
-    def _fitting(self, key: Any, prompt: str, choices: list[str]) -> dict[str, Any]:
+    def _fitting(self, key: Any, prompt: str, choices: list[str], unit: str) -> dict[str, Any]:
         if choices:
             return self._choice(key, choices)
         if options := options_in(prompt):
@@ -105,7 +108,7 @@ class AnswerKeys:
         if has_figures:
             refuse_serial(key, prompt, self._column.holds_only_numbers)
             if _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict or option's number.
-                return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None)
+                return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None, unit)
         may_stand_for_more = type(key) in (str, int) and (has_figures or len(key) <= _SHORT_WORD)
         if may_stand_for_more and (
             exact := exact_keys(str(key).strip(), self._column.distinct, prompt)
@@ -116,17 +119,20 @@ class AnswerKeys:
                 return {"type": "numeric_tolerance"} | within
             if "_" in key and (numeral := in_a_base(key, prompt)):
                 return numeral
-            if wordings := date_wordings(key, prompt, self._column.date_order):
+            dates = date_wordings(key, prompt, self._column.date_order)
+            if wordings := dates or pair_wordings(key, prompt):
                 return {"type": "short_answer", "answer": wordings if wordings[1:] else wordings[0]}
             key = written_out(bare_quantity(key, prompt), prompt, self._column.holds_numbers)
         if has_figures and is_quantity(key := as_negative(key, prompt, self._mark)):
-            return self._numeric(key, prompt)
+            return self._numeric(key, prompt, unit)
         return self._worded(key, prompt)
 
     def _worded(self, key: Any, prompt: str) -> dict[str, Any]:
         if isinstance(key, str):
             if shown_letters(key, prompt) or self._column.holds_options:
                 return self._choice(key, [])
+            if case_decides(key, prompt, self._column.as_typed):
+                return cased_scoring(key)
             labels = labels_in(prompt, key)
             if not labels and says_no_answer(key, prompt):
                 return {"type": "calibration", "answerable": False}
@@ -150,10 +156,10 @@ class AnswerKeys:
         others = [fixed for fixed in map(repaired, answers) if fixed not in answers]
         return {"type": "short_answer", "answer": [*answers, *others] if others else key}
 
-    def _numeric(self, key: Any, prompt: str) -> dict[str, Any]:
-        if not self._column.holds_percentages:
+    def _numeric(self, key: Any, prompt: str, unit: str) -> dict[str, Any]:
+        if not (unit or self._column.holds_percentages):
             key = as_percentage(key, prompt)
-        return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, self._mark)
+        return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, self._mark, unit)
 
     def _choice(self, key: Any, options: list[str]) -> dict[str, Any]:
         answer = letters_of(key, options, self._column.all_letters)

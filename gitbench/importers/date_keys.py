@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any, Literal
 
+from gitbench.importers.tables.shown import WEEKDAYS
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
 from gitbench.scorers.reading.numbers.numerals import MONTHS
@@ -31,8 +32,12 @@ _PART_OF_A_DAY = pattern(r"0\.\d+")
 _DAY_ZERO = date(1899, 12, 30)
 _AT_MIDNIGHT = pattern(r"([\d/.-]{8,10})[T ]0?0:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?")
 _SLASHED = pattern(r"(\d\d?)/(\d\d?)/(\d{4}|\d\d)")
+_NO_YEAR = pattern(r"(\d\d?)/(\d\d?)")
 _SHORT_YEAR = pattern(r"(\d\d?)-([A-Za-z]{3})-(\d\d)")
 _CLOCK = pattern(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
+_DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?"
+_SPAN_OF_DAYS = pattern(rf"(?i)\b({_DAY})\.?(?: ?[-–] ?| to | through | thru )({_DAY})\b")
+_ON_THE_HOUR = pattern(r"(?i)(?<![\d:.])(\d\d?)(?::00)? ?([ap])\.?m\b")
 
 
 def refuse_serial(key: Any, prompt: str, only_numbers: bool) -> None:
@@ -76,6 +81,8 @@ def date_wordings(key: str, prompt: str, column_order: DateOrder | None) -> list
     others = []
     if found := _SLASHED.fullmatch(key):
         others = _slashed_date(found, prompt, column_order)
+    elif (found := _NO_YEAR.fullmatch(key)) and _ASKS_WHEN.search(question_of(prompt)):
+        others = _day_of_year(found, _order_in(prompt) or column_order)
     elif found := _SHORT_YEAR.fullmatch(key):
         months = [n for n, name in enumerate(MONTHS, 1) if name.startswith(found[2].lower())]
         others = _spelled(int(found[1]), months[0], found[3]) if months else []
@@ -106,6 +113,27 @@ def _slashed_date(found: re.Match[str], prompt: str, column_order: DateOrder | N
         f"{MONTHS[second - 1].title()}, and no other date shows which. Write the month's name. "
         "To match the figures as they stand, give --scorer short_answer"
     )
+
+
+def _day_of_year(found: re.Match[str], order: DateOrder | None) -> list[str]:
+    """Nothing if 3/4 could be in either month, or for 24/7."""
+    order = date_order([f"{found[0]}/00"]) or order
+    day, month = map(int, found.groups() if order == "day first" else found.groups()[::-1])
+    is_date = order and 1 <= day <= 31 and 1 <= month <= 12 and found[0] != "24/7"
+    return [f"{day} {MONTHS[month - 1].title()}"] if is_date else []
+
+
+def opening_hours(key: str) -> list[str]:
+    """Other wordings of a span of days, such as `Mon-Fri 9am-5pm`."""
+    if not _SPAN_OF_DAYS.search(key):
+        return []
+    names = {day[:3].lower(): day for day in WEEKDAYS}
+    days = _SPAN_OF_DAYS.sub(lambda m: "\0".join(names[d[:3].lower()] for d in m.groups()), key)
+    return [
+        _ON_THE_HOUR.sub(rf"\1{minutes} \2m", days.replace("\0", joint))
+        for joint in (" to ", " through ")
+        for minutes in ("", ":00")
+    ]
 
 
 def _order_in(prompt: str) -> DateOrder | None:

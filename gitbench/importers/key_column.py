@@ -35,6 +35,10 @@ class KeyColumn:
         return {str(key).strip().upper() for key in self._keys}
 
     @cached_property
+    def as_typed(self) -> set[str]:
+        return set(map(str, self._keys))
+
+    @cached_property
     def date_order(self) -> DateOrder | None:
         return date_order(self._keys)
 

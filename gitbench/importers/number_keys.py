@@ -7,8 +7,10 @@ from decimal import Decimal
 from typing import Any
 
 from gitbench import jsonio
+from gitbench.importers.notations import names_unit, plain_notation
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.languages import LETTER, month_numbers
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES
 from gitbench.scorers.reading.patterns import pattern
@@ -29,7 +31,7 @@ _QUANTITY = pattern(
     r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     r"(?: (?P<scale>thousand|[mb]illion|trillion))?"
     r"(?P<unit>%| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
-    r"| (?:square |cubic |sq |degrees )?[A-Za-zμΩÅ%][A-Za-zΩ]{0,14}"
+    rf"| (?:square |cubic |sq |degrees )?[{LETTER}%¥₹₩₽円元원][{LETTER}]{{0,14}}"
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?[23]?|\^?-\d|\^\d| per [a-z]{1,12}"
     r"| [A-Za-z]{1,3}(?=\^|-\d)){0,4})?\.?",
     re.ASCII,
@@ -44,7 +46,7 @@ _BELOW_ONE = pattern(r"-?0?\.\d{1,20}")
 _TWO_PLACES = pattern(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
-_NO_UNITS = (*MONTHS, *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
+_NO_UNITS = (*MONTHS, *month_numbers(), *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
 _NO_UNITS += ("increase", "decrease", "gain", "loss")
 
 
@@ -62,7 +64,8 @@ def readings(cell: Any) -> dict[str, int | float]:
     digits = re.sub("[ ']", "", number["digits"])
     found = {}
     for mark, form in _MARKS.items():
-        if form.fullmatch(digits):
+        # No one groups the thousands of 6.022e23.
+        if form.fullmatch(digits) and not (number["power"] and digits.strip(f"0123456789{mark}")):
             bare = re.sub(f"[^0-9{mark}]", "", digits).replace(",", ".")
             literal = number["sign"].strip("+") + ("0" if bare[0] == "." else "") + bare
             with suppress(ValueError):
@@ -88,6 +91,8 @@ def bare_quantity(key: str, prompt: str) -> str:
     text = " ".join(plain(key).split())
     if symbol := _SYMBOL.match(text):
         key = text = text[symbol.end() :]
+    if is_quantity(spelled := plain_notation(text, prompt)) and spelled != text:
+        return spelled
     if is_quantity(key):
         return key
     words, asked = _ONLY_DESCRIBES.sub("", text).split(), question_of(prompt).lower().split()
@@ -118,9 +123,12 @@ def as_percentage(cell: Any, prompt: str) -> Any:
     return f"{Decimal(str(cell)).scaleb(2):f}%"
 
 
-def numeric_keys(cell: Any, prompt: str, mark: str | None) -> dict[str, Any]:
-    """The keys of a `numeric_tolerance` rule. A decimal counts as rounded."""
-    if _INTEGER.fullmatch(str(cell)) and "earest" not in prompt.lower():
+def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> dict[str, Any]:
+    """The keys of a `numeric_tolerance` rule. A decimal counts as rounded.
+
+    `unit` stands in another cell, and makes a bare number a measurement.
+    """
+    if _INTEGER.fullmatch(str(cell)) and "earest" not in prompt.lower() and not unit:
         return {"answer": int(cell), "tolerance": 0}
     quantity = None if readings(cell) else _quantity(cell)
     parts = quantity.groupdict("") if quantity else dict.fromkeys(_QUANTITY.groupindex, "")
@@ -131,12 +139,13 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None) -> dict[str, Any]:
     figure = number_of(parts["figure"] or cell, mark)
     power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1
     answer = float(Decimal(repr(figure)).scaleb(power)) if power else figure
-    places = _places(figure, parts["figure"], question if power else f"{cell} {question}")
+    typed = parts["figure"] or (cell if unit and isinstance(cell, str) else "")
+    places = _places(figure, typed, question if power else f"{cell} {question}")
     digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
     # 0.5, 45 and 25% are likely exact, where 2.5, 45 K, $450 and 14% are likely rounded.
-    if places or parts["about"] or parts["unit"].strip()[:1] not in ("", "(", "%"):
+    if places or parts["about"] or (parts["unit"] or unit).strip()[:1] not in ("", "(", "%"):
         rounded = digits > 1
-    elif str(cell).endswith("%"):
+    elif str(cell).endswith("%") or unit == "%":
         rounded = digits > 1 and bool(figure % 5)
     else:
         rounded = digits > 2 and bool(power or re.search("[$€£]", str(cell)))
@@ -153,8 +162,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None) -> dict[str, Any]:
         keys["decimals"] = len(shown[1]) - int(shown[2])  # The zeros of 3.00e8 count.
     elif rounded:
         keys["decimals"] = places - power
-    if unit := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
-        keys["unit"] = unit
+    if own := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
+        keys["unit"] = own
     return keys
 
 
@@ -163,9 +172,11 @@ def _places(value: int | float, figure: str, about: str) -> int:
 
     `figure` is that of a quantity. Its zeros were typed, where a program may write 18 as 18.0.
     """
+    typed = re.search(r"[.,](\d+)\Z", figure)
+    places = len(typed[1]) if typed and int(re.sub(r"\D", "", figure)) != abs(value) else 0
     if value == int(value):
-        return len(figure.partition(".")[2]) if figure.endswith((".0", ".00")) else 0
-    places = -int(Decimal(repr(value)).as_tuple().exponent)
+        return places
+    places = max(places, -int(Decimal(repr(value)).as_tuple().exponent))
     return max(places, 2) if _TWO_PLACES.search(about) else places
 
 
@@ -178,7 +189,8 @@ def _quantity(cell: Any) -> re.Match[str] | None:
     if not quantity or not readings(quantity["figure"]):
         return None
     unit = (quantity["unit"] or "").strip()
-    is_name = unit.istitle() and unit.isalpha() and len(unit) > 3  # As in "12 Monkeys".
+    # "12 Monkeys" is a name, and "14 Tage" is not.
+    is_name = unit.istitle() and unit.isalpha() and len(unit) > 3 and not names_unit(unit)
     return None if is_name or unit.lower() in _NO_UNITS else quantity
 
 

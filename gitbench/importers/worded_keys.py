@@ -5,6 +5,7 @@ import re
 from collections.abc import Set
 from typing import Any
 
+from gitbench.importers.date_keys import opening_hours
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
@@ -20,6 +21,12 @@ _OPENS_WITH_A_VERB = pattern(
 )
 _ONLY_POLITE = pattern(r"(?:can|could|will|would) you\b|do you know\b")
 _OFFERS_YES_OR_NO = pattern(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
+_ASKS_IN_ENGLISH = pattern(r"(?i)\b(?:what|which|who|how|name|yes|true|false)\b")
+_ASKS_THE_PRICE = pattern(r"(?i)\bhow much\b|\b(?:price|cost|fee|charge|fare)s?\b")
+_FREE = ("free", "no charge", "no cost", "$0", "$0.00")
+_PHONE = pattern(
+    r"(?:\+?1[ .-])?(\(?\d{3}\)?[ .-]\d{3}[.-]\d{4})|(?:\+\d{1,3}|0\d{1,4})(?:[ -]\d{2,4}){2,4}"
+)
 _NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
 _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
 _VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
@@ -59,6 +66,10 @@ def exact_keys(key: str, column: Set[str], prompt: str) -> dict[str, Any] | None
     """The keys of `exact_match`, where the prompt shows what a cell stands for."""
     if labels := _yes_no_labels(key, column, prompt):
         return {"answer": key, "labels": labels_in(prompt, key) or labels}
+    if key.lower() == "none" and _asks_yes_or_no(prompt):
+        return {"answer": [key, "No"], "labels": ["Yes", "No", key]}
+    if key.lower() in _FREE[:3] and _ASKS_THE_PRICE.search(question_of(prompt)):
+        return {"answer": [key, *(each for each in _FREE if each != key.lower())]}
     if verdict := _verdict_of(key, prompt):
         return {"answer": verdict}
     if "." in key and re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
@@ -85,10 +96,17 @@ def _yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
             whole_column = column == set(pair) and not key.isdigit()
             if whole_column or _asks_yes_or_no(prompt):
                 return list(pair)
-    if key.lower() in TRUTH or key.lower() not in _YES_AND_NO:
+    said = key.lower().rstrip(".。")
+    if said in TRUTH or said not in _YES_AND_NO:
         return []
     yes, no = ([word for word in words(kind) if word.upper() in column] for kind in ("yes", "no"))
-    return [*yes, *no] if len(yes) == len(no) == 1 else []
+    if len(yes) == len(no) == 1 and said in (*yes, *no):
+        return [*yes, *no]
+    # A SIM is also a card, and "Oui" the answer to "Translate: yes".
+    asks_for_a_word = _ASKS_IN_ENGLISH.search(prompt) or _ASKS_FOR_WORDS.search(prompt)
+    if (asks_for_a_word and not _asks_yes_or_no(prompt)) or prompt.lower().strip(".") in TRUTH:
+        return []
+    return [key, "no"] if said in words("yes") else ["yes", key]
 
 
 def _verdict_of(key: str, prompt: str) -> str | None:
@@ -119,8 +137,8 @@ def alternatives(key: str, prompt: str) -> list[str]:
     """Each answer that a cell accepts. Titles such as "Trick or Treat" and AC/DC stay whole."""
     if len(key) > _LONGEST_ALTERNATIVES:
         return [key]
-    if figures := _other_figures(key, prompt):
-        return [key, *figures]
+    if others := _other_figures(key) or opening_hours(key):
+        return list(dict.fromkeys([key, *others]))
     if "|" not in key and " / " not in key and " or " not in key:
         return [key]
     if re.fullmatch(rf"\w[\w .'-]*+(?<! )(?:\|\w[\w .'-]*+(?<! ))+|{_NAME}(?: \| {_NAME})+", key):
@@ -154,13 +172,14 @@ def repaired(text: str) -> str:
         return text
 
 
-def _other_figures(key: str, prompt: str) -> list[str]:
+def _other_figures(key: str) -> list[str]:
     """Other ways to write a span of years or a telephone number."""
-    if not key[:1].isdigit():
-        return []
     if years := re.fullmatch(r"((1[5-9]|20)(\d\d))[-–/](\d\d)", key):
         follows = int(years[4]) > max(int(years[3]), 12) or int(years[4]) == int(years[3]) + 1
         return [f"{years[1]}-{years[2]}{years[4]}"] if follows else []
-    if re.fullmatch(r"0\d{1,4}(?: \d{2,4}){2,4}", key):
-        return [key.replace(" ", "-"), key.replace(" ", "")]
-    return []
+    phone = _PHONE.fullmatch(key)
+    if not phone or sum(map(str.isdigit, key)) < 9:  # 03-04-2024 is a date.
+        return []
+    groups = re.findall(r"\d+", phone[1] or key)
+    with_country = [joint.join(["1", *groups]) for joint in (" ", "")] if phone[1] else []
+    return ["-".join(groups), "".join(groups), *with_country]

@@ -7,11 +7,6 @@ from typing import Any
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.patterns import pattern
 
-_SCALES = {"k": "thousand", "m": "million", "mio": "million"} | dict.fromkeys(
-    ("b", "bn", "md", "mrd"), "billion"
-)
-_SHORT = "|".join(_SCALES)
-_MONEY = pattern(rf"(?i)([$€£]-?[\d.,]+) ?({_SHORT})|(-?[\d.,]+) ?({_SHORT})\.? ?[$€£]")
 _JOINED_BY_COMMAS = pattern(r"-?\d+(?:,-?\d+)+")
 _ASKS_FOR_SEVERAL = pattern(
     r"(?i)\b(?:roots|solutions|zeros|factors|divisors|coordinates|all (?:\w+ ){0,2}values)\b"
@@ -37,9 +32,7 @@ _RANGE = pattern(
 
 
 def written_out(key: str, prompt: str, among_numbers: bool) -> str:
-    """`$2.5M` as 2.5 million, the roots `1,2` as two numbers, `8-` as -8, and `025` as 25."""
-    if money := _MONEY.fullmatch(key):
-        return f"{money[1] or money[3]} {_SCALES[(money[2] or money[4]).lower()]}"
+    """The roots `1,2` as two numbers, `8-` as -8, and `025` as 25."""
     if lists_numbers(key, prompt):
         return key.replace(",", ", ")
     if among_numbers and (negative := _NEGATIVE.fullmatch(key)):

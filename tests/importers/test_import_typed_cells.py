@@ -31,7 +31,10 @@ SHOWN = [
     (742, "00000", "00742"),
     (0.75, "# ?/?", 0.75),
     (4_200_000, '0.0,,"M"', 4_200_000),
-    (0.00012, "0.0E+00", 0.00012),
+    (0.00012, "0.0E+00", "1.2E-4"),
+    (3e8, "0.00E+00", "3.00E+8"),
+    (123456, "##0.0E+0", "1.235E+5"),
+    (6.022e23, "General", 6.022e23),
     (0.125, "General", 0.125),
     ("n/a", "0%", "n/a"),
     (MAY_2, "mmm-yy", "May 2023"),
@@ -73,6 +76,20 @@ def test_a_cell_is_read_as_its_format_shows_it(tmp_path):
 def test_a_percentage_is_not_its_hundredth(run):
     (probe,) = run(formatted([(0.35, "0%")]), "a.xlsx").probes
     assert [score(probe.scoring.model_dump(), reply).score for reply in ("35%", "0.35%")] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "right", "wrong"),
+    [
+        (6.022e23, "0.00E+00", "6.022e23", "6.03e23"),
+        (6.022e23, "0.000E+00", "6.02214 × 10^23", "6.024e23"),
+        (6.022e23, "General", "6.022e23", "6.024e23"),
+        (3e8, "0.00E+00", "299,792,458", "3.1e8"),
+    ],
+)
+def test_a_power_of_ten_is_rounded_to_the_digits_shown(run, value, code, right, wrong):
+    (probe,) = run(formatted([(value, code)]), "a.xlsx").probes
+    assert [score(probe.scoring.model_dump(), reply).score for reply in (right, wrong)] == [1, 0]
 
 
 @given(

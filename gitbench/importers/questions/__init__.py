@@ -26,6 +26,7 @@ from gitbench.importers.questions.roles import choose_columns
 from gitbench.importers.questions.self_check import check_set
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.sheets import are_probes, read_questions
+from gitbench.importers.questions.stems import join_stems
 from gitbench.importers.questions.validation import as_probe, refusal, validate
 from gitbench.text import count
 
@@ -72,6 +73,7 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     profile = Profile(str(source), table)
     columns = choose_columns(profile, settings)
     fill_from_above(profile, columns, table.rows)
+    table.rows = join_stems(table.rows, columns)
     name_classes(table, profile, columns, settings)
     as_written = settings.template or table.header == "none"
     if not as_written:

@@ -5,7 +5,7 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, is_hint, is_title, role_of
-from gitbench.importers.questions.cells import as_text, is_sentence, structured
+from gitbench.importers.questions.cells import as_text, is_prose, is_sentence, structured
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.options import Options, are_marked, from_columns
 from gitbench.importers.questions.positions import readings
@@ -76,6 +76,22 @@ def labels_or_numbers(table: Profile, names: list[str]) -> UsageError:
     )
 
 
+def labels_its_text(table: Profile, first: str, second: str) -> bool:
+    """Whether a few single words, such as `ham` and `spam`, stand before longer texts."""
+    labels = table.distinct(first)
+    few = len(labels) <= max(2, len(table.samples[first]) // 2)
+    single_words = all(label.replace("_", "").isalpha() and label.isascii() for label in labels)
+    return few and single_words and table.mostly(second, lambda cell: is_prose(cell, 3))
+
+
+def labels_first(table: Profile, first: str, second: str) -> UsageError:
+    return UsageError(
+        f"{table.source}: there is no header, and column {first} looks like labels. If it is, give "
+        f"{column_option('answer', first)} {template_option([second], 'YOUR QUESTION')}. "
+        f"Otherwise give {column_option('prompt', first)}."
+    )
+
+
 def require_parts(table: Profile, columns: Columns) -> None:
     """Raises UsageError unless there is something to ask, and something to judge a reply by."""
     prompts = columns.text or columns.messages
@@ -111,6 +127,7 @@ def require_parts(table: Profile, columns: Columns) -> None:
 def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: bool) -> list[str]:
     """Options that would work: sentences for the prompt, and the last column for the answer."""
     free = [name for name in table.free() if role_of(name) != "aside"]
+    free = [name for name in free if table.filled[name] * 2 >= table.size]
     if len(free) < need_prompt + need_answer:
         free = table.free()
     if not free and not need_prompt:  # A `category`, or the first of `answer 1` and `answer 2`.
@@ -118,7 +135,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
     guesses = []
     if need_answer and len(free) > need_prompt:
         last = max(free[::-1], key=lambda name: not table.mostly(name, is_sentence))
-        last = free[-1] if len(free) == 2 else last
+        if len(free) == 2:
+            last = free[0] if labels_its_text(table, *free) else free[1]
         guesses.append(column_option("answer", last))
         free.remove(last)
     if need_prompt and free:

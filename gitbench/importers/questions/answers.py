@@ -6,7 +6,7 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import AnswerKeys
-from gitbench.importers.questions import assertions
+from gitbench.importers.questions import assertions, units
 from gitbench.importers.questions.cells import as_text, flag, split
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
@@ -16,7 +16,6 @@ from gitbench.importers.questions.positions import Positions, base_shown
 from gitbench.importers.questions.prompts import Asked
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.spans import Parts, with_parts
-from gitbench.importers.questions.units import names_scale, scale_to_give, scaled, with_unit
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.tolerances import REMEDY, tolerance_of
@@ -38,6 +37,7 @@ class Answers:
             if not (isinstance(key, Whole | Parts) or self.options.has(n) or self._lists(n))
         ]
         self._plain = AnswerKeys(plain, columns.scorer, decimal=settings.decimal)
+        self.header_unit = units.header_unit(columns.answer or "")
         self._some_answered = not all(map(is_blank, self._keys))
 
     def _lists(self, n: int) -> bool:
@@ -68,22 +68,29 @@ class Answers:
 
     def scoring(self, n: int, asked: Asked) -> tuple[dict[str, Any], Any]:
         """The row's `scoring`, and its key if that is a right reply."""
+        scoring, key = self._scoring(n, asked)
+        marked = self.options.marked.get(n)
+        if marked and scoring["type"] == "choice" and scoring["answer"] != marked:
+            raise ValueError(
+                f"option {marked} is marked as right, and the answer is {scoring['answer']}. "
+                "Correct one of them"
+            )
+        return scoring, key
+
+    def _scoring(self, n: int, asked: Asked) -> tuple[dict[str, Any], Any]:
         cells, key, options = self._rows[n].cells, self._keys[n], self.options.of(n)
         if self._columns.checks:
             lists = (split(cells.get(name), ()) for name in self._columns.checks)
             return assertions.scoring_of([check for each in lists for check in each]), None
         if self._is_unanswerable(n):
             return {"type": "calibration", "answerable": False}, None
-        unit = question = ""
-        if self._columns.units:
-            unit = " ".join(as_text(cells.get(name)) for name in self._columns.units)
-            question = asked.prompt.rpartition("\n")[2]
+        unit, question = self._unit(cells), asked.prompt.rpartition("\n")[2]
         if isinstance(key, Parts):
             parts = key.with_scale(unit, question)
             return parts.scoring(), parts.right_reply()
-        if isinstance(key, list) and (with_scale := scaled(key, unit)):
-            as_they_stand = [each for each in key if not scaled([each], unit)]
-            key = with_scale + (as_they_stand if scale_to_give(unit, question) else key)
+        if isinstance(key, list) and (with_scale := units.scaled(key, unit)):
+            as_they_stand = [each for each in key if not units.scaled([each], unit)]
+            key = with_scale + (as_they_stand if units.scale_to_give(unit, question) else key)
         if asked.reply:
             key = _key_of_conversation(asked, key)
         if isinstance(key, Whole):
@@ -99,11 +106,15 @@ class Answers:
             return {"type": "tool_calls", "calls": [{"name": key}]}, None
         if key in self._columns.classes and self._columns.scorer in (None, "exact_match"):
             return {"type": "exact_match", "answer": key, "labels": self._columns.classes}, key
-        scoring = self._with_tolerance(self._plain.scoring(key, asked.prompt, options.texts), cells)
-        # A key such as "4.2 million" has been scaled already.
-        if unit and scoring["type"] == "numeric_tolerance" and not names_scale(as_text(key)):
-            return with_unit(scoring, unit, question), None
+        scoring = self._plain.scoring(key, asked.prompt, options.texts, unit)
+        scoring = self._with_tolerance(scoring, cells)
+        if units.takes_unit(key, scoring, unit, question):
+            return units.with_unit(scoring, unit, question), None
         return scoring, key
+
+    def _unit(self, cells: dict[str, Any]) -> str:
+        own = " ".join(as_text(cells.get(name)) for name in self._columns.units)
+        return units.unit_of_row(own, self.header_unit) if own else self.header_unit
 
     def as_reply(self, n: int, scoring: dict[str, Any], key: Any) -> str:
         """What the assistant said in this row, as the later turns of its conversation show it."""
@@ -114,7 +125,7 @@ class Answers:
             key = cells.get(self._columns.answer or "")
         if not (said := as_text(key[0] if isinstance(key, list) and key else key)):
             raise ValueError("later turns need this one's answer. Fill it in, or give --no-history")
-        return " ".join([said, *(as_text(cells.get(name)) for name in self._columns.units)]).strip()
+        return f"{said} {self._unit(cells)}".strip()
 
     def _letters(self, n: int) -> str:
         marked = self.options.of(n).right

@@ -13,7 +13,12 @@ from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
 _SUBJECTS = ("name", "title", "subject", "topic", "concept", HEADING)
-_THINGS = ("product", "item", "company", "plan", "device", "entity", "ticker", "drug")
+_THINGS = (
+    *("product", "item", "brand", "plan", "device", "drug"),
+    *("company", "firm", "issuer", "fund", "entity", "ticker"),
+)
+_PERIOD = re.compile(r"(?:fiscal|financial|reporting|tax)(?:year|quarter|period)|fy|quarter|period")
+_NAMES_A_PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
 _ABOUT_THE_ROW = re.compile(
     r"lang|locale|genre|annotat|grade|year|priority|points|weight|confidence|model|dataset|^\d+$"
     r"|^(?:no|nr|num|number|row|index|unnamed\d*)$"
@@ -54,26 +59,36 @@ def _doubtful(
     short = [name for name in unknown if name not in prose]
     if have_history or columns.messages:
         return prose
-    needed = (
-        _referred_to(short, columns, rows[:200])
-        or _telling_apart(short, columns, rows)
-        or _unnamed_things(table, columns, rows[:200])
-        or _facts_to_label(table, short, columns, rows[:200])
-    )
+    needed = [
+        *_referred_to(short, columns, rows[:200]),
+        *_telling_apart(short, columns, rows),
+        *_unnamed_things(columns, rows[:200]),
+    ]
+    needed = needed or _facts_to_label(table, short, columns, rows[:200])
     return list(dict.fromkeys(prose + needed))
 
 
-def _unnamed_things(table: Profile, columns: Columns, rows: Sequence[Row]) -> list[str]:
-    """A column such as `product`, where most prompts do not say which one they are about."""
+def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
+    """A column such as `product` or `fiscal_year`, where most prompts do not say which."""
+    things = [name for name in columns.left_out if bare(name).removesuffix("name") in _THINGS]
+    # With no thing to date, a plain `year` is likely that of an exam.
+    periods = [
+        name
+        for name in columns.left_out
+        if _PERIOD.fullmatch(bare(name)) or (things and bare(name) == "year")
+    ]
     found = []
-    for name in columns.left_out:
-        if bare(name).removesuffix("name") in _THINGS and len(table.distinct(name)) > 1:
-            lacking = sum(
-                _words([cells.get(name)]).isdisjoint(_words([*map(cells.get, columns.text)]))
-                for _, cells in rows
+    for name in things + periods:
+        lacking = 0
+        for _, cells in rows:
+            prompt, cell = as_text([*map(cells.get, columns.text)]), as_text(cells.get(name))
+            named = not _words([cell]).isdisjoint(_words([prompt]))
+            dated = (
+                name in periods and "quarter" not in bare(name) and _NAMES_A_PERIOD.search(prompt)
             )
-            if lacking * 2 > len(rows):
-                found.append(name)
+            lacking += bool(cell) and not (named or dated)
+        if lacking * 2 > len(rows):
+            found.append(name)
     return found
 
 

@@ -42,7 +42,7 @@ def about_file(table: Table) -> list[str]:
 
 def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[str]:
     single = dict(columns.single)
-    ids = single.pop("id", None)
+    ids, marked = single.pop("id", None), answers.options.marked
     reading = " or ".join(_READINGS[name] for name in answers.positions.readings)
     source = quoted([columns.answer, *columns.accepted, *columns.units, *columns.checks])
     if not source:
@@ -58,6 +58,8 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
             "System prompts": quoted([columns.system]),
             "Tools": quoted([columns.tools]),
             "Answers": source + (f", read as {reading}" if reading else ""),
+            "Numbers are in": answers.header_unit,
+            "Marks removed from the options": count(len(marked), "question") if marked else "",
             "Private": _PRIVATE if columns.may_be_a_log else "",
             "Ids": repr(ids) if ids else "made from each prompt",
             "Tags": quoted(columns.tags),

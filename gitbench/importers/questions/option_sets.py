@@ -1,11 +1,13 @@
 """Every row's options, wherever the file keeps them."""
 
 from collections.abc import Sequence
+from string import ascii_uppercase
 from typing import Any
 
 from gitbench.importers.option_keys import options_in
 from gitbench.importers.questions.cells import as_text, split
 from gitbench.importers.questions.columns import Columns
+from gitbench.importers.questions.option_marks import stars_are_marks, unmarked
 from gitbench.importers.questions.options import (
     NO_OPTIONS,
     Options,
@@ -14,6 +16,7 @@ from gitbench.importers.questions.options import (
 )
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.tables import Row
+from gitbench.importers.tables.table import is_blank
 
 _ENOUGH_TO_SHOW_AN_ORDER = 8
 
@@ -24,6 +27,9 @@ class OptionSets:
     def __init__(self, rows: Sequence[Row], columns: Columns, keys: list[Any]) -> None:
         self._rows, self._columns = rows, columns
         self._sets = [self._read(row.cells, key) for row, key in zip(rows, keys, strict=True)]
+        self.marked: dict[int, str] = {}
+        """The letters of the options that a row had ticked or starred."""
+        self._remove_marks(keys)
         if not (columns.options or columns.wrong or columns.scorer not in (None, "choice")):
             self._sets = self._in_prompts(keys) or self._sets
         self.shuffled = self._shuffle_if_ordered()
@@ -59,6 +65,31 @@ class OptionSets:
         except ValueError as error:
             return error
         return found if found.texts else NO_OPTIONS
+
+    def _remove_marks(self, keys: list[Any]) -> None:
+        """From the options, and from the key and the prompt where they repeat them."""
+        shown = [
+            (found.texts or options_in(self._question(n))) if isinstance(found, Options) else []
+            for n, found in enumerate(self._sets)
+        ]
+        stars = stars_are_marks(shown)
+        for n, texts in enumerate(shown):
+            read = {text: unmarked(text, stars) for text in texts}
+            clean = [read[text][0] for text in texts]
+            if clean == texts or len(set(clean)) < len(read):  # `int*` beside `int` is no mark.
+                continue
+            right = [at for at, text in enumerate(texts) if read[text][1]]
+            self.marked[n] = "".join(ascii_uppercase[at] for at in right)
+            cells = self._rows[n].cells
+            for old, new in zip(texts, clean, strict=True):
+                keys[n] = new if keys[n] == old else keys[n]
+                for name in self._columns.text:
+                    if isinstance(cells.get(name), str):
+                        cells[name] = cells[name].replace(old, new)
+            if self.has(n):
+                found = self.of(n)._replace(texts=clean)
+                only_marked = is_blank(keys[n]) and len(right) == 1
+                self._sets[n] = found._replace(right=right[0]) if only_marked else found
 
     def _question(self, n: int) -> str:
         return "\n".join(as_text(self._rows[n].cells.get(name)) for name in self._columns.text)

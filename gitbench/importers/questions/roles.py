@@ -101,6 +101,9 @@ def _by_position(table: Profile, columns: Columns) -> None:
             free = free[1:]
         elif not columns.text:
             raise advice.labels_or_numbers(table, free)
+    is_bare_pair = len(free) == 2 and not (columns.text or columns.answer)
+    if is_bare_pair and advice.labels_its_text(table, *free):
+        raise advice.labels_first(table, *free)
     if not columns.text and free:
         has_passage = len(free) > 2 and table.mostly(free[1], asks)
         columns.text = table.take(free[: 2 if has_passage else 1])

@@ -67,8 +67,8 @@ def _warning(fault: str, refuse: bool) -> str:
 
 def _answers(probe: Probe) -> list[str]:
     checks = getattr(probe.scoring, "checks", [])
-    if checks and all(check.type == "short_answer" for check in checks):
-        return [text for check in checks for text in as_list(check.answer)]
+    if worded := [check for check in checks if check.type == "short_answer"]:
+        return [text for check in worded for text in as_list(check.answer)]
     answer = getattr(probe.scoring, "answer", None)
     return as_list(answer if isinstance(answer, list | None) else str(answer))
 

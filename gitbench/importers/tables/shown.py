@@ -8,10 +8,12 @@ from typing import Any
 
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 # Quoted or escaped text, a currency, and then padding, colours and locales, which show nothing.
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*]|[_*].|\[(?![hms]+])[^\]]*]')
-_DIGITS = re.compile(r"(?P<whole>[#0?,]*[#0?])?(?:\.(?P<places>[#0?]+))?(?<=[#0?])")
+_DIGITS = re.compile(
+    r"(?P<whole>[#0?,]*[#0?])?(?:\.(?P<places>[#0?]+))?(?<=[#0?])(?P<power>[Ee][-+][#0]+)?"
+)
 
 
 def as_shown(cell: Any, code: str) -> Any:
@@ -36,13 +38,16 @@ def _number(value: float, code: str) -> Any:
     digits = _DIGITS.search(symbols)
     if not digits:
         return value
-    if re.search(r"[#0?,/]", symbols[digits.end() :]):  # A fraction, a power, or in thousands.
+    if re.search(r"[#0?,/]", symbols[digits.end() :]):  # A fraction, or in thousands.
         return value
     before = _literal_text(code[: digits.start()]).lstrip()
     after = _literal_text(code[digits.end() : len(symbols)]).rstrip()
     exact = Decimal(f"{value:.15g}").scaleb(2 * symbols.count("%"))
     places = digits["places"] or ""
     with localcontext(rounding=ROUND_HALF_UP):
+        if digits["power"]:
+            shown = len(places) + _engineering_digits(exact, digits["whole"] or "")
+            return f"{before}{exact:.{shown}E}{after}" if value else value
         whole, _, fraction = f"{abs(exact):.{len(places)}f}".partition(".")
     whole = whole.zfill((digits["whole"] or "").count("0"))
     fraction = fraction.rstrip("0").ljust(places.count("0"), "0")
@@ -50,6 +55,11 @@ def _number(value: float, code: str) -> Any:
     if before or after or re.match(r"0\d", whole):
         return f"{sign}{before}{figure}{after}"
     return float(sign + figure)  # As text, 1.250 could have either decimal mark.
+
+
+def _engineering_digits(value: Decimal, whole: str) -> int:
+    """`##0.0E+0` shows up to two more digits before the point, as in 123.5E+3."""
+    return value.adjusted() % max(len(whole), 1)
 
 
 def _moment(cell: date | time | timedelta, symbols: str) -> Any:
@@ -68,7 +78,7 @@ def _day(cell: date, symbols: str) -> str:
     if has_day and "y" in symbols:  # 3/4/24 would not say which is the month.
         return f"{cell.year:04}-{cell.month:02}-{cell.day:02}"
     parts = (
-        _DAYS.split()[cell.weekday()] if "ddd" in symbols else "",
+        WEEKDAYS[cell.weekday()] if "ddd" in symbols else "",
         str(cell.day) if has_day else "",
         month if "m" in symbols else "",
         str(cell.year) if "y" in symbols else "",

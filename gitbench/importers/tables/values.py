@@ -15,7 +15,7 @@ def json_value(cell: Any) -> Any:
             return None
         case float() if math.isfinite(cell):
             shown = float(f"{cell:.15g}")  # As a spreadsheet shows it: 0.1 + 0.2 is 0.3.
-            return int(shown) if shown.is_integer() else shown
+            return int(shown) if shown.is_integer() and abs(shown) < 1e15 else shown
         case list() | tuple():
             return [json_value(item) for item in cell]
         case dict():

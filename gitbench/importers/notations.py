@@ -1,0 +1,76 @@
+"""Money, scales and units as people abbreviate them, in the one form that `number_keys` reads."""
+
+import re
+
+from gitbench.scorers.reading.numbers.numerals import SCALES
+from gitbench.scorers.reading.numbers.units import is_unit
+from gitbench.scorers.reading.patterns import pattern
+
+CURRENCY = (
+    r"(?:[A-Z]{1,2}(?=\$))?[$€£¥₹₩₽円元원]|Rs\.?|(?i:euros?|dollars?)"
+    r"|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW|RUB"
+)
+_NAMES = {SCALES[name]: name for name in ("thousand", "million", "billion", "trillion")}
+_SCALES = {word: _NAMES[size] for word, size in SCALES.items() if size in _NAMES}
+_SCALES |= {"mrd": "billion", "mln": "million"}
+_SCALES_OF_MONEY = _SCALES | {"k": "thousand", "m": "million", "mm": "million", "b": "billion"}
+_SCALES_OF_MONEY |= {"md": "billion", "t": "trillion", "tn": "trillion"}
+_AMOUNT = pattern(
+    rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,]*\d)\)?"
+    rf"(?: ?(?P<scale>[^\W\d]{{1,12}}?)\.?)??\)? ?(?P<after>{CURRENCY})?(?P<per>/[a-z]+)?"
+)
+_LIMIT = pattern(r"(?i)^(?:up to|within|at most|max(?:imum|\.)?) (?=[$€£]\d|[\d.,]++\D)")
+_PER = pattern(r"(?<=[\d€]) (?:per|an?|each) ([a-z]+)\.?\Z")
+_JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
+_OTHER_UNITS = pattern(rf"[kKMGT]i?(?:B|bps)|bps|mcg|mph|kph|rpm|ppm|kcal|{CURRENCY}")
+_ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|pay|earn|eps)")
+_LONGEST = 100
+
+
+def names_unit(text: str) -> bool:
+    return is_unit(text) or is_unit(text.lower()) or bool(_OTHER_UNITS.fullmatch(text))
+
+
+def scale_named(word: str, of_money: bool) -> str | None:
+    """The `m` of $5m is `million`, and that of 5m is no scale."""
+    return (_SCALES_OF_MONEY if of_money else _SCALES).get(word.lower())
+
+
+def plain_notation(key: str, prompt: str) -> str:
+    """`$(2.7)B` as `-$2.7 billion`, `45p` as `45 p`, and `Up to 10 days` as `10 days`."""
+    if len(key) > _LONGEST:
+        return key
+    key = _LIMIT.sub("", key)
+    if (per := _PER.search(key)) and names_unit(per[1]):
+        key = f"{key[: per.start()]}/{per[1]}"
+    if amount := _amount(key):
+        return amount
+    joined = _JOINED.fullmatch(key)
+    if joined and _is_joined_unit(joined[2], prompt):
+        return f"{joined[1]} {joined[2].replace('×', 'x')}{joined[3] or ''}"
+    return key
+
+
+def _amount(key: str) -> str | None:
+    found = _AMOUNT.fullmatch(key)
+    if not found or key.count("(") != key.count(")"):
+        return None
+    parts = found.groupdict("")
+    currency = parts["before"] or parts["after"]
+    scale = scale_named(parts["scale"], of_money=bool(currency))
+    if not scale and (parts["scale"] or not currency):
+        return None
+    sign = "-" if parts["sign"] or parts["inner_sign"] else ""
+    symbol, unit = (currency[-1], "") if currency.endswith(("$", "€", "£")) else ("", currency)
+    words = (sign + symbol + parts["figure"], scale, unit.rstrip("."))
+    return " ".join(filter(None, words)) + parts["per"]
+
+
+def _is_joined_unit(letters: str, prompt: str) -> bool:
+    """`2x` and `3mg` are algebra beside an x or an m, and `4K` and `2p` are mostly names."""
+    variables = set(re.findall(r"(?<![^\W\d]|')[b-z](?![^\W\d])", prompt))
+    if not variables.isdisjoint(letters):
+        return False
+    if letters == "p":
+        return bool(_ABOUT_MONEY.search(prompt))
+    return letters in ("x", "×") or (len(letters) > 1 and names_unit(letters))
