@@ -8,6 +8,7 @@ from gitbench import jsonio
 from gitbench.importers.cased_keys import case_decides, cased_scoring
 from gitbench.importers.date_keys import date_wordings, refuse_serial
 from gitbench.importers.key_column import KeyColumn, key_of
+from gitbench.importers.notations import is_a_name
 from gitbench.importers.number_keys import (
     as_negative,
     as_percentage,
@@ -105,6 +106,7 @@ class AnswerKeys:
                 return self._choice(key, options)
         # Most keys are words, in which it would only waste time to look for figures.
         has_figures = not isinstance(key, str) or not key.replace(" ", "").isalpha()
+        has_figures = has_figures and not is_a_name(key, prompt)
         if has_figures:
             refuse_serial(key, prompt, self._column.holds_only_numbers)
             if _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict or option's number.

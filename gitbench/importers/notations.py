@@ -1,7 +1,9 @@
 """Money, scales and units as people abbreviate them, in the one form that `number_keys` reads."""
 
 import re
+from typing import Any
 
+from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.numbers.numerals import SCALES
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
@@ -24,11 +26,23 @@ _PER = pattern(r"(?<=[\d€]) (?:per|an?|each) ([a-z]+)\.?\Z")
 _JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
 _OTHER_UNITS = pattern(rf"[kKMGT]i?(?:B|bps)|bps|mcg|mph|kph|rpm|ppm|kcal|{CURRENCY}")
 _ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|pay|earn|eps)")
+_SPELLED = {"×": "x", "p": "pence"}
+_COUNT_AND_NAME = pattern(r"\d+ [A-Z][a-z]+")
+_ASKS_FOR_A_NAME = pattern(
+    r"(?i)^who\b|\b(?:which|what) (?:\w+ )?(?:film|movie|song|band|album|rapper)\b"
+)
 _LONGEST = 100
 
 
 def names_unit(text: str) -> bool:
     return is_unit(text) or is_unit(text.lower()) or bool(_OTHER_UNITS.fullmatch(text))
+
+
+def is_a_name(key: Any, prompt: str) -> bool:
+    """50 Cent is no sum of money, and the film 127 Hours no length of time."""
+    return bool(
+        _COUNT_AND_NAME.fullmatch(str(key)) and _ASKS_FOR_A_NAME.search(question_of(prompt))
+    )
 
 
 def scale_named(word: str, of_money: bool) -> str | None:
@@ -37,7 +51,7 @@ def scale_named(word: str, of_money: bool) -> str | None:
 
 
 def plain_notation(key: str, prompt: str) -> str:
-    """`$(2.7)B` as `-$2.7 billion`, `45p` as `45 p`, and `Up to 10 days` as `10 days`."""
+    """`$(2.7)B` as `-$2.7 billion`, `45p` as `45 pence`, and `Up to 10 days` as `10 days`."""
     if len(key) > _LONGEST:
         return key
     key = _LIMIT.sub("", key)
@@ -47,7 +61,7 @@ def plain_notation(key: str, prompt: str) -> str:
         return amount
     joined = _JOINED.fullmatch(key)
     if joined and _is_joined_unit(joined[2], prompt):
-        return f"{joined[1]} {joined[2].replace('×', 'x')}{joined[3] or ''}"
+        return f"{joined[1]} {_SPELLED.get(joined[2], joined[2])}{joined[3] or ''}"
     return key
 
 

@@ -24,7 +24,7 @@ def figures(scoring):
         ("3,7 Mio.", (3.7e6, -5, None)),
         ("2,5 млн", (2.5e6, -5, None)),
         ("2.7x", (2.7, 1, "x")),
-        ("45p", (45, 0, "p")),
+        ("45p", (45, 0, "pence")),
         ("¥500", (500, 0, "¥")),
         ("14 Tage", (14, 0, "Tage")),
         ("300 руб.", (300, 0, "руб")),
@@ -71,6 +71,7 @@ def test_what_only_looks_like_a_quantity_is_text(key, prompt):
         ("Answer ($M)", "$4.2B", (4.2e9, -8, None)),
         ("Answer ($M)", "18.2%", (18.2, 1, "%")),
         ("Answer ($M)", "30 days", (30, 0, "days")),
+        ("answer_bn", "12", (12, None, None)),
         ("Answer(s)", "12", (12, None, None)),
         ("Answer (final)", "12", (12, None, None)),
         ("Answer (to the nearest thousand)", "12000", (12_000, None, None)),
@@ -87,6 +88,11 @@ def test_a_header_gives_its_unit_to_bare_numbers(run, header, key, expected):
 def test_a_headers_scale_leaves_what_the_question_settles(run, question, key):
     (probe,) = run(f'question,Answer ($M)\n"{question}",{key}\n').probes
     assert probe.scoring.answer == key
+
+
+def test_a_column_of_accounting_notation_passes_the_check(run):
+    checks = run("question,answer\nWhat was opex?,$450MM\nWhat was income?,$(2.7)B\n").checks
+    assert "own key 2 of 2" in checks[0]
 
 
 def test_a_letter_that_is_a_scale_or_a_unit_is_refused(run):

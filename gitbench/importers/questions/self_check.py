@@ -10,6 +10,7 @@ from gitbench.errors import GitbenchError, UsageError
 from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.reply import Reply
 from gitbench.format.scoring import as_list
+from gitbench.importers.notations import plain_notation
 from gitbench.importers.questions.cells import as_text
 from gitbench.scorers import parse_scoring, score_replies
 from gitbench.text import count, listed
@@ -74,12 +75,14 @@ def _answers(probe: Probe) -> list[str]:
 
 
 def _right_reply(probe: Probe, key: Any) -> str:
-    """The key as it was written. But no reply would write 2.5 as `2,5`, or -8 as `8-`."""
+    """The key as it was written. But no reply would write 2.5 as `2,5`, or -8 as `8-` or `$(8)`."""
     if not (answers := _answers(probe)):
         return ""
     if key is None or _SHORTHAND.fullmatch(str(key)):
         return answers[0]
-    return as_text(key[0] if isinstance(key, list) else key)
+    text = as_text(key[0] if isinstance(key, list) else key)
+    is_number = probe.scoring.type == "numeric_tolerance"
+    return plain_notation(text, probe.question) if is_number else text
 
 
 def _with_other_keys(keyed: Sequence[_Keyed]) -> Iterator[tuple[_Keyed, str]]:

@@ -25,7 +25,7 @@ _REMARK = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]|(?:\bin|,) (.{1,40})|([%$€�
 _ONE_UNIT = re.compile(r"°?[^\W\d]+(?:[/^·][\w^-]+)*")
 _ONLY_LOOKS_SO = re.compile(r"(?i)(?<=\w)\(s\)|\((?:a|t/f|n/a)\)")
 """`Answer(s)` is not in seconds."""
-_SCALE_OR_UNIT = re.compile(r"\((?:[kKM]|MM)\)")
+_SCALE_OR_UNIT = re.compile(r"\((?:[kKMB]|MM)\)")
 
 
 def header_unit(name: str) -> str:
@@ -36,9 +36,9 @@ def header_unit(name: str) -> str:
             "Write it out, such as (millions) or (kelvin)."
         )
     remarks = ["".join(found) for found in _REMARK.findall(_ONLY_LOOKS_SO.sub("", name))]
-    if "_" in name and not remarks:  # As in `answer_usd_millions`, but not `answer_a`.
+    if "_" in name and not remarks:  # As in `answer_usd_millions`, but `answer_bn` is Bengali.
         rest = " ".join(words(name)[1:]).replace("usd", "USD")
-        remarks = [rest] if len(rest) > 1 else []
+        remarks = [rest] if len(rest) > 2 else []
     parts = [spelled_unit(part) for remark in remarks for part in re.split(", |; ", remark)]
     return " ".join(filter(_only_measures, parts))
 
