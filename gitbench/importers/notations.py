@@ -21,10 +21,8 @@ _AMOUNT = pattern(
     rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,]*\d)\)?"
     rf"(?: ?(?P<scale>[^\W\d]{{1,12}}?)\.?)??\)? ?(?P<after>{CURRENCY})?(?P<per>/[a-z]+)?"
 )
-_LIMIT = pattern(r"(?i)^(?:up to|within|at most|max(?:imum|\.)?) (?=[$€£]\d|[\d.,]++\D)")
 _PER = pattern(r"(?<=[\d€]) (?:per|an?|each) ([a-z]+)\.?\Z")
 _JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
-_OTHER_UNITS = pattern(rf"[kKMGT]i?(?:B|bps)|bps|mcg|mph|kph|rpm|ppm|kcal|{CURRENCY}")
 _ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|pay|earn|eps)")
 _SPELLED = {"×": "x", "p": "pence"}
 _COUNT_AND_NAME = pattern(r"\d+ [A-Z][a-z]+")
@@ -35,7 +33,7 @@ _LONGEST = 100
 
 
 def names_unit(text: str) -> bool:
-    return is_unit(text) or is_unit(text.lower()) or bool(_OTHER_UNITS.fullmatch(text))
+    return is_unit(text) or bool(re.fullmatch(CURRENCY, text))
 
 
 def is_a_name(key: Any, prompt: str) -> bool:
@@ -51,10 +49,9 @@ def scale_named(word: str, of_money: bool) -> str | None:
 
 
 def plain_notation(key: str, prompt: str) -> str:
-    """`$(2.7)B` as `-$2.7 billion`, `45p` as `45 pence`, and `Up to 10 days` as `10 days`."""
+    """`$(2.7)B` as `-$2.7 billion`, and `45p` as `45 pence`."""
     if len(key) > _LONGEST:
         return key
-    key = _LIMIT.sub("", key)
     if (per := _PER.search(key)) and names_unit(per[1]):
         key = f"{key[: per.start()]}/{per[1]}"
     if amount := _amount(key):

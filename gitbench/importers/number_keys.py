@@ -100,8 +100,8 @@ def bare_quantity(key: str, prompt: str) -> str:
         if words.pop().lower() not in (word.strip("?.,") for word in asked):
             return key
     shortened = " ".join(words)
-    # The 12 of "12 Years a Slave" has no unit.
-    return shortened if is_quantity(shortened) and not shortened.isdigit() else key
+    is_a_title = re.fullmatch(r"\d+(?: [A-Z][a-z]{3,})?", shortened)  # "12 Years a Slave"
+    return shortened if is_quantity(shortened) and not is_a_title else key
 
 
 def as_negative(cell: Any, prompt: str, mark: str | None) -> Any:
@@ -164,6 +164,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
         keys["decimals"] = places - power
     if own := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
         keys["unit"] = own
+    elif not unit and (currency := re.search("[$€£]", plain(str(cell)))):
+        keys["unit"] = currency[0]
     return keys
 
 

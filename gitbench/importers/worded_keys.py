@@ -44,6 +44,8 @@ _DESCRIBES_A_REPLY = pattern(
 _STYLED = pattern(r"<(b|i|u|em|strong|p)>([^<]+)</\1>")
 _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
+_LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
+_LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?=[$€£]?\d)")
 _LONGEST_ALTERNATIVES = 200
 _ASKS_FOR_A_VERSION = pattern(r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b")
 _ENDS_A_SOLUTION = pattern(
@@ -137,7 +139,7 @@ def alternatives(key: str, prompt: str) -> list[str]:
     """Each answer that a cell accepts. Titles such as "Trick or Treat" and AC/DC stay whole."""
     if len(key) > _LONGEST_ALTERNATIVES:
         return [key]
-    if others := _other_figures(key) or opening_hours(key):
+    if others := _other_figures(key) or opening_hours(key) or _other_limits(key):
         return list(dict.fromkeys([key, *others]))
     if "|" not in key and " / " not in key and " or " not in key:
         return [key]
@@ -150,6 +152,13 @@ def alternatives(key: str, prompt: str) -> list[str]:
         if " or " not in key or spellings or full_names:
             return parts
     return [key]
+
+
+def _other_limits(key: str) -> list[str]:
+    """As a number, "Up to 10 days" would pass "at least 10 days"."""
+    if not (limit := _LIMIT.match(key)):
+        return []
+    return [f"{words} {key[limit.end() :]}" for words in _LIMITS if words != limit[1].lower()]
 
 
 def says_no_answer(key: str, prompt: str) -> bool:

@@ -66,7 +66,11 @@ def test_named_columns(run):
 @pytest.mark.parametrize(
     ("cell", "scorer", "scoring"),
     [
-        ("$1,200.50", None, {"type": "numeric_tolerance", "answer": 1200.5, "decimals": 2}),
+        (
+            "$1,200.50",
+            None,
+            {"type": "numeric_tolerance", "answer": 1200.5, "decimals": 2, "unit": "$"},
+        ),
         ("−40 %", None, {"type": "numeric_tolerance", "answer": -40, "unit": "%"}),
         ("0.125", None, {"type": "numeric_tolerance", "answer": 0.125, "decimals": 3}),
         ("1.5E+03", None, {"type": "numeric_tolerance", "answer": 1500, "decimals": -2}),

@@ -16,6 +16,7 @@ from gitbench.scorers.reading.patterns import pattern
 _REACH = 48
 _DAY = 86400
 _CURRENCY = pattern(r"([$€£¥₹]|\b(?:USD|EUR|GBP|CHF)) ?\Z")
+_SCALE_SUFFIX = pattern(r"(?i)[ )]?(?:mm|[kmbt])")
 _HOURLY = pattern(r"(?:[时時]速|每小时|毎時)\D{0,3}\Z")
 _SECOND_PART = pattern(r" ?[A-Za-z]++,? (?:and )?(\d{1,3})(?= ?[A-Za-z])")
 
@@ -45,7 +46,7 @@ def unit_of(number: re.Match[str], span: tuple[int, int] | None = None) -> Terms
     text = _original(number)
     start, end = span or (number.start(), number.end() - len(number["hundredths"] or ""))
     if not span and not number["scale"] and scale_of(number) > 1:
-        end += 2 if text[end] == " " else 1  # The M of $5M.
+        end += len(_SCALE_SUFFIX.findall(text, end, end + 3)[0])
     terms = terms_of(text[end : end + _REACH])
     before = text[max(start - 8, 0) : start] + (number["sign"] or "").lstrip("-")
     if currency := _CURRENCY.search(before):

@@ -30,9 +30,9 @@ _POWERS = {
 SCALES: dict[str, int] = {"dozen": 12, "hundred": 100} | {
     word: 10**power for name, power in _POWERS.items() for word in words(name)
 }
-_SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9}
+_SUFFIXES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 """These scale only money: $5m is five million, and 5m is five metres."""
-_SUFFIX = pattern(r"(?: (?=.[$€£]))?([kmb])(?:([$€£])|\b)")
+_SUFFIX = pattern(r"(?:\)| (?=.[$€£]))?(mm|[kmbt])(?:([$€£]| (?:usd|eur|gbp)\b)|\b)")
 _DIVISORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
 
 _MOST_DIGITS = 1000
@@ -105,7 +105,7 @@ def scale_of(number: re.Match[str]) -> int:
     text, (start, end) = number.string, number.span()
     if not (suffix := _SUFFIX.match(text, end)):
         return 1
-    money = suffix[2] or re.search("[$€£]", text[max(start - 1, 0) : start + 2])
+    money = suffix[2] or re.search("[$€£]", text[max(start - 2, 0) : start + 2])
     return _SUFFIXES[suffix[1]] if money else 1
 
 

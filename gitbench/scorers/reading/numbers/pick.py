@@ -17,6 +17,7 @@ _HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
 _LONE_INTEGER = pattern(r"(?:[A-Za-z ,]+ (?:is|was)(?:: | ))?(?:\*\*(?=\d+\*\*))?(\d{1,30})\**\.?")
 _ONE_OF_SEVERAL = pattern(r"(?: [a-z]{2,20}){1,2}(?:,| and|, and) \d+ [a-z]")
+_MAY_BE_NONE = pattern("[Nn]o| any|free|waived")
 _LETTER_OR_VERDICT = pattern(r"\W*(?:[A-Za-z]\W*$|[A-Z][.)]|(?i:yes|no)\W*$)")
 
 
@@ -53,7 +54,7 @@ def _pick(seen: str, asked: Asked, whole: str = "") -> Picked | None:
 
     `whole` is the reply, where `seen` is the answer that it states.
     """
-    if "no" in (opening := seen[:_HEAD].lower()) or " any" in opening:
+    if _MAY_BE_NONE.search(seen, 0, _HEAD):
         seen = with_none_as_zero(seen, asked.question)
     working = whole.rpartition(seen)[0] if whole else ""
     reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked, working)

@@ -29,6 +29,8 @@ _NONE = pattern(
     r"(?i)\bnone(?=\W*\Z|[.,!*])"
     r"|(?:\bno|(?:\bnot|n['’]t) (?:have |contain )?any)(?= (\w+)(?: (\w+))?)"
 )
+_ASKS_A_PRICE = pattern(r"\b(?:how much|cost|fee|price|charge)\b")
+_FREE = pattern(r" (?:is|are) (?:free|waived)\b(?! (?:for|if|on orders|over|only|with|when|to))")
 _COUNTED = pattern(r"\bhow many (\w+(?: \w+)?)")
 
 
@@ -40,7 +42,10 @@ def counted_things(question: str) -> set[str]:
 
 
 def with_none_as_zero(seen: str, question: str) -> str:
-    """A first sentence that says "no moons" or "None." gives 0 of the thing that is counted."""
+    """A first sentence that says "no moons", "None." or "is free" gives 0 of what is asked for."""
+    if _ASKS_A_PRICE.search(question) and (free := _FREE.search(first_sentence(seen))):
+        has_figures = DIGIT.search(first_sentence(seen))
+        return seen if has_figures else f"{seen[: free.start()]} is $0."
     if "how many" not in question:
         return seen
     things = counted_things(question) - {"doe", "have", "were", "will"}

@@ -51,5 +51,6 @@ def _verdict(sentence: str, claim: list[str], verb: str) -> str | None:
 
 def _words(text: str) -> list[str]:
     text = text.replace("can't", "can not").replace("cannot", "can not")
+    text = text.replace("there is no ", "there is not ").replace("there are no ", "there are not ")
     text = text.replace("won't", "will not").replace("n't", " not")
     return _WORD.findall(_LEAD_IN.sub("", text))
