@@ -7,11 +7,12 @@ rows of `{id, prompt, output, answer, label}` and `choices` for multiple choice.
 mixed.jsonl gets the scorer that import chooses, and its `id` starts with its source and a hyphen.
 
 The rows in `replies/`, beside this script, are model-written and model-labelled, and are scored as
-mixed.jsonl's are. Figures from filings get a tolerance of 1%, and are also read for abstentions.
+mixed.jsonl's are. Their folder says which half they are in.
+Figures from filings get a tolerance of 1%, and are also read for abstentions.
 
-A hash of the question puts each row in the tuning half or the held-out half. Read only the tuning
-half's errors, and publish only the other's. `--peers` is an interpreter that has arcaeon,
-inspect-ai and math-verify, and `--release` one that has another release of gitbench.
+A hash of the question puts each row of FOLDER in the tuning half or the held-out half. Read only
+the tuning half's errors, and publish only the other's. `--peers` is an interpreter that has
+arcaeon, inspect-ai and math-verify, and `--release` one that has another release of gitbench.
 """
 
 import argparse
@@ -150,8 +151,8 @@ def print_table(decisions: Decisions, folder: Path, half: str) -> None:
 
 def print_written(half: str) -> None:
     abstains = named_scorers()["abstention"]
-    for path in sorted(WRITTEN.glob("*.jsonl")):
-        rows = rows_of(WRITTEN, path.stem, half)
+    for path in sorted((WRITTEN / half).glob("*.jsonl")):
+        rows = rows_of(path.parent, path.stem, "all")
         tolerance = "1%" if path.stem == "filings" else None
         found = {path.stem: [(row["label"], passes_as_imported(row, tolerance)) for row in rows]}
         if tolerance:
@@ -185,7 +186,8 @@ def main() -> None:
             command = [python, __file__, str(folder), "--rows", half, "--only", name]
             decisions |= json.loads(subprocess.check_output(command, env=apart))
     print_table(decisions, folder, half)
-    print_written(half)
+    for each in HALVES if half == "all" else [half]:
+        print_written(each)
 
 
 if __name__ == "__main__":
