@@ -56,10 +56,10 @@ def passes_as_imported(row: Row, tolerance: str | None = None) -> bool:
     from gitbench.importers.answer_keys import AnswerKeys
     from gitbench.importers.tolerances import tolerance_of
 
-    scoring = AnswerKeys([row["answer"]]).scoring(row["answer"], row["prompt"], [])
+    scoring = AnswerKeys([row["answer"]], decimal=".").scoring(row["answer"], row["prompt"], [])
     if scoring["type"] == "judge":  # With no judge, only the rules that come before it apply.
         scoring["type"] = "short_answer"
-    if tolerance:
+    if tolerance and scoring["type"] == "numeric_tolerance":
         scoring = tolerance_of(tolerance).applied_to(scoring)
     return passes(row, **scoring)
 
