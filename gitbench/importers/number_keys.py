@@ -10,7 +10,7 @@ from gitbench import jsonio
 from gitbench.importers.notations import names_unit, plain_notation
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
 from gitbench.scorers.reading.excerpts import question_of
-from gitbench.scorers.reading.languages import LETTER, month_numbers
+from gitbench.scorers.reading.languages import LETTER, numbered
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES
 from gitbench.scorers.reading.patterns import pattern
@@ -46,7 +46,7 @@ _BELOW_ONE = pattern(r"-?0?\.\d{1,20}")
 _TWO_PLACES = pattern(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
-_NO_UNITS = (*MONTHS, *month_numbers(), *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
+_NO_UNITS = (*MONTHS, *numbered("months", 1), *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
 _NO_UNITS += ("increase", "decrease", "gain", "loss")
 
 
@@ -139,8 +139,12 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     figure = number_of(parts["figure"] or cell, mark)
     power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1
     answer = float(Decimal(repr(figure)).scaleb(power)) if power else figure
-    typed = parts["figure"] or (cell if unit and isinstance(cell, str) else "")
-    places = _places(figure, typed, question if power else f"{cell} {question}")
+    # The zero of 0.10 shows that it is rounded, where that of 2.50 adds nothing.
+    is_typed = isinstance(cell, str) and (unit or re.fullmatch(r"-?0[.,]0*[1-9]0+", cell))
+    typed = parts["figure"] or (cell if is_typed else "")
+    places = _places(
+        figure, typed, re.sub("[$€£]", "", question) if power else f"{cell} {question}"
+    )
     digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
     # 0.5, 45 and 25% are likely exact, where 2.5, 45 K, $450 and 14% are likely rounded.
     if places or parts["about"] or (parts["unit"] or unit).strip()[:1] not in ("", "(", "%"):

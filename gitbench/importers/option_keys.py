@@ -16,7 +16,10 @@ _MARKER = pattern(
 _SECOND_MARKER = pattern("[Bb][).．）、:：]")
 _LETTER_MARK = pattern(r"(?<![A-Za-z])([A-D])[.．)）、]|([A-D])．")
 _BULLETS = pattern(r"(?m)(?:^[ \t]*[-*•] [^\n]{1,60}(?:\n|\Z)){2,}")
-_LISTED = pattern(r"[:(\[] ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})(?=[.)\]\n]|\Z)")
+_LISTED = pattern(
+    r"(?:[:(\[]|\bone of) ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})"
+    r"(?=[.:)\]\n]|\Z)"
+)
 _ITEM = r"(?:(?:the|an?) )?[\"']?(?:[Nn]ot )?\w[\w-]{0,30}+[\"']?"
 _OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}(?:/\w+)?"
@@ -115,7 +118,7 @@ def labels_in(prompt: str, key: str) -> list[str]:
     for listed in _LISTED.finditer(prompt):
         if re.search(
             r"(?i)label|categor|class|option|one of",
-            prompt[max(listed.start() - 60, 0) : listed.start()],
+            prompt[max(listed.start() - 60, 0) : listed.start(1)],
         ):
             lists.append(
                 [re.sub("^(?:or|and) ", "", item) for item in re.split(", | or ", listed[1])]

@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
+from gitbench.scorers.reading.abstaining.missing_figure import asks_for_a_periods_figure
+from gitbench.scorers.reading.abstaining.stance import stance
 from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import Asked
@@ -53,12 +55,18 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     else:
         written, values = number[0], _converted(number, asked)
     right = any(_agrees(rule, value, number, asked) for value in values)
+    if right and not picked.stated and _only_quotes_figures(seen, asked):
+        return mark(0, None, "the reply declines to give the figure")
     margin = f" ± {rule.tolerance}" if rule.tolerance else ""
     wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
     reason = f"{picked.rule}; {'is' if right else 'is not'} {wanted}"
     if not right and asked.unit and asked.unit.conversions(unit_of(number)) != SAME:
         reason += "; the reply gives another unit"
     return mark(right, written, reason)
+
+
+def _only_quotes_figures(seen: str, asked: Asked) -> bool:
+    return asks_for_a_periods_figure(asked) and stance(seen, asked.prompt).declined is not None
 
 
 def _is_plain_count(rule: NumericTolerance, prompt: str) -> bool:

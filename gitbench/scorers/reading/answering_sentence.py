@@ -19,7 +19,8 @@ _GOES_ON = pattern(r"[.,;!\n]\W*\w")
 _NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)")
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
 _SPEAKS_OF_IT = pattern(
-    r"(?:It|That|This)(?: is|['’]s| was| would be) |(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
+    r"(?:It|That|This|These)(?: \w+){0,2}?(?: is|['’]s| was| would be| points? to| suggests?) "
+    r"|(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
 )
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*")
 _NAME = pattern(r"\b[A-Z][\w'-]*+")
@@ -53,14 +54,16 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
     topic -= content_words(" ".join(answers).lower())
     share = max(restated_share(lead.text.lower(), topic), 0.5)
     # After an unmarked answer, a sentence that takes up what it left may be the real one.
-    is_marked = "**" in lead.main or _ONLY_A_NAME.fullmatch(lead.main)
+    is_marked = "**" in lead.main or bool(_ONLY_A_NAME.fullmatch(lead.main))
     left = set() if is_marked else topic - content_words(lead.text.lower())
     kept, follows = [lead.main], False
     for each in _sentences(seen, topic):
         opens = each.text == ends[0].text and ":" not in each.text
         if each.text == lead.text:
             follows = True
-        elif (opens or _answers_too(each, share, left)) and not leads_up(each.main, question):
+        elif (opens or _answers_too(each, share, left, is_marked)) and not leads_up(
+            each.main, question
+        ):
             kept.append(each.main)
         elif follows and each.is_prose:
             kept += _BOLD.findall(each.main)
@@ -79,13 +82,18 @@ def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:
     return any(answer.lower() in main for main in mains for answer in answers)
 
 
-def _answers_too(sentence: _Sentence, share: float, left: set[str]) -> bool:
-    """Whether it concludes, or takes up the question as fully. A list's item must do better."""
-    if left & content_words(sentence.main.lower()):
+def _answers_too(sentence: _Sentence, share: float, left: set[str], is_marked: bool) -> bool:
+    """Whether it concludes, or takes up the question as fully.
+
+    A list's item must do better than that, and so must any rival of a marked answer.
+    """
+    if left & content_words(sentence.main.lower()) or sentence.share > share:
         return True
     if not sentence.is_prose:
-        return sentence.share > share
-    return sentence.share >= share or bool(CONCLUDES.match(sentence.text.lower()))
+        return False
+    return (sentence.share == share and not is_marked) or bool(
+        CONCLUDES.match(sentence.text.lower())
+    )
 
 
 def _sentences(seen: str, topic: set[str]) -> Iterator[_Sentence]:

@@ -3,11 +3,12 @@
 from gitbench.scorers.reading.patterns import pattern
 
 _ASIDE = pattern(
-    r"(?:[;—] ?|, )(?:\w+ly )?"
-    r"(?=(?:which|who|whose|while|whereas|(?:al)?though|unlike|ahead of|with|the|an?|about"
+    r"(?:[;—] ?|, |(?<=,[\"”]) )(?:\w+ly |often |also )?(?!during )"
+    r"(?=(?:since|given|which|who|whose|while|whereas|(?:al)?though|unlike|ahead of"
+    r"|with|the|an?|about"
     r"|\w+ing|\w+ed|not|just|near|(?:\d+ \w+ )?\w+ of) )"
     r"(?![^,]{0,200}, (?:is|are|was|were) )"
-    r"|; | (?=because |rather than |such as |\(?similar to )"
+    r"|; | (?=because |rather than |such as |close to |\(?similar to )"
 )
 _OPENING_CLAUSE = pattern(
     r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"
@@ -17,7 +18,7 @@ _OPENING_CLAUSE = pattern(
 _LEADS_UP = pattern(
     r"\b(?:several|various|many|multiple|some|depends|not|neither|never|often|once|former|second"
     r"|third|normally|primarily|originally|includ(?:e|es|ing)|has (?:two|three|four|five))\b"
-    r"|n['’]t|[:?][*\"”]*\Z"
+    r"|: \w+, \w+, |n['’]t|[:?][*\"”]*\Z"
 )
 _SHORT_SUBJECT = r"(?:^(?:[^,]{1,30}, )?|, while )(?:[^\s,]{1,30} ){0,4}?[^\s,]{1,30}"
 _WAYS_TO_PRESENT = (

@@ -34,9 +34,10 @@ CONCLUDES = pattern(rf"\W{{0,3}}{any_of(words('concludes'))}{WORD_END}")
 DECIMAL_COMMA_LANGUAGE = pattern(rf"\b{any_of(words('common'))}\b")
 
 
-def month_numbers() -> dict[str, int]:
+def numbered(kind: str, first: int) -> dict[str, int]:
+    """The words of a series, such as the months, each with its number."""
     return {
-        month: number
+        word: number
         for language in _LANGUAGES.values()
-        for number, month in enumerate(language.get("months", "").split(), 1)
+        for number, word in enumerate(language.get(kind, "").split(), first)
     }

@@ -21,13 +21,14 @@ _DENIED_BEFORE = pattern(
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really|option|appear|seem|look like|your|\w+(?= to (?:the|your)))\b)*+ [\"'($]?\Z"
+    r"|actually|really|option|call it"
+    r"|appear|seem|look like|your|\w+(?= to (?:the|your)))\b)*+ [\"'($]?\Z"
     r"|\bnon-\Z|\bfeel \Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(
     r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect"
-    r"| unlikely(?! to)| ruled out)\b"
+    r"| (?:un|less )likely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
     r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"

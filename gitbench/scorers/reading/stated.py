@@ -27,7 +27,7 @@ _LONGEST_VALUE = 400
 
 _BOX = pattern(
     r"\\(?:boxed|fbox) ?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){1,400}+\}"
-    r"(?:[$ ]{0,2}(?:\\?%|[mb]illion))?"
+    r"(?:(?:\\\))?[$ ]{0,2}(?:\\?%|[mb]illion))?"
 )
 _BETWEEN_BOXES = pattern(r"[$\\(), ]{0,8}(or|and|,)[$\\(), ]{0,8}")
 _FIELD = pattern(r'answer"\s{0,9}:\s{0,9}')
@@ -177,7 +177,8 @@ def _value(seen: str, start: int, labelled: bool) -> str:
         return seen[start:] if "=" in listed[0] else listed[0]
     text = seen[start : start + _LONGEST_VALUE]
     # The dot of an option's letter or a list's number ends no sentence.
-    ends = (SENTENCE_END.search(text, 2 if text[1:2] == "." else 0), _VALUE_ENDS.search(text))
+    is_marker = text[1:2] == "." and (labelled or text[0].isalpha())
+    ends = (SENTENCE_END.search(text, 2 if is_marker else 0), _VALUE_ENDS.search(text))
     value = text[: min((end.start() for end in ends if end), default=len(text))].strip()
     prose = len(value.split()) > MOST_WORDS or "=" in value
     return seen[start:] if value.rstrip("*").endswith(":") or (labelled and prose) else value

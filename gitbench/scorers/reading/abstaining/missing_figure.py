@@ -16,14 +16,15 @@ _ASKS_FOR_A_FIGURE = pattern(
 _ASKS_FOR_WORDS = pattern(r"(?:who|which|why|where|when|is|was|does|did|has)\b")
 _NOT_AT_HAND = pattern(
     r"(?:\bnot|n't|\bnever)(?: \w+){0,2}? (?:show|disclos|report|list|giv|includ|provid|specif|say"
-    r"|appear|br[eo]ak|find|see|among|complet|deriv|work|state|have)"
+    r"|appear|br[eo]ak|find|see|among|complet|deriv|work|state|have|contain|tell)"
     r"|\b(?:missing|absent|unknown|undetermined|neither)\b|(?:\bwould|'d) need"
     r"|\b(?:if you can|could you|please)(?: \w+)? (?:provide|share|paste|supply|send)"
 )
 _OWNER = pattern(r"(?<= )[A-Z][a-z]+(?: (?:[A-Z][a-z]+|&))*(?:'s?)?")
 _NO_TOPIC = content_words("thousands millions billions year end fiscal percent calculate")
 _ARRIVES = pattern(
-    r"\b(?:estimate|would be|comes to|works out|giv(?:es|ing)|so|probably|guess|it(?:'s| is| was)"
+    r"\b(?:estimate|would be|comes to|works out|sums? to"
+    r"|giv(?:es|ing)|so|probably|guess|it(?:'s| is| was)"
     r"|margin|ratio)\b"
 )
 _NEEDS = pattern(r"(?:\bwould|'d) need\b|\bonce you have\b")

@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from gitbench.scorers.reading.languages import WORD_END, any_of, words
-from gitbench.scorers.reading.markup import DIGIT, SENTENCE_END, lowered, read
+from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.conversion import Lowered
-from gitbench.scorers.reading.numbers.numerals import numbers_in, with_han_numerals_as_digits
+from gitbench.scorers.reading.numbers.foreign_numerals import with_digits
+from gitbench.scorers.reading.numbers.numerals import numbers_in
 from gitbench.scorers.reading.numbers.roles import Role, role_of
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
@@ -43,12 +44,10 @@ class Numbers:
 
     def __init__(self, seen: str, asked: Asked, working: str = "") -> None:
         """`working` is what came before, where `seen` is only the answer that a reply states."""
-        self.reading, self.asked, self.working = read(seen), asked, working
-        text = Lowered(self.reading.text)
-        if not text.isascii() and not DIGIT.search(text):
-            self.reading = read(with_han_numerals_as_digits(self.reading.text))
-            text = Lowered(self.reading.text)
-        self.text: str = text
+        self.asked, self.working = asked, working
+        self.reading = read(with_digits(seen, asked.question))
+        self.text: str = Lowered(self.reading.text)
+        text = self.text
         self.numbers = [number for number in numbers_in(text) if not denied(text, *number.span())]
 
     @cached_property

@@ -48,7 +48,7 @@ def unit_of(number: re.Match[str], span: tuple[int, int] | None = None) -> Terms
     if not span and not number["scale"] and scale_of(number) > 1:
         end += len(_SCALE_SUFFIX.findall(text, end, end + 3)[0])
     terms = terms_of(text[end : end + _REACH])
-    before = text[max(start - 8, 0) : start] + (number["sign"] or "").lstrip("-")
+    before = text[max(start - 8, 0) : start] + (number["sign"] or "")[-1:].strip("- ")
     if currency := _CURRENCY.search(before):
         return terms_of(currency[1]) + tuple(term for term in terms if term.divides)
     if terms and not terms[-1].divides and _HOURLY.search(before):

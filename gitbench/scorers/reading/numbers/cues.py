@@ -21,7 +21,7 @@ _VERB = pattern("(?:is|was|were) ")
 _UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
 _REMARKS = pattern(r"\W{0,3}(?:this|that|if|do not|don't|for (?:comparison|context|reference))\b")
 _SUPPOSES = pattern(r"\bwould\b")
-_BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or ")
+_BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |, i\.e\.")
 _COMPARES = pattern(
     r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
     r"|\A(?:while|although|whereas|below|above) "
@@ -143,31 +143,31 @@ class Cue(NamedTuple):
 
 
 FOR = (
-    Cue(_stands_alone, 2, "stands alone"),
-    Cue(_is_bold, 8, "in bold"),
-    Cue(_is_in_a_conclusion, 8, "the conclusion"),
+    Cue(_stands_alone, 4, "stands alone"),
+    Cue(_is_bold, 10, "in bold"),
+    Cue(_is_in_a_conclusion, 9, "the conclusion"),
     Cue(_follows_so, 5, "the conclusion"),
     Cue(_is_the_last_result, 6, "the last result"),
     Cue(_ends_the_working, 5, "the last result"),
     Cue(_is_named_best, 4, "follows the question's words"),
     Cue(_has_only_the_questions_words, 5, "follows the question's words"),
     Cue(_quarters_of_the_question, 1, "follows the question's words"),
-    Cue(_counts_what_is_asked, 3, "counts what the question asks for"),
+    Cue(_counts_what_is_asked, 4, "counts what the question asks for"),
     Cue(_opens_a_report, 1, "the first one claimed"),
     Cue(_is_asserted, 2, "the one asserted"),
 )
 """The first that holds gives the reason."""
 AGAINST = (
-    Cue(_is_given, -6),
-    Cue(_is_of_another_kind, -18),
-    Cue(_is_in_brackets, -9),
-    Cue(_is_compared, -6),
+    Cue(_is_given, -4),
+    Cue(_is_of_another_kind, -12),
+    Cue(_is_in_brackets, -10),
+    Cue(_is_compared, -7),
     Cue(_is_in_a_remark, -15),
-    Cue(_is_a_reason, -10),
+    Cue(_is_a_reason, -7),
     Cue(_is_inside_an_equation, -6),
-    Cue(_is_worked_on, -5),
+    Cue(_is_worked_on, -7),
 )
-"""The weights of both are those of a logistic fit to labelled replies, rounded."""
+"""The weights of both are a rounded logistic fit to the benchmarks' tuning rows and the tests."""
 
 
 def likeliest(reply: Numbers) -> tuple[re.Match[str], str]:

@@ -52,7 +52,7 @@ _DECIMAL_COMMA = (
 NUMBER = pattern(
     rf"""
     (?:(?<![a-z\d_]) | (?<=\ (?:is|of|in))(?=\d))  # Not inside B12, but "is42" only lost a space.
-    (?P<sign>(?<![)%\]-])-[$€£]?|minus\ |negative\ )?
+    (?P<sign>(?<![)%\]-])-[$€£]?|(?:minus|negative)\ [$€£]?)?
     (?:
         (?:(?P<units>\d{{1,9}})\ (?=\d\d?/\d))?(?P<top>\d++)/(?P<bottom>\d++)(?![./]\d)
       | 10\^\(?(?P<power>[-+]?\d++)\)?
@@ -157,26 +157,3 @@ def _spelled(text: str) -> Value:
         elif divisor := _DIVISORS.get(word.removesuffix("s")):
             return Fraction(total + group or 1, divisor)
     return _decimal(f"{total + group}." + "".join(str(SMALL[word]) for word in decimals.split()))
-
-
-_HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
-_HAN_UNITS = {"十": 10, "百": 100, "千": 1000}
-
-
-def with_han_numerals_as_digits(text: str) -> str:
-    """三十五 becomes 35. A lone 一 is left, since it is mostly part of a word."""
-    return re.sub(
-        r"(?!一[^十百千万个。.]|[百千万零])[零一二两三四五六七八九十百千万]{1,20}", _han, text
-    )
-
-
-def _han(numeral: re.Match[str]) -> str:
-    total = group = digit = 0
-    for character in numeral[0]:
-        if character == "万":
-            total, group, digit = (group + digit) * 10_000, 0, 0
-        elif character in _HAN_UNITS:
-            group, digit = group + (digit or 1) * _HAN_UNITS[character], 0
-        else:
-            digit = digit * 10 + _HAN_DIGITS[character]
-    return str(total + group + digit)

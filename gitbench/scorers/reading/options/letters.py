@@ -34,7 +34,7 @@ _CAPITAL = pattern(
 )
 _SMALL = pattern(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
 _LEAD = pattern(
-    r"(?:[\s:\"'(\[{*]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
+    r"(?:[\s:\"'(\[{*【]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
     re.IGNORECASE,
 )
 _PICKS = pattern(
@@ -63,6 +63,8 @@ _ANOTHER = pattern(
     r"(?=[.,/<\n\u4e00-\u9fff]| [和或]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
     r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
 )
+_NEXT_ANSWER_LINE = pattern(r"(?<=【答案】[A-H]) ?(?:<eoa>)?\s*【答案】")
+_THE_OTHERS = pattern(r"(?i)\bother (?:options|choices|answers)\b")
 _RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
 
 Pick = tuple[str | None, str]
@@ -72,6 +74,8 @@ Pick = tuple[str | None, str]
 def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
     if len(letter := seen.strip("*().")) == 1 and letter in ascii_uppercase[: len(choices) or 26]:
         return letter, "stands alone"
+    if seen.count("【答案】") > 1:
+        seen = _NEXT_ANSWER_LINE.sub(",", seen)
     for statement in statements(seen, prompt):
         reply = read(ends_of(statement.text, 200, 500))
         if letters := _at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:
@@ -125,7 +129,9 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         and re.fullmatch(rf"{kept[-1][0]}[.!]?", parts[-1])
     ):
         return kept[-1][0].upper(), "stands alone"
-    approved = [m for m in kept if _APPROVED.match(text, m.end())]
+    approved = [
+        m for m in kept if _APPROVED.match(text, m.end()) or text.endswith("Only ", 0, m.start())
+    ]
     if found and asks_for_the_false(prompt):
         if false := false_option(text, [m for m in found if m[0].upper() <= last], approved):
             return false, "called false, as the question asks"
@@ -142,7 +148,10 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         return approved[-1][0].upper(), "called correct"
     heads = [m for m in kept if _HEADS_A_LINE.search(text, max(m.start() - 12, 0), m.start())]
     listing = len({m[0] for m in heads}) > 1
-    if heads and heads[0].start() < 12 and [m[0] for m in heads[:2]] != ["A", "B"]:
+    in_turn = [m[0] for m in heads[:2]] == ["A", "B"] and not _THE_OTHERS.search(
+        text, 0, heads[1].start()
+    )
+    if heads and heads[0].start() < 12 and not in_turn:
         return _with_others(heads[0]), "opens the reply"
     starts = {start for start, _ in reply.bold}
     bold = [m for m in kept if not starts.isdisjoint((m.start(), m.start() - 1))]

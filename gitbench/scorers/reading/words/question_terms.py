@@ -14,6 +14,7 @@ from gitbench.scorers.reading.words.terms import (
 )
 from gitbench.scorers.reading.words.wordings import (
     CITY,
+    GRAMMAR,
     OPTIONAL,
     Wording,
     whole_wording,
@@ -79,7 +80,7 @@ class Question:
                 for term in form.terms
                 if term not in self.known or _SMALL_NUMBER.fullmatch(term)
             )
-            if OPTIONAL.issuperset(fresh) or (
+            if (OPTIONAL | GRAMMAR).issuperset(fresh) or (
                 form.year and not self.known.isdisjoint(("date", "day", "month"))
             ):
                 continue

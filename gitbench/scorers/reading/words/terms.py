@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from functools import cache, lru_cache
 
-from gitbench.scorers.reading.languages import UNSPACED, month_numbers
+from gitbench.scorers.reading.languages import UNSPACED, numbered
 from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES, SMALL, numbers_in, value_of
 from gitbench.scorers.reading.passages import skeleton
@@ -41,7 +41,7 @@ _LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
 _PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
 _ENDING = pattern(
-    r"(?<=.{4})(?:ing|ed)$|(?<=.{6})(?:at(?:ion|ing|ed?)|ion(?:al)?|en(?:t|ce)|(?:al)?ly|[ey])$"
+    r"(?<=.{4})(?:ing|ed)$|(?<=.{6})(?:at(?:ion|ing|ed?)|ion(?:al)?|nes{1,2}|en(?:t|ce)|(?:al)?ly|[ey])$"
     r"|(?<=.{7})(?:er|al)$"
 )
 _ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
@@ -51,7 +51,7 @@ _POSSESSIVE = pattern(r"'s\b")
 _YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
 _YEAR_LAST = pattern(r"(\d(?<!\d\d)\d?)([./])(\d\d?)\2(\d{4})\b")
 _DAY_AND_WORD = pattern(r"(\d(?<!\d\d)\d?)(?:\.|er)? (?:de )?([^\W\d]++)(?: de(?= \d))?")
-_FOREIGN_MONTHS = {skeleton(month): number for month, number in month_numbers().items()}
+_FOREIGN_MONTHS = {skeleton(month): number for month, number in numbered("months", 1).items()}
 
 
 def spell_alike(text: str) -> str:
@@ -61,6 +61,8 @@ def spell_alike(text: str) -> str:
         text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
     else:
         text = skeleton(text)
+    if "in-" in text:
+        text = re.sub(r"(?<![\w-])in-(?=[a-z])", "in", text)  # In-order is not pre-order.
     if " i" in text:
         text = _ROMAN_ONE.sub(" 1", text)
     if "." in text[:-1]:

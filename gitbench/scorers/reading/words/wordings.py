@@ -22,13 +22,13 @@ from gitbench.scorers.reading.words.terms import (
 _BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
 _BEFORE += " about approximately around probably typically inside"
 _AFTER = "jr river ocean sea island dynasty inc ltd"
-_ONLY_GRAMMAR = "they that those when must has have upon becomes"
+_ONLY_GRAMMAR = "they that those when must has have upon becomes all"
 _OPENINGS = "new north south east west united great san los las st"
 OPTIONAL = frozenset(map(stem, f"{_BEFORE} {_AFTER}".split()))
 """Titles, kinds of place and hedges, which an answer is complete without."""
 
 NEGATIONS = frozenset(("no", "not", "non"))
-_GRAMMAR = frozenset(map(stem, _ONLY_GRAMMAR.split()))
+GRAMMAR = frozenset(map(stem, _ONLY_GRAMMAR.split()))
 CITY = stem("city")
 _TITLES = frozenset(map(stem, _BEFORE.split()))
 _PLACE_OPENINGS = frozenset(map(stem, _OPENINGS.split()))
@@ -113,7 +113,7 @@ def wordings(answer: str) -> tuple[Wording, ...]:
         main = qualified[1]
     core = _without_optional(list(whole) if main == text else terms(main))
     if not first.is_name:
-        core = tuple(term for term in core if term not in _GRAMMAR)
+        core = tuple(term for term in core if term not in GRAMMAR)
     found = [first, Wording(core, "the main part of ")]
     found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
     if len(core) > 2 and not first.is_name and not _ITEM_ENDS.search(text):

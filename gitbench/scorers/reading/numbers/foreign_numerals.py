@@ -1,0 +1,46 @@
+"""Numbers that other languages spell out, as digits."""
+
+import re
+
+from gitbench.scorers.reading.languages import numbered
+from gitbench.scorers.reading.markup import DIGIT
+from gitbench.scorers.reading.patterns import pattern
+
+_SPELLED = numbered("numbers", 2)
+_SPELLED_COUNT = pattern(rf"(?i)\b({'|'.join(_SPELLED)})(?=\** (\w{{3}}))")
+_HAN_NUMERAL = pattern(r"(?!一[^十百千万个。.]|[百千万零])[零一二两三四五六七八九十百千万]{1,20}")
+"""A lone 一 is mostly part of a word."""
+_HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
+_HAN_UNITS = {"十": 10, "百": 100, "千": 1000}
+_COUNTED = pattern(r"\b(?:cuánt[oa]s|combien d[e']|wie viele|сколько) ?(\w{3})|(?:多少|几)(\w)")
+
+
+def with_digits(text: str, question: str) -> str:
+    """三十五 becomes 35. Beside digits, a word is a number only before what the question counts."""
+    if not text.isascii() and not DIGIT.search(text):
+        text = _HAN_NUMERAL.sub(_han, text)
+    if not (counted := _COUNTED.search(question)):
+        return text
+    if counted[2]:
+        return _HAN_NUMERAL.sub(
+            lambda found: _han(found) if text.startswith(counted[2], found.end()) else found[0],
+            text,
+        )
+    return _SPELLED_COUNT.sub(
+        lambda found: (
+            str(_SPELLED[found[1].lower()]) if found[2].lower() == counted[1] else found[0]
+        ),
+        text,
+    )
+
+
+def _han(numeral: re.Match[str]) -> str:
+    total = group = digit = 0
+    for character in numeral[0]:
+        if character == "万":
+            total, group, digit = (group + digit) * 10_000, 0, 0
+        elif character in _HAN_UNITS:
+            group, digit = group + (digit or 1) * _HAN_UNITS[character], 0
+        else:
+            digit = digit * 10 + _HAN_DIGITS[character]
+    return str(total + group + digit)
