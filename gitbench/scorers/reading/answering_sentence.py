@@ -20,7 +20,7 @@ _NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)"
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
 _SPEAKS_OF_IT = pattern(
     r"(?:It|That|This|These)(?: \w+){0,2}?(?: is|['’]s| was| would be| points? to| suggests?) "
-    r"|(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
+    r"|It \w+s |(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
 )
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*")
 _NAME = pattern(r"\b[A-Z][\w'-]*+")
@@ -120,7 +120,9 @@ def _lead(prose: list[_Sentence], answers: Sequence[str], question: str) -> _Sen
     if len(bold) > 1:
         bold = [each for each in bold if each is first or each.share > 0.3]
     likely += sorted(bold, key=lambda each: -each.share)
-    if first.share >= 0.5 or _SPEAKS_OF_IT.match(first.main):
+    if restated_share(first.text.lower(), topic_of(question)) >= 0.5 or _SPEAKS_OF_IT.match(
+        first.main
+    ):
         likely.append(first)
     return next((each for each in likely if _offers(each, answers, question)), None)
 

@@ -35,7 +35,8 @@ _WAYS_TO_PRESENT = (
 )
 _PRESENTS = pattern(
     rf"(?i)(?:{'|'.join(_WAYS_TO_PRESENT)}) (?:the |an? )?"
-    r"((?:(?!(?:known|to|by|from|than|with|as|and|but|for|on|of the)\b)[^\s,;]++ ?){1,5})"
+    r"((?:(?!(?:known|after|when|to|by|from|than|with|as|and|but|for"
+    r"|on|of the)\b)[^\s,;]++ ?){1,5})"
 )
 
 

@@ -16,7 +16,8 @@ _NEGATES = pattern(
 )
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
-    r"|\bunlikely|\bno (?:signs?|evidence) of|, no|\bet non|\bnicht|\bif\b.* were\b.* would"
+    r"|\b(?:more|less) \w+ than|\bunlikely|\bno (?:signs?|evidence) of|, no"
+    r"|\bet non|\bnicht|\bif\b.* were\b.* would"
     r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"

@@ -87,6 +87,8 @@ class Question:
             if form.part:
                 yield form
             shortens = len(form.terms) / 3 <= len(fresh) < len(form.terms)
+            if whole.is_compound and fresh == form.terms[1:]:
+                continue  # "Bonds" are not hydrogen bonds, even in a question about hydrogen.
             if shortens and not (form.tail or form.spare or form.figures or form.terms[-1] == CITY):
                 yield form._replace(
                     terms=fresh, part="what the question leaves open of ", tail=True

@@ -65,9 +65,9 @@ class Words:
             if negates or first in self._denied or denied(self._text, start, end):
                 self._denied.update(range(first, last + 1))
                 objection = "the reply denies the answer"
-            elif self._says_the_opposite(first, whole):
+            elif self._says_the_opposite(first, last, whole):
                 objection = "the reply says the opposite"
-            elif self._echoes(form, first, last):
+            elif self._echoes(form, first, last) or self._borrows(form, first, last):
                 objection = "the reply only repeats the question"
             elif not self._names_another(first, last, form, whole):
                 return self._text[start:end], None
@@ -105,6 +105,8 @@ class Words:
         numbers = [term for term in form.terms if term[-1].isdigit()]
         # A stray short number could be anything, so it must sit beside the rest of the answer.
         slack = _SLACK_ALONE if self._alone and not whole.is_name else _SLACK
+        if whole.is_compound:
+            slack = 1
         if form.tail or any(len(number) < 4 for number in numbers):
             slack = 0
         in_order = numbers if len(numbers) > 1 and MONTH_TERMS.isdisjoint(needed) else []
@@ -139,11 +141,16 @@ class Words:
                 if len(pair) == 2 and stem(pair[0][0] + pair[1][0]) == term:
                     yield index, index + 1
 
-    def _says_the_opposite(self, first: int, whole: Wording) -> bool:
+    def _says_the_opposite(self, first: int, last: int, whole: Wording) -> bool:
         """As "it decreases when the heat increases" does, where the answer is that it increases."""
         if len(named := _DIRECTIONS.intersection(whole.terms)) != 1:
             return False
-        return not (_DIRECTIONS - named - self._question.known).isdisjoint(self._terms[:first][-8:])
+        others = _DIRECTIONS - named
+        if self._terms[last] not in named and not others.isdisjoint(
+            self._terms[last + 1 : last + 2]
+        ):
+            return True
+        return not (others - self._question.known).isdisjoint(self._terms[:first][-8:])
 
     def _echoes(self, form: Wording, first: int, last: int) -> bool:
         """Whether words that the question also holds are repeated here, not chosen."""
@@ -158,6 +165,15 @@ class Words:
         earliest = min(self._places[term][0] for term in question.options & self._places.keys())
         end = self._words[last].end()
         return earliest < first or bool(re.match(r"(?:,[^,.]+)*,? or ", self._text[end : end + 80]))
+
+    def _borrows(self, form: Wording, first: int, last: int) -> bool:
+        """Whether terms in another order end inside one of the question's own phrases.
+
+        "Bonds in hydrogen sulfide" are no hydrogen bonds.
+        """
+        if self._terms[last] != form.terms[0] or first == last:
+            return False
+        return tuple(self._terms[last : last + 2]) in self._question.pairs
 
     def _names_another(self, first: int, last: int, form: Wording, whole: Wording) -> bool:
         """Whether a neighbouring word stands where part of the answer was left out.
@@ -175,6 +191,14 @@ class Words:
             start, end = self._words[first].start(), self._words[last].end()
             if end - start < 3 and self._text[end : end + 1].isdigit():
                 return True  # CO2 is not CO.
+            word = self._words[first][0]
+            if (
+                word.endswith("ing")
+                and word not in whole.text
+                and " " in whole.text
+                and whole.is_name
+            ):
+                return True  # A name has no other forms.
             if " and " in self._text[start:end] and re.search("^(?!.* and ).* to ", whole.text):
                 return not self._text.endswith("between ", 0, start)  # Monday and Friday.
             region = self._neighbour(first, -1, whole)

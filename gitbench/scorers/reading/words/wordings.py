@@ -9,6 +9,7 @@ from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import ADDRESS, is_formula, phrase
+from gitbench.scorers.reading.words.directions import DIRECTIONS
 from gitbench.scorers.reading.words.terms import (
     FILLER,
     MONTH_TERMS,
@@ -45,8 +46,9 @@ _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
 _FIGURES = pattern(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+")
 _BRACKETS = pattern(r"\([^()]{0,200}+\)")
 _ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
+_DIRECTION = pattern("|".join(DIRECTIONS))
 _ORDER_MATTERS = pattern(
-    r"^[Nn]ot | than |(?:\A|from |of )\S+ to |;|increase.{1,200}decrease|decrease.{1,200}increase"
+    r"\b[Nn]ot | than |(?:\A|from |of )\S+ to |;|increase.{1,200}decrease|decrease.{1,200}increase"
 )
 _NAME = pattern(r"[^\W\d_][\w.'-]*+")
 
@@ -70,6 +72,12 @@ class Wording(NamedTuple):
     """How many terms a reply may leave out, if it says nothing else."""
     is_name: bool = False
     """Every word of it but the fillers has a capital."""
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether it is two words that are no name, such as a noun and the word that says which."""
+        is_a_pair = len(self.terms) == 2 and self.text.count(" ") == 1
+        return is_a_pair and not self.is_name and not _DIRECTION.search(self.text)
 
     def may_be_in(self, skeleton: str) -> bool:
         """A quick test, which passes wherever a search could find this wording."""
