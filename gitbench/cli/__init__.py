@@ -5,16 +5,16 @@ Commands import the library as they run, so that `--help` costs no more than cli
 
 import gc
 import io
-import signal
 import sys
 
 from gitbench.cli.app import app
+from gitbench.cli.interrupts import catch_signals
 
 __all__ = ["app", "main"]
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    catch_signals()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
+from gitbench.cli import interrupts
 from gitbench.cli.output import JSON_WANTED, emit_json, end_progress, printable_text, results_stream
 from gitbench.errors import GitbenchError
 from gitbench.notes import message_of
@@ -72,6 +73,8 @@ class _App(click.Group):
         except MemoryError as error:
             _fail(ctx, 2, "Out of memory. Use a smaller probe set, or allow more.", error)
         except Exception as error:
+            if interrupts.received:
+                _fail(ctx, 130, "Interrupted.", error)
             if os.environ.get("GITBENCH_DEBUG"):
                 raise
             advice = "Please report it; GITBENCH_DEBUG=1 shows where it happened."

@@ -4,7 +4,6 @@ import statistics
 from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
-from gitbench.errors import GitbenchError
 from gitbench.format.record import now
 from gitbench.format.reply import Reply, ToolCall
 from gitbench.format.results import Score, Usage
@@ -39,12 +38,11 @@ class Checkpoint:
             self.journal.discard()
             return
         self.journal.close()
-        if isinstance(error, GitbenchError | KeyboardInterrupt):
-            kept = count(self.n_replies, "reply", "replies")
-            if self.journal.facts["setup"]["runner"] is None:
-                error.add_note(f"The {kept} so far cannot be resumed. {UNNAMED_RUNNER}")
-            else:
-                error.add_note(f"Kept {kept}. Add --resume to ask only for what is missing.")
+        kept = count(self.n_replies, "reply", "replies")
+        if self.journal.facts["setup"]["runner"] is None:
+            error.add_note(f"The {kept} so far cannot be resumed. {UNNAMED_RUNNER}")
+        else:
+            error.add_note(f"Kept {kept}. Add --resume to ask only for what is missing.")
 
     @property
     def n_replies(self) -> int:

@@ -3,6 +3,7 @@
 import json
 import resource
 import signal
+import sys
 import time
 
 import pytest
@@ -39,6 +40,30 @@ def interrupt(project, server, command, how=signal.SIGKILL, answers=12):
     server.handler = healthy
     server.requests.clear()
     return process.returncode, said
+
+
+INTERRUPTED_COMMAND = """
+import signal
+from gitbench import cli
+
+@cli.app.command()
+def wait():
+    try:
+        eval("signal.raise_signal(signal.SIGINT)")
+    except KeyboardInterrupt:
+        {then}
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+cli.main()
+"""
+
+
+@pytest.mark.parametrize("then", ["raise", "raise RuntimeError('as pydantic would') from None"])
+def test_an_interrupt_exits_130_inside_an_eval_or_a_library(project, then):
+    (project.path / "stopped.py").write_text(INTERRUPTED_COMMAND.format(then=then))
+    process = project.start([sys.executable, "-m", "stopped", "wait"])
+    said = process.communicate(timeout=30)[1]
+    assert (process.returncode, said.strip()) == (130, "gitbench: Interrupted.")
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
