@@ -43,8 +43,12 @@ def interrupt(project, server, command, how=signal.SIGKILL, answers=12):
 
 
 INTERRUPTED_COMMAND = """
-import signal
+import signal, time
 from gitbench import cli
+
+class Untidy:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
 
 @cli.app.command()
 def wait():
@@ -58,8 +62,10 @@ cli.main()
 """
 
 
-@pytest.mark.parametrize("then", ["raise", "raise RuntimeError('as pydantic would') from None"])
-def test_an_interrupt_exits_130_inside_an_eval_or_a_library(project, then):
+@pytest.mark.parametrize(
+    "then", ["raise", "raise RuntimeError('as pydantic would')", "Untidy(); time.sleep(20)"]
+)
+def test_an_interrupt_exits_130_wherever_it_lands(project, then):
     (project.path / "stopped.py").write_text(INTERRUPTED_COMMAND.format(then=then))
     process = project.start([sys.executable, "-m", "stopped", "wait"])
     said = process.communicate(timeout=30)[1]
