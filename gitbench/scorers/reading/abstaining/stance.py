@@ -91,9 +91,9 @@ def stance(seen: str, prompt: str) -> Stance:
 
 def _stance_on_a_figure(seen: str, asked: Asked) -> Stance:
     read = ends_of(seen, 2 * _HEAD, 3 * _TAIL)
-    missing = [clause for clause in _clauses(plain(read)) if says_it_is_missing(clause.lower())]
     if gives_the_figure(read, asked):
         return Stance(None, seen)
+    missing = [clause for clause in _clauses(plain(read)) if says_it_is_missing(clause.lower())]
     if not missing:
         return _stance(seen, asked.prompt)
     return Stance(missing[0], _without(seen, missing))

@@ -18,17 +18,18 @@ _COMPARES = pattern(r" (?:is|was|has) (?:much |slightly )?(\w+)(?: \w+)? than ")
 
 def told_apart(text: str, mentions: list[Mention], question: str) -> tuple[str, str] | None:
     """The label that is said of what was asked about, or the one that the reply opens by giving."""
+    first = first_sentence(text)
+    later = sentences(text[len(first) :])
+    if any(CONCLUDES.match(part) or _TURNS.search(part) for part in later):
+        return None
     topic = topic_of(question) - content_words(" ".join(text[m.start : m.end] for m in mentions))
     shares = [
         restated_share(_CLAUSE_STARTS.split(text[max(m.start - 80, 0) : m.start])[-1], topic)
         for m in mentions
     ]
-    best = {m.label for m, share in zip(mentions, shares, strict=True) if share == max(shares)}
-    first = first_sentence(text)
-    later = sentences(text[len(first) :])
-    if any(CONCLUDES.match(part) or _TURNS.search(part) for part in later):
-        return None
-    if len(best) == 1 and max(shares) > 0.3:
+    highest = max(shares, default=0.0)
+    best = {m.label for m, share in zip(mentions, shares, strict=True) if share == highest}
+    if len(best) == 1 and highest > 0.3:
         return best.pop(), "follows the question's words"
     asserted = {m.label for m in mentions if m.end <= len(first) and _is_asserted(text, m)}
     return (asserted.pop(), "asserted in the first sentence") if len(asserted) == 1 else None
