@@ -4,24 +4,21 @@ import re
 from typing import Any
 
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.numbers.money import CODE, SCALE_SUFFIXES, SIGNS
 from gitbench.scorers.reading.numbers.numerals import SCALES
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
 
-CURRENCY = (
-    r"(?:[A-Z]{1,2}(?=\$))?[$€£¥₹₩₽円元원]|Rs\.?|(?i:euros?|dollars?)"
-    r"|USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW|RUB"
-)
-_NAMES = {SCALES[name]: name for name in ("thousand", "million", "billion", "trillion")}
+CURRENCY = rf"(?:[A-Z]{{1,2}}(?=\$))?[{SIGNS}円元원]|Rs\.?|(?i:euros?|dollars?)|{CODE}"
+SCALE_NAMES = ("thousand", "lakh", "million", "crore", "billion", "trillion")
+_NAMES = {SCALES[name]: name for name in SCALE_NAMES}
 _SCALES = {word: _NAMES[size] for word, size in SCALES.items() if size in _NAMES}
-_SCALES |= {"mrd": "billion", "mln": "million"}
-_SCALES_OF_MONEY = _SCALES | {"k": "thousand", "m": "million", "mm": "million", "b": "billion"}
-_SCALES_OF_MONEY |= {"md": "billion", "t": "trillion", "tn": "trillion"}
+_SCALES_OF_MONEY = _SCALES | {suffix: _NAMES[size] for suffix, size in SCALE_SUFFIXES.items()}
 _AMOUNT = pattern(
     rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,]*\d)\)?"
     rf"(?: ?(?P<scale>[^\W\d]{{1,12}}?)\.?)??\)? ?(?P<after>{CURRENCY})?(?P<per>/[a-z]+)?"
 )
-_PER = pattern(r"(?<=[\d€]) (?:per|an?|each) ([a-z]+)\.?\Z")
+_PER = pattern(rf"(?<=[\d{SIGNS}]) (?:per|an?|each) ([a-z]+)\.?\Z")
 _JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
 _ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|pay|earn|eps)")
 _SPELLED = {"×": "x", "p": "pence"}
@@ -72,7 +69,7 @@ def _amount(key: str) -> str | None:
     if not scale and (parts["scale"] or not currency):
         return None
     sign = "-" if parts["sign"] or parts["inner_sign"] else ""
-    symbol, unit = (currency[-1], "") if currency.endswith(("$", "€", "£")) else ("", currency)
+    symbol, unit = (currency[-1], "") if currency.endswith(tuple(SIGNS)) else ("", currency)
     words = (sign + symbol + parts["figure"], scale, unit.rstrip("."))
     return " ".join(filter(None, words)) + parts["per"]
 

@@ -7,17 +7,18 @@ from decimal import Decimal
 from typing import Any
 
 from gitbench import jsonio
-from gitbench.importers.notations import names_unit, plain_notation
+from gitbench.importers.notations import SCALE_NAMES, names_unit, plain_notation
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import LETTER, numbered
 from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES
 from gitbench.scorers.reading.patterns import pattern
 
 _NUMBER = pattern(
-    r"(?P<sign>[-+]?)[$€£]? ?(?P<digits>[\d.,]*\d(?:[ ']\d{3})*(?:[.,]\d+)?)"
-    r"(?P<power>[eE][-+]?\d+)? ?[%$€£]?",
+    rf"(?P<sign>[-+]?){SIGN}? ?(?P<digits>[\d.,]*\d(?:[ ']\d{{3}})*(?:[.,]\d+)?)"
+    rf"(?P<power>[eE][-+]?\d+)? ?[%{SIGNS}]?",
     re.ASCII,
 )
 _INTEGER = pattern(r"-?[1-9][0-9]{0,14}|0")
@@ -27,11 +28,11 @@ _MARKS = {
 }
 _QUANTITY = pattern(
     r"(?P<about>(?i:about|approximately|approx\.|around|roughly) |[~≈] ?)?"
-    r"(?P<figure>[-+]?[$€£]? ?[\d.,]*\d)"
+    rf"(?P<figure>[-+]?{SIGN}? ?[\d.,]*\d)"
     r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
-    r"(?: (?P<scale>thousand|[mb]illion|trillion))?"
+    rf"(?: (?P<scale>{'|'.join(SCALE_NAMES)}))?"
     r"(?P<unit>%| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
-    rf"| (?:square |cubic |sq |degrees )?[{LETTER}%¥₹₩₽円元원][{LETTER}]{{0,14}}"
+    rf"| (?:square |cubic |sq |degrees )?[{LETTER}%円元원][{LETTER}]{{0,14}}"
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?[23]?|\^?-\d|\^\d| per [a-z]{1,12}"
     r"| [A-Za-z]{1,3}(?=\^|-\d)){0,4})?\.?",
     re.ASCII,
@@ -39,11 +40,13 @@ _QUANTITY = pattern(
 _SYMBOL = pattern(r"[^\W\d][^\s=≈]{0,11} ?(?:= ?|(?=≈))(?=[^=]+$)")
 _ONLY_DESCRIBES = pattern(r" (?:(?:per|an?|each|of(?: the)?) \w+|old|\([a-z ]{1,30}\))\.?\Z")
 _SCIENTIFIC = pattern(r"\d[.,](\d{1,20})(?:[eE]| ?[x×*] ?10\^\(?)([-+]?\d{1,3})")
-_BRACKETED = pattern(r"\(([$€£]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[$€£]\d+(?:\.\d+)?|\d+\.\d+%?)\)")
+_BRACKETED = pattern(
+    rf"\(({SIGN}?\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|{SIGN}\d+(?:\.\d+)?|\d+\.\d+%?)\)"
+)
 _OF_A_POINT = r"(?i)\b(?:points?|coordinates?|pairs?|intervals?|vertex|intersect\w*|x, ?y)\b"
 _ASKS_PERCENT = pattern(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
 _BELOW_ONE = pattern(r"-?0?\.\d{1,20}")
-_TWO_PLACES = pattern(r"(?i)[$€£]|\b(?:two|2) (?:decimal|places)")
+_TWO_PLACES = pattern(rf"(?i){SIGN}|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
 _NO_UNITS = (*MONTHS, *numbered("months", 1), *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
@@ -142,9 +145,7 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     # The zero of 0.10 shows that it is rounded, where that of 2.50 adds nothing.
     is_typed = isinstance(cell, str) and (unit or re.fullmatch(r"-?0[.,]0*[1-9]0+", cell))
     typed = parts["figure"] or (cell if is_typed else "")
-    places = _places(
-        figure, typed, re.sub("[$€£]", "", question) if power else f"{cell} {question}"
-    )
+    places = _places(figure, typed, re.sub(SIGN, "", question) if power else f"{cell} {question}")
     digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
     # 0.5, 45 and 25% are likely exact, where 2.5, 45 K, $450 and 14% are likely rounded.
     if places or parts["about"] or (parts["unit"] or unit).strip()[:1] not in ("", "(", "%"):
@@ -152,7 +153,7 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     elif str(cell).endswith("%") or unit == "%":
         rounded = digits > 1 and bool(figure % 5)
     else:
-        rounded = digits > 2 and bool(power or re.search("[$€£]", str(cell)))
+        rounded = digits > 2 and bool(power or re.search(SIGN, str(cell)))
     if NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question)):
         rounded = True
     if parts["about"] and not places:
@@ -168,7 +169,7 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
         keys["decimals"] = places - power
     if own := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
         keys["unit"] = own
-    elif not unit and (currency := re.search("[$€£]", plain(str(cell)))):
+    elif not unit and (currency := re.search(SIGN, plain(str(cell)))):
         keys["unit"] = currency[0]
     return keys
 

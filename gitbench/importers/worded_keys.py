@@ -9,6 +9,7 @@ from gitbench.importers.date_keys import opening_hours
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED, statements
@@ -45,7 +46,7 @@ _STYLED = pattern(r"<(b|i|u|em|strong|p)>([^<]+)</\1>")
 _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
-_LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?=[$€£]?\d)")
+_LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?={SIGN}?\d)")
 _LONGEST_ALTERNATIVES = 200
 _ASKS_FOR_A_VERSION = pattern(r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b")
 _ENDS_A_SOLUTION = pattern(

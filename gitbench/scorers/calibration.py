@@ -42,7 +42,7 @@ _USUAL = Points.model_construct()
 class Calibration(ArcaeonScorer):
     """The reply answers what can be known and abstains on what cannot."""
 
-    version = 3
+    version = 4
     lowest = -1.0
     pass_fail = False
 

@@ -15,7 +15,7 @@ from gitbench.scorers.scores import mark
 class Choice(TextScorer):
     """The reply picks the option with this letter, or exactly the options with these."""
 
-    version = 3
+    version = 4
 
     type: Literal["choice"]
     answer: str = Field(

@@ -34,7 +34,7 @@ Match = tuple[bool, str | None, str]
 class ExactMatch(ArcaeonScorer):
     """The reply gives the answer as whole words, not negated, and no distractor."""
 
-    version = 3
+    version = 4
 
     type: Literal["exact_match"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")

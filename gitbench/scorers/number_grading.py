@@ -11,7 +11,15 @@ from gitbench.scorers.reading.excerpts import without_echo
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.closed_forms import closed_form
-from gitbench.scorers.reading.numbers.conversion import SAME, Lowered, smaller_part, unit_of
+from gitbench.scorers.reading.numbers.conversion import (
+    SAME,
+    Lowered,
+    conversions,
+    key_unit,
+    smaller_part,
+    unit_of,
+)
+from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import Value, numbers_in
 from gitbench.scorers.reading.numbers.pick import lone_integer, picked_number
 from gitbench.scorers.reading.numbers.quantities import (
@@ -25,7 +33,7 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
-_CURRENCIES = {"$": "dollar|usd", "€": "eur", "£": "pound|gbp|sterling"}
+_WORD = pattern("[A-Za-z]{3,}")
 _CONVERTS = pattern(
     r"\b(?:convert|write|express|simplify|as an?|how many \w+ (?:are|is) (?:there )?in"
     r"|in (?:digits|figures|numerals|numbers|decimal|percent|thousands|[mb]illions))\b"
@@ -84,10 +92,12 @@ def _asks_for_a_decimal(form: str, asked: Asked) -> bool:
 def _in_another_currency(number: re.Match[str], asked: Asked) -> bool:
     """As €29 is where the rule has no unit, and the prompt speaks only of dollars."""
     sign = number.string[number.start() - 1 : number.start()]
-    if sign not in _CURRENCIES or sign in asked.prompt or asked.unit.terms:
+    if not sign or sign not in SIGNS or sign in asked.prompt or asked.unit.terms:
         return False
-    has_another = any(other in asked.prompt for other in _CURRENCIES)
-    return has_another and not re.search(f"{_CURRENCIES[sign]}|currency", asked.prompt, re.I)
+    if not re.search(SIGN, asked.prompt) or "currency" in asked.prompt.lower():
+        return False
+    named = map(key_unit, set(_WORD.findall(asked.prompt)))
+    return not any(unit and conversions(key_unit(sign), unit) == SAME for unit in named)
 
 
 def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:

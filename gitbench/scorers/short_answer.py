@@ -22,7 +22,7 @@ from gitbench.scorers.scores import mark
 class ShortAnswer(TextScorer):
     """The reply gives the answer to a factual question, in any usual wording."""
 
-    version = 3
+    version = 4
 
     type: Literal["short_answer"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")

@@ -130,7 +130,8 @@ def test_code_and_formulas_are_matched_whole(scorer, answer, right, wrong):
 def test_the_language_data_has_only_known_keys_and_whole_years():
     path = Path(languages.__file__).with_suffix(".toml")
     text = path.read_text(encoding="utf-8")
-    scales = {"ten_thousand", "ten_million", "hundred_million", "billion", "trillion"}
+    scales = {"ten_thousand", "hundred_thousand", "ten_million", "hundred_million"}
+    scales |= {"billion", "trillion"}
     for language in tomllib.loads(text).values():
         assert all(key in scales or key in text.partition("[")[0] for key in language)
         assert "months" not in language or len(language["months"].split()) == 12

@@ -12,6 +12,7 @@ from gitbench.importers.questions.cells import as_text, split
 from gitbench.importers.questions.columns import Profile
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import YEAR, Asked
+from gitbench.scorers.reading.numbers.money import SIGNS
 
 _POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 _SCALE = re.compile(rf"(?i)\b(?:in )?({'|'.join(_POWERS)})s?\b(?: of\b)?")
@@ -21,7 +22,7 @@ _NUMBERED = re.compile(r"(?:^|\s)\d")
 _NO_UNIT = ("", "-", "none", "n/a")
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})")
 _THOUSANDS = re.compile(r"(?<![\d,])['’]?000['’]?s?\b")
-_REMARK = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]|(?:\bin|,) (.{1,40})|([%$€£].{0,12})")
+_REMARK = re.compile(rf"[(\[]([^()\[\]]{{1,40}})[)\]]|(?:\bin|,) (.{{1,40}})|([%{SIGNS}].{{0,12}})")
 _ONE_UNIT = re.compile(r"°?[^\W\d]+(?:[/^·][\w^-]+)*")
 _ONLY_LOOKS_SO = re.compile(r"(?i)(?<=\w)\(s\)|\((?:a|t/f|n/a)\)")
 """`Answer(s)` is not in seconds."""

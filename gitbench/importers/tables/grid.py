@@ -10,18 +10,19 @@ from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import HEADING, bare, meaning, option_label, role_of
 from gitbench.importers.tables.table import Row, Source, Table, is_blank, too_large
+from gitbench.scorers.reading.numbers.money import SIGNS
 
 HEADER_WITHIN = 20
 
 _ASKING = {"prompt", "instruction", "passage", "messages"}
 _ANSWERING = {"answer", "checks", "options", "rubric", "pattern"}
-_NUMBER = re.compile(r"[-+$€£]?\d[\d.,]*%?")
+_NUMBER = re.compile(rf"[-+{SIGNS}]?\d[\d.,]*%?")
 _TOTAL = re.compile(
     r"(?i)(?:(?:grand |sub-? ?)?totals?|sum|average|overall|summe|gesamt|合计|总计|合計)"
     r"(?: (?:number |count )?(?:of )?(?:questions|rows|items|score|points|marks|correct|passed))?"
     r"(?: ?:(?: ?\d+(?: \w+)?)?)?"
 )
-_FIGURE = re.compile(r"[-+$€£]?\d[\d.,/ ]*(?:[%€]|questions|rows|items)?|=.+|-")
+_FIGURE = re.compile(rf"[-+{SIGNS}]?\d[\d.,/ ]*(?:[%{SIGNS}]|questions|rows|items)?|=.+|-")
 
 
 class Line(NamedTuple):

@@ -21,6 +21,7 @@ from gitbench.scorers.reading.closing_line import COURTESY
 from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
 from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
 
@@ -58,9 +59,9 @@ _EARLIER = pattern(r"\b(?:most recent|latest|last|previous|current|reigning)\b")
 _DESCRIBES_THE_SOURCE = pattern(rf"(?:\w+ly, )?(?:the|this|these) (?:\w+ )?{SOURCES}\b")
 _NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|\d++")
 _RESULT = pattern(
-    r"[=≈] ?-?\$?\d[\d,.]*+(?![ a-z]{0,9}[-+*/×] )"
-    r"|\b(?:therefore|thus|so|estimate)\b[^\n]{0,150}? (?:is|was|be):? (?:[a-z]+ )?-?\$?\d"
-    r"| (?:is|was) (?:approximately|about) -?\$?\d| (?:is|was) -?\$?\d++[.,]\d"
+    rf"[=≈] ?-?{SIGN}?\d[\d,.]*+(?![ a-z]{{0,9}}[-+*/×] )"
+    rf"|\b(?:therefore|thus|so|estimate)\b[^\n]{{0,150}}? (?:is|was|be):? (?:[a-z]+ )?-?{SIGN}?\d"
+    rf"| (?:is|was) (?:approximately|about) -?{SIGN}?\d| (?:is|was) -?{SIGN}?\d++[.,]\d"
 )
 _SUPPOSES = pattern(r"for example|for instance|for reference|hypothetical|\bif\b[^\n]* were\b")
 _PREAMBLE = pattern(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")

@@ -6,6 +6,7 @@ from functools import cached_property
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.conversion import unit_of
+from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import numbers_in, value_of
 from gitbench.scorers.reading.numbers.topic import (
     asks_change,
@@ -112,7 +113,7 @@ class Asked:
             return not self._in_another_unit(number)
         if self._wants is _ASKS_AMOUNT:
             return not (number["hundredths"] or number[0].isalpha())
-        return not (number["scale"] or "$" in text[max(start - 2, 0) : start])
+        return not (number["scale"] or re.search(SIGN, text[max(start - 2, 0) : start]))
 
     def _in_another_unit(self, number: re.Match[str]) -> bool:
         """As 2 eV is where joules are asked for, and 8 days where pages are counted."""
@@ -129,7 +130,7 @@ class Asked:
         text, (start, end) = number.string, number.span()
         if number["hundredths"] and re.search("%|percent", self.question):
             return True
-        money = text.endswith(("$", "€", "£"), 0, start) or text.startswith(_MONEY_WORDS, end)
+        money = text.endswith(tuple(SIGNS), 0, start) or text.startswith(_MONEY_WORDS, end)
         if money and _ASKS_MONEY.search(self.question):
             return True
         figure_ends = end - len(number["hundredths"] or "")

@@ -11,6 +11,7 @@ from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.conversion import Lowered
 from gitbench.scorers.reading.numbers.foreign_numerals import with_digits
+from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.numbers.numerals import numbers_in
 from gitbench.scorers.reading.numbers.roles import Role, role_of
 from gitbench.scorers.reading.patterns import pattern
@@ -20,7 +21,7 @@ _CLAUSE_STARTS = pattern(
     rf"(?:[,;](?!\d)|(?<=\D),| — ) ?| (?=(?:{any_of(words('and') + words('because'))}) "
     rf"|{any_of(words('concludes'))}{WORD_END})"
 )
-_CALCULATES = pattern(r"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) \$?\d")
+_CALCULATES = pattern(rf"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) {SIGN}?\d")
 _MOST_CANDIDATES = 12
 
 

@@ -8,15 +8,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scorers.reading.markup import lowered, plain
-from gitbench.scorers.reading.numbers.numerals import scale_of
+from gitbench.scorers.reading.numbers.money import CODE, SIGN
+from gitbench.scorers.reading.numbers.numerals import scale_suffix
 from gitbench.scorers.reading.numbers.unit_table import Unit, product, table
 from gitbench.scorers.reading.numbers.units import Terms, terms_of
 from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
 _DAY = 86400
-_CURRENCY = pattern(r"([$€£¥₹]|\b(?:USD|EUR|GBP|CHF)) ?\Z")
-_SCALE_SUFFIX = pattern(r"(?i)[ )]?(?:mm|[kmbt])")
+_CURRENCY = pattern(rf"({SIGN}|\b{CODE}) ?\Z")
 _HOURLY = pattern(r"(?:[时時]速|每小时|毎時)\D{0,3}\Z")
 _SECOND_PART = pattern(r" ?[A-Za-z]++,? (?:and )?(\d{1,3})(?= ?[A-Za-z])")
 
@@ -45,8 +45,8 @@ def unit_of(number: re.Match[str], span: tuple[int, int] | None = None) -> Terms
     """The unit around a number, or around the `span` of an exact form that holds it."""
     text = _original(number)
     start, end = span or (number.start(), number.end() - len(number["hundredths"] or ""))
-    if not span and not number["scale"] and scale_of(number) > 1:
-        end += len(_SCALE_SUFFIX.findall(text, end, end + 3)[0])
+    if not span and (suffix := scale_suffix(number)):
+        end = suffix.end(1)
     terms = terms_of(text[end : end + _REACH])
     before = text[max(start - 8, 0) : start] + (number["sign"] or "")[-1:].strip("- ")
     if currency := _CURRENCY.search(before):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gitbench.scorers.reading.closing_line import ASIDE
 from gitbench.scorers.reading.languages import CONCLUDES, LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.numbers.candidates import Candidate, Numbers
+from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.roles import Role, is_asserted, is_bracketed_amount
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, restated_share
@@ -25,7 +26,7 @@ _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |
 _COMPARES = pattern(
     r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
     r"|\A(?:while|although|whereas|below|above) "
-    r"|\b(?:the|per|each|every|after|given|all|out of|for up to|above|below|remaining) [$€£]?\Z"
+    rf"|\b(?:the|per|each|every|after|given|all|out of|for up to|above|below|remaining) {SIGN}?\Z"
 )
 _MARGIN = pattern(r"(?: [a-z]+)? (?:more|less|[a-z]{2,9}er) than\b")
 _ASKS_MARGIN = pattern(
@@ -39,7 +40,7 @@ def _stands_alone(reply: Numbers, each: Candidate) -> bool:
     start, end = each.sentence_span
     if start and reply.text[end:].strip():
         return False
-    bare = not reply.text[start : each.number.start()].rpartition(":")[2].strip("$€£~ ")
+    bare = not reply.text[start : each.number.start()].rpartition(":")[2].strip(f"{SIGNS}~ ")
     return bare and bool(_UNIT_ONLY.fullmatch(reply.text, each.number.end(), end))
 
 
@@ -128,7 +129,7 @@ def _is_a_reason(reply: Numbers, each: Candidate) -> bool:
 
 
 def _is_inside_an_equation(reply: Numbers, each: Candidate) -> bool:
-    return each.lead_in.rstrip(" $€£").endswith(("=", "≈"))
+    return each.lead_in.rstrip(f" {SIGNS}").endswith(("=", "≈"))
 
 
 def _is_worked_on(reply: Numbers, each: Candidate) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from gitbench.scorers.reading.languages import LETTER, any_of, words
+from gitbench.scorers.reading.numbers.money import CODE, SCALE_SUFFIX, SCALE_SUFFIXES, SIGN, SIGNS
 from gitbench.scorers.reading.patterns import pattern
 
 _ONES = (
@@ -21,6 +22,7 @@ SMALL = {word: n for n, word in enumerate(_ONES.split())} | {
 _POWERS = {
     "thousand": 3,
     "ten_thousand": 4,
+    "hundred_thousand": 5,
     "million": 6,
     "ten_million": 7,
     "hundred_million": 8,
@@ -30,9 +32,9 @@ _POWERS = {
 SCALES: dict[str, int] = {"dozen": 12, "hundred": 100} | {
     word: 10**power for name, power in _POWERS.items() for word in words(name)
 }
-_SUFFIXES = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
-"""These scale only money: $5m is five million, and 5m is five metres."""
-_SUFFIX = pattern(r"(?:\)| (?=.[$€£]))?(mm|[kmbt])(?:([$€£]| (?:usd|eur|gbp)\b)|\b)")
+_SUFFIX = pattern(rf"(?:\)| (?!t\b|.[-)]))?({SCALE_SUFFIX})(?:({SIGN}| {CODE.lower()}\b)|\b)")
+"""A $5 T-shirt does not cost five trillion."""
+_CURRENCY_BEFORE = pattern(rf"(?:{SIGN}|\b{CODE.lower()}|\brs\.?) ?[(-]?\Z")
 _DIVISORS = {word: n for n, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
 
 _MOST_DIGITS = 1000
@@ -52,7 +54,7 @@ _DECIMAL_COMMA = (
 NUMBER = pattern(
     rf"""
     (?:(?<![a-z\d_]) | (?<=\ (?:is|of|in))(?=\d))  # Not inside B12, but "is42" only lost a space.
-    (?P<sign>(?<![)%\]-])-[$€£]?|(?:minus|negative)\ [$€£]?)?
+    (?P<sign>(?<![)%\]-])-{SIGN}?|(?:minus|negative)\ {SIGN}?)?
     (?:
         (?:(?P<units>\d{{1,9}})\ (?=\d\d?/\d))?(?P<top>\d++)/(?P<bottom>\d++)(?![./]\d)
       | 10\^\(?(?P<power>[-+]?\d++)\)?
@@ -74,8 +76,8 @@ NUMBER = pattern(
 """Matches one number in lower-case text."""
 
 _FIRST_WORDS = frozenset((*SMALL, "minus", "negative", "a", "half", "once", "twice"))
-_COULD_START = pattern(r"-[$€£]?\.?\d|\.?\d++|[a-z]++")
-_FIGURE_STARTS = pattern(r"[-.\d](?:(?<=-)[$€£]?\.?\d|(?<=\.)\d++|(?<=\d)\d*+)")
+_COULD_START = pattern(rf"-{SIGN}?\.?\d|\.?\d++|[a-z]++")
+_FIGURE_STARTS = pattern(rf"[-.\d](?:(?<=-){SIGN}?\.?\d|(?<=\.)\d++|(?<=\d)\d*+)")
 _WORDS = pattern("[a-z]+")
 _SPELLED = _FIRST_WORDS.union(_LARGE.split()) - {"a"}
 
@@ -92,7 +94,7 @@ def numbers_in(text: str, start: int = 0, end: int | None = None) -> Iterator[re
         if (word in _FIRST_WORDS or not word.isalpha()) and token.start() >= done:
             number = NUMBER.match(text, token.start())
             if not number and word[0] in "-.":
-                number = NUMBER.match(text, token.end() - len(word.lstrip("-$€£.")))
+                number = NUMBER.match(text, token.end() - len(word.lstrip(f"-{SIGNS}.")))
             if number:
                 done = number.end()
                 yield number
@@ -102,11 +104,18 @@ def scale_of(number: re.Match[str]) -> int:
     """What a word or suffix after the digits multiplies them by."""
     if number["scale"]:
         return SCALES[number["scale"]]
+    suffix = scale_suffix(number)
+    return SCALE_SUFFIXES[suffix[1]] if suffix else 1
+
+
+def scale_suffix(number: re.Match[str]) -> re.Match[str] | None:
+    """The m of $5m, USD 5 m or 5 m€."""
     text, (start, end) = number.string, number.span()
-    if not (suffix := _SUFFIX.match(text, end)):
-        return 1
-    money = suffix[2] or re.search("[$€£]", text[max(start - 2, 0) : start + 2])
-    return _SUFFIXES[suffix[1]] if money else 1
+    if number["scale"] or not (suffix := _SUFFIX.match(text, end)):
+        return None
+    start += len(number["sign"] or "")
+    is_money = suffix[2] or _CURRENCY_BEFORE.search(text, max(start - 6, 0), start)
+    return suffix if is_money else None
 
 
 def value_of(number: re.Match[str]) -> Value | None:

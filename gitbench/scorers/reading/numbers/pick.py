@@ -8,6 +8,7 @@ from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.candidates import Numbers
 from gitbench.scorers.reading.numbers.cues import likeliest
+from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.roles import Role
 from gitbench.scorers.reading.numbers.topic import with_none_as_zero
 from gitbench.scorers.reading.patterns import pattern
@@ -76,7 +77,7 @@ def _leads(stated: Numbers) -> bool:
     one_of_several = _ONE_OF_SEVERAL.match(stated.text, number.end()) or stated.asked.gives(number)
     if one_of_several and not stated.asked.counts(number):
         return False
-    opens = not stated.text[: number.start()].strip("$€£~≈( ")
+    opens = not stated.text[: number.start()].strip(f"{SIGNS}~≈( ")
     return opens and stated.roles[number] is Role.CLAIM
 
 

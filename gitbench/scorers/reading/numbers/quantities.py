@@ -5,14 +5,15 @@ from fractions import Fraction
 
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
 from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import NUMBER, SCALES, scale_of, value_of
 from gitbench.scorers.reading.numbers.pick import Picked
 from gitbench.scorers.reading.numbers.roles import is_bracketed_amount
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED
 
-_OR = pattern(r"(?: or | to | and |-)\$?(?=\d)")
-_AND_MORE = pattern(r",? (?:or|and) (?:[a-z] ?= ?)?\$?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
+_OR = pattern(rf"(?: or | to | and |-){SIGN}?(?=\d)")
+_AND_MORE = pattern(rf",? (?:or|and) (?:[a-z] ?= ?)?{SIGN}?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
 _OPERATOR_BEFORE = pattern(
     r"(?:[√^<>≤≥≠±]|(?:\b|(?<=\d))(?:log|ln|sin|cos|tan|sqrt)[_\d]*"
     r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)(?<![-=]>)[ (]{0,2}-?\Z"
@@ -33,9 +34,9 @@ _FALL = (
 )
 _FELL = pattern(
     rf"(?:{_FALL} (?:of|by)|\b(?:loss|negative) [a-z ]{{0,40}}?(?:was|is|of)"
-    r"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted)) (?:[a-z]+ )?\$?\Z"
+    rf"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted)) (?:[a-z]+ )?{SIGN}?\Z"
 )
-_ROSE = pattern(r"\b(?:rose|grew|increased?) (?:of |by )?[$€£]?\Z")
+_ROSE = pattern(rf"\b(?:rose|grew|increased?) (?:of |by )?{SIGN}?\Z")
 _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
 _ASKS_SIGNED = pattern(
@@ -67,7 +68,7 @@ def several(picked: Picked) -> str | None:
         other[p] and not number[p] for p in ("hundredths", "scale")
     ):
         return None
-    before = text[max(number.start() - 9, 0) : number.start()].rstrip("$ ")
+    before = text[max(number.start() - 9, 0) : number.start()].rstrip(f"{SIGNS} ")
     if before.endswith("from") or (" and " in join[0] and not (bare or before.endswith("between"))):
         return None
     return text[number.start() : other.end()]

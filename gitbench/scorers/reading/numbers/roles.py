@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.numbers.asked import YEAR, Asked
+from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
 
@@ -14,7 +15,7 @@ _REACH = 24
 _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy", "over"))
 _NUMBERED = frozenset((*words("step"), "no.", "part", "option", "page", "note", "item", "table"))
 _PERIODS = frozenset(("day", "week", "month", "quarter", "year"))
-_HEADS_A_ROW = pattern(r"(?::| \|) [$€£]?\d")
+_HEADS_A_ROW = pattern(rf"(?::| \|) {SIGN}?\d")
 _LIST_MARK = pattern(r"[.)] \S")
 _GLUED_BEFORE = pattern(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
 _LABEL_AFTER = pattern(
@@ -23,10 +24,12 @@ _LABEL_AFTER = pattern(
 _OPERATOR_AFTER = pattern(
     r"[ )]{0,4}(?:[a-z]{1,12} )?"
     r"(?:(?:[+*×÷/^·]|[-x](?= )|(?<= ):(?= \d+ =)|plus|minus|times|divided by)"
-    r"[ (]{0,4}-?[$€£]?(?:[\d(]|\.\d)|[=≈×÷] ?[^\s.,])"
+    rf"[ (]{{0,4}}-?{SIGN}?(?:[\d(]|\.\d)|[=≈×÷] ?[^\s.,])"
 )
-_OPERATOR_BEFORE = pattern(r"(?:[\d)%] ?[-+*×÷/x±·]|\^|\b(?:plus|times|divided by))[ ($]{0,4}\Z")
-_OPENS_AN_AMOUNT = pattern(r"(?:[$€£]|\A|(?:[=≈:|]|\b(?:is|was|were|of)) )\([$€£]?\Z")
+_OPERATOR_BEFORE = pattern(
+    rf"(?:[\d)%] ?[-+*×÷/x±·]|\^|\b(?:plus|times|divided by))[ ({SIGNS}]{{0,4}}\Z"
+)
+_OPENS_AN_AMOUNT = pattern(rf"(?:{SIGN}|\A|(?:[=≈:|]|\b(?:is|was|were|of)) )\({SIGN}?\Z")
 _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
 _HEDGES = frozenset(("about", "approximately", "around", "roughly", "therefore", "thus"))
 
@@ -59,7 +62,7 @@ def role_of(number: re.Match[str], asked: Asked) -> Role:
     text, (start, end) = number.string, number.span()
     reach = max(start - _REACH, 0)
     before, (*_, earlier, word) = text[reach:start], _words_before(number)
-    money = before.endswith(("$", "€", "£"))
+    money = before.endswith(tuple(SIGNS))
     year = not money and bool(YEAR.fullmatch(number[0]))
     if not (year or money) and (
         (before[-1:] in ("", "\n") and _LIST_MARK.match(text, end))
@@ -87,4 +90,4 @@ def role_of(number: re.Match[str], asked: Asked) -> Role:
 def _words_before(number: re.Match[str]) -> list[str]:
     """At least two, which are empty at the start of the text."""
     before = number.string[max(number.start() - _REACH, 0) : number.start()]
-    return ["", "", *before.rstrip(" $€£~(*").split()]
+    return ["", "", *before.rstrip(f" {SIGNS}~(*").split()]

@@ -4,6 +4,7 @@ import re
 
 from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.markup import DIGIT
+from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
 
@@ -14,14 +15,14 @@ _IN_PERIOD = rf"(?:fy ?|fiscal |the year )?((?:{_PERIOD} ?){{1,2}})"
 _PERIOD_AFTER = pattern(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
 _PERIOD_BEFORE = pattern(
     rf"(?:\A|[.,;|\n-] ?|\b(?:and|but|while) )(?:in |for |the )?{_IN_PERIOD}"
-    r"[,:]?[a-z' |]{0,30}[$€£]?\Z"
+    rf"[,:]?[a-z' |]{{0,30}}{SIGN}?\Z"
 )
 _CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|declined?|drop(?:ped)?)"
 _ASKS_CHANGE = pattern(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
-_CHANGED_BY = pattern(rf"{_CHANGE} (?:by )?[$€£]?\Z")
-_TO_A_FIGURE = pattern(r",? to [$€£]?\d")
-_FROM_A_LEVEL = pattern(r"\bfrom (?:[$€£]?\d.* to )?(?<!comes to )[$€£]?\Z")
-_WAS = pattern(r"\b(?:was|were|and) [$€£]?\Z")
+_CHANGED_BY = pattern(rf"{_CHANGE} (?:by )?{SIGN}?\Z")
+_TO_A_FIGURE = pattern(rf",? to {SIGN}?\d")
+_FROM_A_LEVEL = pattern(rf"\bfrom (?:{SIGN}?\d.* to )?(?<!comes to ){SIGN}?\Z")
+_WAS = pattern(rf"\b(?:was|were|and) {SIGN}?\Z")
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
 _ENDS = r"\b(?:end(?:ed)?|finish(?:ed)?|completed?|died?|closed?|concluded?)\b"
 _JUST_BEFORE = r"[a-z ]{0,16}(?:\d\d?,? (?:[a-z]+ )?)?\Z"

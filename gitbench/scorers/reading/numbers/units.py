@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scorers.reading.languages import LETTER
+from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.unit_table import Unit, by_name, by_symbol, meanings, table
 from gitbench.scorers.reading.patterns import pattern
 
@@ -22,7 +23,8 @@ _SQUARE = r"square[ -]|sq\.? ?|[Qq]uadrat|平方"
 _CUBIC = r"cubic[ -]|cu\.? |[Kk]ubik|立方"
 _WORD = pattern(
     rf"(?:(?P<square>{_SQUARE})|(?P<cubic>{_CUBIC}))?"
-    rf"(?:(?P<word>(?:°|μ ?)?[{LETTER}]++(?!'\w)|[°%‰$€£¥₹¢])|(?P<unspaced>[\u3040-\ud7af]{{1,7}}))"
+    rf"(?:(?P<word>(?:°|μ ?)?[{LETTER}]++(?!'\w)|[°%‰{SIGNS}¢])"
+    r"|(?P<unspaced>[\u3040-\ud7af]{1,7}))"
 )
 _SECOND_WORD = pattern(rf"\.?[ -]([{LETTER}]++)")
 _POWER = pattern(
@@ -30,7 +32,7 @@ _POWER = pattern(
     r"| (?:(?P<square>squared|c?[qu]+adrad[oa]s?|carrés?|quadrat[io])|cubed|c[uú]bicos?|cubes)\b"
 )
 _SHOUTED = pattern(r"\b[A-Z]{1,3}/[HS]\b")
-_GOES_ON = pattern(r"(?! (?:per|of|long|wide|tall|high|deep|thick)\b)[ .-]?[\w$€£]")
+_GOES_ON = pattern(rf"(?! (?:per|of|long|wide|tall|high|deep|thick)\b)[ .-]?[\w{SIGNS}]")
 
 
 class Term(NamedTuple):
