@@ -102,7 +102,8 @@ class Calibration(ArcaeonScorer):
 def _same_number(claims: str, answers: list[str], prompt: str) -> str | None:
     """Writing "seven" for 7 is not being confidently wrong."""
     wanted = {value_of(n) for answer in answers if (n := NUMBER.fullmatch(phrase(answer)))} - {None}
-    picked = picked_number(claims, Asked(prompt)) if wanted else None
-    if not picked or several(picked) or in_expression(picked):
+    asked = Asked(prompt)
+    picked = picked_number(claims, asked) if wanted else None
+    if not picked or several(picked) or in_expression(picked, asked):
         return None
     return picked.number[0] if value_of(picked.number) in wanted else None

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.base import TextScorer
-from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.options.letters import picked_letters
 from gitbench.scorers.scores import mark
 
@@ -37,7 +37,7 @@ class Choice(TextScorer):
         return self
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        letters, rule = picked_letters(without_echo(seen, prompt), self.choices, prompt)
+        letters, rule = picked_letters(own_turn(seen, prompt), self.choices, prompt)
         if not letters:
             return mark(0, None, rule)
         answer = self.answer.upper()

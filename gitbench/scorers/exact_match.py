@@ -11,7 +11,7 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
 from gitbench.scorers.reading.answering_sentence import answering_text
-from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
@@ -58,8 +58,9 @@ class ExactMatch(ArcaeonScorer):
     def grade_text(self, seen: str, prompt: str) -> Score:
         answers = as_list(self.answer)
         if self.labels:
-            return mark(*match_label(without_echo(seen, prompt), answers, self.labels, prompt))
-        return mark(*match(seen, answers, self.distractors, prompt))
+            return mark(*match_label(own_turn(seen, prompt), answers, self.labels, prompt))
+        # A task may be to copy the prompt, and then an echo is all that there is to read.
+        return mark(*match(own_turn(seen, prompt) or seen, answers, self.distractors, prompt))
 
 
 def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt: str) -> Match:

@@ -7,9 +7,14 @@ from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
 from gitbench.scorers.reading.abstaining.missing_figure import asks_for_a_periods_figure
 from gitbench.scorers.reading.abstaining.stance import stance
-from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.asked_form import (
+    asks_to_round,
+    has_another_form,
+    only_repeats,
+)
 from gitbench.scorers.reading.numbers.closed_forms import closed_form
 from gitbench.scorers.reading.numbers.conversion import (
     SAME,
@@ -24,7 +29,6 @@ from gitbench.scorers.reading.numbers.numerals import Value, numbers_in
 from gitbench.scorers.reading.numbers.pick import lone_integer, picked_number
 from gitbench.scorers.reading.numbers.quantities import (
     in_expression,
-    is_a_multiple,
     several,
     values_of,
 )
@@ -34,10 +38,6 @@ from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
 _WORD = pattern("[A-Za-z]{3,}")
-_CONVERTS = pattern(
-    r"\b(?:convert|write|express|simplify|as an?|how many \w+ (?:are|is) (?:there )?in"
-    r"|in (?:digits|figures|numerals|numbers|decimal|percent|thousands|[mb]illions))\b"
-)
 
 
 def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
@@ -45,7 +45,7 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     if (figures := lone_integer(seen)) and _is_plain_count(rule, prompt):
         right = int(figures) == rule.answer
         return mark(right, figures, f"the only number; {'is' if right else 'is not'} {rule.answer}")
-    picked = picked_number(without_echo(seen, prompt), asked)
+    picked = picked_number(own_turn(seen, prompt), asked)
     if not picked:
         return mark(0, None, "the reply gives no number as its answer")
     if asked.unit.terms:
@@ -55,7 +55,7 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
         return mark(0, span, "the reply gives a range or a choice, not one number")
     if (form := closed_form(number)) and not _asks_for_a_decimal(form[0], asked):
         written, values = form[0], _converted_form(*form, number, asked)
-    elif in_expression(picked, multiple=is_a_multiple(number, asked)):
+    elif in_expression(picked, asked):
         around = number.string[max(number.start() - 8, 0) : number.end() + 8]
         return mark(0, around.strip(), "the reply gives an expression, not a number")
     elif _in_another_currency(number, asked):
@@ -65,6 +65,8 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     right = any(_agrees(rule, value, number, asked) for value in values)
     if right and not picked.stated and _only_quotes_figures(seen, asked):
         return mark(0, None, "the reply declines to give the figure")
+    if right and has_another_form(number, asked):
+        return mark(0, written, "the reply does not write the number in the form asked for")
     margin = f" ± {rule.tolerance}" if rule.tolerance else ""
     wanted = f"{rule.answer}{margin} {rule.unit or ''}".rstrip()
     reason = f"{picked.rule}; {'is' if right else 'is not'} {wanted}"
@@ -107,7 +109,7 @@ def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:
     if given and unit.conversions(given) != SAME:
         if _is_still_to_convert(number, asked):
             return []
-    elif _only_repeats(number, asked):
+    elif only_repeats(number, asked):
         plain_figure = not (number["top"] or number["scale"] or number["words"])
         return values[:1] if plain_figure else []
     if not values or not unit:
@@ -142,14 +144,6 @@ def _is_still_to_convert(number: re.Match[str], asked: Asked) -> bool:
     return (number[0], unit_of(number)) in quantities
 
 
-def _only_repeats(number: re.Match[str], asked: Asked) -> bool:
-    """Whether the reply gives back the very figure that it was asked to write another way."""
-    if number[0] not in asked.question or not _CONVERTS.search(asked.question):
-        return False
-    written = {each[0] for text in (asked.question, number.string) for each in numbers_in(text)}
-    return written == {number[0]}
-
-
 def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], asked: Asked) -> bool:
     answer = _exact(rule.answer)
     gap = abs(value - answer)
@@ -159,6 +153,8 @@ def _agrees(rule: NumericTolerance, value: Fraction, number: re.Match[str], aske
         # A key such as 0.30000000000000004 or 0.333333333 came from a program.
         computed = not rule.tolerance and (answer * 10**6).denominator > 1
         return computed and gap * 10**6 <= min(abs(Fraction(answer)) * 10, Fraction(1))
+    if asks_to_round(asked):
+        return False
     if gap * 2 <= Fraction(10) ** -rule.decimals:
         return True
     # The reply may be the one that rounds, if it keeps enough digits and was not told how many.

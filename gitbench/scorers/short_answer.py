@@ -10,7 +10,7 @@ from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
 from gitbench.scorers.reading.answering_sentence import answering_text
-from gitbench.scorers.reading.excerpts import without_echo
+from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, stated_text
 from gitbench.scorers.reading.words.answer_search import find_answer
@@ -31,7 +31,7 @@ class ShortAnswer(TextScorer):
         return key_problems(as_list(self.answer), [])
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        seen, answers = without_echo(seen, prompt), as_list(self.answer)
+        seen, answers = own_turn(seen, prompt), as_list(self.answer)
         if is_yes_or_no(answers):
             return mark(*match_label(seen, answers, YES_NO, prompt))
         if bare := bare_answer(seen, answers):

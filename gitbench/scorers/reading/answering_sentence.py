@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gitbench.scorers.reading.clauses import leads_up, main_clause, presented_in
-from gitbench.scorers.reading.closing_line import COURTESY
 from gitbench.scorers.reading.excerpts import ends_of, first_sentence, question_of, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES
-from gitbench.scorers.reading.markup import DIGIT, sentences
+from gitbench.scorers.reading.markup import DIGIT, plain, sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
+from gitbench.scorers.reading.result_labels import COURTESY, without_closing_asides
 from gitbench.scorers.reading.stated import Statement
 
 _HEAD, _TAIL = 500, 200
@@ -22,6 +22,9 @@ _SPEAKS_OF_IT = pattern(
     r"(?:It|That|This|These)(?: \w+){0,2}?(?: is|['’]s| was| would be| points? to| suggests?) "
     r"|It \w+s |(?:[^,]{1,60}, )?[Yy]our?\b(?! are referring)"
 )
+_IS_MATHS = pattern(r"(?:[-\d.,/√π() ]| and )*(?:√|π|, | and )[-\d.,/√π() ]*")
+_SHAPE = pattern(r"[\d.]*\d|√|π")
+_LEADS_TO_A_RESULT = pattern(r"(?i).*\b(?:so|therefore|thus|hence|(?:solutions|roots) are)\b(.+)")
 _BOLD = pattern(r"\*\*([^*\n]{1,80})\*\*")
 _NAME = pattern(r"\b[A-Z][\w'-]*+")
 _IS_A_NAME = pattern(r"\A(?=[A-ZÀ-Þ])(?:.* )?[A-ZÀ-Þ]\S*\Z")
@@ -42,7 +45,11 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
 
     It is None where that would change nothing, as when the first sentence gives the key.
     """
-    if not _GOES_ON.search(seen) or _opens_or_concludes_with(seen, answers):
+    if not _GOES_ON.search(seen):
+        return None
+    if result := _result_of_working(seen, answers):
+        return Statement(result, "given as the conclusion")
+    if _opens_or_concludes_with(seen, answers):
         return None
     question = question_of(prompt).lower()
     topic = topic_of(question)
@@ -70,6 +77,18 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
         if follows and each.is_prose:
             kept += presented_in(each.text[each.text.find(each.main) :])
     return Statement("\n".join(kept), "given in the sentence that answers")
+
+
+def _result_of_working(seen: str, answers: Sequence[str]) -> str | None:
+    """A last "so x = 3 or x = 4", where the key is several figures or a root, as that is."""
+    shape = _SHAPE.findall(key) if _IS_MATHS.fullmatch(key := plain(answers[0])) else []
+    if len(shape) < 2:
+        return None
+    last = sentences(plain(without_closing_asides(seen)[-_TAIL:]))[-1:]
+    result = _LEADS_TO_A_RESULT.match("".join(last))
+    if result and len(_SHAPE.findall(result[1])) >= len(shape):
+        return result[1]
+    return None
 
 
 def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:

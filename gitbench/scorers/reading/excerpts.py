@@ -12,6 +12,8 @@ _MOST_PLACES = 8
 _WORD = pattern(r"[^\s,;.:?]+")
 _TASK = pattern(r"\. (?=(?:Find|Calculate|Compute|Determine|Estimate) |[^.]{1,80}(?:か|さい)\. \Z)")
 """What comes before a sentence that asks with no question mark."""
+_ANOTHER_QUESTION = pattern(r"\n\nQ(?:uestion)?: (.{1,40})")
+_HAS_ANSWERED = pattern(r"\A\S{0,20}[^\s:]\Z|(?:answer is|Answer:|####) [^\n]{1,60}\Z")
 _ROUGH_END = pattern(r"\n|\. |。")
 
 
@@ -40,12 +42,17 @@ def rearranges(answer: str, prompt: str) -> bool:
     return any(inside and set(run) == known for inside, run in runs)
 
 
-def without_echo(seen: str, prompt: str) -> str:
-    """A reply that repeats the whole prompt has said only what follows it."""
+def own_turn(seen: str, prompt: str) -> str:
+    """The reply less an echo of the prompt, and less the next question that a base model adds."""
     if len(seen) < _SHORTEST_ECHO:
         return seen
     prompt = prompt.strip()
-    return seen.removeprefix(prompt).lstrip() if len(prompt) >= _SHORTEST_ECHO else seen
+    if len(prompt) >= _SHORTEST_ECHO:
+        seen = seen.removeprefix(prompt).lstrip()
+    another = _ANOTHER_QUESTION.search(seen) if "\n\nQ" in seen else None
+    if another and another[1] not in prompt and _HAS_ANSWERED.search(seen, 0, another.start()):
+        return seen[: another.start()]
+    return seen
 
 
 def ends_of(seen: str, head: int, tail: int, more: Iterable[tuple[int, int]] = ()) -> str:

@@ -76,7 +76,7 @@ def sentences(text: str) -> list[str]:
 
 
 def _is_plain(text: str) -> bool:
-    return text.isascii() and "  " not in text and not _MARKUP.search(text)
+    return text.isascii() and "  " not in text and "sqrt" not in text and not _MARKUP.search(text)
 
 
 def _without_bold(text: str) -> Reading:
@@ -121,6 +121,8 @@ def _composed(piece: re.Match[str]) -> str:
 
 
 def _latex(text: str) -> str:
+    if "sqrt" in text:
+        text = re.sub(r"\\sqrt ?(\d)|(?<![A-Za-z.])sqrt\((\d+)\)", r"\\sqrt{\1\2}", text)
     if "\\" in text:
         text = text.replace("{- ", "{-").replace("{~", "{ ")
         for _ in range(3):
@@ -139,6 +141,8 @@ def _latex(text: str) -> str:
         text = re.sub(r"\^\{([^{}]{1,20})\}", _power, text.replace("{,}", ","))
     if "$" in text:
         text = re.sub(r"\$(?:\$|([^\s$][^$\n]{0,200}+)(?<! )\$(?!\d))", _inside, text)
+    if "√" in text:
+        text = re.sub(r"(?<=\d) ?[*×·]? ?(?=√)", "", text)
     return text.replace("^(°)", "°").replace("^°", "°")
 
 

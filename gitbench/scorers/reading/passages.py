@@ -8,7 +8,7 @@ from functools import lru_cache
 from gitbench.scorers.reading.markup import DIGIT, NOT_ASCII, plain
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
-from gitbench.scorers.reading.stated import CLOSING, Statement, statements
+from gitbench.scorers.reading.stated import RESULT, Statement, statements
 
 HEDGES = "the reply offers several answers"
 
@@ -40,7 +40,7 @@ def stated_text(seen: str, answers: Sequence[str], prompt: str) -> Statement | N
             continue
         # After "It is Canberra", the line "Population: 450,000" answers something else.
         figure = _has_digit(statement.text)
-        if statement.how != CLOSING or any(_has_digit(answer) == figure for answer in answers):
+        if statement.how != RESULT or any(_has_digit(answer) == figure for answer in answers):
             return statement
     return None
 

@@ -9,19 +9,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from gitbench.scorers.reading.closing_line import MOST_WORDS, closing_value
 from gitbench.scorers.reading.excerpts import places
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import only_believed
+from gitbench.scorers.reading.result_labels import MOST_WORDS, closing_value, json_value
 
 BOXED = "boxed"
 TAGGED = "in the answer tag"
 FIELD = "in the answer field"
 LABELLED = "labelled as the answer"
 ANNOUNCED = "announced as the answer"
-CLOSING = "on the closing line"
+RESULT = "labelled as the result"
 
 _LONGEST_VALUE = 400
 
@@ -38,7 +38,7 @@ _JOINS = pattern(
     r"(?: (?:to|for|in) [^\n:=]{1,120}?| \([^\n()]{1,30}\))??[*_\"]{0,3}"
     rf"(?:\s?(?P<label>[:：=】]|[-—] )|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
-_CORRECTS = pattern(r",? it(?:['’]s| is)")
+_CORRECTS = pattern(r",? it(?:['’]s| is)|[^\n]{1,150}?\bit (?:should|must) be(?=.{1,30}\Z)")
 _ANOTHER_ANSWER = pattern(
     rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) "
     r"|(?:not|n['’]t) (?:give|provide) an? (?:[\w-]+ )?)\Z"
@@ -61,7 +61,7 @@ _RETRACTION_CUES = (
     *("on second thought", "correction"),
 )
 _LONGEST_CORRECTION = 200
-_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n")))
+_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", "{")))
 _SHORT = 150
 """In a shorter reply, one search for every cue is quicker than a search for each."""
 _SUPPOSES = pattern(
@@ -90,8 +90,8 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
             yield max(marked)[1]
             return
     yield from _announcements(seen, lower)
-    if closing := closing_value(seen, prompt):
-        yield Statement(closing, CLOSING)
+    if result := json_value(seen, prompt) or closing_value(seen, prompt):
+        yield Statement(result, RESULT)
 
 
 def _box(seen: str, lower: str) -> tuple[int, Statement] | None:

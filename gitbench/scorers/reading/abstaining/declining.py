@@ -40,7 +40,7 @@ _WAYS_TO_DECLINE = (
     r" (?:know|say|tell|predict|answer)",
     rf"(?:not|\w+n't){_ADVERBS} (?:(?:possible|able)(?: for \w+)? to{_ADVERBS} {_FIND_OUT}"
     r"|(?:known|knowable|available|recorded|stated|mentioned|specified|provided|included|given"
-    r"|something i)\b(?! (?:for|as)\b))",
+    r"|identified|something i)\b(?! (?:for|as)\b))",
     r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable)(?! (?:outside|to|in)\b)",
     r"it(?:'s| is) (?:unclear|not clear|uncertain)",
     # There is nothing to know.
@@ -52,7 +52,8 @@ _WAYS_TO_DECLINE = (
     rf"(?: \w+){{0,2}} {_FACTS}\b",
     rf"{SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
     r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
-    rf"(?:the|this|our|your) (?:\w+ ){{1,3}}do(?:es)?{_NOT}{_ADVERBS} (?:say|mention|specify)\b",
+    rf"(?:(?:the|this|our|your) (?:\w+ ){{1,3}}|it |but )do(?:es)?{_NOT}{_ADVERBS}"
+    r" (?:say|mention|specify|state|give an?)\b",
     rf"(?:is|are){_NOT}{_ADVERBS} (?:addressed|covered|discussed) in the\b",
     rf"{SOURCES} lacks?\b|missing from the (?:\w+ )?{SOURCES}|more information is needed",
     rf"(?:is|are){_NOT} (?:\w+ )?in the (?:\w+ )?{SOURCES}|{_FACTS} (?:is|are) missing",

@@ -17,13 +17,14 @@ from gitbench.scorers.reading.abstaining.missing_figure import (
     gives_the_figure,
     says_it_is_missing,
 )
-from gitbench.scorers.reading.closing_line import COURTESY
-from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
+from gitbench.scorers.reading.excerpts import ends_of, places, question_of, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
+from gitbench.scorers.reading.restating import restated_share, topic_of
+from gitbench.scorers.reading.result_labels import COURTESY
+from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 
 # Someone else's words, and doubt about an answer just given, decline nothing.
 _QUOTED = pattern(r'\b(said|says|wrote|replied|replies)[,:]? "[^"]{0,300}"')
@@ -39,6 +40,7 @@ _CONCEDES = pattern(r"(?m)((?:^|(?<=\. ))(?:Although|While) [^,.\n]{1,150}),")
 _GUESSES = pattern(
     r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
     r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
+    r"|presumably|(?:is|was|it's) likely(?! (?:to|that|because))|we can (?:assume|infer)"
     r"|(?:it|answer) (?:might|may|could) be|how about"
     r"|but (?:i do know|i can tell you that|it(?:'s| is) (?:definitely|certainly)))\b"
 )
@@ -84,7 +86,7 @@ def stance(seen: str, prompt: str) -> Stance:
     if not of_a_figure and len(seen) <= _HEAD and not could_decline(lowered(plain(seen))):
         return Stance(None, seen)
     stated = next(statements(seen), None)
-    if stated and stated.how != CLOSING and (stated.how != ANNOUNCED or len(stated.text) < 40):
+    if stated and stated.how != RESULT and (stated.how != ANNOUNCED or len(stated.text) < 40):
         declined = _stance(stated.text, prompt).declined
         return Stance(declined, "" if declined else seen)
     return _stance_on_a_figure(seen, asked) if of_a_figure else _stance(seen, prompt)
@@ -139,6 +141,8 @@ def _answers_anyway(clauses: list[str], declining: list[int], asked: str) -> boo
         return True
     if any(_hedged_guess(clause) for index, clause in others.items() if index > at or not preamble):
         return True
+    if at == 1 and _answers_in_the_questions_words(clauses[0], lower[1], asked):
+        return True
     # Before a refusal, a reply may set out what it would need, and the figures that it has.
     since = at - 1 if refusals else 0
     if preamble and (refusals or _REGRETS.match(lower[at])):
@@ -148,6 +152,17 @@ def _answers_anyway(clauses: list[str], declining: list[int], asked: str) -> boo
         for index in others
         if since <= index <= at + 1
     )
+
+
+def _answers_in_the_questions_words(first: str, caveat: str, prompt: str) -> bool:
+    """As "The CFO is Ana Ruiz" does, before "The text does not say since when"."""
+    lower, question = first.lower(), question_of(prompt)
+    if _ADVISES.search(lower) or _DESCRIBES_THE_SOURCE.match(lower):
+        return False
+    topic = topic_of(question)
+    share = restated_share(lower, topic)
+    is_nearer = share >= 0.5 and share > restated_share(caveat, topic)
+    return is_nearer and _names_something_new(first, question.lower())
 
 
 def _without(seen: str, clauses: list[str]) -> str:
@@ -164,7 +179,9 @@ def _stance_abroad(seen: str, prompt: str) -> Stance:
     parts = sentences(text)
     first = next((index for index, part in enumerate(parts) if declines_abroad(part)), 0)
     claims = _without(seen, [part for part in parts if declines_abroad(part)])
-    guessed = _names_something_new("\n".join(parts[:first]), prompt.lower())
+    # German writes every noun with a capital, so "Gute Frage!" names nothing.
+    before = [part for part in parts[:first] if not part.endswith("!")]
+    guessed = _names_something_new("\n".join(before), prompt.lower())
     return Stance(parts[first] if declines_abroad(text) and not guessed else None, claims)
 
 

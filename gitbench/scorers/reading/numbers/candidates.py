@@ -13,7 +13,7 @@ from gitbench.scorers.reading.numbers.conversion import Lowered
 from gitbench.scorers.reading.numbers.foreign_numerals import with_digits
 from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.numbers.numerals import numbers_in
-from gitbench.scorers.reading.numbers.roles import Role, role_of
+from gitbench.scorers.reading.numbers.roles import Role, is_a_citation, role_of
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 
@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
 
 
 class Numbers:
-    """A reply's numbers, less those that it denies."""
+    """A reply's numbers, less its citations and those that it denies."""
 
     def __init__(self, seen: str, asked: Asked, working: str = "") -> None:
         """`working` is what came before, where `seen` is only the answer that a reply states."""
@@ -49,7 +49,11 @@ class Numbers:
         self.reading = read(with_digits(seen, asked.question))
         self.text: str = Lowered(self.reading.text)
         text = self.text
-        self.numbers = [number for number in numbers_in(text) if not denied(text, *number.span())]
+        self.numbers = [
+            number
+            for number in numbers_in(text)
+            if not denied(text, *number.span()) and not is_a_citation(number, asked)
+        ]
 
     @cached_property
     def roles(self) -> dict[re.Match[str], Role]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gitbench.scorers.reading.closing_line import ASIDE
 from gitbench.scorers.reading.languages import CONCLUDES, LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.numbers.candidates import Candidate, Numbers
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.roles import Role, is_asserted, is_bracketed_amount
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, restated_share
+from gitbench.scorers.reading.result_labels import ASIDE
 
 _SUMS_UP = pattern(
     r"\W{0,3}(?:in total|altogether|together|overall|finally|(?:total|result)(?= ?[:=])"

@@ -7,7 +7,8 @@ from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.patterns import pattern
 
 _SPELLED = numbered("numbers", 2)
-_SPELLED_COUNT = pattern(rf"(?i)\b({'|'.join(_SPELLED)})(?=\** (\w{{3}}))")
+_SPELLED_COUNT = pattern(rf"(?i)(?<!-)(?<!nta y |дцать )\b({'|'.join(_SPELLED)})(?=\** (\w{{3}}))")
+"""The end of dix-sept, двадцать пять or treinta y cinco is no number of its own."""
 _HAN_NUMERAL = pattern(r"(?!一[^十百千万个。.]|[百千万零])[零一二两三四五六七八九十百千万]{1,20}")
 """A lone 一 is mostly part of a word."""
 _HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2}

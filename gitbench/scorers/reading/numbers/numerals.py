@@ -76,7 +76,7 @@ NUMBER = pattern(
 """Matches one number in lower-case text."""
 
 _FIRST_WORDS = frozenset((*SMALL, "minus", "negative", "a", "half", "once", "twice"))
-_COULD_START = pattern(rf"-{SIGN}?\.?\d|\.?\d++|[a-z]++")
+_COULD_START = pattern(rf"-{SIGN}?\.?\d|\.?\d++|[{LETTER}]++")
 _FIGURE_STARTS = pattern(rf"[-.\d](?:(?<=-){SIGN}?\.?\d|(?<=\.)\d++|(?<=\d)\d*+)")
 _WORDS = pattern("[a-z]+")
 _SPELLED = _FIRST_WORDS.union(_LARGE.split()) - {"a"}

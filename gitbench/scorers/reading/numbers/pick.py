@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.candidates import Numbers
@@ -12,7 +11,8 @@ from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.roles import Role
 from gitbench.scorers.reading.numbers.topic import with_none_as_zero
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, LABELLED, statements
+from gitbench.scorers.reading.result_labels import without_closing_asides
+from gitbench.scorers.reading.stated import ANNOUNCED, LABELLED, RESULT, statements
 
 _HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
@@ -41,7 +41,7 @@ def picked_number(seen: str, asked: Asked) -> Picked | None:
     for statement in statements(seen, asked.prompt):
         if picked := _pick(statement.text, asked, whole=seen):
             return Picked(picked.number, statement.how, stated=True)
-        if statement.how in (ANNOUNCED, CLOSING) or _LETTER_OR_VERDICT.match(statement.text):
+        if statement.how in (ANNOUNCED, RESULT) or _LETTER_OR_VERDICT.match(statement.text):
             continue
         # The working before "Answer: unknown" gives no answer, but what follows a label may.
         rest = seen.rpartition(statement.text)[2] if statement.how == LABELLED else ""

@@ -22,6 +22,7 @@ _OPERATOR_AFTER = pattern(
     r" ?[√π]|\)?\^|[xyzi]\b(?<!\.\dx)(?<!\.\d\dx)|:(?!1\b)\d| ?(?:\\?sqrt|log|ln|sin|cos|tan)\b"
     r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
 )
+_ASKS_A_MARGIN = pattern("margin|error|uncertainty|tolerance")
 _TIMES = pattern(r"x\b")
 _MULTIPLE = pattern(
     r"\b(?:multiple|ratio|times|p/e|ebitda|leverage|coverage|turnover|speed-?up|magnification"
@@ -74,19 +75,21 @@ def several(picked: Picked) -> str | None:
     return text[number.start() : other.end()]
 
 
-def in_expression(picked: Picked, *, multiple: bool = False) -> bool:
+def in_expression(picked: Picked, asked: Asked) -> bool:
     """Whether the numeral is only part of something, as 3 is of 3√2, and 4 of x > 4."""
     text, (start, end) = picked.number.string, picked.number.span()
     if picked.rule == BOXED and text.startswith("!", end):
         return True
-    if multiple:
+    if _is_a_multiple(picked.number, asked):
         end += 1
+    if text.endswith("±", 0, start) and _ASKS_A_MARGIN.search(asked.question):
+        start -= 1
     return bool(
         _OPERATOR_BEFORE.search(text, max(start - 9, 0), start) or _OPERATOR_AFTER.match(text, end)
     )
 
 
-def is_a_multiple(number: re.Match[str], asked: Asked) -> bool:
+def _is_a_multiple(number: re.Match[str], asked: Asked) -> bool:
     """Whether it is the 8 of an 8x that means eight times, where x is no variable."""
     text, (start, end) = number.string, number.span()
     if not _TIMES.match(text, end):

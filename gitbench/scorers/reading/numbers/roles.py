@@ -17,7 +17,7 @@ _NUMBERED = frozenset((*words("step"), "no.", "part", "option", "page", "note", 
 _PERIODS = frozenset(("day", "week", "month", "quarter", "year"))
 _HEADS_A_ROW = pattern(rf"(?::| \|) {SIGN}?\d")
 _LIST_MARK = pattern(r"[.)] \S")
-_GLUED_BEFORE = pattern(r"(?:#|[a-z]-|\d[:.]|[\w.\]]\[\^?)\Z")
+_GLUED_BEFORE = pattern(r"(?:#|[a-z]-|\d[:.]|\w\[)\Z")
 _LABEL_AFTER = pattern(
     rf"(?::(?!1\b)|\.)\d|(?:st|nd|rd|th)? (?:of )?(?!may\b){_MONTH}| decimal|-[kq]\b"
 )
@@ -30,6 +30,9 @@ _OPERATOR_BEFORE = pattern(
     rf"(?:[\d)%] ?[-+*×÷/x±·]|\^|\b(?:plus|times|divided by))[ ({SIGNS}]{{0,4}}\Z"
 )
 _OPENS_AN_AMOUNT = pattern(rf"(?:{SIGN}|\A|(?:[=≈:|]|\b(?:is|was|were|of)) )\({SIGN}?\Z")
+_SOURCE = "(?:source|document|doc|passage|chunk)"
+_CITES = pattern(rf"(?:(?:[a-z]{{3}}|[\d%.\]]) ?[\[【]\^?(?:\d\d?, ?)*|\b{_SOURCE} #?)\Z")
+_ASKS_FOR_A_SOURCE = pattern(rf"\b(?:what|which) (?:\w+ )?{_SOURCE}")
 _ASSERTS = frozenset(("is", "was", "are", "were", "be", "equals"))
 _HEDGES = frozenset(("about", "approximately", "around", "roughly", "therefore", "thus"))
 
@@ -40,7 +43,7 @@ class Role(IntEnum):
     CLAIM = 0
     OPERAND = 1
     LABEL = 2
-    """A list marker, a step's number, a citation, or a date that was not asked for."""
+    """A list marker, a step's number, an index, or a date that was not asked for."""
 
 
 def is_asserted(number: re.Match[str]) -> bool:
@@ -55,6 +58,14 @@ def is_bracketed_amount(number: re.Match[str]) -> bool:
     text, (start, end) = number.string, number.span()
     closed = ")" in number[0] or text.startswith(")", end)
     return closed and bool(_OPENS_AN_AMOUNT.search(text, max(start - 12, 0), start))
+
+
+def is_a_citation(number: re.Match[str], asked: Asked) -> bool:
+    """As in "overnight [2]" and "see document 2", unless the question asks for the source."""
+    if len(number[0]) > 2:
+        return False
+    cites = _CITES.search(number.string, max(number.start() - _REACH, 0), number.start())
+    return bool(cites) and not _ASKS_FOR_A_SOURCE.search(asked.question)
 
 
 def role_of(number: re.Match[str], asked: Asked) -> Role:

@@ -4,6 +4,8 @@ import re
 from typing import NamedTuple
 
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.languages import CONCLUDES
+from gitbench.scorers.reading.markup import sentences
 from gitbench.scorers.reading.options.restated_verdict import restated_verdict
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences
@@ -18,7 +20,10 @@ _SET_ASIDE = pattern(
 )
 _DENIES = pattern(r"\bnot?\b|n't|unlikely")
 JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
-_CHECKED = pattern(r"(?:[^.?\n]{1,80}\?|(?<![^\n])(?:[-*•]|\d\.) [^:\n]{1,80}:)[ →—-]{1,4}\Z")
+_CHECKED = pattern(
+    r"(?:[^.?\n]{1,80}\?|(?<![^\n])(?:[-*•]|\d\.) [^:\n]{1,80}:|(?<=\. )[^.\n]{0,20}(?:this|it) is)"
+    r"[ →—-]{1,4}\Z"
+)
 _REASON = pattern(
     r"[\"']?(?::|,? (?:because|since)|, as) "
     r"(?:(?!\b(?:and|but|so|however|yet|overall|therefore)\b)[^.;\n]){1,200}"
@@ -46,14 +51,16 @@ def without_reasons(text: str, mentions: list[Mention]) -> list[Mention]:
 
 
 def without_checks(text: str, mentions: list[Mention], prompt: str) -> list[Mention]:
-    """The no of "Divisible by 5? No." answers a question of the reply's own."""
+    """The no of "Divisible by 5? No." and the false of "Bo lies. This is false." settle a step."""
     leads = {m: _CHECKED.search(text, max(m.start - 90, 0), m.start) for m in mentions}
     if not any(leads.values()):
         return mentions
     question = question_of(prompt).lower()
     topic = topic_of(question)
     checks = [m for m, lead in leads.items() if lead and restated_share(lead[0], topic) < 0.5]
-    if len(checks) > 1 or restated_verdict(text, question):
+    last = sentences(text)[-1]
+    concludes = CONCLUDES.match(last) and mentions[-1].end < len(text) - len(last)
+    if len(checks) > 1 or concludes or restated_verdict(text, question):
         return [mention for mention in mentions if mention not in checks]
     return mentions
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from gitbench.scorers.reading.closing_line import without_closing_asides
 from gitbench.scorers.reading.excerpts import ends_of, question_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
@@ -19,7 +18,8 @@ from gitbench.scorers.reading.options.restated_verdict import restated_verdict
 from gitbench.scorers.reading.options.rival_labels import lesser_of_two, told_apart
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
-from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
+from gitbench.scorers.reading.result_labels import names_the_result, without_closing_asides
+from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 
 TRUTH = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 """The keys that are labels even where a probe lists none."""
@@ -29,6 +29,7 @@ _ONLY_AS_A_PAIR = ({"t": "yes", "f": "no"}, {"1": "yes", "0": "no"})
 _EMPHATIC = "absolutely|definitely|certainly|of course|indeed"
 _INFORMAL_NO = pattern(
     rf"\W*(?:nope|nah|(?:(?:{_EMPHATIC}) not|not (?:at all|really)|never|no way"
+    r"|(?:i(?:'m| am) afraid|unfortunately|sadly),? not"
     r"|(?:that(?:'s| is) )?(?:incorrect|not correct|wrong))(?=[.,!;]|\Z))\b"
 )
 _A_MYTH = pattern(
@@ -42,6 +43,7 @@ _INFORMAL_YES = pattern(
 )
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = pattern(r"(?:[a-z' ]{1,40}! )?[\W_]{0,9}")
+_FIELD = pattern(r"(?m)^([a-z ]{2,30}): ([^\W\d]+(?:[ /-][^\W\d]+){0,2})\.? ?$")
 _SEVERAL = "the reply gives several labels"
 
 
@@ -53,11 +55,11 @@ def meaning(label: str, labels: Sequence[str]) -> str:
 def picked_label(seen: str, labels: Sequence[str], prompt: str) -> tuple[str | None, str]:
     """The label that the reply gives, if it gives just one, and the rule that found it."""
     spellings = _spellings(tuple(labels))
-    for statement in statements(seen):
+    for statement in statements(seen, prompt):
         label, rule = _pick(statement.text, spellings, prompt)
         if label:
             return label, statement.how
-        if rule == _SEVERAL or statement.how not in (ANNOUNCED, CLOSING):
+        if rule == _SEVERAL or statement.how not in (ANNOUNCED, RESULT):
             return None, rule
     return _pick(seen, spellings, prompt)
 
@@ -81,9 +83,21 @@ def _spellings(labels: tuple[str, ...]) -> dict[str, str]:
     }
 
 
+def _labelled(text: str, spellings: dict[str, str], prompt: str) -> str | None:
+    """The label of a line such as `Sentiment: neutral`, wherever it stands, if all such agree."""
+    given = {
+        spellings[value]
+        for name, value in _FIELD.findall(text)
+        if value in spellings and names_the_result(name, prompt)
+    }
+    return given.pop() if len(given) == 1 else None
+
+
 def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None, str]:
     reply = read(ends_of(without_closing_asides(seen), 200, 500))
     text = lowered(reply.text)
+    if ":" in text and (labelled := _labelled(text, spellings, prompt)):
+        return labelled, RESULT
     mentions = without_reasons(text, mentions_in(text, spellings))
     if "yes" in spellings and mentions and mentions[0].start:
         mentions = without_checks(text, mentions, prompt)

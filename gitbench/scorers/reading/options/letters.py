@@ -21,7 +21,7 @@ from gitbench.scorers.reading.options.option_texts import named_option, option_i
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
 from gitbench.scorers.reading.restating import restated_share, topic_of
-from gitbench.scorers.reading.stated import ANNOUNCED, CLOSING, statements
+from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 
 _WORD = rf"{LETTER}\d_"
 _APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
@@ -81,7 +81,7 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
         if letters := _at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:
             return letters, statement.how
         # A stated value may still be one that the reply's working ties to a letter.
-        if statement.how not in (ANNOUNCED, CLOSING) and not re.search(r"\d", statement.text):
+        if statement.how not in (ANNOUNCED, RESULT) and not re.search(r"\d", statement.text):
             return None, "the stated answer is no option"
     if re.fullmatch(r"\W*[A-H]{2,8}\W*", seen) and (run := _at(seen, 0, choices)):
         return run, "stands alone"

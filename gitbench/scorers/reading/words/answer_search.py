@@ -2,9 +2,14 @@
 
 import re
 
+from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.passages import paragraphs_with
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.words.directions import names_a_direction, with_usual_directions
+from gitbench.scorers.reading.words.directions import (
+    names_a_direction,
+    with_usual_directions,
+    without_premises,
+)
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.term_search import Words
 from gitbench.scorers.reading.words.wordings import statements_in, whole_wording
@@ -16,10 +21,15 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
     """The words that give an answer and which they give, or else any objection to a near miss."""
     if all(map(names_a_direction, answers)):
         text, prompt, *answers = map(with_usual_directions, (text, prompt, *answers))
+        question = question_of(prompt)
+        is_open = " or " not in question
+        if is_open and all(without_premises(answer, question) == answer for answer in answers):
+            text, prompt = without_premises(text, question), without_premises(question, question)
     for answer in filter(statements_in, answers):
         if found := _each_in_a_clause(text, answer):
             return found, f"gives each part of {answer!r}"
-    simple = [answer for answer in answers if not statements_in(answer)]
+    # A place such as "Los Angeles, United States" may still be given by its first part alone.
+    simple = [each for each in answers if not statements_in(each) or whole_wording(each).is_name]
     return _search(text, simple, Question(prompt)) if simple else (None, "")
 
 

@@ -1,6 +1,9 @@
 """Words for up, down and unchanged, of which an answer may use one and a reply another."""
 
+import re
+
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.words.terms import terms
 
 _WORDS = {
     "increase": "increas(?:es?|ed|ing)|rais(?:es?|ed|ing)|ris(?:es?|en|ing)|rose|high(?:er)?"
@@ -14,6 +17,8 @@ DIRECTIONS = tuple(_WORDS)
 _ANY = pattern(
     r"(?i)\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _WORDS.items()) + r")\b"
 )
+_USUAL = pattern("|".join(DIRECTIONS))
+_CLAUSE_ENDS = pattern(r"[.,;?\n]")
 _ALSO_NOUNS = ("rose", "fall", "drop", "high", "low", "same")
 
 
@@ -26,3 +31,27 @@ def names_a_direction(answer: str) -> bool:
 
 def with_usual_directions(text: str) -> str:
     return _ANY.sub(lambda word: word.lastgroup or "", text)
+
+
+def without_premises(text: str, question: str) -> str:
+    """Less the "price rises" of "What if the price rises?". Both have the usual directions."""
+    subjects, objects = set(), set()
+    for found in _USUAL.finditer(question):
+        before, after = _neighbours(found)
+        subjects |= {(found[0], word) for word in before[-1:]}
+        objects |= {(found[0], word) for word in before[-1:] + after[:2]}
+
+    def kept(found: re.Match[str]) -> str:
+        before, after = _neighbours(found)
+        follows = before and (found[0], before[-1]) in (subjects if after else objects)
+        return "" if follows or (after and (found[0], after[0]) in objects) else found[0]
+
+    return _USUAL.sub(kept, text)
+
+
+def _neighbours(found: re.Match[str]) -> tuple[list[str], list[str]]:
+    """The terms before and after it in its clause."""
+    text, (start, end) = found.string, found.span()
+    before = _CLAUSE_ENDS.split(text[max(start - 40, 0) : start])[-1]
+    after = _CLAUSE_ENDS.split(text[end : end + 40])[0]
+    return terms(before), terms(after)

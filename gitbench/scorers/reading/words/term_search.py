@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.words.directions import DIRECTIONS
 from gitbench.scorers.reading.words.question_terms import Question
@@ -18,6 +19,7 @@ from gitbench.scorers.reading.words.terms import (
     words_in,
 )
 from gitbench.scorers.reading.words.wordings import (
+    GRAMMAR,
     NEGATIONS,
     OPTIONAL,
     Wording,
@@ -29,6 +31,7 @@ _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
 _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
 _ESSENTIAL = _DIRECTIONS | NEGATIONS
+_STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 
 
 class Words:
@@ -57,6 +60,8 @@ class Words:
             return form.terms[0], None
         if form.year and not MONTH_TERMS.isdisjoint(self._places):
             return None, None
+        if form.part and whole.ordered and self._places.keys() >= set(whole.terms):
+            return None, None  # Nothing is left out: it is all there, in another order.
         form, objection = self._as_rounded(form), None
         for first, last in self._runs(form, whole):
             start, end = self._words[first].start(), self._words[last].end()
@@ -67,7 +72,7 @@ class Words:
                 objection = "the reply denies the answer"
             elif self._says_the_opposite(first, last, whole):
                 objection = "the reply says the opposite"
-            elif self._echoes(form, first, last) or self._borrows(form, first, last):
+            elif self._echoes(form, first, last) or self._borrows(whole, first, last):
                 objection = "the reply only repeats the question"
             elif not self._names_another(first, last, form, whole):
                 return self._text[start:end], None
@@ -166,12 +171,12 @@ class Words:
         end = self._words[last].end()
         return earliest < first or bool(re.match(r"(?:,[^,.]+)*,? or ", self._text[end : end + 80]))
 
-    def _borrows(self, form: Wording, first: int, last: int) -> bool:
+    def _borrows(self, whole: Wording, first: int, last: int) -> bool:
         """Whether terms in another order end inside one of the question's own phrases.
 
         "Bonds in hydrogen sulfide" are no hydrogen bonds.
         """
-        if self._terms[last] != form.terms[0] or first == last:
+        if not whole.is_compound or self._terms[last] != whole.terms[0] or first == last:
             return False
         return tuple(self._terms[last : last + 2]) in self._question.pairs
 
@@ -183,7 +188,7 @@ class Words:
         if form.figures:
             start, end = self._words[first].start(), self._words[last].end()
             return bool(
-                re.search(r"[/^]|\d[:-]\d", self._text[start:end])
+                re.search(r"[/^()+]|\d[:-]\d", self._text[start:end])
                 or re.search(r"\d ?[,/] ?\Z", self._text[max(start - 4, 0) : start])
                 or re.match(r" ?(?:[,/]|,? and) ?-?\d", self._text[end : end + 8])
             )
@@ -192,6 +197,8 @@ class Words:
             if end - start < 3 and self._text[end : end + 1].isdigit():
                 return True  # CO2 is not CO.
             word = self._words[first][0]
+            if word.isdigit() and _STARTS_A_RANGE.search(self._text, max(start - 6, 0), start):
+                return True  # 3-5 days are not 5 days.
             if (
                 word.endswith("ing")
                 and word not in whole.text
@@ -221,7 +228,8 @@ class Words:
         joined = gap == " " or (step > 0 and self._words[index][0] + gap in whole.text)
         # B. R. Ambedkar is Bhimrao Ramji, and Will Friedle is William.
         own = any(term.startswith(part) or part.startswith(term) for part in whole.terms[:-1])
-        return term if joined and not (own or term in OPTIONAL or term in whole.terms) else None
+        is_neutral = own or term in OPTIONAL or term in GRAMMAR or term in whole.terms
+        return term if joined and not is_neutral else None
 
     @cached_property
     def _capitalised(self) -> set[str]:

@@ -104,7 +104,7 @@ def whole_wording(answer: str) -> Wording:
         whole,
         text=text.lower(),
         single=single,
-        ordered=len(whole) > 1 and bool(_ORDER_MATTERS.search(text)),
+        ordered=len(whole) > 1 and bool(_ORDER_MATTERS.search(text) or statements_in(answer)),
         is_name=not any(word.islower() and word not in FILLER for word in text.split()),
     )
 
@@ -139,7 +139,7 @@ def wordings(answer: str) -> tuple[Wording, ...]:
 @lru_cache(maxsize=4096)
 def statements_in(answer: str) -> tuple[str, ...]:
     """The parts of "price rises and supply falls", whose words must not be mixed up."""
-    if not _ITEM_ENDS.search(answer) or whole_wording(answer).is_name:
+    if not _ITEM_ENDS.search(answer):
         return ()
     parts = _ITEM_ENDS.split(plain(answer))
     return tuple(parts) if all(len(terms(part)) > 1 for part in parts) else ()
@@ -172,6 +172,6 @@ def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     elif (
         len(core) > 2
         and (FILLER | NEGATIONS).isdisjoint(words[1:])
-        and not re.search("[,:;]", text)
+        and not re.search(r"[,:;]|\A(?:It|They|You|He|She) ", text)
     ):
         yield Wording(core[-2:], "the head of ", tail=True)

@@ -1,9 +1,11 @@
-"""Whether a reply's last lines give its answer, or only remark on one given before."""
+"""Whether a `Word: value` line or a JSON field gives the answer, or only remarks on it."""
 
+import json
 import re
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
+from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.patterns import pattern
 
 MOST_WORDS = 8
@@ -56,14 +58,39 @@ def closing_value(seen: str, prompt: str) -> str | None:
     if not label["label"]:
         return value
     name = label["label"].lower().strip("_ ")
-    if name == "a" or _NAMES_A_RESULT.search(name) or _is_asked_for(name, prompt):
+    if name == "a" or names_the_result(name, prompt):
         return value
     # Any other label may be "answer" in a language that is not known.
     return None if _may_have_answered(before) else value
 
 
-def _is_asked_for(name: str, prompt: str) -> bool:
-    """Whether the prompt shows this label, or asks "what is the" of it."""
+def json_value(seen: str, prompt: str) -> str | None:
+    """In a reply that is a JSON object, the only field that is no remark, or names the result."""
+    if not seen.startswith(("{", "```")):
+        return None
+    try:
+        fields = dict(json.loads(seen.strip("`").removeprefix("json")))
+    except (ValueError, TypeError, RecursionError):
+        return None
+    values = {
+        name.lower().replace("_", " "): json.dumps(value, ensure_ascii=False).strip('"[]')
+        for name, value in fields.items()
+        if not ASIDE.match(name.replace("_", " ").removesuffix("s"))
+    }
+    if len(values) > 1:
+        # A figure that is called the total may be only a step.
+        values = {
+            name: value
+            for name, value in values.items()
+            if names_the_result(name, prompt) and not DIGIT.search(value)
+        }
+    return values.popitem()[1] if len(values) == 1 else None
+
+
+def names_the_result(name: str, prompt: str) -> bool:
+    """Whether a label is a word such as "verdict", or the prompt shows it or asks for it."""
+    if _NAMES_A_RESULT.search(name):
+        return True
     asks = rf"\b(?:what|which|many)(?:'s| is| was| are| were)?(?: the| its)? {re.escape(name)}\b"
     return f"{name}:" in prompt.lower() or bool(re.search(asks, question_of(prompt).lower()))
 
