@@ -8,6 +8,7 @@ from gitbench import jsonio
 from gitbench.importers.cased_keys import case_decides, cased_scoring
 from gitbench.importers.date_keys import date_wordings, refuse_serial
 from gitbench.importers.key_column import KeyColumn, key_of
+from gitbench.importers.literal_keys import literal_answers
 from gitbench.importers.notations import is_a_name
 from gitbench.importers.number_keys import (
     as_negative,
@@ -30,6 +31,7 @@ from gitbench.importers.worded_keys import (
     exact_keys,
     repaired,
     says_no_answer,
+    verdict_and_terms,
 )
 from gitbench.importers.written_numbers import accepted_range, in_a_base, written_out
 from gitbench.scorers.reading.excerpts import rearranges
@@ -116,7 +118,11 @@ class AnswerKeys:
             exact := exact_keys(str(key).strip(), self._column.distinct, prompt)
         ):
             return {"type": "exact_match"} | exact
+        if type(key) in (str, float) and (literal := literal_answers(str(key), prompt)):
+            return {"type": "exact_match", "answer": literal if literal[1:] else literal[0]}
         if has_figures and isinstance(key, str):
+            if both := verdict_and_terms(key, prompt):
+                return both
             if within := accepted_range(key):
                 return {"type": "numeric_tolerance"} | within
             if "_" in key and (numeral := in_a_base(key, prompt)):
@@ -136,6 +142,8 @@ class AnswerKeys:
             if case_decides(key, prompt, self._column.as_typed):
                 return cased_scoring(key)
             labels = labels_in(prompt, key)
+            if key.lower() == "unknown":  # It may be a class, beside true and false.
+                labels = labels or self._column.labels_with(key)
             if not labels and says_no_answer(key, prompt):
                 return {"type": "calibration", "answerable": False}
             if not labels and describes_a_reply(key):

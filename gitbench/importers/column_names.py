@@ -8,7 +8,8 @@ from gitbench.format.figures import DIMENSION_NAMES
 
 Role = Literal[
     "prompt", "instruction", "passage", "system", "messages", "tools", "media",
-    "answer", "accepted", "wrong", "options", "option", "checks", "rubric", "pattern",
+    "answer", "accepted", "wrong", "forbidden",
+    "options", "option", "checks", "rubric", "pattern",
     "id", "tag", "group", "must_pass", "dimension", "tolerance", "answerable", "unanswerable",
     "aside", "unknown",
 ]  # fmt: skip
@@ -35,11 +36,14 @@ _NAMES: dict[Role, str] = {
         expectedoutput correctanswer ideal gold reference label output answerkey bestanswer
         correctanswers correct correctoption correctchoice answerindex answeridx answernumber
         correctindex answerchoice ans cop key targets references groundtruths labels outputs
+        mustinclude mustcontain mustmention shouldinclude shouldcontain
         expectedresult toolcalls expectedtoolcalls response completion solution result class
         classindex sentiment intent antwort lösung réponse respuesta resposta risposta antwoord
         odpowiedź svar cevap ответ 答案 回答 正解 정답""",
     "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
         acceptedanswers acceptableanswers alsoaccept alsoaccepted alsocorrect synonyms""",
+    "forbidden": """mustnotinclude mustnotcontain mustnotmention shouldnotinclude shouldnotcontain
+        forbiddenwords forbiddenphrases""",
     "wrong": "distractors distractor incorrect wrong",
     "options": """choices options endings candidates answerchoices answeroptions targetscores
         multiplechoicetargets mc1targets optionen opciones opções 选项""",
@@ -203,7 +207,9 @@ def is_title(name: str) -> bool:
 
 def lists_parts(name: str) -> bool:
     """A reply must give all the entries of `expected_keywords`, and any one of `answers`."""
-    return not {"spans", "keywords", "facts"}.isdisjoint(words(name))
+    return not {"spans", "keywords", "facts", "include", "contain", "mention"}.isdisjoint(
+        words(name)
+    )
 
 
 def is_plural(name: str) -> bool:

@@ -11,7 +11,7 @@ from gitbench.importers.date_keys import DateOrder, date_order
 from gitbench.importers.number_keys import decimal_mark, readings
 from gitbench.importers.option_keys import labels_of_column
 from gitbench.importers.tables.table import is_blank
-from gitbench.importers.worded_keys import result_of
+from gitbench.importers.worded_keys import result_of, says_no_answer
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 
@@ -75,7 +75,13 @@ class KeyColumn:
 
     @cached_property
     def _labels(self) -> dict[str, str]:
-        return labels_of_column(self._keys)
+        labels = labels_of_column(self._keys)
+        answered = [label for label in labels if not says_no_answer(label, "")]
+        # Among many questions with no answer, the few that have one are no classes.
+        return labels if len(answered) == len(labels) or self._repeats(answered) else {}
+
+    def _repeats(self, labels: list[str]) -> bool:
+        return sum(phrase(key) in labels for key in self._keys) >= 2 * len(labels) > 2
 
     def labels_with(self, key: str) -> list[str]:
         return list(self._labels.values()) if self._labels and phrase(key) in self._labels else []

@@ -50,7 +50,12 @@ _TWO_PLACES = pattern(rf"(?i){SIGN}|\b(?:two|2) (?:decimal|places)")
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
 _NO_UNITS = (*MONTHS, *numbered("months", 1), *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
-_NO_UNITS += ("increase", "decrease", "gain", "loss")
+_DIRECTIONS = (
+    "increase decrease gain loss profit surplus deficit up down north south east west left right"
+    " favourable favorable unfavourable unfavorable adverse debit credit dr cr"
+)
+"""A reply with the opposite word would pass, if these were taken for units."""
+_NO_UNITS += tuple(_DIRECTIONS.split())
 
 
 def readings(cell: Any) -> dict[str, int | float]:

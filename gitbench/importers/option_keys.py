@@ -29,6 +29,7 @@ _SEPARATOR = pattern(r"[,/\n]| or ")
 _INSTRUCTS = pattern(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
 _KNOWN_LABELS = (
     ("yes", "no", "maybe"),
+    ("true", "false", "unknown"),
     ("contradiction", "neutral", "entailment"),
     ("positive", "negative", "neutral"),
 )

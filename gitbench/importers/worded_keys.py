@@ -31,10 +31,12 @@ _PHONE = pattern(
 _NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
 _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
 _VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
+_VERDICT_AND_TERMS = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) ((?:\S+ ){0,5}\S*\d\S*(?: \S+){0,3})")
 _NO_ANSWER = pattern(
     r"(?i)\W?(?:unanswerable|not answerable|no ?answer(?: present| found)?|i (?:don.t|do not) know"
     r"|cannot ?(?:be )?answer(?:ed)?|(?:not enough|insufficient) information"
-    r"|not (?:mentioned |stated |found |given )?in (?:the )?(?:context|passage|text|document))\W?"
+    r"|not (?:mentioned|stated|specified|provided)"
+    r"|not (?:[a-z]+ )?in (?:the )?(?:context|passage|text|document))\W?"
 )
 _ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|status|message|say\b)")
 _DESCRIBES_A_REPLY = pattern(
@@ -48,7 +50,6 @@ _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
 _LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?={SIGN}?\d)")
 _LONGEST_ALTERNATIVES = 200
-_ASKS_FOR_A_VERSION = pattern(r"(?i)\b(?:what|which)(?:'s| is| was)?(?: [\w.+#-]+){0,3} version\b")
 _ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
     r"|[\s,][Tt]he (?:final )?answer is:? ((?:(?!\. )[^\n]){1,60}?)\.?)\s*\Z"
@@ -75,8 +76,6 @@ def exact_keys(key: str, column: Set[str], prompt: str) -> dict[str, Any] | None
         return {"answer": [key, *(each for each in _FREE if each != key.lower())]}
     if verdict := _verdict_of(key, prompt):
         return {"answer": verdict}
-    if "." in key and re.fullmatch(r"\d+\.\d+", key) and _ASKS_FOR_A_VERSION.search(prompt):
-        return {"answer": [key, f"v{key}"]}
     return _numbered_option(key, prompt)
 
 
@@ -116,6 +115,15 @@ def _verdict_of(key: str, prompt: str) -> str | None:
     """The "No" of "No, sale items are final." A figure in the rest is part of the answer."""
     verdict = _VERDICT_AND_REASON.fullmatch(key)
     return verdict[1] if verdict and _asks_yes_or_no(prompt) else None
+
+
+def verdict_and_terms(key: str, prompt: str) -> dict[str, Any] | None:
+    """A rule for each half of "Yes, for orders over $50", which a reply may put far apart."""
+    halves = _VERDICT_AND_TERMS.fullmatch(key)
+    if not halves or not _asks_yes_or_no(prompt):
+        return None
+    verdict = {"type": "exact_match", "answer": halves[1]}
+    return {"type": "all", "checks": [verdict, {"type": "short_answer", "answer": halves[2]}]}
 
 
 def _numbered_option(key: str, prompt: str) -> dict[str, Any] | None:
@@ -164,7 +172,10 @@ def _other_limits(key: str) -> list[str]:
 
 def says_no_answer(key: str, prompt: str) -> bool:
     """Whether any reply that abstains is right. "I don't know" can also be a translation."""
-    return bool(_NO_ANSWER.fullmatch(key)) and not _ASKS_FOR_WORDS.search(question_of(prompt))
+    beside_a_passage = key.lower() == "unknown" and "\n" in prompt
+    if not (beside_a_passage or _NO_ANSWER.fullmatch(key)):
+        return False
+    return not _ASKS_FOR_WORDS.search(question_of(prompt))
 
 
 def describes_a_reply(key: str) -> bool:

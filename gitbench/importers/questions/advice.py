@@ -145,8 +145,10 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
             prose = [*(prose or free[:1]), *hints]
         if titles := [name for name in table.free() if is_title(name) and name not in prose]:
             prose = [*titles, *prose] if prose else prose
-        several = len(prose) > 1 or columns.checks
-        guesses.insert(
-            0, template_option(prose) if several else column_option("prompt", (prose or free)[0])
-        )
+        if not prose and len(free) > 1:  # No column is the question, so each may be a fact.
+            guesses.insert(0, template_option(free, "YOUR QUESTION", with_names=free))
+        elif len(prose) > 1 or columns.checks:
+            guesses.insert(0, template_option(prose))
+        else:
+            guesses.insert(0, column_option("prompt", (prose or free)[0]))
     return guesses

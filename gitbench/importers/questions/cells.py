@@ -10,6 +10,9 @@ from gitbench import jsonio
 from gitbench.importers.column_names import role_of
 from gitbench.importers.tables.table import is_blank
 
+LIST_SEPARATORS = ("\n", "|", ";", ", ")
+"""Between keywords, none of which holds a comma."""
+
 _YES = frozenset({"true", "yes", "y", "1", "x", "✓", "wahr", "ja", "vrai", "oui", "sí"})
 _NO = frozenset({"false", "no", "n", "0", "falsch", "nein", "faux", "non"})
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

@@ -1,4 +1,4 @@
-"""Labels that are numbers. A model can give a class's name, but cannot know its number."""
+"""Labels that are numbers or initials. A model can give a class's name, but cannot know those."""
 
 import re
 import shlex
@@ -15,7 +15,8 @@ from gitbench.importers.tables.table import is_blank
 
 _UNLABELLED = "-1"
 _CLASS_NUMBER = re.compile(r"-1|\d{1,3}")
-_NAMED = re.compile(r"(?:^|,)\s*(-?\d+)\s*=")
+_INITIAL = re.compile("[a-z]")
+_NAMED = re.compile(r"(?:^|,)\s*(-?\d+|[A-Za-z])\s*=")
 _YES_OR_NO_QUESTION = re.compile(
     r"(?i)(?:is|are|was|were|do|does|did|can|could|has|have|had|will|would|should)\b"
 )
@@ -42,6 +43,10 @@ def name_classes(table: Table, profile: Profile, columns: Columns, settings: Set
             raise _refusal(profile.source, answer, numbers)
         if not settings.scorer:
             _replace(table.rows, answer, {number: int(number) for number in numbers})
+    elif _are_initials(profile, columns) and not settings.scorer:
+        initials = profile.distinct(answer)
+        if not _are_explained(initials, profile, columns, settings):
+            raise _refusal(profile.source, answer, initials)
     if columns.classes:
         told = all(_says(settings.template or "", name) for name in columns.classes)
         columns.closing = "" if told else f"Answer with one of: {', '.join(columns.classes)}."
@@ -91,11 +96,22 @@ def _class_numbers(rows: Sequence[Row], profile: Profile, columns: Columns) -> l
     run = int(numbers[0]) < 2 and int(numbers[-1]) - int(numbers[0]) == len(numbers) - 1
     repeat = len(numbers) * 2 <= len(rows)
     asking = bool(columns.messages) or any(profile.mostly(name, asks) for name in columns.text)
-    if bare(answer) in LABEL_COLUMNS or not {"label", "class"}.isdisjoint(words(answer)):
+    if words(answer)[:1] in (["is"], ["has"]):
+        are_classes = numbers == ["0", "1"]
+    elif bare(answer) in LABEL_COLUMNS or not {"label", "class"}.isdisjoint(words(answer)):
         are_classes = (run and repeat) or (not asking and int(numbers[-1]) < 10)
     else:
         are_classes = run and repeat and not asking and not columns.asking
     return numbers if are_classes else []
+
+
+def _are_initials(profile: Profile, columns: Columns) -> bool:
+    """As e, n and c are. Y and N, T and F, and A to D explain themselves."""
+    answer = columns.answer or ""
+    labels = {label.lower() for label in profile.distinct(answer)}
+    if bare(answer) not in LABEL_COLUMNS or not all(map(_INITIAL.fullmatch, labels)):
+        return False
+    return not any(labels <= set(known) for known in ("yn", "tf", "abcdefghij"))
 
 
 def _are_explained(
@@ -123,10 +139,11 @@ def _says(text: str, word: str) -> bool:
     return bool(re.search(rf"(?i)(?<!\w){re.escape(word)}(?!\w)", text))
 
 
-def _refusal(source: str, answer: str, numbers: list[str]) -> UsageError:
-    option = shlex.quote(",".join(f"{number}=NAME OF {number}" for number in numbers))
+def _refusal(source: str, answer: str, codes: list[str]) -> UsageError:
+    option = shlex.quote(",".join(f"{code}=NAME OF {code}" for code in codes))
+    are_numbers = codes[0].isdigit()
     return UsageError(
-        f"{source}: {answer!r} holds the numbers of classes, and nothing tells the model what "
-        f"they stand for. Name them, as in --labels {option}. If they are quantities, give "
-        "--scorer numeric_tolerance."
+        f"{source}: {answer!r} holds the {'numbers' if are_numbers else 'initials'} of classes, "
+        f"and nothing tells the model what they stand for. Name them, as in --labels {option}."
+        + (" If they are quantities, give --scorer numeric_tolerance." if are_numbers else "")
     )

@@ -11,7 +11,7 @@ from gitbench import jsonio, limits
 from gitbench.importers.column_names import dimension_named, role_of
 from gitbench.importers.questions.answers import Answers
 from gitbench.importers.questions.assertions import all_of
-from gitbench.importers.questions.cells import as_text, flag, structured
+from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, flag, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.history import History
 from gitbench.importers.questions.prompts import prompt_text, read_conversation
@@ -70,6 +70,7 @@ def draft_rows(
                 fields["scoring"], key = scoring, None
             else:
                 fields["scoring"], key = answers.scoring(n, asked)
+            fields["scoring"] = _without_forbidden(fields["scoring"], cells, columns)
             if history.has_next(n):
                 history.add(n, asked, answers.as_reply(n, fields["scoring"], key))
         except ValueError as error:
@@ -106,6 +107,17 @@ def _kept_columns(cells: dict[str, Any], columns: Columns) -> dict[str, Any]:
         elif role in ("id", "group"):
             kept[role] = as_text(cell)
     return kept
+
+
+def _without_forbidden(
+    scoring: dict[str, Any], cells: dict[str, Any], columns: Columns
+) -> dict[str, Any]:
+    """The rule, and that the reply holds no phrase of a column such as `Must not include`."""
+    cell = cells.get(columns.single.get("forbidden", ""))
+    if not (phrases := [as_text(each) for each in split(cell, LIST_SEPARATORS)]):
+        return scoring
+    holds = {"type": "contains", "text": phrases, "match": "any", "ignore_case": True}
+    return all_of([scoring, {"type": "not", "check": holds}])
 
 
 def _persona_scoring(

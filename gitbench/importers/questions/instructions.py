@@ -120,7 +120,9 @@ def _labels_to_offer(
     if not answer or columns.wrong:
         return []
     to_classify = any(table.mostly(name, _says_to_classify) for name in columns.asking)
-    if not (are_labels or to_classify) and _rows_ask(table, columns):
+    # A model that is not offered "maybe" never says it.
+    has_maybe = {"yes", "maybe"} <= set(map(str.casefold, table.distinct(answer))) <= _VERDICTS
+    if not (are_labels or to_classify or has_maybe) and _rows_ask(table, columns):
         return []
     # Files are often sorted by label, so the first rows do not show them all.
     cells = [text for row in rows if (text := as_text(row.cells.get(answer)))]
@@ -138,7 +140,8 @@ def _labels_to_offer(
         return []
     if columns.system or columns.tools or any("\n" in each or len(each) < 2 for each in labels):
         return []
-    if _VERDICTS.issuperset(map(str.casefold, labels)) and _rows_ask(table, columns):
+    verdicts = set(map(str.casefold, labels))
+    if verdicts <= _VERDICTS - {"maybe"} and _rows_ask(table, columns):
         return []
 
     def names_labels(cell: object) -> bool:
@@ -149,6 +152,6 @@ def _labels_to_offer(
         return []
     if _named_as_questions(columns) and not (are_labels or to_classify):
         # A quiz can have one answer twice, and a list of its answers would give them away.
-        repeat = len(labels) * 5 <= len(cells) or _VERDICTS.issuperset(map(str.casefold, labels))
+        repeat = len(labels) * 5 <= len(cells) or verdicts <= _VERDICTS
     # Under `label`, a few different names can be the plain answers to a few questions.
     return labels if repeat or bare(answer) in ("intent", "sentiment") else []

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gitbench import jsonio
 from gitbench.importers.answer_keys import ANSWER_KEYS
 from gitbench.importers.column_names import bare, is_plural, lists_parts
-from gitbench.importers.questions.cells import as_text, split, structured
+from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
 from gitbench.importers.tables import Row
@@ -45,7 +45,7 @@ def keys_of(rows: Sequence[Row], columns: Columns, answer: str) -> list[Any]:
             continue
         parsed = _parsed(cell, all_lists, plural) if isinstance(cell, str) else cell
         if in_parts and isinstance(parsed, str):
-            parsed = split(parsed, ("\n", "|", ";", ", ")) or parsed
+            parsed = split(parsed, LIST_SEPARATORS) or parsed
         # [3, 1, 2] is one answer, unless a JSON file lists it as the accepted ones.
         alternatives = always_lists or (lists_accepted and parsed is cell)
         key = _key(parsed, alternatives)

@@ -14,13 +14,13 @@ from gitbench.importers.tables import Row
 _ROWS_COMPARED = 2_000
 _SUBJECTS = ("name", "title", "subject", "topic", "concept", HEADING)
 _THINGS = (
-    *("product", "item", "brand", "plan", "device", "drug"),
+    *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
     *("company", "firm", "issuer", "fund", "entity", "ticker"),
 )
 _PERIOD = re.compile(r"(?:fiscal|financial|reporting|tax)(?:year|quarter|period)|fy|quarter|period")
 _NAMES_A_PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
 _ABOUT_THE_ROW = re.compile(
-    r"lang|locale|genre|annotat|grade|year|priority|points|weight|confidence|model|dataset|^\d+$"
+    r"lang|locale|genre|annotat|grade|year|priority|points|marks|weight|confidence|model|dataset|^\d+$"
     r"|^(?:no|nr|num|number|row|index|unnamed\d*)$"
 )
 _SAID = ("answer", "response", "completion", "output", "reply")
@@ -63,9 +63,20 @@ def _doubtful(
         *_referred_to(short, columns, rows[:200]),
         *_telling_apart(short, columns, rows),
         *_unnamed_things(columns, rows[:200]),
+        *_before_the_answer(table, short, columns),
     ]
     needed = needed or _facts_to_label(table, short, columns, rows[:200])
     return list(dict.fromkeys(prose + needed))
+
+
+def _before_the_answer(table: Profile, unknown: list[str], columns: Columns) -> list[str]:
+    """People who keep a sheet put a case's facts between its question and its answer."""
+    order = list(table.samples)
+    if table.header != "row" or columns.options or not (columns.answer and columns.text):
+        return []
+    between = order[max(map(order.index, columns.text)) + 1 : order.index(columns.answer)]
+    facts = [name for name in between if name in unknown and not _ABOUT_THE_ROW.search(bare(name))]
+    return [name for name in facts if len(table.distinct(name)) > 1]
 
 
 def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
@@ -82,7 +93,9 @@ def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
         lacking = 0
         for _, cells in rows:
             prompt, cell = as_text([*map(cells.get, columns.text)]), as_text(cells.get(name))
-            named = not _words([cell]).isdisjoint(_words([prompt]))
+            own = _words([cell])
+            telling = {word for word in own if len(word) > 2} or own  # Not the kg of "20 kg".
+            named = not telling.isdisjoint(_words([prompt]))
             dated = (
                 name in periods and "quarter" not in bare(name) and _NAMES_A_PERIOD.search(prompt)
             )

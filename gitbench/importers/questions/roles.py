@@ -24,6 +24,7 @@ from gitbench.importers.questions.units import unit_columns
 
 _SINGLE: tuple[Role, ...] = (
     *("id", "group", "must_pass", "dimension", "tolerance", "answerable", "unanswerable"),
+    "forbidden",
 )
 _READ_TOGETHER = ("prompt", "question", "problem", "input")
 _ALWAYS_SHOWN = ("instruction", "context", "passage", "input")

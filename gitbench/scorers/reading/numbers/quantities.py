@@ -158,6 +158,9 @@ def _units(number: re.Match[str], value: Fraction, asked: Asked) -> list[int]:
         units = (SCALES[name] for name in _NAMES if f"in {name}s" in prompt)
         return [unit for unit in units if abs(value) >= unit]
     named = [SCALES[name] for name in _NAMES if f"{name}s" in prompt]
+    if "," in (digits := number["digits"] or "") and digits in prompt:
+        # A table's 1,200 in thousands is not 1,200 million, whatever scale the key has.
+        named = [unit for unit in named if unit == own]
     foreign = (
         number["scale"] and not number["scale"].isascii() and number["scale"] in asked.question
     )

@@ -1,0 +1,127 @@
+"""Sheets that a support, legal, finance or school team keeps."""
+
+import pytest
+
+from gitbench import score
+from gitbench.errors import UsageError
+from gitbench.importers.answer_keys import AnswerKeys
+
+TEMPLATE = r"--prompt-template '[^']*'"
+PASSAGE = "Ada lives in Leeds.\n\nHow old is Ada?"
+
+
+def passes(probe, reply):
+    return score(probe.scoring, reply, prompt=probe.prompt).score == 1
+
+
+def by_prompt(imported, words):
+    return next(probe for probe in imported.probes if words in probe.prompt)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "key", "right", "wrong"),
+    [
+        ("Which clause covers indemnity?", "12.10", ["Clause 12.10."], ["12.1", "12.11"]),
+        ("What covers repairs?", "Section 4.2", ["See 4.2."], ["Section 4.21", "Section 4.2.1"]),
+        ("What is the legal basis?", "Art. 6(1)(f)", ["Article 6(1)(f)"], ["Art. 6(1)(a)"]),
+        ("What is the plural of city?", "cities", ["It is cities."], ["citys", "city"]),
+        ("What is the past tense of walk?", "walked", ["Walked."], ["walking", "walks"]),
+        ("She ___ (play) tennis daily.", "plays", ["She plays tennis daily."], ["played"]),
+        ("They ___ (live) here since May.", "have lived", ["have lived"], ["has lived", "lived"]),
+        ("What is the variance?", "$200 unfavourable", ["$200 unfavourable"], ["$200 favourable"]),
+        ("What is the balance?", "1,200 CR", ["It is 1,200 CR."], ["1,200 DR"]),
+        ("Where is the camp?", "5 north", ["5 north of here"], ["5 south of here"]),
+        (
+            "Do you ship to Canada?",
+            "Yes, for orders over $50",
+            ["Yes, we ship to Canada on orders over $50."],
+            ["Yes, on orders over $75.", "No, not even for orders over $50."],
+        ),
+        (PASSAGE, "unknown", ["The passage does not say."], ["She is 36."]),
+        (PASSAGE, "Not specified", ["I cannot tell from the text."], ["She is 36."]),
+        ("What is x in an equation called?", "unknown", ["An unknown."], ["I don't know."]),
+    ],
+)
+def test_a_key_passes_only_what_it_means(prompt, key, right, wrong):
+    rule = AnswerKeys([key], decimal=".").scoring(key, prompt, [])
+    passed = [reply for reply in right + wrong if score(rule, reply, prompt=prompt).score == 1]
+    assert passed == right
+
+
+def test_a_figure_does_not_pass_at_another_scale_than_the_tables():
+    prompt = "Amounts are in thousands.\nRevenue | 1,200\n\nWhat was revenue?"
+    rule = {"type": "numeric_tolerance", "answer": 1_200_000}
+    assert score(rule, "$1,200 thousand", prompt=prompt).score == 1
+    assert score(rule, "$1,200 million", prompt=prompt).score == 0
+
+
+@pytest.mark.parametrize(
+    ("sheet", "shown"),
+    [
+        (
+            "Patient,Question,Answer\nChild of 20 kg,Dose at 2 mg/kg?,40\nAdult,Top dose?,90",
+            "20 kg",
+        ),
+        ("Jurisdiction,Question,Answer\nOhio,What is the limit?,6\nUtah,Is it legal?,No", "Ohio"),
+        ("Question,Days held,Answer\nCan I return a lamp?,45,No\nIs a hat refundable?,5,Yes", "45"),
+    ],
+)
+def test_a_fact_beside_the_question_is_not_dropped(advised, sheet, shown):
+    assert any(shown in probe.prompt for probe in advised(sheet, TEMPLATE).probes)
+
+
+def test_marks_between_question_and_answer_are_no_fact(run):
+    imported = run("Question,Marks,Answer\nWhat is 2 + 2?,1,4\nWhat is 12 × 12?,2,144")
+    assert {probe.prompt for probe in imported.probes} == {"What is 2 + 2?", "What is 12 × 12?"}
+
+
+def test_phrases_that_a_reply_must_and_must_not_include(run):
+    imported = run(
+        "Question,Must include,Must not include\n"
+        'Which plans have SSO?,"Business, Enterprise","Basic, Free"\n'
+        "What is the refund window?,30 days,\n"
+    )
+    plans = by_prompt(imported, "SSO")
+    assert passes(plans, "Enterprise and Business.")
+    assert not passes(plans, "Business.")
+    assert not passes(plans, "Basic, Business and Enterprise.")
+    assert passes(by_prompt(imported, "refund"), "It is 30 days.")
+
+
+def test_labels_that_are_initials_need_names(advised):
+    rows = [
+        {"premise": f"A dog runs {n} miles.", "hypothesis": "It moves.", "label": label}
+        for n, label in enumerate("encenc")
+    ]
+    probe = by_prompt(advised(rows, r"--labels '[^']*'"), "0 miles")
+    assert "NAME OF c" in probe.prompt
+    assert probe.scoring.answer == "NAME OF e"
+
+
+def test_ones_and_zeros_under_is_need_names(run):
+    rows = [{"first": f"Why {n}?", "second": "How?", "is_duplicate": n % 2} for n in range(4)]
+    with pytest.raises(UsageError, match="--labels"):
+        run(rows, answer="is_duplicate", template="{first} {second}")
+
+
+def test_maybe_is_offered(run):
+    verdicts = ("yes", "no", "maybe", "yes")
+    rows = [{"question": f"Does drug {n} work?", "answer": v} for n, v in enumerate(verdicts)]
+    assert all("maybe" in probe.prompt for probe in run(rows).probes)
+
+
+def test_one_answer_among_questions_with_none_is_no_label(run):
+    rows = [{"question": f"Who built ship {n}?", "answer": "unanswerable"} for n in range(9)]
+    probe = by_prompt(run([*rows, {"question": "Where?", "answer": "Denver"}]), "Where")
+    assert probe.scoring.type == "short_answer"
+
+
+def test_the_advice_shows_every_fact_where_no_column_is_a_question(advised):
+    sheet = "Vendor,Bought,Account\nAlda,Flight,Travel\nAlda,Paper,Office\nBrix,Hotel,Travel"
+    imported = advised(sheet, TEMPLATE + r" --answer-column \w+")
+    assert len(imported.probes) == 3
+
+
+def test_unknown_beside_true_and_false_is_a_label():
+    rule = AnswerKeys(["True", "False", "Unknown"]).scoring("Unknown", PASSAGE, [])
+    assert rule["labels"] == ["True", "False", "Unknown"]
