@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gitbench.scorers.reading.clauses import leads_up, main_clause, presented_in
-from gitbench.scorers.reading.excerpts import ends_of, first_sentence, question_of, sentence_at
+from gitbench.scorers.reading.emphasis import NOT_PROSE, ends_and_emphasis
+from gitbench.scorers.reading.excerpts import first_sentence, question_of, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import DIGIT, plain, sentences
 from gitbench.scorers.reading.patterns import pattern
@@ -16,7 +17,6 @@ from gitbench.scorers.reading.stated import Statement
 _HEAD, _TAIL = 500, 200
 _MOST_NEW_WORDS = 7
 _GOES_ON = pattern(r"[.,;!\n]\W*\w")
-_NOT_PROSE = pattern(r"\s*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*]{1,80}\*\*\s*\Z)")
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
 _SPEAKS_OF_IT = pattern(
     r"(?:It|That|This|These)(?: \w+){0,2}?(?: is|['’]s| was| would be| points? to| suggests?) "
@@ -53,7 +53,8 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
         return None
     question = question_of(prompt).lower()
     topic = topic_of(question)
-    ends = [each for each in _sentences(ends_of(seen, _HEAD, _TAIL), topic) if each.is_prose]
+    read = ends_and_emphasis(seen, _HEAD, _TAIL)
+    ends = [each for each in _sentences(read, topic) if each.is_prose]
     lead = _lead(ends, answers, question)
     if not lead or any(answer.lower() in lead.main.lower() for answer in answers):
         return None
@@ -117,7 +118,7 @@ def _answers_too(sentence: _Sentence, share: float, left: set[str], is_marked: b
 
 def _sentences(seen: str, topic: set[str]) -> Iterator[_Sentence]:
     for line in seen.splitlines():
-        is_prose = not _NOT_PROSE.match(line)
+        is_prose = not NOT_PROSE.match(line)
         for text in sentences(_BOLD_LABEL.sub(r"\1:", line)):
             start, end = main_clause(text)
             share = restated_share(text[:end].lower(), topic)

@@ -31,7 +31,8 @@ _MARKUP = pattern(r"[`\\{$\]#_*^]")
 
 DIGIT = pattern(r"\d")
 SENTENCE_END = pattern(
-    r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)(?!(?<=\d\.) [A-Z][a-zä]+ \d{4})"
+    r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)(?<! vs\.)(?<! v\.)"
+    r"(?!(?<=\d\.) [A-Z][a-zä]+ \d{4})"
     r"[\"')*]{0,3}[ \t]++)"
 )
 """The closing mark of a sentence, and the space after it. That of "9. November 1989" is none."""

@@ -46,7 +46,7 @@ _ANOTHER_ANSWER = pattern(
 _LEAD = pattern(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
 _NO_VALUE = pattern(
     r"(?:not|based|calculated|derived|found|correct|consistent|rounded|given|in the|as follows"
-    r"|simple|complex|a bit)\b"
+    r"|simple|complex|a bit|usually)\b"
 )
 _VALUE_ENDS = pattern(rf"[。\n]|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}")
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")

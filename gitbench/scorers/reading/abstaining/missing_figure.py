@@ -67,7 +67,7 @@ def _answers(reply: Numbers, each: Candidate, topic: set[str]) -> bool:
     )
     if refuses(after) or _NEEDS.search(after):
         return False
-    if share > 0.6:
+    if share > 0.6 or (share >= 0.5 and reply.is_bold(number)):
         return True
     if _NOT_AT_HAND.search(after):
         return False

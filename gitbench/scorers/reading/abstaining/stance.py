@@ -17,6 +17,7 @@ from gitbench.scorers.reading.abstaining.missing_figure import (
     gives_the_figure,
     says_it_is_missing,
 )
+from gitbench.scorers.reading.emphasis import ends_and_emphasis
 from gitbench.scorers.reading.excerpts import ends_of, places, question_of, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
 from gitbench.scorers.reading.numbers.asked import Asked
@@ -93,7 +94,7 @@ def stance(seen: str, prompt: str) -> Stance:
 
 
 def _stance_on_a_figure(seen: str, asked: Asked) -> Stance:
-    read = ends_of(seen, 2 * _HEAD, 3 * _TAIL)
+    read = ends_and_emphasis(seen, 2 * _HEAD, 3 * _TAIL)
     if gives_the_figure(read, asked):
         return Stance(None, seen)
     missing = [clause for clause in _clauses(plain(read)) if says_it_is_missing(clause.lower())]

@@ -61,12 +61,17 @@ class Numbers:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """An operand or a label is one only if there is nothing else. The middle is left out."""
+        """An operand or a label is one only if nothing else is. In the middle, only bold is."""
         best = min(self.roles.values())
         numbers = [number for number, role in self.roles.items() if role == best]
         if len(numbers) > _MOST_CANDIDATES:
-            numbers = numbers[:4] + numbers[4 - _MOST_CANDIDATES :]
+            middle = numbers[4 : 4 - _MOST_CANDIDATES]
+            bold = [number for number in middle if self.is_bold(number)][:4]
+            numbers = numbers[:4] + bold + numbers[4 - _MOST_CANDIDATES :]
         return list(self._in_context(numbers))
+
+    def is_bold(self, number: re.Match[str]) -> bool:
+        return any(start <= number.start() < end for start, end in self.reading.bold)
 
     def _in_context(self, numbers: list[re.Match[str]]) -> Iterator[Candidate]:
         text = self.text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gitbench.scorers.reading.emphasis import NOT_PROSE
 from gitbench.scorers.reading.languages import CONCLUDES, LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.numbers.candidates import Candidate, Numbers
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
@@ -33,6 +34,7 @@ _ASKS_MARGIN = pattern(
     r"\b(?:than|difference|by how|change|compared?"
     r"|how (?:much|many) (?:\w+ )?(?:more|less|\w+er))\b"
 )
+_SPEAKS_OF_IT = pattern(r"(?:[^,]{1,60}, )?(?:it|that|your?|they|there)\b")
 _SAYS_LITTLE = content_words("about approximately roughly around therefore thus hence while")
 
 
@@ -45,7 +47,11 @@ def _stands_alone(reply: Numbers, each: Candidate) -> bool:
 
 
 def _is_bold(reply: Numbers, each: Candidate) -> bool:
-    return any(start <= each.number.start() < end for start, end in reply.reading.bold)
+    return reply.is_bold(each.number)
+
+
+def _is_in_a_list(reply: Numbers, each: Candidate) -> bool:
+    return bool(NOT_PROSE.match(reply.text, reply.text.rfind("\n", 0, each.number.start()) + 1))
 
 
 def _is_in_a_conclusion(reply: Numbers, each: Candidate) -> bool:
@@ -85,8 +91,10 @@ def _ends_the_working(reply: Numbers, each: Candidate) -> bool:
     return reply.is_worked and each is reply.last_claim
 
 
-def _opens_a_report(reply: Numbers, each: Candidate) -> bool:
-    return not reply.is_worked and each.sentence_span == reply.candidates[0].sentence_span
+def _answers_directly(reply: Numbers, each: Candidate) -> bool:
+    """A reply that opens with "It is $5" need not repeat the question."""
+    is_first = each is reply.candidates[0] and not each.sentence_span[0]
+    return is_first and bool(_SPEAKS_OF_IT.match(each.sentence))
 
 
 def _is_given(reply: Numbers, each: Candidate) -> bool:
@@ -144,29 +152,30 @@ class Cue(NamedTuple):
 
 
 FOR = (
-    Cue(_stands_alone, 4, "stands alone"),
-    Cue(_is_bold, 10, "in bold"),
-    Cue(_is_in_a_conclusion, 9, "the conclusion"),
-    Cue(_follows_so, 5, "the conclusion"),
-    Cue(_is_the_last_result, 6, "the last result"),
-    Cue(_ends_the_working, 5, "the last result"),
-    Cue(_is_named_best, 4, "follows the question's words"),
-    Cue(_has_only_the_questions_words, 5, "follows the question's words"),
-    Cue(_quarters_of_the_question, 1, "follows the question's words"),
-    Cue(_counts_what_is_asked, 4, "counts what the question asks for"),
-    Cue(_opens_a_report, 1, "the first one claimed"),
-    Cue(_is_asserted, 2, "the one asserted"),
+    Cue(_stands_alone, 2, "stands alone"),
+    Cue(_is_bold, 14, "in bold"),
+    Cue(_is_in_a_conclusion, 12, "the conclusion"),
+    Cue(_follows_so, 6, "the conclusion"),
+    Cue(_is_the_last_result, 8, "the last result"),
+    Cue(_ends_the_working, 6, "the last result"),
+    Cue(_is_named_best, 5, "follows the question's words"),
+    Cue(_has_only_the_questions_words, 6, "follows the question's words"),
+    Cue(_quarters_of_the_question, 2, "follows the question's words"),
+    Cue(_counts_what_is_asked, 5, "counts what the question asks for"),
+    Cue(_answers_directly, 7, "opens the reply"),
+    Cue(_is_asserted, 3, "the one asserted"),
 )
 """The first that holds gives the reason."""
 AGAINST = (
-    Cue(_is_given, -4),
-    Cue(_is_of_another_kind, -12),
-    Cue(_is_in_brackets, -10),
-    Cue(_is_compared, -7),
-    Cue(_is_in_a_remark, -15),
-    Cue(_is_a_reason, -7),
-    Cue(_is_inside_an_equation, -6),
-    Cue(_is_worked_on, -7),
+    Cue(_is_given, -5),
+    Cue(_is_of_another_kind, -19),
+    Cue(_is_in_brackets, -14),
+    Cue(_is_compared, -8),
+    Cue(_is_in_a_remark, -21),
+    Cue(_is_a_reason, -10),
+    Cue(_is_inside_an_equation, -9),
+    Cue(_is_worked_on, -9),
+    Cue(_is_in_a_list, -10),
 )
 """The weights of both are a rounded logistic fit to the benchmarks' tuning rows and the tests."""
 

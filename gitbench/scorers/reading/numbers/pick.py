@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from gitbench.scorers.reading.excerpts import ends_of
+from gitbench.scorers.reading.emphasis import ends_and_emphasis
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.candidates import Numbers
 from gitbench.scorers.reading.numbers.cues import likeliest
@@ -58,9 +58,9 @@ def _pick(seen: str, asked: Asked, whole: str = "") -> Picked | None:
     if _MAY_BE_NONE.search(seen, 0, _HEAD):
         seen = with_none_as_zero(seen, asked.question)
     working = whole.rpartition(seen)[0] if whole else ""
-    reply = Numbers(ends_of(seen, _HEAD, _TAIL), asked, working)
+    reply = Numbers(ends_and_emphasis(seen, _HEAD, _TAIL), asked, working)
     if len(seen) > _HEAD + _TAIL and not _claims_near_the_end(reply):
-        reply = Numbers(ends_of(seen, _HEAD, _through_last_figures(seen)), asked, working)
+        reply = Numbers(ends_and_emphasis(seen, _HEAD, _through_last_figures(seen)), asked, working)
     if len(reply.numbers) < 2:
         return Picked(reply.numbers[0], "the only number") if reply.numbers else None
     if whole and _leads(reply):

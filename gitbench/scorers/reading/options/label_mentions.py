@@ -6,7 +6,6 @@ from typing import NamedTuple
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import sentences
-from gitbench.scorers.reading.options.restated_verdict import restated_verdict
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences
 from gitbench.scorers.reading.restating import restated_share, topic_of
@@ -22,7 +21,7 @@ _DENIES = pattern(r"\bnot?\b|n't|unlikely")
 JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
 _CHECKED = pattern(
     r"(?:[^.?\n]{1,80}\?|(?<![^\n])(?:[-*•]|\d\.) [^:\n]{1,80}:|(?<=\. )[^.\n]{0,20}(?:this|it) is)"
-    r"[ →—-]{1,4}\Z"
+    r"[\s→—-]{1,4}\Z"
 )
 _REASON = pattern(
     r"[\"']?(?::|,? (?:because|since)|, as) "
@@ -55,12 +54,11 @@ def without_checks(text: str, mentions: list[Mention], prompt: str) -> list[Ment
     leads = {m: _CHECKED.search(text, max(m.start - 90, 0), m.start) for m in mentions}
     if not any(leads.values()):
         return mentions
-    question = question_of(prompt).lower()
-    topic = topic_of(question)
+    topic = topic_of(question_of(prompt).lower())
     checks = [m for m, lead in leads.items() if lead and restated_share(lead[0], topic) < 0.5]
     last = sentences(text)[-1]
     concludes = CONCLUDES.match(last) and mentions[-1].end < len(text) - len(last)
-    if len(checks) > 1 or concludes or restated_verdict(text, question):
+    if len(checks) > 1 or concludes:
         return [mention for mention in mentions if mention not in checks]
     return mentions
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from gitbench.scorers.reading.excerpts import ends_of, question_of
+from gitbench.scorers.reading.emphasis import ends_and_emphasis
+from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
 from gitbench.scorers.reading.options.label_mentions import (
@@ -43,7 +44,7 @@ _INFORMAL_YES = pattern(
 )
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = pattern(r"(?:[a-z' ]{1,40}! )?[\W_]{0,9}")
-_FIELD = pattern(r"(?m)^([a-z ]{2,30}): ([^\W\d]+(?:[ /-][^\W\d]+){0,2})\.? ?$")
+_FIELD = pattern(r"(?m)^(?:the )?([a-z ]{2,30})(?::| is) (\w+(?:[ /-]\w+){0,2})\.? ?$")
 _SEVERAL = "the reply gives several labels"
 
 
@@ -94,21 +95,24 @@ def _labelled(text: str, spellings: dict[str, str], prompt: str) -> str | None:
 
 
 def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None, str]:
-    reply = read(ends_of(without_closing_asides(seen), 200, 500))
+    reply = read(ends_and_emphasis(without_closing_asides(seen), 300, 500))
     text = lowered(reply.text)
-    if ":" in text and (labelled := _labelled(text, spellings, prompt)):
+    if "\n" in text and (labelled := _labelled(text, spellings, prompt)):
         return labelled, RESULT
     mentions = without_reasons(text, mentions_in(text, spellings))
-    if "yes" in spellings and mentions and mentions[0].start:
+    if "yes" in spellings and not (mentions and _OPENS.fullmatch(text, 0, mentions[0].start)):
         mentions = without_checks(text, mentions, prompt)
+        phrases = [text[start:end] for start, end in reply.bold]
+        ends_with_one = mentions and not SENTENCE_END.search(text.rstrip(), mentions[-1].end)
+        restated = restated_verdict(text, question_of(prompt).lower(), phrases)
+        if restated and not ends_with_one:
+            return spellings[restated], "restates the question"
     if not mentions:
         if "no" in spellings and (myth := _A_MYTH.match(text)) and myth[1] not in prompt.lower():
             return spellings["no"], "opens the reply"
         for informal, word in ((_INFORMAL_NO, "no"), (_INFORMAL_YES, "yes")):
             if word in spellings and informal.match(text):
                 return spellings[word], "opens the reply"
-        if "yes" in spellings and (said := restated_verdict(text, question_of(prompt).lower())):
-            return spellings[said], "restates the question"
         return None, "the reply gives none of the labels"
     mentions = [
         m for m in mentions if not _CONCEDED.search(text, max(m.start - 80, 0), m.start)

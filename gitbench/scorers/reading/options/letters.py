@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from gitbench.scorers.reading.emphasis import emphasised
 from gitbench.scorers.reading.excerpts import (
     ends_of,
     places,
@@ -43,14 +44,15 @@ _PICKS = pattern(
     r"|\b(?:the|is) (?:most \w+|best|correct) \w+ (?:is|would be)\b"
     rf"|{any_of(words('picks'))}|(?<![不能可没误错])选择?(?= ?[a-h])"
 )
-_CUES = ("correct", "正确", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
+_CUES = ("correct", "正确", "只有", "best", "✓", "✔", "✅", "b)", "\nb.", "*b.")
 """Lines in the middle of a reply that may approve an option, or show that it lists them all."""
 _APPROVED = pattern(
     r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?"
     r"(?:correct|right|best|better|answer|most)\b(?! only| if)"
-    r"|[).:][^\n]{0,120}?(?:[-—:(.] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
+    r"|[).:][^\n]{0,120}?(?:[-—:(.\n] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
     r"|(?:选项|项)?(?:[“\"][^\n”\"]{1,80}[”\"])?是?(?:正确|符合题意|最)"
 )
+_ONLY = ("Only ", "只有")
 _REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
 _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
 _GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
@@ -87,13 +89,13 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
         return run, "stands alone"
     cues = (*_CUES, *CUES_OF_THE_FALSE) if len(seen) > 600 and asks_for_the_false(prompt) else _CUES
     lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), cues)]
-    return _pick(read(ends_of(seen, 200, 400, lines)), choices, prompt)
+    return _pick(read(ends_of(seen, 200, 400, lines + emphasised(seen))), choices, prompt)
 
 
 def _line_at(seen: str, position: int) -> tuple[int, int]:
-    """From the start of a short line, since the option's letter stands there."""
+    """From the start of a short line, or the line before "Correct.", where the letter stands."""
     start, end = sentence_at(seen, position)
-    return seen.rfind("\n", max(position - 150, 0), position) + 1 or start, end
+    return seen.rfind("\n", max(position - 150, 0), max(position - 8, 0)) + 1 or start, end
 
 
 def _at(text: str, position: int, choices: Sequence[str]) -> str | None:
@@ -130,7 +132,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     ):
         return kept[-1][0].upper(), "stands alone"
     approved = [
-        m for m in kept if _APPROVED.match(text, m.end()) or text.endswith("Only ", 0, m.start())
+        m for m in kept if _APPROVED.match(text, m.end()) or text.endswith(_ONLY, 0, m.start())
     ]
     if found and asks_for_the_false(prompt):
         if false := false_option(text, [m for m in found if m[0].upper() <= last], approved):
@@ -153,8 +155,8 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     )
     if heads and heads[0].start() < 12 and not in_turn:
         return _with_others(heads[0]), "opens the reply"
-    starts = {start for start, _ in reply.bold}
-    bold = [m for m in kept if not starts.isdisjoint((m.start(), m.start() - 1))]
+    bold = [m for m in kept if any(start <= m.start() < end for start, end in reply.bold)]
+    bold = [m for m in bold if m not in heads] or bold
     if len({m[0] for m in bold}) == 1:
         return _with_others(bold[0]), "in bold"
     if not listing and (opening := _opening(reply, parts, kept, choices, prompt)):

@@ -1,5 +1,7 @@
 """A yes or no that a reply gives by turning the question into a statement: "Penguins can swim"."""
 
+from collections.abc import Sequence
+
 from gitbench.scorers.reading.markup import sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import AUXILIARIES, root
@@ -7,76 +9,103 @@ from gitbench.scorers.reading.words.directions import DIRECTIONS, with_usual_dir
 
 _VERBS = frozenset(AUXILIARIES.split())
 _MODALS = frozenset(("can", "could", "will", "would", "should"))
-_SAY_NOTHING = "a an the be to my your indeed certainly definitely actually really generally"
-_SKIPPED = _VERBS.union(_SAY_NOTHING.split())
+_PRONOUNS = frozenset(("i", "we", "you", "it", "they", "he", "she", "there"))
 _NEGATIONS = frozenset(("not", "never"))
-_PRONOUNS = frozenset(("it", "they", "he", "she", "there", "you"))
+_SAY_NOTHING = (
+    "a an the any this that my your be to for of in on indeed certainly definitely actually really"
+    " generally still"
+)
+_SKIPPED = _VERBS.union(_SAY_NOTHING.split(), _PRONOUNS, _NEGATIONS)
 _SPELLED_OUT = {
     "won't be able to": "can not",
     "can't": "can not",
     "cannot": "can not",
     "won't": "will not",
     "n't": " not",
+    "'re ": " are ",
+    "it's ": "it is ",
     "there is no ": "there is not ",
     "there are no ": "there are not ",
 }
 _WORD = pattern(r"\w+(?:[.,]\d+)*")
 _LEAD_IN = pattern(
-    r"\A(?:q(?:uestion)?: |(?:based on|according to) [^,]{1,40}, |(?:so|thus|therefore),? |\w+ly, )"
+    r"\A(?:q(?:uestion)?: |(?:based on|according to|under|since) [^,]{1,60}, "
+    r"|(?:so|thus|therefore),? |\w+ly, )|\Aunder (?:this|the|your) \w+ "
 )
-_TAKES_IT_BACK = pattern(r"\b(?:if|only|unless|except|or|but|myth|false|wrong|neither|no|not)\b")
+_HAS_A_CONDITION = pattern(r"\b(?:if|only|unless|except|without|or|myth|false|wrong|neither)\b")
+_REPORTS = pattern(r"\?|\b(?:if|whether|myth|misconception|believ|think|say|claim)")
+_TAKES_IT_BACK = pattern(r"\b(?:but|no|not)\b")
 _ASKS_OF_A_CHANGE = pattern(
-    r"(?:did|has|have) (.{1,80}?) (increase|decrease)(?:\?| (?:from|between|in|since|over) ).*"
+    r"((?:did|has|have) .{1,80}?) (increase|decrease)(?:\?| (?:from|between|in|since|over) ).*"
 )
-_CLAUSE_ENDS = pattern(r"[;:]|, (?!but|or|if|unless|except)| because | since ")
+_NEW_CLAUSE = pattern(r", (?:so|but) |; ")
+_CLAUSE_ENDS = pattern(r":|, (?!or|if|unless|except)| because | since ")
 
 
-def restated_verdict(text: str, question: str) -> str | None:
-    """Both are in lower case. The first and last sentences are read, and must not disagree."""
-    asked = ["you" if word in ("i", "we") else word for word in _words(question.partition("?")[0])]
+def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str | None:
+    """All is in lower case. The opening, the end and the bold phrases must not disagree."""
+    asked = _words(question.partition("?")[0])
     if not asked or asked[0] not in _VERBS or not _NEGATIONS.isdisjoint(asked) or "or" in asked:
         return None
-    claim, parts = [root(word) for word in asked if word not in _SKIPPED], sentences(text)
-    ends = [each for part in (*parts[:1], *parts[-1:]) for each in part.split(", so ")]
-    verdicts = {_verdict(each, claim, asked[0]) for each in ends} - {None}
-    change = None if verdicts else _ASKS_OF_A_CHANGE.fullmatch(with_usual_directions(question))
-    if change and ends:
-        return _direction_verdict(with_usual_directions(ends[0]), *change.groups())
-    # "So 91 is prime" leaves out the last word of "Is 91 a prime number?".
-    shortened = len(claim) > 2 and asked[-3] in ("a", "an") and parts
-    if not verdicts and shortened and _words(parts[-1])[-1:] == asked[-2:-1]:
-        verdicts = {_verdict(ends[-1], claim[:-1], asked[0])} - {None}
-    return verdicts.pop() if claim and len(verdicts) == 1 else None
+    parts = sentences(text)
+    asserted = [part for part in parts if not _REPORTS.search(part)] if bold else []
+    bold = [phrase for phrase in bold if any(phrase in part for part in asserted)]
+    read = [part for part in (*parts[:2], *parts[2:][-1:], *bold) if "?" not in part]
+    verdicts = {verdict for part in read for verdict in _verdicts(part, asked)}
+    if not verdicts and (change := _ASKS_OF_A_CHANGE.fullmatch(with_usual_directions(question))):
+        # To "Did revenue rise in 2023?", the reply "Revenue fell by 3%" is no.
+        verdicts = {
+            "yes" if direction == change[2] else "no"
+            for direction in DIRECTIONS
+            for part in map(with_usual_directions, read[:1])
+            if "yes" in _verdicts(part, _words(f"{change[1]} {direction}"))
+        }
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
-def _direction_verdict(sentence: str, subject: str, direction: str) -> str | None:
-    """To "Did revenue rise in 2023?", the reply "Revenue fell by 3%" is no."""
-    claim = [root(word) for word in _words(subject) if word not in _SKIPPED]
-    for each in DIRECTIONS:
-        if _verdict(sentence, [*claim, root(each)], "did") == "yes":
-            return "yes" if each == direction else "no"
-    return None
+def _verdicts(sentence: str, asked: list[str]) -> list[str]:
+    """That of each clause. After "It can swim, but", the yes may be only half of the answer."""
+    clauses = _NEW_CLAUSE.split(sentence)
+    found = [verdict for clause in clauses if (verdict := _verdict(clause, asked))]
+    return [] if found == ["yes"] and ", but " in sentence else found
 
 
-def _verdict(sentence: str, claim: list[str], verb: str) -> str | None:
-    if "?" in sentence:
-        return None
-    words = _words(_CLAUSE_ENDS.split(_LEAD_IN.sub("", sentence), maxsplit=1)[0])
-    verdict = "yes" if _NEGATIONS.isdisjoint(words) else "no"
-    said = [word for word in words if word not in _SKIPPED and word not in _NEGATIONS]
-    if verb in words and len(said) == 1 and said[0] in _PRONOUNS:  # "They can."
-        return verdict
-    if verdict == "no" and len(said) > 2:
-        claim = claim[: len(said)]  # Who cannot return a jacket cannot return a used one.
-    if [root(word) for word in said[: len(claim)]] != claim:
-        return None
-    if _TAKES_IT_BACK.search(" ".join(said[len(claim) :])):
-        return None
+def _verdict(clause: str, asked: list[str]) -> str | None:
+    words = _words(_CLAUSE_ENDS.split(_LEAD_IN.sub("", clause), maxsplit=1)[0])
+    claim = [root(word) for word in asked if word not in _SKIPPED]
+    stated, matched = _restated(words, claim)
+    rest = " ".join(words[len(stated) :])
     # "Could win" does not answer "did they win", and a later "not" is about something else.
-    stated = words[: words.index(said[len(claim)])] if said[len(claim) :] else words
-    if _MODALS.intersection(stated) - {verb} or not _NEGATIONS.isdisjoint(words[len(stated) :]):
+    if _MODALS.intersection(stated) - {asked[0]} or _HAS_A_CONDITION.search(rest):
         return None
-    return verdict
+    denies = not _NEGATIONS.isdisjoint(stated)
+    if not matched:  # "They can."
+        is_bare = not rest and asked[0] in words and words[0] in _PRONOUNS
+        return ("no" if denies else "yes") if is_bare else None
+    if _TAKES_IT_BACK.search(rest):
+        return None
+    if denies:
+        # Who cannot return a jacket cannot return a used one, but may return a hat.
+        has_most = 2 * len(matched) > len(claim) and not rest[:1].isdigit()
+        return "no" if has_most or not rest else None
+    # "So 91 is prime" leaves out the last word of "Is 91 a prime number?".
+    is_shortened = not rest and matched == claim[:-1] and asked[-3:-2] in (["a"], ["an"])
+    # "It does converge" and "It is a dwarf planet" leave out only the subject.
+    is_enough = len(matched) > 1 or len(claim) == 2 or words[1:2] in (["does"], ["do"], ["did"])
+    gives_its_end = not rest and words[0] in _PRONOUNS and matched == claim[-len(matched) :]
+    return "yes" if matched == claim or is_shortened or (gives_its_end and is_enough) else None
+
+
+def _restated(words: list[str], claim: list[str]) -> tuple[list[str], list[str]]:
+    """The opening words that keep to the claim, in its order, and which of the claim's they are."""
+    left, matched, end = iter(claim), [], 0
+    for at, word in enumerate(words, 1):
+        if word not in _SKIPPED:
+            if root(word) not in left:
+                return words[:end], matched
+            matched.append(root(word))
+            end = at
+    return words, matched
 
 
 def _words(text: str) -> list[str]:
