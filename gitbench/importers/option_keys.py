@@ -25,8 +25,13 @@ _OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}(?:/\w+)?"
     rf"|(?: ?/ ?{_ITEM}){{1,12}})"
 )
+_NAME = r"[A-Z][\w-]{0,30}+(?: [A-Z][\w-]{0,30}+){0,2}+"
+_NAMES_OFFERED = pattern(rf"(?<=[a-z:] ){_NAME}(?:, {_NAME}){{1,12}},? or {_NAME}")
 _SEPARATOR = pattern(r"[,/\n]| or ")
-_INSTRUCTS = pattern(r"(?i)\b(?:answer|reply|respond|label|classify|choose|whether)\b|: ")
+_INSTRUCTS = pattern(
+    r"(?i)\b(?:answer|reply|respond|label|classify|categori[sz]e|rate|route|assign|choose|pick"
+    r"|select|whether)\b|:(?: |\Z)"
+)
 _KNOWN_LABELS = (
     ("yes", "no", "maybe"),
     ("true", "false", "unknown"),
@@ -126,6 +131,8 @@ def labels_in(prompt: str, key: str) -> list[str]:
             )
     # "Iron or gold?" in a passage offers nothing, so only a question or an instruction counts.
     for sentence in re.findall(r"[^.?!\n]+[.?!]?", prompt):
+        if not sentence.endswith("?") and _INSTRUCTS.search(sentence):
+            lists += [re.split(",? or |, ", named) for named in _NAMES_OFFERED.findall(sentence)]
         if sentence.endswith("?") or len(sentence.split()) <= 4 or _INSTRUCTS.search(sentence):
             lists.append(_offered(sentence, key))
     for items in lists:

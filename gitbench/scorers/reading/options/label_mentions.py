@@ -27,6 +27,7 @@ _REASON = pattern(
     r"[\"']?(?::|,? (?:because|since)|, as) "
     r"(?:(?!\b(?:and|but|so|however|yet|overall|therefore)\b)[^.;\n]){1,200}"
 )
+_OPENING = 200
 
 
 class Mention(NamedTuple):
@@ -58,7 +59,7 @@ def without_checks(text: str, mentions: list[Mention], prompt: str) -> list[Ment
     checks = [m for m, lead in leads.items() if lead and restated_share(lead[0], topic) < 0.5]
     last = sentences(text)[-1]
     concludes = CONCLUDES.match(last) and mentions[-1].end < len(text) - len(last)
-    if len(checks) > 1 or concludes:
+    if len(checks) > 1 or concludes or (checks and checks[0].start > _OPENING):
         return [mention for mention in mentions if mention not in checks]
     return mentions
 

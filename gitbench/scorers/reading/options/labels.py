@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from gitbench.scorers.reading.emphasis import ends_and_emphasis
+from gitbench.scorers.reading.emphasis import bold_in_prose, ends_and_emphasis
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
-from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read
+from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read, sentences
 from gitbench.scorers.reading.options.label_mentions import (
     CLAUSE_ENDS,
     JOINED,
     YES_NO,
+    Mention,
     mentions_in,
     without_checks,
     without_reasons,
@@ -44,7 +45,8 @@ _INFORMAL_YES = pattern(
 )
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = pattern(r"(?:[a-z' ]{1,40}! )?[\W_]{0,9}")
-_FIELD = pattern(r"(?m)^(?:the )?([a-z ]{2,30})(?::| is) (\w+(?:[ /-]\w+){0,2})\.? ?$")
+_FIELD = pattern(r"(?m)^([a-z ]{2,30}): (\w+(?:[ /-]\w+){0,2})\.? ?$")
+_LONGEST_OPENING = 120
 _SEVERAL = "the reply gives several labels"
 
 
@@ -102,10 +104,9 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     mentions = without_reasons(text, mentions_in(text, spellings))
     if "yes" in spellings and not (mentions and _OPENS.fullmatch(text, 0, mentions[0].start)):
         mentions = without_checks(text, mentions, prompt)
-        phrases = [text[start:end] for start, end in reply.bold]
-        ends_with_one = mentions and not SENTENCE_END.search(text.rstrip(), mentions[-1].end)
+        phrases = [text[start:end] for start, end in bold_in_prose(reply)]
         restated = restated_verdict(text, question_of(prompt).lower(), phrases)
-        if restated and not ends_with_one:
+        if restated and not _ends_with_one(text, mentions):
             return spellings[restated], "restates the question"
     if not mentions:
         if "no" in spellings and (myth := _A_MYTH.match(text)) and myth[1] not in prompt.lower():
@@ -131,12 +132,12 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
         return other, "by the comparison"
     if closed and _OPENS.fullmatch(text, 0, closed[0].start):
         return closed[0].label, "opens the reply"
-    bold = [
-        m
-        for m in mentions
-        if any(a <= m.start and m.end >= b - 1 and m.end <= b for a, b in reply.bold)
-    ]
-    for found, rule in ((bold, "in bold"), (mentions, "the only label named")):
+    for found, rule in (
+        (_ending(mentions, bold_in_prose(reply)), "in bold"),
+        (_ending(mentions, reply.bold), "in bold"),
+        (mentions, "the only label named"),
+        (_in_the_opening_line(text, mentions), "opens the reply"),
+    ):
         if len({mention.label for mention in found}) == 1:
             return found[0].label, rule
     if told := told_apart(text, mentions, question_of(prompt).lower()):
@@ -148,3 +149,20 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     if len({mention.label for mention in closed}) == 1:
         return closed[0].label, "the only label that ends a clause"
     return None, _SEVERAL
+
+
+def _in_the_opening_line(text: str, mentions: list[Mention]) -> list[Mention]:
+    """A sentence that stands alone above the explanation answers, unless the last one does."""
+    end = text.find("\n\n", 0, _LONGEST_OPENING)
+    if end < 0 or len(sentences(text[:end])) > 1 or _ends_with_one(text, mentions):
+        return []
+    return [mention for mention in mentions if mention.end <= end]
+
+
+def _ends_with_one(text: str, mentions: list[Mention]) -> bool:
+    return bool(mentions) and not SENTENCE_END.search(text.rstrip(), mentions[-1].end)
+
+
+def _ending(mentions: list[Mention], spans: list[tuple[int, int]]) -> list[Mention]:
+    """Those that end one of the spans, but for a full stop."""
+    return [m for m in mentions if any(a <= m.start and b - 1 <= m.end <= b for a, b in spans)]

@@ -4,15 +4,21 @@ import re
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from gitbench.scorers.reading.emphasis import emphasised
+from gitbench.scorers.reading.emphasis import bold_in_prose, emphasised
 from gitbench.scorers.reading.excerpts import (
     ends_of,
     places,
     question_of,
     sentence_at,
 )
-from gitbench.scorers.reading.languages import CONCLUDES, LETTER, any_of, words
-from gitbench.scorers.reading.markup import Reading, lowered, read, sentences
+from gitbench.scorers.reading.languages import CONCLUDES, any_of, words
+from gitbench.scorers.reading.markup import SENTENCE_END, Reading, lowered, read, sentences
+from gitbench.scorers.reading.options.letter_mentions import (
+    has_others,
+    letters_at,
+    letters_in,
+    with_others,
+)
 from gitbench.scorers.reading.options.odd_one_out import (
     CUES_OF_THE_FALSE,
     asks_for_the_false,
@@ -24,20 +30,6 @@ from gitbench.scorers.reading.phrases import denied, phrase
 from gitbench.scorers.reading.restating import restated_share, topic_of
 from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 
-_WORD = rf"{LETTER}\d_"
-_APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
-# "A" and "I" before an ordinary word are English, and so is any lower-case letter not set apart.
-_CAPITAL = pattern(
-    rf"""[A-Z]{_APART}(?<![{_WORD}'./°&-].)
-    (?: (?<![AI]) | (?!\ (?!(?:is|or|and|because|since|as|seems|would\ be|[B-H])\b)[{_WORD}])
-      | (?<=[a-z]\ A) )""",
-    re.VERBOSE,
-)
-_SMALL = pattern(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
-_LEAD = pattern(
-    r"(?:[\s:\"'(\[{*【]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
-    re.IGNORECASE,
-)
 _PICKS = pattern(
     r"(?:correct|best|right|likely|appropriate|my) (?:option|choice)\b"
     r"(?:[^\n.:]{0,80}? (?:is|be)\b| ?:)"
@@ -49,7 +41,7 @@ _CUES = ("correct", "正确", "只有", "best", "✓", "✔", "✅", "b)", "\nb.
 _APPROVED = pattern(
     r"(?:[).:,][^\n.]{0,80}?)? (?:is|would be|seems) (?:the )?"
     r"(?:correct|right|best|better|answer|most)\b(?! only| if)"
-    r"|[).:][^\n]{0,120}?(?:[-—:(.\n] ?(?:This is c|[Cc])orrect\b|[✓✔✅])"
+    r"|[).:][^\n]{0,400}?(?:[-—:(.\n] ?(?:This is (?:the )?c|[Cc])orrect\b|[✓✔✅])"
     r"|(?:选项|项)?(?:[“\"][^\n”\"]{1,80}[”\"])?是?(?:正确|符合题意|最)"
 )
 _ONLY = ("Only ", "只有")
@@ -60,14 +52,8 @@ _SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )
 _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
-_ANOTHER = pattern(
-    r"\)?(?:[,;] *(?:or |and )?| or | and |/| ?[和或] ?| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
-    r"(?=[.,/<\n\u4e00-\u9fff]| [和或]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
-    r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
-)
 _NEXT_ANSWER_LINE = pattern(r"(?<=【答案】[A-H]) ?(?:<eoa>)?\s*【答案】")
 _THE_OTHERS = pattern(r"(?i)\bother (?:options|choices|answers)\b")
-_RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
 
 Pick = tuple[str | None, str]
 """The letters in alphabetical order, if there are any, and the rule that found them."""
@@ -80,12 +66,12 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
         seen = _NEXT_ANSWER_LINE.sub(",", seen)
     for statement in statements(seen, prompt):
         reply = read(ends_of(statement.text, 200, 500))
-        if letters := _at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:
+        if letters := letters_at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:
             return letters, statement.how
         # A stated value may still be one that the reply's working ties to a letter.
         if statement.how not in (ANNOUNCED, RESULT) and not re.search(r"\d", statement.text):
             return None, "the stated answer is no option"
-    if re.fullmatch(r"\W*[A-H]{2,8}\W*", seen) and (run := _at(seen, 0, choices)):
+    if re.fullmatch(r"\W*[A-H]{2,8}\W*", seen) and (run := letters_at(seen, 0, choices)):
         return run, "stands alone"
     cues = (*_CUES, *CUES_OF_THE_FALSE) if len(seen) > 600 and asks_for_the_false(prompt) else _CUES
     lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), cues)]
@@ -95,33 +81,17 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
 def _line_at(seen: str, position: int) -> tuple[int, int]:
     """From the start of a short line, or the line before "Correct.", where the letter stands."""
     start, end = sentence_at(seen, position)
-    return seen.rfind("\n", max(position - 150, 0), max(position - 8, 0)) + 1 or start, end
-
-
-def _at(text: str, position: int, choices: Sequence[str]) -> str | None:
-    """The letters that stand at a position, unless a list of all the options starts there."""
-    lead = _LEAD.match(text, position)
-    start = lead.end() if lead else position
-    last = ascii_uppercase[len(choices) - 1]
-    letter = _CAPITAL.match(text, start) or _SMALL.match(text, start)
-    if letter and letter[0].upper() <= last:
-        listing = letter[0] == "A" and re.search(r"\n[-* (]*B[.)]", text)
-        return None if listing else _with_others(letter)
-    run = _RUN.match(text, start)
-    if run and max(run[0]) <= last and phrase(run[0]) not in map(phrase, choices):
-        return "".join(sorted(run[0]))
-    return None
+    return seen.rfind("\n", max(position - 400, 0), max(position - 8, 0)) + 1 or start, end
 
 
 def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     text = reply.text
     for cue in reversed(list(_PICKS.finditer(lowered(text)))[-20:]):
         rest = sentences(text[cue.end() : cue.end() + 300])[:1]
-        if picked := _at(text, cue.end(), choices) or named_option("".join(rest), choices):
+        if picked := letters_at(text, cue.end(), choices) or named_option("".join(rest), choices):
             return picked, ANNOUNCED
-    last = ascii_uppercase[len(choices) - 1]
-    found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
-    kept = [m for m in found if m[0].upper() <= last and not denied(text, *m.span())]
+    found = letters_in(text, choices)
+    kept = [m for m in found if not denied(text, *m.span())]
     kept = [m for m in kept if not text.startswith(" is false", m.end())]
     parts = sentences(text)
     if (
@@ -135,13 +105,13 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         m for m in kept if _APPROVED.match(text, m.end()) or text.endswith(_ONLY, 0, m.start())
     ]
     if found and asks_for_the_false(prompt):
-        if false := false_option(text, [m for m in found if m[0].upper() <= last], approved):
+        if false := false_option(text, found, approved):
             return false, "called false, as the question asks"
         if len({m[0] for m in approved}) > 1:
             approved = []
     if parts and CONCLUDES.match(parts[-1].lower()):
         closing = [m for m in kept if m.start() >= len(text.rstrip()) - len(parts[-1])]
-        joined = _with_others(closing[0]) if closing else ""
+        joined = with_others(closing[0]) if closing else ""
         if len(closing) == len(joined) > 0 and not _REJECTED.match(text, closing[-1].end()):
             return joined, "named in the conclusion"
     if approved and text.startswith("正确", approved[-1].end()):  # A verdict on each in turn.
@@ -154,18 +124,16 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         text, 0, heads[1].start()
     )
     if heads and heads[0].start() < 12 and not in_turn:
-        return _with_others(heads[0]), "opens the reply"
-    bold = [m for m in kept if any(start <= m.start() < end for start, end in reply.bold)]
-    bold = [m for m in bold if m not in heads] or bold
-    if len({m[0] for m in bold}) == 1:
-        return _with_others(bold[0]), "in bold"
-    if not listing and (opening := _opening(reply, parts, kept, choices, prompt)):
+        return with_others(heads[0]), "opens the reply"
+    if bold := _in_bold(reply, kept, heads, choices):
+        return bold, "in bold"
+    if not listing and (opening := _opening(parts, kept, choices, prompt)):
         return opening, "named first"
     in_list = _listed(heads) if listing else set()
     named = [
         m for m in kept if _CALLED_AN_OPTION.match(text, m.start()) and m.start() not in in_list
     ]
-    if named and not _ANOTHER.match(text, named[0].end()):
+    if named and not has_others(named[0]):
         if _is_set_against_the_rest(named[0], kept, parts) and not listing:
             return named[0][0].upper(), "named first"
         return named[-1][0].upper(), "the last option named"
@@ -176,18 +144,33 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     return None, "the reply picks no single option"
 
 
-def _opening(
-    reply: Reading, parts: list[str], kept: list[re.Match[str]], choices: Sequence[str], prompt: str
+def _in_bold(
+    reply: Reading, kept: list[re.Match[str]], heads: list[re.Match[str]], choices: Sequence[str]
 ) -> str | None:
-    """The option of a first sentence that answers: it is bare, bold, or restates the question."""
+    """The only option in bold in a sentence, by letter or text, or else the only letter in bold."""
+
+    def within(spans: list[tuple[int, int]]) -> list[re.Match[str]]:
+        return [m for m in kept if any(start <= m.start() < end for start, end in spans)]
+
+    in_prose = [span for span in bold_in_prose(reply) if not denied(reply.text, *span)]
+    letters, anywhere = within(in_prose), within(reply.bold)
+    phrases = " ; ".join(reply.text[start:end] for start, end in in_prose)
+    in_the_end = [m for m in kept if not SENTENCE_END.search(reply.text.rstrip(), m.end())]
+    if not letters and len(in_the_end) != 1 and (by_text := named_option(phrases, choices)):
+        return by_text
+    letters = letters or [m for m in anywhere if m not in heads] or anywhere
+    return with_others(letters[0]) if len({m[0] for m in letters}) == 1 else None
+
+
+def _opening(
+    parts: list[str], kept: list[re.Match[str]], choices: Sequence[str], prompt: str
+) -> str | None:
+    """The option of a first sentence that answers: it is bare, or restates the question."""
     if not parts or CONCLUDES.match(parts[-1].lower()) or _TENTATIVE.search(parts[0]):
         return None
     parts = [*_GIVES_A_REASON.split(parts[0], maxsplit=1), *parts[1:]]
     first = parts[0]
     letters = {m[0].upper() for m in kept if m.start() < len(first)}
-    bold = " ; ".join(reply.text[start:end] for start, end in reply.bold if end <= len(first))
-    if not kept and len(reply.bold) == 1 and (emphasised := named_option(bold, choices)):
-        return emphasised
     only = letters.pop() if len(letters) == 1 else None if letters else named_option(first, choices)
     if not only or len(parts) == 1:
         return None
@@ -213,12 +196,3 @@ def _listed(heads: list[re.Match[str]]) -> set[int]:
     """Where lines go through the options. A last line that goes back to one is a pick."""
     again = heads[-1][0] <= heads[-2][0]
     return {head.start() for head in (heads[:-1] if again else heads)}
-
-
-def _with_others(letter: re.Match[str]) -> str:
-    """With those that are joined to it. "B or C" is written B/C, which no key matches."""
-    picked, end, hedged = {letter[0].upper()}, letter.end(), False
-    while other := _ANOTHER.match(letter.string, end):
-        picked.add(other[1] or other[2])
-        end, hedged = other.end(), hedged or bool(re.search(" or |/|或", other[0]))
-    return ("/" if hedged else "").join(sorted(picked))

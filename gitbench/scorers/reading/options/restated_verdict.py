@@ -7,13 +7,13 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import AUXILIARIES, root
 from gitbench.scorers.reading.words.directions import DIRECTIONS, with_usual_directions
 
-_VERBS = frozenset(AUXILIARIES.split())
+_VERBS = frozenset(AUXILIARIES.split()) | {"am"}
 _MODALS = frozenset(("can", "could", "will", "would", "should"))
 _PRONOUNS = frozenset(("i", "we", "you", "it", "they", "he", "she", "there"))
 _NEGATIONS = frozenset(("not", "never"))
 _SAY_NOTHING = (
     "a an the any this that my your be to for of in on indeed certainly definitely actually really"
-    " generally still"
+    " generally still again"
 )
 _SKIPPED = _VERBS.union(_SAY_NOTHING.split(), _PRONOUNS, _NEGATIONS)
 _SPELLED_OUT = {
@@ -33,24 +33,24 @@ _LEAD_IN = pattern(
     r"|(?:so|thus|therefore),? |\w+ly, )|\Aunder (?:this|the|your) \w+ "
 )
 _HAS_A_CONDITION = pattern(r"\b(?:if|only|unless|except|without|or|myth|false|wrong|neither)\b")
-_REPORTS = pattern(r"\?|\b(?:if|whether|myth|misconception|believ|think|say|claim)")
 _TAKES_IT_BACK = pattern(r"\b(?:but|no|not)\b")
 _ASKS_OF_A_CHANGE = pattern(
     r"((?:did|has|have) .{1,80}?) (increase|decrease)(?:\?| (?:from|between|in|since|over) ).*"
 )
-_NEW_CLAUSE = pattern(r", (?:so|but) |; ")
+_SUBJECT = pattern(r"\A(?:this|the|your) (?:\w+ ){1,3}?(?=is|are)")
+_NEW_CLAUSE = pattern(r", (?:so|but) |; |, (?=(?:it|you|s?he|they)\b)")
 _CLAUSE_ENDS = pattern(r":|, (?!or|if|unless|except)| because | since ")
 
 
 def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str | None:
-    """All is in lower case. The opening, the end and the bold phrases must not disagree."""
+    """All is in lower case. The sentences and the phrases in bold must not disagree."""
     asked = _words(question.partition("?")[0])
     if not asked or asked[0] not in _VERBS or not _NEGATIONS.isdisjoint(asked) or "or" in asked:
         return None
-    parts = sentences(text)
-    asserted = [part for part in parts if not _REPORTS.search(part)] if bold else []
-    bold = [phrase for phrase in bold if any(phrase in part for part in asserted)]
-    read = [part for part in (*parts[:2], *parts[2:][-1:], *bold) if "?" not in part]
+    read = [part for part in sentences(text) if "?" not in part]
+    if asked[1:2] and asked[1] in _PRONOUNS:  # "This damage is covered" answers "Am I covered?".
+        bold = [_SUBJECT.sub("", phrase) for phrase in bold]
+    read += bold
     verdicts = {verdict for part in read for verdict in _verdicts(part, asked)}
     if not verdicts and (change := _ASKS_OF_A_CHANGE.fullmatch(with_usual_directions(question))):
         # To "Did revenue rise in 2023?", the reply "Revenue fell by 3%" is no.
@@ -65,7 +65,7 @@ def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str 
 
 def _verdicts(sentence: str, asked: list[str]) -> list[str]:
     """That of each clause. After "It can swim, but", the yes may be only half of the answer."""
-    clauses = _NEW_CLAUSE.split(sentence)
+    clauses = [] if sentence.startswith(("if ", "unless ")) else _NEW_CLAUSE.split(sentence)
     found = [verdict for clause in clauses if (verdict := _verdict(clause, asked))]
     return [] if found == ["yes"] and ", but " in sentence else found
 
@@ -98,7 +98,8 @@ def _verdict(clause: str, asked: list[str]) -> str | None:
 
 def _restated(words: list[str], claim: list[str]) -> tuple[list[str], list[str]]:
     """The opening words that keep to the claim, in its order, and which of the claim's they are."""
-    left, matched, end = iter(claim), [], 0
+    left, end = iter(claim), 0
+    matched: list[str] = []
     for at, word in enumerate(words, 1):
         if word not in _SKIPPED:
             if root(word) not in left:

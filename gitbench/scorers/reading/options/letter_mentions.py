@@ -1,0 +1,65 @@
+"""Where a reply writes an option's letter, and which others it joins to it."""
+
+import re
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+from gitbench.scorers.reading.languages import LETTER
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.phrases import phrase
+
+_WORD = rf"{LETTER}\d_"
+_APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
+# "A" and "I" before an ordinary word are English, and so is any lower-case letter not set apart.
+_CAPITAL = pattern(
+    rf"""[A-Z]{_APART}(?<![{_WORD}'./°&-].)
+    (?: (?<![AI]) | (?!\ (?!(?:is|or|and|because|since|as|seems|would\ be|[B-H])\b)[{_WORD}])
+      | (?<=[a-z]\ A) )""",
+    re.VERBOSE,
+)
+_SMALL = pattern(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
+_LEAD = pattern(
+    r"(?:[\s:\"'(\[{*【]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
+    re.IGNORECASE,
+)
+_ANOTHER = pattern(
+    r"\)?(?:[,;] *(?:or |and )?| or | and |/| ?[和或] ?| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
+    r"(?=[.,/<\n\u4e00-\u9fff]| [和或]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
+    r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
+)
+_RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
+
+
+def letters_in(text: str, choices: Sequence[str]) -> list[re.Match[str]]:
+    """Lower-case letters count only where there are no capitals."""
+    last = ascii_uppercase[len(choices) - 1]
+    found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
+    return [letter for letter in found if letter[0].upper() <= last]
+
+
+def letters_at(text: str, position: int, choices: Sequence[str]) -> str | None:
+    """The letters that stand at a position, unless a list of all the options starts there."""
+    lead = _LEAD.match(text, position)
+    start = lead.end() if lead else position
+    last = ascii_uppercase[len(choices) - 1]
+    letter = _CAPITAL.match(text, start) or _SMALL.match(text, start)
+    if letter and letter[0].upper() <= last:
+        listing = letter[0] == "A" and re.search(r"\n[-* (]*B[.)]", text)
+        return None if listing else with_others(letter)
+    run = _RUN.match(text, start)
+    if run and max(run[0]) <= last and phrase(run[0]) not in map(phrase, choices):
+        return "".join(sorted(run[0]))
+    return None
+
+
+def with_others(letter: re.Match[str]) -> str:
+    """With those that are joined to it. "B or C" is written B/C, which no key matches."""
+    picked, end, hedged = {letter[0].upper()}, letter.end(), False
+    while other := _ANOTHER.match(letter.string, end):
+        picked.add(other[1] or other[2])
+        end, hedged = other.end(), hedged or bool(re.search(" or |/|或", other[0]))
+    return ("/" if hedged else "").join(sorted(picked))
+
+
+def has_others(letter: re.Match[str]) -> bool:
+    return bool(_ANOTHER.match(letter.string, letter.end()))
