@@ -29,6 +29,7 @@ _ASSERTS = pattern(
     rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by|s?he|they)"
     rf"{WORD_END}|\*\*"
 )
+_WORKING = ("steps", "thought", "thoughts", "thinking", "analysis", "evidence")
 _BARE_ANSWER = pattern(r"[^\s=]{1,20}(?: [^\s\d=]{1,20}){0,2} *")
 
 
@@ -66,17 +67,17 @@ def closing_value(seen: str, prompt: str) -> str | None:
 
 def json_value(seen: str, prompt: str) -> str | None:
     """In a reply that is a JSON object, the only field that is no remark, or names the result."""
-    if not seen.startswith(("{", "```")):
+    body = seen.strip("`").removeprefix("json").lstrip() if seen.startswith("```") else seen
+    if not body.startswith("{"):
         return None
     try:
-        fields = dict(json.loads(seen.strip("`").removeprefix("json")))
-    except (ValueError, TypeError, RecursionError):
+        values = {
+            name.lower().replace("_", " "): _written(value)
+            for name, value in json.loads(body).items()
+        }
+    except (ValueError, RecursionError):
         return None
-    values = {
-        name.lower().replace("_", " "): json.dumps(value, ensure_ascii=False).strip('"[]')
-        for name, value in fields.items()
-        if not ASIDE.match(name.replace("_", " ").removesuffix("s"))
-    }
+    values = {name: values[name] for name in values if not _is_a_remark(name)}
     if len(values) > 1:
         # A figure that is called the total may be only a step.
         values = {
@@ -85,6 +86,14 @@ def json_value(seen: str, prompt: str) -> str | None:
             if names_the_result(name, prompt) and not DIGIT.search(value)
         }
     return values.popitem()[1] if len(values) == 1 else None
+
+
+def _is_a_remark(name: str) -> bool:
+    return name in _WORKING or bool(ASIDE.match(name.removesuffix("s")))
+
+
+def _written(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False).strip("[]")
 
 
 def names_the_result(name: str, prompt: str) -> bool:
