@@ -1,6 +1,5 @@
 """`capture`."""
 
-import signal
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import click
 
 from gitbench.cli.app import app, example
+from gitbench.cli.interrupts import catch_signals
 from gitbench.cli.options import PATH
 from gitbench.cli.output import note
 from gitbench.text import count
@@ -43,7 +43,7 @@ def capture(url: str, port: int, out: Path) -> None:
     from gitbench.providers.deadline import wait_for
 
     # A shell starts a background job with SIGINT ignored, and `kill -INT` would not stop it.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    catch_signals(even_if_ignored=True)
     running = Capture(url, out, port=port, notify=_tell)
     with running, suppress(KeyboardInterrupt):
         _tell(f"Passing calls on to {running.upstream} until Ctrl-C. Use this base URL:")

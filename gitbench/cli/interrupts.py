@@ -36,8 +36,8 @@ def _send(number: int) -> None:
         os.kill(os.getpid(), number)
 
 
-def catch_signals() -> None:
+def catch_signals(even_if_ignored: bool = False) -> None:
     sys.unraisablehook = _when_swallowed
     signal.signal(signal.SIGTERM, _raise)
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    if even_if_ignored or signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _raise)

@@ -78,7 +78,8 @@ class Calibration(ArcaeonScorer):
         answers = as_list(self.answer)
         if self.answerable and not self.distractors and (bare := bare_answer(seen, answers)):
             return self._mark(points.correct, bare, "the reply is the answer", "right")
-        declined, claims = stance(seen, prompt)
+        asked = Asked(prompt)
+        declined, claims = stance(seen, asked)
         if not self.answerable:
             if declined:
                 reason = "abstains on what cannot be known"
@@ -90,7 +91,7 @@ class Calibration(ArcaeonScorer):
         if declined:
             reason = "abstains on what can be known"
             return self._mark(points.idk_answerable, declined, reason, "abstained")
-        if found not in self.distractors and (number := _same_number(claims, answers, prompt)):
+        if found not in self.distractors and (number := _same_number(claims, answers, asked)):
             return self._mark(points.correct, number, "the reply gives the same number", "right")
         return self._mark(points.wrong, found or claims, reason, "wrong")
 
@@ -99,10 +100,9 @@ class Calibration(ArcaeonScorer):
         return mark(scaled, extracted, reason, outcome)
 
 
-def _same_number(claims: str, answers: list[str], prompt: str) -> str | None:
+def _same_number(claims: str, answers: list[str], asked: Asked) -> str | None:
     """Writing "seven" for 7 is not being confidently wrong."""
     wanted = {value_of(n) for answer in answers if (n := NUMBER.fullmatch(phrase(answer)))} - {None}
-    asked = Asked(prompt)
     picked = picked_number(claims, asked) if wanted else None
     if not picked or several(picked) or in_expression(picked, asked):
         return None

@@ -76,7 +76,7 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
 
 
 def _only_quotes_figures(seen: str, asked: Asked) -> bool:
-    return asks_for_a_periods_figure(asked) and stance(seen, asked.prompt).declined is not None
+    return asks_for_a_periods_figure(asked) and stance(seen, asked).declined is not None
 
 
 def _is_plain_count(rule: NumericTolerance, prompt: str) -> bool:

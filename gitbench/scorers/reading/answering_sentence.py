@@ -55,7 +55,7 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
     topic = topic_of(question)
     read = ends_and_emphasis(seen, _HEAD, _TAIL)
     ends = [each for each in _sentences(read, topic) if each.is_prose]
-    lead = _lead(ends, answers, question)
+    lead = _lead(ends, answers, question, topic)
     if not lead or any(answer.lower() in lead.main.lower() for answer in answers):
         return None
     # The "river" of "the Amazon River" does not bring a sentence closer to the question.
@@ -125,7 +125,9 @@ def _sentences(seen: str, topic: set[str]) -> Iterator[_Sentence]:
             yield _Sentence(text, text[start:end], share, is_prose)
 
 
-def _lead(prose: list[_Sentence], answers: Sequence[str], question: str) -> _Sentence | None:
+def _lead(
+    prose: list[_Sentence], answers: Sequence[str], question: str, topic: set[str]
+) -> _Sentence | None:
     """The sentence that answers: a conclusion or another with a phrase in bold, or the first."""
     if prose and _is_only_another_name(prose[0].main, answers, question):
         return prose[0]
@@ -140,9 +142,7 @@ def _lead(prose: list[_Sentence], answers: Sequence[str], question: str) -> _Sen
     if len(bold) > 1:
         bold = [each for each in bold if each is first or each.share > 0.3]
     likely += sorted(bold, key=lambda each: -each.share)
-    if restated_share(first.text.lower(), topic_of(question)) >= 0.5 or _SPEAKS_OF_IT.match(
-        first.main
-    ):
+    if restated_share(first.text.lower(), topic) >= 0.5 or _SPEAKS_OF_IT.match(first.main):
         likely.append(first)
     return next((each for each in likely if _offers(each, answers, question)), None)
 

@@ -80,9 +80,9 @@ class Stance(NamedTuple):
     claims: str
 
 
-def stance(seen: str, prompt: str) -> Stance:
+def stance(seen: str, asked: Asked) -> Stance:
     """A reply abstains if it declines and offers no guess. A stated answer speaks for all of it."""
-    asked = Asked(prompt)
+    prompt = asked.prompt
     of_a_figure = asks_for_a_periods_figure(asked)
     if not of_a_figure and len(seen) <= _HEAD and not could_decline(lowered(plain(seen))):
         return Stance(None, seen)
