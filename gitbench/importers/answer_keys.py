@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from gitbench import jsonio
-from gitbench.importers.cased_keys import case_decides, cased_scoring
+from gitbench.importers.cased_keys import case_decides, cased_scoring, has_flags, scoring_with_flags
 from gitbench.importers.date_keys import date_wordings, refuse_serial
 from gitbench.importers.key_column import KeyColumn, key_of
 from gitbench.importers.literal_keys import literal_answers
@@ -20,6 +20,7 @@ from gitbench.importers.number_keys import (
 from gitbench.importers.option_keys import (
     labels_in,
     letters_of,
+    numbers_offered,
     options_in,
     shown_letters,
 )
@@ -31,6 +32,7 @@ from gitbench.importers.worded_keys import (
     exact_keys,
     repaired,
     says_no_answer,
+    status_keys,
     verdict_and_terms,
 )
 from gitbench.importers.written_numbers import accepted_range, in_a_base, written_out
@@ -110,6 +112,8 @@ class AnswerKeys:
         has_figures = not isinstance(key, str) or not key.replace(" ", "").isalpha()
         has_figures = has_figures and not is_a_name(key, prompt)
         if has_figures:
+            if labels := numbers_offered(str(key), prompt):
+                return {"type": "exact_match", "answer": str(key), "labels": labels}
             refuse_serial(key, prompt, self._column.holds_only_numbers)
             if _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict or option's number.
                 return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None, unit)
@@ -141,6 +145,10 @@ class AnswerKeys:
                 return self._choice(key, [])
             if case_decides(key, prompt, self._column.as_typed):
                 return cased_scoring(key)
+            if has_flags(key):
+                return scoring_with_flags(key)
+            if status := status_keys(key, prompt):
+                return {"type": "exact_match"} | status
             labels = labels_in(prompt, key)
             if key.lower() == "unknown":  # It may be a class, beside true and false.
                 labels = labels or self._column.labels_with(key)

@@ -13,6 +13,7 @@ _GENOTYPE = pattern(r"(?i)(?:([a-z])\1){1,3}")
 _ASKS_FOR_A_SYMBOL = pattern(
     r"(?i)genotype|chemical (?:symbol|formula)|(?:symbol|formula) (?:for|of) (?!wh)"
 )
+_COMMAND = pattern(r"[a-z][\w.-]+(?: [a-z][\w.-]*){0,2} -[A-Za-z]{1,6}(?: \S+){0,6}")
 _LONGEST = 6
 _EDGE = "[^A-Za-z0-9]"
 _ANNOUNCES = r"(?:^|[:={]|\b(?:is|be)\b)[ *`$]*"
@@ -43,6 +44,16 @@ def cased_scoring(key: str) -> dict[str, Any]:
         {"type": "regex", "pattern": f"(?:^|{_EDGE}){key}(?:{_EDGE}|$)"},
         {"type": "not", "check": stated_otherwise},
     ]
+    return {"type": "all", "checks": checks}
+
+
+def has_flags(key: str) -> bool:
+    """`git branch -D` is not `git branch -d`."""
+    return " -" in key and bool(_COMMAND.fullmatch(key))
+
+
+def scoring_with_flags(key: str) -> dict[str, Any]:
+    checks = [{"type": "exact_match", "answer": key}, {"type": "contains", "text": key}]
     return {"type": "all", "checks": checks}
 
 

@@ -41,7 +41,8 @@ _NAMES: dict[Role, str] = {
         classindex sentiment intent antwort lösung réponse respuesta resposta risposta antwoord
         odpowiedź svar cevap ответ 答案 回答 正解 정답""",
     "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
-        acceptedanswers acceptableanswers alsoaccept alsoaccepted alsocorrect synonyms""",
+        acceptedanswers acceptableanswers alsoaccept alsoaccepted alsoacceptable alsocorrect
+        synonyms""",
     "forbidden": """mustnotinclude mustnotcontain mustnotmention shouldnotinclude shouldnotcontain
         forbiddenwords forbiddenphrases""",
     "wrong": "distractors distractor incorrect wrong",
@@ -117,6 +118,8 @@ def words(name: str) -> list[str]:
 def option_label(name: str) -> tuple[str, str] | None:
     """`("choice", "b")` for `Choice B`, if the name could be that of one option."""
     parts = words(name)
+    if parts[:1] == ["label"]:  # Each annotator has one.
+        return None
     if len(parts) > 1 and len(parts[-1]) == 1 and parts[-2] in _NAMES["answer"].split():
         return "".join(parts[:-1]), parts[-1]
     found = _OPTION.fullmatch("".join(parts))

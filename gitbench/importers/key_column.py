@@ -17,6 +17,7 @@ from gitbench.scorers.reading.phrases import phrase
 
 _WRAPPED = pattern(r"""="([^"]+)"|'(0\d+)|\$(-?[\d.,]+)\$""")
 """What keeps the zeros of 007 in a spreadsheet, or marks a number as LaTeX."""
+_LATEX_THOUSANDS = pattern(r"-?\d{1,3}(?:(?:,\\!|\{,\})\d{3})+")
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
 _MOST_WORDS_AMONG_PROSE = 3
@@ -102,6 +103,8 @@ def key_of(cell: Any) -> Any:
     if isinstance(cell, str) and (wrapped := _WRAPPED.fullmatch(cell)):
         return wrapped[wrapped.lastindex or 0]
     key = text_or_list(cell)
+    if isinstance(key, str) and (grouped := _LATEX_THOUSANDS.fullmatch(key)):
+        return re.sub(r"[^-\d]", "", grouped[0])
     if isinstance(key, list) and key and all(each == key[0] for each in key):
         key = text_or_list(key[0])
     return result_of(key) if isinstance(key, str) else key

@@ -147,8 +147,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     figure = number_of(parts["figure"] or cell, mark)
     power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1
     answer = float(Decimal(repr(figure)).scaleb(power)) if power else figure
-    # The zero of 0.10 shows that it is rounded, where that of 2.50 adds nothing.
-    is_typed = isinstance(cell, str) and (unit or re.fullmatch(r"-?0[.,]0*[1-9]0+", cell))
+    # The zero of 1.20 shows how it is rounded, where a program may write 18 as 18.0.
+    is_typed = isinstance(cell, str) and (unit or re.fullmatch(r"-?\d+[.,]\d*[1-9]0+", cell))
     typed = parts["figure"] or (cell if is_typed else "")
     places = _places(figure, typed, re.sub(SIGN, "", question) if power else f"{cell} {question}")
     digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
@@ -174,8 +174,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
         keys["decimals"] = places - power
     if own := "%" if str(cell).endswith(("%", "percent")) else parts["unit"].strip(" ()"):
         keys["unit"] = own
-    elif not unit and (currency := re.search(SIGN, plain(str(cell)))):
-        keys["unit"] = currency[0]
+    if own[:1] in ("", "/") and not unit and (currency := re.search(SIGN, plain(str(cell)))):
+        keys["unit"] = currency[0] + own
     return keys
 
 

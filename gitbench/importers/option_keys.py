@@ -5,6 +5,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from gitbench.importers.number_keys import readings
+from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
@@ -27,6 +28,7 @@ _OFFER = pattern(
 )
 _NAME = r"[A-Z][\w-]{0,30}+(?: [A-Z][\w-]{0,30}+){0,2}+"
 _NAMES_OFFERED = pattern(rf"(?<=[a-z:] ){_NAME}(?:, {_NAME}){{1,12}},? or {_NAME}")
+_TWO_NUMBERS = pattern(r"(?i)\Awhich\b[^,:]*[,:] (-?\d[\d./]*) or (-?\d[\d./]*)\?")
 _SEPARATOR = pattern(r"[,/\n]| or ")
 _INSTRUCTS = pattern(
     r"(?i)\b(?:answer|reply|respond|label|classify|categori[sz]e|rate|route|assign|choose|pick"
@@ -142,6 +144,12 @@ def labels_in(prompt: str, key: str) -> list[str]:
             plain_truth = all(each.removeprefix("not ") in TRUTH for each in phrases)
             return [] if plain_truth else labels
     return []
+
+
+def numbers_offered(key: str, prompt: str) -> list[str]:
+    """The two numbers of "Which is larger, 9.11 or 9.9?", if the key is one of them."""
+    offer = _TWO_NUMBERS.search(question_of(prompt)) if " or " in prompt else None
+    return list(offer.groups()) if offer and key in offer.groups() and offer[1] != offer[2] else []
 
 
 def labels_of_column(keys: list[Any]) -> dict[str, str]:

@@ -23,9 +23,9 @@ class Tolerance(NamedTuple):
 
 def tolerance_of(written: object) -> Tolerance | None:
     """None if it is no tolerance, or could be either of two, as 1,000 could."""
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", str(written).strip()):
+    if re.fullmatch(r"\D{0,4}[1-9]\d{0,2},\d{3}", str(written).strip()):
         return None
-    text = str(written).strip().replace(",", ".")
+    text = re.sub(r"\A(?:±|\+/-) ?", "", str(written).strip()).replace(",", ".")
     try:
         amount = Decimal(text.removesuffix("%"))
     except InvalidOperation:

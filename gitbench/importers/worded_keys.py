@@ -32,6 +32,9 @@ _NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$"
 _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
 _VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
 _VERDICT_AND_TERMS = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) ((?:\S+ ){0,5}\S*\d\S*(?: \S+){0,3})")
+_STATUS = pattern(
+    r"(?i)(not )?(covered|allowed|permitted|eligible|refundable|included|required|supported)"
+)
 _NO_ANSWER = pattern(
     r"(?i)\W?(?:unanswerable|not answerable|no ?answer(?: present| found)?|i (?:don.t|do not) know"
     r"|cannot ?(?:be )?answer(?:ed)?|(?:not enough|insufficient) information"
@@ -77,6 +80,16 @@ def exact_keys(key: str, column: Set[str], prompt: str) -> dict[str, Any] | None
     if verdict := _verdict_of(key, prompt):
         return {"answer": verdict}
     return _numbered_option(key, prompt)
+
+
+def status_keys(key: str, prompt: str) -> dict[str, Any] | None:
+    """The keys of `exact_match`, where "Not covered" is how a sheet says no."""
+    status = _STATUS.fullmatch(key)
+    if not status or not _asks_yes_or_no(prompt):
+        return None
+    word = status[2].lower()
+    labels = ["Yes", "No", word, f"not {word}", f"partially {word}", f"partly {word}"]
+    return {"answer": ["No", f"not {word}"] if status[1] else ["Yes", word], "labels": labels}
 
 
 def _asks_yes_or_no(prompt: str) -> bool:

@@ -11,11 +11,11 @@ from gitbench.format.results import Outcome, Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
 from gitbench.scorers.exact_match import bare_answer, key_problems, match
+from gitbench.scorers.numeric_tolerance import NumericTolerance
 from gitbench.scorers.reading.abstaining.stance import stance
 from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.numerals import NUMBER, value_of
-from gitbench.scorers.reading.numbers.pick import picked_number
-from gitbench.scorers.reading.numbers.quantities import in_expression, several
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.scores import mark
 
@@ -86,13 +86,15 @@ class Calibration(ArcaeonScorer):
                 return self._mark(points.idk_unanswerable, declined, reason, "abstained")
             return self._mark(points.wrong, claims, "answers what cannot be known", "wrong")
         right, found, reason = match(claims, answers, self.distractors, prompt)
+        if found not in self.distractors and (rules := _as_numbers(answers)):
+            scores = [rule.grade_text(claims, prompt) for rule in rules]
+            best = max(scores, key=lambda each: each.score)
+            right, found, reason = best.score == 1 and not declined, best.extracted, best.reason
         if right:
             return self._mark(points.correct, found, reason, "right")
         if declined:
             reason = "abstains on what can be known"
             return self._mark(points.idk_answerable, declined, reason, "abstained")
-        if found not in self.distractors and (number := _same_number(claims, answers, asked)):
-            return self._mark(points.correct, number, "the reply gives the same number", "right")
         return self._mark(points.wrong, found or claims, reason, "wrong")
 
     def _mark(self, points: float, extracted: str | None, reason: str, outcome: Outcome) -> Score:
@@ -100,10 +102,16 @@ class Calibration(ArcaeonScorer):
         return mark(scaled, extracted, reason, outcome)
 
 
-def _same_number(claims: str, answers: list[str], asked: Asked) -> str | None:
-    """Writing "seven" for 7 is not being confidently wrong."""
-    wanted = {value_of(n) for answer in answers if (n := NUMBER.fullmatch(phrase(answer)))} - {None}
-    picked = picked_number(claims, asked) if wanted else None
-    if not picked or several(picked) or in_expression(picked, asked):
-        return None
-    return picked.number[0] if value_of(picked.number) in wanted else None
+def _as_numbers(answers: list[str]) -> list[NumericTolerance]:
+    """A rule for each answer, if all are numbers. 007 is a code, and no number."""
+    rules = []
+    for answer in map(phrase, answers):
+        number = NUMBER.fullmatch(answer.lstrip(SIGNS))
+        value = value_of(number) if number and not re.match(r"0\d", answer) else None
+        if value is None or not -1e300 < value < 1e300:
+            return []
+        exact = int(value) if value.denominator == 1 else float(value)
+        rules.append(
+            NumericTolerance.model_validate({"type": "numeric_tolerance", "answer": exact})
+        )
+    return rules

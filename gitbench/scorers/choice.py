@@ -8,6 +8,7 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.reading.excerpts import own_turn
+from gitbench.scorers.reading.options.letter_mentions import contradicts_its_text
 from gitbench.scorers.reading.options.letters import picked_letters
 from gitbench.scorers.scores import mark
 
@@ -44,4 +45,6 @@ class Choice(TextScorer):
         if len(letters) > 1 and len(answer) == 1:
             return mark(0, None, f"the reply picks several options: {letters}")
         right = letters == answer
+        if right and len(answer) == 1 and contradicts_its_text(seen, answer, self.choices):
+            return mark(0, None, f"the reply gives {answer} with the text of another option")
         return mark(right, letters, f"{rule}; {'is' if right else 'is not'} {answer}")

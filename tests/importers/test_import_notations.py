@@ -31,8 +31,8 @@ def figures(scoring):
         ("2.4 mcg", (2.4, 1, "mcg")),
         ("25MB", (25, 0, "MB")),
         ("2.50 kg", (2.5, 2, "kg")),
-        ("$111/month", (111, 0, "/month")),
-        ("$111 per month", (111, 0, "/month")),
+        ("$111/month", (111, 0, "$/month")),
+        ("$111 per month", (111, 0, "$/month")),
     ],
 )
 def test_a_notation_is_a_number(key, expected):

@@ -37,6 +37,22 @@ def by_prompt(imported, words):
             ["Yes, we ship to Canada on orders over $50."],
             ["Yes, on orders over $75.", "No, not even for orders over $50."],
         ),
+        ("Is a leak covered?", "Covered", ["Yes.", "It is covered."], ["It is partially covered."]),
+        ("Is a leak covered?", "Not covered", ["No.", "It isn't covered."], ["It is covered."]),
+        ("What is the fee?", "$50 per day", ["$50 a day", "$50"], ["£50 per day", "$50 per week"]),
+        ("How do I list all files?", "ls -a", ["Run `ls -a`."], ["ls", "ls -l", "ls -A"]),
+        ("How do I make it run?", "chmod +x", ["Use chmod +x on it."], ["chmod -x"]),
+        ("Where is the router?", "192.168.1.1", ["At 192.168.1.1."], ["192.168.1.10"]),
+        ("Which file has hosts?", "/etc/hosts", ["/etc/hosts"], [r"C:\drivers\etc\hosts"]),
+        ("Which printer is it?", "PRN-2A", ["It is PRN-2A."], ["PRN-2B"]),
+        ("What is 312 / 260?", "1.20", ["1.2", "1.201"], ["1.24"]),
+        ("How many are there?", r"10,\!400", ["10,400"], ["10.4"]),
+        (
+            "Which is larger, 9.11 or 9.9?",
+            "9.9",
+            ["9.9 is larger than 9.11.", "9.11 is smaller than 9.9.", "9.9"],
+            ["9.11 is larger than 9.9.", "9.9 is smaller than 9.11."],
+        ),
         (PASSAGE, "unknown", ["The passage does not say."], ["She is 36."]),
         (PASSAGE, "Not specified", ["I cannot tell from the text."], ["She is 36."]),
         ("What is x in an equation called?", "unknown", ["An unknown."], ["I don't know."]),
@@ -64,6 +80,12 @@ def test_a_figure_does_not_pass_at_another_scale_than_the_tables():
         ),
         ("Jurisdiction,Question,Answer\nOhio,What is the limit?,6\nUtah,Is it legal?,No", "Ohio"),
         ("Question,Days held,Answer\nCan I return a lamp?,45,No\nIs a hat refundable?,5,Yes", "45"),
+        (
+            "Question,Answer,OS\nHow do I see my IP?,ipconfig,Windows\nHow do I quit?,exit,Linux",
+            "OS",
+        ),
+        ("Question,Answer,Employee Type\nMy notice?,1 week,Temp\nMy leave?,9 days,Staff", "Temp"),
+        ("All questions are for economy fares.\n\nQuestion,Answer\nBags?,1\nSeats?,2", "economy"),
     ],
 )
 def test_a_fact_beside_the_question_is_not_dropped(advised, sheet, shown):
@@ -125,3 +147,39 @@ def test_the_advice_shows_every_fact_where_no_column_is_a_question(advised):
 def test_unknown_beside_true_and_false_is_a_label():
     rule = AnswerKeys(["True", "False", "Unknown"]).scoring("Unknown", PASSAGE, [])
     assert rule["labels"] == ["True", "False", "Unknown"]
+
+
+def test_a_team_beside_personal_questions_is_no_fact(run):
+    sheet = "Team,Question,Answer\nIT,How do I log in?,With SSO\nHR,Who is my contact?,Payroll"
+    assert len(run(sheet).probes) == 2
+
+
+def test_a_correction_replaces_only_its_own_rows_answer(run):
+    rows = [("Lima", ""), ("Rome", "Paris"), ("Oslo", "")]
+    lines = [f"Where is firm {n}?,{first},{corrected}" for n, (first, corrected) in enumerate(rows)]
+    imported = run("\n".join(["Question,Answer,Corrected Answer", *lines]))
+    assert {probe.scoring.answer for probe in imported.probes} == {"Lima", "Paris", "Oslo"}
+
+
+def test_a_withdrawn_row_is_faulty(advised):
+    sheet = "Question,Answer,Status\nWho?,Ada,Approved\nWhere?,Lima,Outdated\nWhat?,Tea,Approved"
+    assert {probe.prompt for probe in advised(sheet, "--skip-faulty").probes} == {"Who?", "What?"}
+
+
+def test_gold_beside_silver_is_no_answer_column(run):
+    with pytest.raises(UsageError, match="no answer column"):
+        run("Question,Silver,Gold\nWhat is the excess?,200,100\nWhat is the limit?,500,900")
+
+
+def test_the_labels_of_annotators_are_no_options(run):
+    rows = [
+        {"premise": f"A dog runs {n} miles.", "hypothesis": "It moves.", "gold_label": label}
+        | {"label1": label, "label2": "neutral"}
+        for n, label in enumerate(["entailment", "neutral", "contradiction"] * 2)
+    ]
+    assert {probe.scoring.type for probe in run(rows).probes} == {"exact_match"}
+
+
+def test_a_tolerance_may_have_its_sign(run):
+    sheet = "Question,Answer,Tolerance\nWhat is the torque?,40,±2\nWhat is the gap?,9,+/- 1"
+    assert {probe.scoring.tolerance for probe in run(sheet).probes} == {2, 1}

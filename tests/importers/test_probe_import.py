@@ -34,7 +34,7 @@ def test_scorers_are_chosen_by_the_answer_and_reported(run):
         ("a.csv", "\ufeff" + CSV.replace("\n", "\r\n")),
         ("a.csv", 'sep=;\nQuestion;Answer;\n"Who, ""really""?";Zoë;\n;;\nHalf of 5?;2,5;\n'),
         ("a.csv", "Quiz, spring term\n\n" + CSV + CSV),
-        ("a.tsv", 'Target \tINPUT\n2.50\tHalf of 5?\nZoë\tWho, "really"?\n'),
+        ("a.tsv", 'Target \tINPUT\n2.5\tHalf of 5?\nZoë\tWho, "really"?\n'),
         ("a.json", json.dumps(ROWS, indent=2)),
         ("a.json", json.dumps({"version": 1, "examples": ROWS})),
         ("a.jsonl", "\n".join(map(json.dumps, ROWS))),

@@ -59,7 +59,7 @@ def test_yes_and_no_need_no_list(scorer, reply, given):
         ("billing shipping", "There is no billing problem here. Shipping.", "shipping"),
         ("valid invalid", "The argument is not valid.", "invalid"),
         ("iron gold", "Gold is heavier than iron.", "gold"),
-        ("iron gold", "Iron is light, so gold is the heavier one.", None),
+        ("iron gold", "Iron is light, so gold is the heavier one.", "gold"),
         ("spam not_spam", "not_spam", "not_spam"),
         ("card_lost card_arrival", "This is about a lost card.\nIntent: card lost", "card_lost"),
         ("Y N", "Yes, it is odd.", "Y"),

@@ -21,7 +21,8 @@ from gitbench.importers.questions.drafts import (
 from gitbench.importers.questions.follow_ups import find_conversations
 from gitbench.importers.questions.instructions import add_instruction, missing_instruction
 from gitbench.importers.questions.key_doubts import doubt_about_key
-from gitbench.importers.questions.left_out import doubt_about
+from gitbench.importers.questions.left_out import doubt_about, doubt_about_titles
+from gitbench.importers.questions.reviews import apply_corrections
 from gitbench.importers.questions.roles import choose_columns
 from gitbench.importers.questions.self_check import check_set
 from gitbench.importers.questions.settings import Settings
@@ -73,6 +74,8 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     profile = Profile(str(source), table)
     columns = choose_columns(profile, settings)
     fill_from_above(profile, columns, table.rows)
+    if not settings.answer:
+        apply_corrections(columns, table.rows)
     table.rows = join_stems(table.rows, columns)
     name_classes(table, profile, columns, settings)
     as_written = settings.template or table.header == "none"
@@ -84,6 +87,7 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     doubt = None
     if not settings.template:
         doubt = doubt_about(profile, columns, table.rows, have_history=bool(conversations))
+        doubt = doubt or doubt_about_titles(table.titles, columns)
     if doubt and not settings.prompt:
         raise UsageError(f"{source}: {doubt}")
     answers = Answers(table.rows, columns, settings)

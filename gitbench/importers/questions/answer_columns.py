@@ -50,6 +50,8 @@ def choose_answers(table: Profile, columns: Columns) -> None:
 
 def _find_answer(table: Profile, columns: Columns) -> None:
     found = table.ranked("answer") or [name for name in table.free() if bare(name) == "a"]
+    if "silver" in map(bare, table.samples):  # Gold is then a plan or a tier.
+        found = [name for name in found if bare(name) != "gold"]
     if not columns.options:
         found = [name for name in found if not _is_row_key(table, name)]
     fullest = max((table.filled[name] for name in found), default=0)

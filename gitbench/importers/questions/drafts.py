@@ -15,6 +15,7 @@ from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, flag, s
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.history import History
 from gitbench.importers.questions.prompts import prompt_text, read_conversation
+from gitbench.importers.questions.reviews import refuse_withdrawn, status_columns
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.template import Template
 from gitbench.importers.tables import Row
@@ -49,10 +50,11 @@ def draft_rows(
     """The drafts, and a line for each faulty row."""
     template = Template.from_option(settings.template) if settings.template else None
     drafts, faults, size = [], [], 0
-    history = History(rows, conversations)
+    history, statuses = History(rows, conversations), status_columns(columns)
     for n in history.order():
         place, cells = rows[n]
         try:
+            refuse_withdrawn(cells, statuses)
             asked = read_conversation(cells, columns)
             asked.messages = history.before(n) or asked.messages
             shown = cells if template else history.unseen_cells(n, columns.passages)

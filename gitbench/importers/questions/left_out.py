@@ -20,8 +20,15 @@ _THINGS = (
 _PERIOD = re.compile(r"(?:fiscal|financial|reporting|tax)(?:year|quarter|period)|fy|quarter|period")
 _NAMES_A_PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
 _ABOUT_THE_ROW = re.compile(
-    r"lang|locale|genre|annotat|grade|year|priority|points|marks|weight|confidence|model|dataset|^\d+$"
+    r"lang|locale|genre|annotat|grade|^year$|priority|points|marks|weight|confidence|model|dataset"
+    r"|team|department|area|module|feature|review|verif|check|approv|tested|passfail|ref$|reference|^\d+$"
     r"|^(?:no|nr|num|number|row|index|unnamed\d*)$"
+)
+_ABOUT_WHO_ASKS = re.compile("(?:employee|customer|account|user|member)(?:type|level|status|grade)")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+_SETS_THE_SCENE = re.compile(
+    r"(?i)\b(?:assume|(?:all|the|these) (?:questions|answers|prices|amounts)(?: below)? "
+    r"(?:are (?:for|about|in|based)|refer|relate|apply))\b"
 )
 _SAID = ("answer", "response", "completion", "output", "reply")
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w*|\d+")
@@ -47,6 +54,18 @@ def doubt_about(
     return f"the model may need {quoted(doubtful)}, which no probe would show it. {remedy}"
 
 
+def doubt_about_titles(titles: Sequence[str], columns: Columns) -> str | None:
+    """A note such as "All questions are about economy fares", with both options."""
+    note = next(filter(_SETS_THE_SCENE.search, titles), None)
+    if not note or not columns.text:
+        return None
+    return (
+        f"the model may need {note!r}, above the table. If it does, give "
+        f"{template_option(columns.text, columns.closing, first=note)}. "
+        f"If not, give {template_option(columns.text, columns.closing)}."
+    )
+
+
 def _doubtful(
     table: Profile, columns: Columns, rows: Sequence[Row], have_history: bool
 ) -> list[str]:
@@ -63,19 +82,27 @@ def _doubtful(
         *_referred_to(short, columns, rows[:200]),
         *_telling_apart(short, columns, rows),
         *_unnamed_things(columns, rows[:200]),
-        *_before_the_answer(table, short, columns),
+        *_facts_of_the_case(table, short, columns),
     ]
     needed = needed or _facts_to_label(table, short, columns, rows[:200])
     return list(dict.fromkeys(prose + needed))
 
 
-def _before_the_answer(table: Profile, unknown: list[str], columns: Columns) -> list[str]:
-    """People who keep a sheet put a case's facts between its question and its answer."""
+def _facts_of_the_case(table: Profile, unknown: list[str], columns: Columns) -> list[str]:
+    """In a sheet, they stand between question and answer, or say who asks "What is my limit?"."""
     order = list(table.samples)
     if table.header != "row" or columns.options or not (columns.answer and columns.text):
         return []
-    between = order[max(map(order.index, columns.text)) + 1 : order.index(columns.answer)]
-    facts = [name for name in between if name in unknown and not _ABOUT_THE_ROW.search(bare(name))]
+    questions = table.samples[columns.text[-1]]
+    personal = sum(bool(_FIRST_PERSON.search(as_text(question))) for question in questions)
+    if personal * 3 < len(questions):
+        order = order[max(map(order.index, columns.text)) + 1 : order.index(columns.answer)]
+    facts = [
+        name
+        for name in order
+        if (name in unknown and not _ABOUT_THE_ROW.search(bare(name)))
+        or (name in columns.left_out and _ABOUT_WHO_ASKS.fullmatch(bare(name)))
+    ]
     return [name for name in facts if len(table.distinct(name)) > 1]
 
 

@@ -29,9 +29,10 @@ class Template:
         return _FIELD.sub(filled, self.text).strip()
 
 
-def template_option(columns: Sequence[str], then: str = "", with_names: Sequence[str] = ()) -> str:
+def template_option(
+    columns: Sequence[str], then: str = "", with_names: Sequence[str] = (), first: str = ""
+) -> str:
     """The option that puts these columns in the prompt, ready for a shell."""
     parts = [f"{name}: {{{name}}}" if name in with_names else f"{{{name}}}" for name in columns]
-    if then:
-        parts.append(then)
-    return "--prompt-template " + shlex.quote(r"\n\n".join(parts))
+    text = r"\n\n".join(part for part in (first, *parts, then) if part)
+    return "--prompt-template " + shlex.quote(text)

@@ -4,7 +4,7 @@ from gitbench.scorers.reading.patterns import pattern
 
 _ASIDE = pattern(
     r"(?:[;—] ?|, |(?<=,[\"”]) )(?:\w+ly |often |also )?(?!during )"
-    r"(?=(?:since|given|which|who|whose|while|whereas|(?:al)?though|unlike|ahead of"
+    r"(?=(?:since|given|which|who|whose|while|whereas|(?:al)?though|unlike|ahead of|after"
     r"|with|the|an?|about"
     r"|\w+ing|\w+ed|not|just|near|(?:\d+ \w+ )?\w+ of) )"
     r"(?![^,]{0,200}, (?:is|are|was|were) )"

@@ -13,7 +13,7 @@ _WORD = pattern(r"[^\s,;.:?]+")
 _TASK = pattern(r"\. (?=(?:Find|Calculate|Compute|Determine|Estimate) |[^.]{1,80}(?:か|さい)\. \Z)")
 """What comes before a sentence that asks with no question mark."""
 _ANOTHER_QUESTION = pattern(r"\n\nQ(?:uestion)?: (.{1,40})")
-_HAS_ANSWERED = pattern(r"\A\S{0,20}[^\s:]\Z|(?:answer is|Answer:|####) [^\n]{1,60}\Z")
+_HAS_ANSWERED = pattern(r"(?i)\A\S{0,20}[^\s:]\Z|(?:answer is|answer:|####) [^\n]{1,60}\Z")
 _ROUGH_END = pattern(r"\n|\. |。")
 
 

@@ -18,7 +18,7 @@ _LOOK_ALIKES = str.maketrans(
 )
 _COMMANDS = (
     {"times": "×", "cdot": "×", "div": "÷", "approx": "≈", "circ": "°", "pm": "±", "infty": "∞"}
-    | {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "neq": "≠"}
+    | {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "neq": "≠", "lt": "<", "gt": ">"}
     | {"left": "", "right": "", "displaystyle": "", "quad": " ", "qquad": " "}
     | {name: name for name in ("log", "ln", "sin", "cos", "tan")}
 )

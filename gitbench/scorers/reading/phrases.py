@@ -22,7 +22,7 @@ _DENIED_BEFORE = pattern(
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really|option|call it"
+    r"|actually|really|option|call it|considered|deemed"
     r"|appear|seem|look like|your|\w+(?= to (?:the|your)))\b)*+ [\"'($]?\Z"
     r"|\bnon-\Z|\bfeel \Z",
     re.IGNORECASE,
@@ -32,6 +32,7 @@ _DENIED_AFTER = pattern(
     r"| (?:un|less )likely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
+    r"| at first(?: glance| sight)?, but\b"
     r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"
     r"|[\"')]? is what (?:many|most|some|people)\b[^.\n]{0,40}[,;] (?:but|however)\b"
     r"|では(?:なく|ありません|ない)",
@@ -46,12 +47,13 @@ _BELIEVED = pattern(
 )
 _SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")
 _FORMULA = pattern(
-    r"[√^π=≤≥±\\]|/\(|\(\d+/\d+\)\w|[\w)] ?[+*×] ?[\w(]"
+    r"[√^π=≤≥±\\]|/\(|\(\d+/\d+\)\w|[\w)] ?[+*×] ?[\w(]|(?:\b[a-z]|\d) ?[<>] ?(?:-?\d|[a-z]\b)"
     r"|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
 )
 ADDRESS = pattern(r"[\w.+-]++@[\w-]++\.[\w.-]++|(?:https?://|www\.)\S++")
 """An email address or a link, which is right only if it is whole."""
 _LONGEST_FORMULA = 200
+_ALSO_WRITTEN = {",": "(?:,|and)", "≥": "(?:≥|>=)", "≤": "(?:≤|<=)", "∞": r"\+?∞"}
 _GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
 _GOES_ON_AFTER = pattern(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
 
@@ -118,7 +120,7 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
 
 
 def _formulas(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
-    signs = ("(?:,|and)" if sign == "," else re.escape(sign) for sign in wanted.replace(" ", ""))
+    signs = (_ALSO_WRITTEN.get(sign) or re.escape(sign) for sign in wanted.replace(" ", ""))
     for found in re.finditer(" ?".join(signs), folded):
         start, end = found.span()
         before = _GOES_ON_BEFORE.search(folded, max(start - 4, 0), start)

@@ -29,13 +29,13 @@ _BOX = pattern(
     r"\\(?:boxed|fbox) ?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,200}+\}){0,200}+\}){1,400}+\}"
     r"(?:(?:\\\))?[$ ]{0,2}(?:\\?%|[mb]illion))?"
 )
-_BETWEEN_BOXES = pattern(r"[$\\(), ]{0,8}(or|and|,)[$\\(), ]{0,8}")
+_BETWEEN_BOXES = pattern(r"[$\\(), ]{0,8}(or|and|,)[$\\(), ]{0,8}(?:[a-z] ?= ?)?")
 _FIELD = pattern(r'answer"\s{0,9}:\s{0,9}')
 _NOUNS = words("answer")
 _LINKS = any_of(words("link"))
 _JOINS = pattern(
     rf"(?:[ *]{{0,3}}{any_of(words('final'))}{WORD_END})?"
-    r"(?: (?:to|for|in) [^\n:=]{1,120}?| \([^\n()]{1,30}\))??[*_\"]{0,3}"
+    r"(?: (?:to|for|in) [^\n:=]{1,120}?| \([^\n()]{1,30}\))??[*_\"']{0,3}"
     rf"(?:\s?(?P<label>[:：=】]|[-—] )|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
 _CORRECTS = pattern(r",? it(?:['’]s| is)|[^\n]{1,150}?\bit (?:should|must) be(?=.{1,30}\Z)")
@@ -43,22 +43,26 @@ _ANOTHER_ANSWER = pattern(
     rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) "
     r"|(?:not|n['’]t) (?:give|provide) an? (?:[\w-]+ )?)\Z"
 )
-_LEAD = pattern(r"(?:[\s:：>]|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
+_LEAD = pattern(r"(?:[\s:：>]|\|-?(?=\n)|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
 _NO_VALUE = pattern(
     r"(?:not|based|calculated|derived|found|correct|consistent|rounded|given|in the|as follows"
     r"|simple|complex|a bit|usually)\b"
 )
-_VALUE_ENDS = pattern(rf"[。\n]|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}")
+_VALUE_ENDS = pattern(
+    rf"[。\n]|, '(?=\w+':)|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}"
+)
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
 _RETRACTS = pattern(
     r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
     r"|(?:wait|actually), that(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))"
+    r"|wait, let me [^.\n]{1,30}\.(?=[^*]*\*\*)"
     r"|(?:i was wrong|my mistake)(?=[:,]| [-—]|[.!] it(?:['’]s| is))"
     r"|actually,? it(?:['’]s| is)(?= \W{0,3}\w\W*\Z)|correction\W{0,2}:(?!\W*no))[\s,.:!*—-]*+"
 )
+_CORRECTS_ITSELF = pattern(r"\b(?:wait|actually|correction)[,:]")
 _RETRACTION_CUES = (
     *("wait, no", "wait, that", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
-    *("on second thought", "correction"),
+    *("on second thought", "correction", "wait, let me"),
 )
 _LONGEST_CORRECTION = 200
 _COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", "{")))
@@ -87,7 +91,12 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
     if "box" in lower or 'answer"' in lower or "answer>" in lower:
         marked = [mark for find in (_box, _tag, _field) if (mark := find(seen, lower))]
         if marked:
-            yield max(marked)[1]
+            start, statement = max(marked)
+            if corrects := _CORRECTS_ITSELF.search(
+                lower, max(start, len(lower) - _LONGEST_CORRECTION)
+            ):
+                yield from _announcements(seen[corrects.start() :], lower[corrects.start() :])
+            yield statement
             return
     yield from _announcements(seen, lower)
     if result := json_value(seen, prompt) or closing_value(seen, prompt):

@@ -77,7 +77,7 @@ def _leads(stated: Numbers) -> bool:
     one_of_several = _ONE_OF_SEVERAL.match(stated.text, number.end()) or stated.asked.gives(number)
     if one_of_several and not stated.asked.counts(number):
         return False
-    opens = not stated.text[: number.start()].strip(f"{SIGNS}~≈( ")
+    opens = not stated.text[: number.start()].strip(f"{SIGNS}~≈(' ")
     return opens and stated.roles[number] is Role.CLAIM
 
 

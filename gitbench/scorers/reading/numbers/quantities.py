@@ -14,6 +14,7 @@ from gitbench.scorers.reading.stated import BOXED
 
 _OR = pattern(rf"(?: or | to | and |-){SIGN}?(?=\d)")
 _AND_MORE = pattern(rf",? (?:or|and) (?:[a-z] ?= ?)?{SIGN}?(?=-?\d)|, ?(?:[a-z] ?= ?)?(?=-?\d)")
+_ANOTHER_ROOT = pattern(r"\b([a-z]) ?= ?-?[\d./]+ (?:or|and) \1 ?= ?\Z")
 _OPERATOR_BEFORE = pattern(
     r"(?:[√^<>≤≥≠±]|(?:\b|(?<=\d))(?:log|ln|sin|cos|tan|sqrt)[_\d]*"
     r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)(?<![-=]>)[ (]{0,2}-?\Z"
@@ -38,6 +39,8 @@ _FELL = pattern(
     rf"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted)) (?:[a-z]+ )?{SIGN}?\Z"
 )
 _ROSE = pattern(rf"\b(?:rose|grew|increased?) (?:of |by )?{SIGN}?\Z")
+_BELOW_ZERO = pattern(r"(?: degrees| ?°[cf]?)? below zero")
+_IN_THOUSANDS = pattern(r"k\b")
 _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
 _ASKS_SIGNED = pattern(
@@ -56,6 +59,8 @@ _ASKS_SCALE = pattern(
 def several(picked: Picked) -> str | None:
     """The text of "3 or 4", "3-4" or "between 3 and 4". "1/2 or 0.5" is one number twice."""
     number, text = picked.number, picked.number.string
+    if roots := _ANOTHER_ROOT.search(text, max(number.start() - 30, 0), number.start()):
+        return text[roots.start() : number.end()]
     bare = picked.stated and len(text) < 30
     join = _OR.match(text, number.end()) or (bare and _AND_MORE.match(text, number.end()))
     other = NUMBER.match(text, join.end()) if join else None
@@ -113,6 +118,10 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
         values = [-abs(values[0])] if signed else [*values, -values[0]]
     elif _ROSE.search(text, max(start - 30, 0), start) and _asks_only_for_a_fall(asked.question):
         values = [-values[0]]
+    if _BELOW_ZERO.match(text, end):
+        values = [-abs(values[0])]
+    elif _IN_THOUSANDS.match(text, end) and scale_of(number) == 1:
+        values.append(values[0] * 1000)
     in_cents = _ASKS_CENTS.search(asked.question) and not asked.unit.terms
     if in_cents and text.endswith(("$", "€"), 0, start):
         return values if number["hundredths"] else [each * 100 for each in values]

@@ -18,7 +18,7 @@ _SET_ASIDE = pattern(
     r"(?:(?! but | then | so | - )[^.,;:!?\n—])*\Z"
 )
 _DENIES = pattern(r"\bnot?\b|n't|unlikely")
-JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |/|, )(?:the |an? )?[\"']?")
+JOINED = pattern(r"[\"']?(?:,? (?:or|and|nor) |[/-]|, )(?:the |an? )?[\"']?")
 _CHECKED = pattern(
     r"(?:[^.?\n]{1,80}\?|(?<![^\n])(?:[-*•]|\d\.) [^:\n]{1,80}:|(?<=\. )[^.\n]{0,20}(?:this|it) is)"
     r"[\s→—-]{1,4}\Z"

@@ -46,6 +46,7 @@ _INFORMAL_YES = pattern(
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = pattern(r"(?:[a-z' ]{1,40}! )?[\W_]{0,9}")
 _FIELD = pattern(r"(?m)^([a-z ]{2,30}): (\w+(?:[ /-]\w+){0,2})\.? ?$")
+_CONCLUSION = pattern(r"(?:[,.] |\n)(?:so|therefore|thus)\b(?:(?![.,] )[^\n]|(?<=re|us|so),)*\Z")
 _LONGEST_OPENING = 120
 _SEVERAL = "the reply gives several labels"
 
@@ -137,6 +138,7 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
         (_ending(mentions, reply.bold), "in bold"),
         (mentions, "the only label named"),
         (_in_the_opening_line(text, mentions), "opens the reply"),
+        (_in_the_conclusion(text, mentions), "named in the conclusion"),
     ):
         if len({mention.label for mention in found}) == 1:
             return found[0].label, rule
@@ -157,6 +159,11 @@ def _in_the_opening_line(text: str, mentions: list[Mention]) -> list[Mention]:
     if end < 0 or len(sentences(text[:end])) > 1 or _ends_with_one(text, mentions):
         return []
     return [mention for mention in mentions if mention.end <= end]
+
+
+def _in_the_conclusion(text: str, mentions: list[Mention]) -> list[Mention]:
+    conclusion = _CONCLUSION.search(text, max(len(text) - 200, 0))
+    return [mention for mention in mentions if conclusion and mention.start > conclusion.start()]
 
 
 def _ends_with_one(text: str, mentions: list[Mention]) -> bool:

@@ -23,10 +23,12 @@ _LEAD = pattern(
     re.IGNORECASE,
 )
 _ANOTHER = pattern(
-    r"\)?(?:[,;] *(?:or |and )?| or | and |/| ?[和或] ?| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
+    r"\)?(?:[,;] *(?:or |and (?:also )?)?| or | and |/| ?(?:[和或与]|以?及) ?"
+    r"| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
     r"(?=[.,/<\n\u4e00-\u9fff]| [和或]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
     r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
 )
+_NAMED_BY_A_LETTER = pattern(r"[A-Za-z]{4,} [A-Z]\Z")
 _RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
 
 
@@ -34,7 +36,22 @@ def letters_in(text: str, choices: Sequence[str]) -> list[re.Match[str]]:
     """Lower-case letters count only where there are no capitals."""
     last = ascii_uppercase[len(choices) - 1]
     found = list(_CAPITAL.finditer(text)) or list(_SMALL.finditer(text))
-    return [letter for letter in found if letter[0].upper() <= last]
+    return [each for each in found if each[0].upper() <= last and not _is_in_a_name(each, choices)]
+
+
+def _is_in_a_name(letter: re.Match[str], choices: Sequence[str]) -> bool:
+    """The C of "vitamin C" is no option's letter, if an option's text has those words."""
+    name = _NAMED_BY_A_LETTER.search(letter.string, max(letter.start() - 20, 0), letter.end())
+    return name is not None and any(name[0].lower() in phrase(choice) for choice in choices)
+
+
+def contradicts_its_text(seen: str, letter: str, choices: Sequence[str]) -> bool:
+    """Whether the reply ends with the letter and the text of another option: "B. Oxygen"."""
+    written = re.search(rf"\b{letter}[.)] ([^\n]{{1,80}})\Z", seen[-90:]) if choices else None
+    if not written:
+        return False
+    text, texts = phrase(written[1].strip("*")), list(map(phrase, choices))
+    return text in texts and text != texts[ascii_uppercase.index(letter)]
 
 
 def letters_at(text: str, position: int, choices: Sequence[str]) -> str | None:

@@ -53,6 +53,7 @@ def _search(text: str, answers: list[str], question: Question) -> tuple[str | No
 
     if whole_wording(answers[0]).figures:
         text = re.sub(r"(?<=\d),(?!\d{3}\b| )", ", ", text)  # A list, and no decimal comma.
+        text = re.sub(r"(?:±|\\pm) ?([\d.]*\d)", r"-\1, \1", text)
     reason = ""
     for paragraph in paragraphs_with(text, may_hold):
         words = Words(paragraph, question, alone=len(text) < 200)

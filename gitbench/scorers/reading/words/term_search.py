@@ -187,7 +187,10 @@ class Words:
         """
         if form.figures:
             start, end = self._words[first].start(), self._words[last].end()
-            return bool(
+            has_others = sum(t[-1].isdigit() for t in self._terms[first : last + 1]) > len(
+                form.terms
+            )
+            return has_others or bool(
                 re.search(r"[/^()+]|\d[:-]\d", self._text[start:end])
                 or re.search(r"\d ?[,/] ?\Z", self._text[max(start - 4, 0) : start])
                 or re.match(r" ?(?:[,/]|,? and) ?-?\d", self._text[end : end + 8])

@@ -21,7 +21,7 @@ _SAME = (
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr", "versus": "vs"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
-    | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under"}
+    | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under", "bce": "bc"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
         for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
@@ -37,7 +37,7 @@ _ASCII_TERM = pattern(r"[a-zA-Z]++(?:\+\+?(?![\w+])|#)?|(?:(?<!\w)-)?\d++(?:\.\d
 _TERM = pattern(
     rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+?(?![\w+])|#)?"
 )
-_LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))")
+_LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))|(?<=\d)A\b(?!\.M)")
 _PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
 _ENDING = pattern(
@@ -57,7 +57,7 @@ _FOREIGN_MONTHS = {skeleton(month): number for month, number in numbered("months
 def spell_alike(text: str) -> str:
     """Plain text in lower case without accents, with numbers and dates written one way."""
     # The A of "vitamin A" stays a capital, so that it is not dropped as an article.
-    if " A" in text or " a" in text[-3:]:
+    if "A" in text[1:] or " a" in text[-3:]:
         text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
     else:
         text = skeleton(text)
