@@ -73,8 +73,6 @@ def answering_text(seen: str, answers: Sequence[str], prompt: str) -> Statement 
             each.main, question
         ):
             kept.append(each.main)
-        elif follows and each.is_prose:
-            kept += _BOLD.findall(each.main)
         if follows and each.is_prose:
             kept += presented_in(each.text[each.text.find(each.main) :])
     return Statement("\n".join(kept), "given in the sentence that answers")

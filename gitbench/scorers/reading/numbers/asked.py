@@ -128,14 +128,8 @@ class Asked:
     def counts(self, number: re.Match[str]) -> bool:
         """Whether it is a number of the thing, or in the unit, that the question asks for."""
         text, (start, end) = number.string, number.span()
-        if number["hundredths"] and re.search("%|percent", self.question):
-            return True
         money = text.endswith(tuple(SIGNS), 0, start) or text.startswith(_MONEY_WORDS, end)
         if money and _ASKS_MONEY.search(self.question):
-            return True
-        figure_ends = end - len(number["hundredths"] or "")
-        name = self.unit.name
-        if name and text[figure_ends : end + 40].lstrip().startswith(name.lower()):
             return True
         given = unit_of(number) if self.unit.terms else ()
         if given and not given[0].divides and self.unit.takes(given):

@@ -20,7 +20,6 @@ _SUMS_UP = pattern(
 )
 _ARRIVES = pattern(r"(?:giving|resulting in|leaving|making|for a total)\b")
 _VERB = pattern("(?:is|was|were) ")
-_UNIT_ONLY = pattern(r"(?: ?[a-z°/]{1,20}){0,2}[.!]?\s*")
 _REMARKS = pattern(r"\W{0,3}(?:this|that|if|do not|don't|for (?:comparison|context|reference))\b")
 _SUPPOSES = pattern(r"\bwould\b")
 _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |, i\.e\.")
@@ -36,14 +35,6 @@ _ASKS_MARGIN = pattern(
 )
 _SPEAKS_OF_IT = pattern(r"(?:[^,]{1,60}, )?(?:it|that|your?|they|there)\b")
 _SAYS_LITTLE = content_words("about approximately roughly around therefore thus hence while")
-
-
-def _stands_alone(reply: Numbers, each: Candidate) -> bool:
-    start, end = each.sentence_span
-    if start and reply.text[end:].strip():
-        return False
-    bare = not reply.text[start : each.number.start()].rpartition(":")[2].strip(f"{SIGNS}~ ")
-    return bare and bool(_UNIT_ONLY.fullmatch(reply.text, each.number.end(), end))
 
 
 def _is_bold(reply: Numbers, each: Candidate) -> bool:
@@ -152,7 +143,6 @@ class Cue(NamedTuple):
 
 
 FOR = (
-    Cue(_stands_alone, 2, "stands alone"),
     Cue(_is_bold, 14, "in bold"),
     Cue(_is_in_a_conclusion, 12, "the conclusion"),
     Cue(_follows_so, 6, "the conclusion"),

@@ -70,8 +70,6 @@ def is_a_level(number: re.Match[str]) -> bool:
     text, (start, end) = number.string, number.span()
     if _FROM_A_LEVEL.search(text, max(start - 60, 0), start):
         return True
-    if asks_change(text[max(start - 40, 0) : start].rpartition(". ")[2]):
-        return False
     return bool(_PERIOD_AFTER.match(text, end) and _WAS.search(text, max(start - 7, 0), start))
 
 

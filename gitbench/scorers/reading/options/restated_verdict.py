@@ -37,7 +37,6 @@ _TAKES_IT_BACK = pattern(r"\b(?:but|no|not)\b")
 _ASKS_OF_A_CHANGE = pattern(
     r"((?:did|has|have) .{1,80}?) (increase|decrease)(?:\?| (?:from|between|in|since|over) ).*"
 )
-_SUBJECT = pattern(r"\A(?:this|the|your) (?:\w+ ){1,3}?(?=is|are)")
 _NEW_CLAUSE = pattern(r", (?:so|but) |; |, (?=(?:it|you|s?he|they)\b)")
 _CLAUSE_ENDS = pattern(r":|, (?!or|if|unless|except)| because | since ")
 
@@ -48,8 +47,6 @@ def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str 
     if not asked or asked[0] not in _VERBS or not _NEGATIONS.isdisjoint(asked) or "or" in asked:
         return None
     read = [part for part in sentences(text) if "?" not in part]
-    if asked[1:2] and asked[1] in _PRONOUNS:  # "This damage is covered" answers "Am I covered?".
-        bold = [_SUBJECT.sub("", phrase) for phrase in bold]
     read += bold
     verdicts = {verdict for part in read for verdict in _verdicts(part, asked)}
     if not verdicts and (change := _ASKS_OF_A_CHANGE.fullmatch(with_usual_directions(question))):
