@@ -10,8 +10,8 @@ from pydantic import Field
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
-from gitbench.scorers.reading.answering_sentence import answering_text
 from gitbench.scorers.reading.excerpts import own_turn
+from gitbench.scorers.reading.mentions.answering_sentence import answering_text
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
@@ -72,10 +72,16 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
     stated = stated_text(seen, answers, prompt)
     if hedges(seen, stated, answers):
         return False, None, HEDGES
-    found = _look(seen, stated, answers, distractors)
-    if found[0] and not stated and (answering := answering_text(seen, answers, prompt)):
+
+    def search(text: str) -> str | None:
+        is_given, answer, _ = _look(text, None, answers, ())
+        return answer if is_given else None
+
+    right, found, reason = _look(seen, stated, answers, distractors)
+    is_open = right and not stated
+    if is_open and found and (answering := answering_text(seen, answers, prompt, search, found)):
         return _look(seen, answering, answers, distractors)
-    return found
+    return right, found, reason
 
 
 def _look(

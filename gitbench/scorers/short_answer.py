@@ -9,8 +9,8 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
-from gitbench.scorers.reading.answering_sentence import answering_text
 from gitbench.scorers.reading.excerpts import own_turn
+from gitbench.scorers.reading.mentions.answering_sentence import answering_text
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.passages import HEDGES, hedges, stated_text
 from gitbench.scorers.reading.words.answer_search import find_answer
@@ -39,8 +39,16 @@ class ShortAnswer(TextScorer):
         stated = stated_text(seen, answers, prompt)
         if hedges(seen, stated, answers):
             return mark(0, None, HEDGES)
+
+        def search(text: str) -> str | None:
+            return find_answer(text, answers, prompt)[0]
+
         found, reason = find_answer(stated.text if stated else seen, answers, prompt)
-        if found and not stated and (stated := answering_text(seen, answers, prompt)):
+        if (
+            found
+            and not stated
+            and (stated := answering_text(seen, answers, prompt, search, found))
+        ):
             found, reason = find_answer(stated.text, answers, prompt)
         if found:
             # Where the prompt's own text would pass, the wording is what the task is about.

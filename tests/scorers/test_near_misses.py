@@ -59,3 +59,21 @@ def test_the_thing_that_the_question_counts_goes_first():
     reply = "Across 8 planets there are 4 gas giants."
     found = score({"type": "numeric_tolerance", "answer": 4}, reply, prompt="How many gas giants?")
     assert found.score == 1
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [
+        ("city", "cities"),
+        ("battery", "batteries"),
+        ("country", "countries"),
+        ("dependency", "dependencies"),
+        ("antibody", "antibodies"),
+        ("movie", "movies"),
+        ("calorie", "calories"),
+        ("brasserie", "brasseries"),
+    ],
+)
+def test_a_plural_in_ies_gives_its_singular_and_the_reverse(one, many):
+    assert score({"type": "short_answer", "answer": one}, f"The {many}.").score == 1
+    assert score({"type": "short_answer", "answer": many}, f"The {one}.").score == 1

@@ -84,6 +84,8 @@ def stem(word: str) -> str:
     word = _SAME.get(word, word)
     if len(word) < 4 or not word.isalpha():
         return word
+    if word.endswith(("ie", "ies")):
+        word = word.rpartition("ie")[0] + "y"
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
     if word.endswith(("rion", "rium")):
         word = word[:-2] + "a"  # Criterion, bacterium.
@@ -96,7 +98,7 @@ def stem(word: str) -> str:
         word = word[:-2] + "er"
     if len(word) > 5:
         word = _ENDING.sub("", word)
-    return word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-2:] == "ie" else word
+    return word[:-1] + "i" if word[-1] == "y" else word
 
 
 def term_pattern(text: str) -> re.Pattern[str]:

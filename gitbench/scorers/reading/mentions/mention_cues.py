@@ -1,0 +1,112 @@
+"""How plainly a mention of the key puts it forward as the answer."""
+
+from collections.abc import Callable
+
+from gitbench.scorers.reading.mentions.prose import Mention, Prose
+from gitbench.scorers.reading.patterns import pattern
+
+_THEN_THE_KEY = r" (?:the |an? )?[\"']?\Z"
+_PRESENTS = pattern(
+    r"(?:(?:\b(?:is|was|are|were|be|been)|'s)(?: \w+ly)?(?: \w+e[dn])?(?: (?:by|in|at|from))?"
+    rf"|\Ait \w+ in|(?:\S+ ){{3}}\S+:){_THEN_THE_KEY}"
+)
+_RENAMES = pattern(
+    r"(?:\b(?:known(?: \w+){0,2}|refer\w* to(?: it)?|published|wrote) as"
+    r"|\b(?:call(?:ed|s)?(?: this| it)?|named?,?|namely|aka|(?:specifically|precisely),?"
+    r"|(?:now|today)(?:,? it is|,? it's)?"
+    rf"|(?:name|part|type|kind|summit) of|(?:stands|short) for|is an? \w+ in)|, or){_THEN_THE_KEY}"
+)
+_BESIDE = pattern(
+    r"\b(than|above|below|after|before|between|behind|under|near|nearby|beside|alongside|past"
+    r"|unlike|like|(?:along|together|compared) with|such as|ahead of|next to|against|over"
+    r"|(?:followed|preceded|inspired|influenced) by"
+    r"|neighbou?r\w*|beat\w*|defeat\w*|replac\w+|succeed\w*|(?:north|south|east|west)\w* of)"
+    + _THEN_THE_KEY
+)
+_PREPOSITION = pattern(rf"\b(?:from|with|to|into|of|for|as){_THEN_THE_KEY}")
+_SETS_APART = pattern(
+    r"\b(?:contrast|unlike|whereas|while|meanwhile|other|another|also|second|third|next|later|then"
+    r"|earlier|previous(?:ly)?|former(?:ly)?|differs?|different|separate|opposite|related|similar"
+    r"|confused?|compar\w+|once|some|too|may|only|if|would|remain\w*|rest)\b"
+)
+_JOINED_BEFORE = pattern(rf"(?:\w (?:and|or)|\w, \w+(?: \w+)?,){_THEN_THE_KEY}")
+_JOINED_AFTER = pattern(
+    r" (?:and|or) (?:\S+ ){0,2}\w+[.,;!]|, (?:the )?\w+(?: \w+)?(?:,| and| or) "
+)
+_ENDS_A_CLAUSE = pattern(r"[\"']?(?:[.,;!]| \(|\Z)")
+_LABEL = pattern(r"(?:\S+ ){0,2}\S+: ")
+
+
+def _is_bold(reply: Prose, each: Mention) -> bool:
+    return any(start < each.end and each.start < end for start, end in each.sentence.bold)
+
+
+def _quarters_of_the_question(reply: Prose, each: Mention) -> int:
+    return reply.quarters_of_the_question(each.sentence)
+
+
+def _is_presented(reply: Prose, each: Mention) -> bool:
+    return bool(_PRESENTS.search(each.before)) and not _is_beside_something(reply, each)
+
+
+def _is_another_name(reply: Prose, each: Mention) -> bool:
+    """For the same thing, or for a wider or narrower one."""
+    is_in_apposition = each.before.endswith(", the ") and each.after in ("", ".")
+    return is_in_apposition or bool(_RENAMES.search(each.before))
+
+
+def _ends_a_clause(reply: Prose, each: Mention) -> bool:
+    return bool(_ENDS_A_CLAUSE.match(each.after))
+
+
+def _is_in_an_aside(reply: Prose, each: Mention) -> bool:
+    start, end = each.sentence.main_span
+    return not start <= each.start < end
+
+
+def _is_in_a_list_or_table(reply: Prose, each: Mention) -> bool:
+    return not each.sentence.is_prose
+
+
+def _follows_a_label(reply: Prose, each: Mention) -> bool:
+    return bool(_LABEL.fullmatch(each.before))
+
+
+def _is_one_of_several(reply: Prose, each: Mention) -> bool:
+    return bool(_JOINED_BEFORE.search(each.before) or _JOINED_AFTER.match(each.after))
+
+
+def _is_beside_something(reply: Prose, each: Mention) -> bool:
+    word = _BESIDE.search(each.before)
+    return word is not None and word[1] not in reply.question
+
+
+def _follows_a_preposition(reply: Prose, each: Mention) -> bool:
+    return bool(_PREPOSITION.search(each.before))
+
+
+def _is_set_apart(reply: Prose, each: Mention) -> bool:
+    words = _SETS_APART.findall(each.sentence.lower, 0, each.end + 30)
+    return any(word not in reply.question for word in words) and not _is_another_name(reply, each)
+
+
+def _is_an_ordinary_word(reply: Prose, each: Mention) -> bool:
+    """As "endurance" is, where the key is the ship Endurance."""
+    return reply.wants_a_name and each.sentence.text[each.start : each.end].islower()
+
+
+MENTION_WEIGHTS: dict[Callable[[Prose, Mention], int], int] = {
+    _is_bold: 11,
+    _quarters_of_the_question: 2,
+    _is_presented: 12,
+    _is_another_name: 22,
+    _ends_a_clause: 7,
+    _is_in_an_aside: -7,
+    _is_in_a_list_or_table: -14,
+    _follows_a_label: -9,
+    _is_one_of_several: -9,
+    _is_beside_something: -12,
+    _follows_a_preposition: -3,
+    _is_set_apart: -11,
+    _is_an_ordinary_word: -8,
+}
