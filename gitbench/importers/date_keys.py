@@ -124,8 +124,8 @@ def _day_of_year(found: re.Match[str], order: DateOrder | None) -> list[str]:
 
 
 def opening_hours(key: str) -> list[str]:
-    """Other wordings of a span of days, such as `Mon-Fri 9am-5pm`."""
-    if not _SPAN_OF_DAYS.search(key):
+    """Other wordings of a span of days or hours, such as `Mon-Fri 9am-5pm`."""
+    if not (_SPAN_OF_DAYS.search(key) or len(_ON_THE_HOUR.findall(key)) > 1):
         return []
     names = {day[:3].lower(): day for day in WEEKDAYS}
     days = _SPAN_OF_DAYS.sub(lambda m: "\0".join(names[d[:3].lower()] for d in m.groups()), key)

@@ -18,9 +18,9 @@ _AMOUNT = pattern(
     rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,]*\d)\)?"
     rf"(?: ?(?P<scale>[^\W\d]{{1,12}}?)\.?)??\)? ?(?P<after>{CURRENCY})?(?P<per>/[a-z]+)?"
 )
-_PER = pattern(rf"(?<=[\d{SIGNS}]) (?:per|an?|each) ([a-z]+)\.?\Z")
+_PER = pattern(rf"(?:(?<=[\d{SIGNS}])|(?<=\dp)) (?:per|an?|each) ([a-z]+)\.?\Z")
 _JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
-_ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|pay|earn|eps)")
+_ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|rate|pay|earn|eps)")
 _SPELLED = {"×": "x", "p": "pence"}
 _COUNT_AND_NAME = pattern(r"\d+ [A-Z][a-z]+")
 _ASKS_FOR_A_NAME = pattern(

@@ -47,6 +47,8 @@ _OF_A_POINT = r"(?i)\b(?:points?|coordinates?|pairs?|intervals?|vertex|intersect
 _ASKS_PERCENT = pattern(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
 _BELOW_ONE = pattern(r"-?0?\.\d{1,20}")
 _TWO_PLACES = pattern(rf"(?i){SIGN}|\b(?:two|2) (?:decimal|places)")
+_NINES = pattern(r"99[.,]9+5? ?%")
+"""A promise such as 99.9% uptime, beside which 99.95% is another promise."""
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
 _ENGLISH = pattern(r"(?i)\b(?:the|what|how)\b")
 _NO_UNITS = (*MONTHS, *numbered("months", 1), *SCALES, "am", "pm", "uhr", "bc", "bce", "ad", "ce")
@@ -159,6 +161,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
         rounded = digits > 1 and bool(figure % 5)
     else:
         rounded = digits > 2 and bool(power or re.search(SIGN, str(cell)))
+    if _NINES.fullmatch(str(cell)):
+        rounded = False
     if NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question)):
         rounded = True
     if parts["about"] and not places:

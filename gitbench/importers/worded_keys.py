@@ -33,7 +33,8 @@ _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick
 _VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
 _VERDICT_AND_TERMS = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) ((?:\S+ ){0,5}\S*\d\S*(?: \S+){0,3})")
 _STATUS = pattern(
-    r"(?i)(not )?(covered|allowed|permitted|eligible|refundable|included|required|supported)"
+    r"(?i)(not |non-?|in|un)?"
+    r"(covered|allowed|permitted|eligible|refundable|included|required|supported)"
 )
 _NO_ANSWER = pattern(
     r"(?i)\W?(?:unanswerable|not answerable|no ?answer(?: present| found)?|i (?:don.t|do not) know"
@@ -88,8 +89,9 @@ def status_keys(key: str, prompt: str) -> dict[str, Any] | None:
     if not status or not _asks_yes_or_no(prompt):
         return None
     word = status[2].lower()
-    labels = ["Yes", "No", word, f"not {word}", f"partially {word}", f"partly {word}"]
-    return {"answer": ["No", f"not {word}"] if status[1] else ["Yes", word], "labels": labels}
+    denials = list(dict.fromkeys(["No", f"not {word}", *([key.lower()] if status[1] else [])]))
+    labels = ["Yes", word, *denials, f"partially {word}", f"partly {word}"]
+    return {"answer": denials if status[1] else ["Yes", word], "labels": labels}
 
 
 def _asks_yes_or_no(prompt: str) -> bool:

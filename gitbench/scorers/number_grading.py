@@ -19,6 +19,7 @@ from gitbench.scorers.reading.numbers.closed_forms import closed_form
 from gitbench.scorers.reading.numbers.conversion import (
     SAME,
     Lowered,
+    bases_of,
     conversions,
     key_unit,
     smaller_part,
@@ -37,6 +38,7 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
+_PLURAL_NOUN = pattern("[a-z]{4,}s")
 _WORD = pattern("[A-Za-z]{3,}")
 
 
@@ -60,6 +62,8 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
         return mark(0, around.strip(), "the reply gives an expression, not a number")
     elif _in_another_currency(number, asked):
         return mark(0, number[0], "the reply gives another currency than the prompt's")
+    elif _measures_what_is_counted(number, asked):
+        return mark(0, number[0], f"the reply gives another unit than {rule.unit}")
     else:
         written, values = number[0], _converted(number, asked)
     right = any(_agrees(rule, value, number, asked) for value in values)
@@ -100,6 +104,14 @@ def _in_another_currency(number: re.Match[str], asked: Asked) -> bool:
         return False
     named = map(key_unit, set(_WORD.findall(asked.prompt)))
     return not any(unit and conversions(key_unit(sign), unit) == SAME for unit in named)
+
+
+def _measures_what_is_counted(number: re.Match[str], asked: Asked) -> bool:
+    """As 10 mg does, where the key is 10 tablets."""
+    if asked.unit.terms or not _PLURAL_NOUN.fullmatch(asked.unit.name or ""):
+        return False
+    given = unit_of(number)
+    return len(given) == 1 and not given[0].divides and bases_of(given) in ({"g"}, {"m"})
 
 
 def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:

@@ -183,3 +183,35 @@ def test_the_labels_of_annotators_are_no_options(run):
 def test_a_tolerance_may_have_its_sign(run):
     sheet = "Question,Answer,Tolerance\nWhat is the torque?,40,±2\nWhat is the gap?,9,+/- 1"
     assert {probe.scoring.tolerance for probe in run(sheet).probes} == {2, 1}
+
+
+@pytest.mark.parametrize(
+    ("header", "closing"),
+    [("Is it spam?", "Is it spam? Answer"), ("is_spam", "Is spam? Answer"), ("Label", "Answer")],
+)
+def test_a_header_that_is_the_question_is_asked(run, header, closing):
+    rows = "Win a prize now,Yes\nLunch at noon,No\nCheap pills here,Yes\nSee the minutes,No"
+    probe = by_prompt(run(f"Message,{header}\n{rows}", answer=header), "prize")
+    assert probe.prompt == f"Win a prize now\n\n{closing} with one of: No, Yes."
+
+
+def test_the_template_for_rows_with_no_question_shows_their_other_columns(advised):
+    invoice = '"Invoice 12 from Acme, total $40, due on 3 May"'
+    sheet = f"Document,Field,Expected\n{invoice},total,$40\n{invoice},vendor,Acme"
+    assert passes(by_prompt(advised(sheet, TEMPLATE), "Field: vendor"), "Acme")
+
+
+def test_a_column_of_row_numbers_is_no_fact_of_the_case(run):
+    sheet = "#,Question,Answer\n1,What is my limit?,$50\n2,When is my bill due?,Monday"
+    assert len(run(sheet).probes) == 2
+
+
+def test_a_few_rows_whose_first_option_is_always_right_are_shuffled(run):
+    rows = [
+        {
+            "question": f"What is {n} + {n}?",
+            "mc1_targets": {str(n * k): int(k == 2) for k in (2, 3, 4)},
+        }
+        for n in range(1, 6)
+    ]
+    assert len({probe.scoring.answer for probe in run(rows).probes}) > 1

@@ -14,6 +14,7 @@ from gitbench.text import listed
 
 _MOST_LABELS = 30
 _MOST_REPEATED_LABELS = 200
+_MOST_FACTS = 3
 _LONGEST_LABEL = 60
 _NEED_NOT_ASK = {"input", "inputs", "utterance", "goal", "query"}
 _RELATIONS = {"cause", "effect", "result"}
@@ -32,16 +33,19 @@ def add_instruction(table: Profile, columns: Columns, rows: Sequence[Row]) -> No
         bool(columns.passages) and [bare(name) for name in columns.asking] == ["input"]
     )
     if labels := _labels_to_offer(table, columns, rows, only_material):
-        columns.closing = f"Answer with one of: {', '.join(labels)}."
+        offer = f"Answer with one of: {', '.join(labels)}."
+        columns.closing = f"{_question_in(columns.answer or '', labels)} {offer}".lstrip()
         if not _VERDICTS.issuperset(map(str.casefold, labels)):
             columns.classes = labels
     elif only_material and (columns.answer or columns.checks) and not _rows_ask(table, columns):
         answers = table.distinct(columns.answer) if columns.answer else []
         what = f"Its answers are {listed(answers, 5)}. " if 0 < len(answers) <= _MOST_LABELS else ""
         shown = [*columns.text, *table.hints()]
+        facts = [name for name in table.free("unknown") if name not in shown]
+        asked = template_option([*shown, *facts[:_MOST_FACTS]], "YOUR QUESTION", with_names=facts)
         raise UsageError(
             f"{table.source}: the rows hold {quoted(columns.text)} but no question. {what}Say what "
-            f"to do, as in {template_option(shown, 'YOUR QUESTION')}. If they need no more, "
+            f"to do, as in {asked}. If they need no more, "
             f"give {template_option(shown)}."
         )
 
@@ -57,6 +61,16 @@ def missing_instruction(table: Profile, columns: Columns) -> str | None:
         "the prompts do not say what to do. Run with a --system prompt that does, or give "
         f"{template_option(columns.text, 'YOUR QUESTION')}."
     )
+
+
+def _question_in(header: str, labels: list[str]) -> str:
+    """A yes or no under `Is it urgent?` or `is_spam` means nothing without that header."""
+    if role_of(header) != "unknown":
+        return ""
+    if header.endswith("?"):
+        return header
+    are_verdicts = _VERDICTS.issuperset(map(str.casefold, labels))
+    return f"{' '.join(words(header)).capitalize()}?" if are_verdicts else ""
 
 
 def _has_words(text: str) -> bool:

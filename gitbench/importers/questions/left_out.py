@@ -22,7 +22,7 @@ _NAMES_A_PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
 _ABOUT_THE_ROW = re.compile(
     r"lang|locale|genre|annotat|grade|^year$|priority|points|marks|weight|confidence|model|dataset"
     r"|team|department|area|module|feature|review|verif|check|approv|tested|passfail|ref$|reference|^\d+$"
-    r"|^(?:no|nr|num|number|row|index|unnamed\d*)$"
+    r"|^(?:no|nr|num|number|row|index|unnamed\d*|#)$"
 )
 _ABOUT_WHO_ASKS = re.compile("(?:employee|customer|account|user|member)(?:type|level|status|grade)")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")

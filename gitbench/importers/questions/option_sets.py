@@ -18,7 +18,7 @@ from gitbench.importers.questions.positions import readings
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
-_ENOUGH_TO_SHOW_AN_ORDER = 8
+_ENOUGH_TO_SHOW_AN_ORDER = 4
 
 
 class OptionSets:

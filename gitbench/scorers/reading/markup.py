@@ -125,6 +125,7 @@ def _latex(text: str) -> str:
     if "sqrt" in text:
         text = re.sub(r"\\sqrt ?(\d)|(?<![A-Za-z.])sqrt\((\d+)\)", r"\\sqrt{\1\2}", text)
     if "\\" in text:
+        text = re.sub(r"\$(\\[^$\n]{0,200}+)(?<! )\$(?!\d)", _inside, text)
         text = text.replace("{- ", "{-").replace("{~", "{ ")
         for _ in range(3):
             text, found = re.subn(_STYLED, _inside, text)

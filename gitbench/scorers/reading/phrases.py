@@ -11,12 +11,14 @@ from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
 _NEGATES = pattern(
-    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht",
+    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
+    r"|pas |não|kein",
     re.IGNORECASE,
 )
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
     r"|\b(?:more|less) \w+ than|\bunlikely|\bno (?:signs?|evidence) of|, no"
+    r"|\Ano|\b(?:no|não|non) (?:est[áa]n?|es|son|hay|[éè])|\bnão|\b(?:e?st|sont) pas|\bkeine?n?"
     r"|\bet non|\bnicht|\bif\b.* were\b.* would"
     r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
@@ -48,10 +50,21 @@ _BELIEVED = pattern(
 _SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")
 _FORMULA = pattern(
     r"[√^π=≤≥±\\]|/\(|\(\d+/\d+\)\w|[\w)] ?[+*×] ?[\w(]|(?:\b[a-z]|\d) ?[<>] ?(?:-?\d|[a-z]\b)"
+    r"|(?:\d[xyzin]|\b[xyzn]) ?- ?(?:\d|[a-z]\b)|\d ?- ?\d*[xyzin]\b"
     r"|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
 )
 ADDRESS = pattern(r"[\w.+-]++@[\w-]++\.[\w.-]++|(?:https?://|www\.)\S++")
 """An email address or a link, which is right only if it is whole."""
+SQL = pattern(
+    r"(?is)(?:select\b.{1,400}?\bfrom \w+(?:\Z|[;.]| (?:\w+ )?(?:where|\w+ by|join|limit)\b)"
+    r"(?<=\S)|update \w+ set \w+ ?=|insert into \w+ ?(?:\(|values)|delete from \w+ where )"
+)
+"""The start of a statement, which one more clause would change."""
+_SQL_GOES_ON = (
+    r"\w|\.\w| ?[-+*/=<>(]|, ?\w+(?:[,;]| desc\b|\Z)"
+    r"| (?:desc|where|limit|offset|having|union|(?:order|group) by|(?:\w+ ){0,2}join)\b"
+    r"| (?:and|or) \S+ ?(?:[=<>!]|(?:is|like|in|between)\b)"
+)
 _LONGEST_FORMULA = 200
 _ALSO_WRITTEN = {",": "(?:,|and)", "≥": "(?:≥|>=)", "≤": "(?:≤|<=)", "∞": r"\+?∞"}
 _GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
@@ -94,7 +107,7 @@ def only_believed(text: str, start: int, end: int) -> bool:
 
 def may_occur(folded: str, wanted: str) -> bool:
     """A quick test, which spares most of a key's answers the search."""
-    return wanted in folded or is_formula(wanted)
+    return wanted in folded or is_formula(wanted) or bool(SQL.match(wanted))
 
 
 def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
@@ -106,6 +119,11 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
     if ADDRESS.fullmatch(wanted):
         whole = rf"(?<![\w.@-])(?<!\w/){re.escape(wanted.rstrip('/'))}(?![\w@]|[-./][\w-])"
         yield from (found.span() for found in re.finditer(whole, folded))
+        return
+    if SQL.match(wanted):
+        statement = " ?".join(map(re.escape, re.findall(r"\w+|[^\s;]", wanted)))
+        found = re.finditer(rf"\b{statement}(?!{_SQL_GOES_ON})", folded)
+        yield from (each.span() for each in found)
         return
     if is_formula(wanted):
         yield from _formulas(folded, wanted)

@@ -16,23 +16,26 @@ _HAN_UNITS = {"十": 10, "百": 100, "千": 1000}
 _COUNTED = pattern(r"\b(?:cuánt[oa]s|combien d[e']|wie viele|сколько) ?(\w{3})|(?:多少|几)(\w)")
 
 
-def with_digits(text: str, question: str) -> str:
-    """三十五 becomes 35. Beside digits, a word is a number only before what the question counts."""
+def with_digits(text: str, question: str, unit: str | None) -> str:
+    """三十五 becomes 35. A word is a number only before what is counted, or the key's unit."""
     if not text.isascii() and not DIGIT.search(text):
         text = _HAN_NUMERAL.sub(_han, text)
     if not (counted := _COUNTED.search(question)):
-        return text
+        return _spelled_before(unit[:3].lower(), text) if unit and not DIGIT.search(text) else text
     if counted[2]:
         return _HAN_NUMERAL.sub(
             lambda found: _han(found) if text.startswith(counted[2], found.end()) else found[0],
             text,
         )
-    return _SPELLED_COUNT.sub(
-        lambda found: (
-            str(_SPELLED[found[1].lower()]) if found[2].lower() == counted[1] else found[0]
-        ),
-        text,
-    )
+    return _spelled_before(counted[1], text)
+
+
+def _spelled_before(noun_start: str, text: str) -> str:
+    def figures(found: re.Match[str]) -> str:
+        is_counted = found[2].lower() == noun_start
+        return str(_SPELLED.get(found[1].lower(), found[0])) if is_counted else found[0]
+
+    return _SPELLED_COUNT.sub(figures, text)
 
 
 def _han(numeral: re.Match[str]) -> str:

@@ -24,6 +24,8 @@ _OPERATOR_AFTER = pattern(
     r"| ?[+*×/] ?(?:[\d√π(]|[xyn]\b)| - (?:[\d√π]|[xyn]\b)| ?[<>≤≥] ?\w(?!\w+>)"
 )
 _ASKS_A_MARGIN = pattern("margin|error|uncertainty|tolerance")
+_LIMIT = pattern(r"[≤≥] ?\Z")
+_ASKS_A_LIMIT = pattern(r"threshold|cut-?off|criteri")
 _TIMES = pattern(r"x\b")
 _MULTIPLE = pattern(
     r"\b(?:multiple|ratio|times|p/e|ebitda|leverage|coverage|turnover|speed-?up|magnification"
@@ -89,6 +91,10 @@ def in_expression(picked: Picked, asked: Asked) -> bool:
         end += 1
     if text.endswith("±", 0, start) and _ASKS_A_MARGIN.search(asked.question):
         start -= 1
+    if (limit := _LIMIT.search(text, max(start - 3, 0), start)) and _ASKS_A_LIMIT.search(
+        asked.question
+    ):
+        start = limit.start()
     return bool(
         _OPERATOR_BEFORE.search(text, max(start - 9, 0), start) or _OPERATOR_AFTER.match(text, end)
     )

@@ -22,6 +22,13 @@ from gitbench.scorers.reading.words.wordings import (
 )
 
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
+_ASKS_FOR_ONE = pattern(r"(?i)\b(?:where|who|whom|whose|which|what|when|name)\b|\A\Z")
+_ASKS_FOR_SEVERAL = pattern(
+    r"(?i)\b(?:which|what|name)(?: (?:the|of|our|your))*+(?: (?!is|was|has|do|did|can|will)[\w-]+)?"
+    r" (?!is|was|has|does)(?:[a-z]+[^\Wsiua]s|people|children|two|three|four)\b"
+    r"|\b(?:which|what|who|where)(?: all)? (?:are|were)\b|\A(?:list|name all)\b"
+    r"|\b(?:where|when|who|what|which)\b.{0,30}\b(?:do|can) (?:you|we|I)\b"
+)
 _SMALL_NUMBER = pattern(r"\d{1,3}")
 _OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
@@ -50,6 +57,14 @@ class Question:
     def asks_for_roots(self) -> bool:
         return bool(_ASKS_FOR_ROOTS.search(self._prompt[-400:]))
 
+    @cached_property
+    def asks_for_several(self) -> bool:
+        return bool(_ASKS_FOR_SEVERAL.search(self._text))
+
+    @cached_property
+    def _asks_for_one(self) -> bool:
+        return bool(_ASKS_FOR_ONE.search(self._text)) and not self.asks_for_several
+
     def holds(self, form: Wording) -> bool:
         """Few questions do, and a glance shows that sooner than reading them as terms."""
         return form.may_be_in(skeleton(self._text)) and self.known.issuperset(form.terms)
@@ -74,6 +89,8 @@ class Question:
             return
         yield whole
         for form in wordings(answer) if len(whole.terms) > 1 else ():
+            if form.first_item and not self._asks_for_one:
+                continue
             # The 1 of 1-butene, in a question, is not the 1 of 1-butanol.
             fresh = tuple(
                 term

@@ -32,6 +32,11 @@ _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
 _ESSENTIAL = _DIRECTIONS | NEGATIONS
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
+_ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
+_ITEM_BEFORE = pattern(
+    r"(?<!\bin )\b(?!(?:yes|sure|so|however|today|now|overall|[a-z]{4,}ly),)(\w+), \Z"
+)
+_ITEM_AFTER = pattern(r"(?:,? and|,) (?:the )?(\w+)(?: \w+)?(?:[.,;!\n]| and |\Z)")
 
 
 class Words:
@@ -211,6 +216,8 @@ class Words:
                 return True  # A name has no other forms.
             if " and " in self._text[start:end] and re.search("^(?!.* and ).* to ", whole.text):
                 return not self._text.endswith("between ", 0, start)  # Monday and Friday.
+            if whole.is_a_list_of_names and self._lists_more(start, end):
+                return True
             region = self._neighbour(first, -1, whole)
             if whole.single and region and region.isdigit() and region != "1":
                 return True
@@ -220,7 +227,24 @@ class Words:
             before = None  # A middle name.
         if before and (before in self._capitalised or form.terms[0] not in self._capitalised):
             return form.tail or before in self._capitalised
+        if after and self._ends_in_place_of(last + 1, form, whole):
+            return True
         return after in self._capitalised and form.terms[-1] in self._capitalised
+
+    def _ends_in_place_of(self, index: int, form: Wording, whole: Wording) -> bool:
+        """As "pods" does in "kubectl get pods", where the question supplies the key's "nodes"."""
+        is_supplied = whole.terms[-1] not in form.terms and whole.terms[-1] in self._question.known
+        ends = _ENDS_A_CLAUSE.match(self._text, self._words[index].end())
+        return is_supplied and bool(ends) and self._terms[index] not in self._question.known
+
+    def _lists_more(self, start: int, end: int) -> bool:
+        """As "Saturday, Sunday and Monday" does, where the answer is "Sunday and Monday"."""
+        if not self._question.asks_for_several:
+            return False
+        before = _ITEM_BEFORE.search(self._text, max(start - 40, 0), start)
+        after = _ITEM_AFTER.match(self._text, end)
+        names = {stem(item[1]) for item in (before, after) if item} & self._capitalised
+        return bool(names - self._question.known)
 
     def _neighbour(self, index: int, step: int, whole: Wording) -> str | None:
         if not 0 <= index + step < len(self._terms):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.phrases import ADDRESS, is_formula, phrase
+from gitbench.scorers.reading.phrases import ADDRESS, SQL, is_formula, phrase
 from gitbench.scorers.reading.words.directions import DIRECTIONS
 from gitbench.scorers.reading.words.terms import (
     FILLER,
@@ -37,7 +37,8 @@ _PLACE_OPENINGS = frozenset(map(stem, _OPENINGS.split()))
 _NUMERAL = pattern(r"[ivx]+|\w")
 _QUALIFIED = pattern(
     r"([^,\d]{1,200}?)"
-    r"(?:, (?:wh|or ).*|(?:,| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
+    r"(?:, (?:wh(?:ich|o|ose|ere|en)|or) .*"
+    r"|(?:(,)| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
 )
 _CODE = pattern(
     r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]|^[A-Z]{1,3}[-+]$"
@@ -73,6 +74,12 @@ class Wording(NamedTuple):
     """How many terms a reply may leave out, if it says nothing else."""
     is_name: bool = False
     """Every word of it but the fillers has a capital."""
+    first_item: bool = False
+    """It is the Perth of "Perth, Scotland", which looks like the France of "France, Spain"."""
+
+    @property
+    def is_a_list_of_names(self) -> bool:
+        return self.is_name and bool(_ITEM_ENDS.search(self.text))
 
     @property
     def is_compound(self) -> bool:
@@ -91,7 +98,8 @@ class Wording(NamedTuple):
 def whole_wording(answer: str) -> Wording:
     """It has no terms for a symbol, a formula or code, which are matched as they are written."""
     text = plain(answer)
-    if _CODE.search(text) or ADDRESS.fullmatch(text):
+    is_sql = SQL.match(text) and not text[:6].istitle()  # "Select Billing from Settings" is none.
+    if is_sql or _CODE.search(text) or ADDRESS.fullmatch(text):
         return Wording(())
     if is_formula(phrase(answer)) and not _PROSE.search(text):
         return Wording(())
@@ -131,6 +139,8 @@ def wordings(answer: str) -> tuple[Wording, ...]:
         found.append(Wording((stem(short[1].lower()),), "the short form of "))
     if first.ordered:
         found = [form._replace(ordered=True) for form in found]
+    if qualified and qualified[2]:
+        found[1:] = [form._replace(first_item=True) for form in found[1:]]
     distinct: dict[tuple[tuple[str, ...], int], Wording] = {}
     for form in found:
         distinct.setdefault((form.terms, form.spare), form)
