@@ -5,7 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from gitbench import jsonio
-from gitbench.importers.cased_keys import case_decides, cased_scoring, has_flags, scoring_with_flags
+from gitbench.importers.cased_keys import (
+    case_decides,
+    cased_scoring,
+    changes_case,
+    has_flags,
+    scoring_as_typed,
+)
 from gitbench.importers.date_keys import date_wordings, refuse_serial
 from gitbench.importers.key_column import KeyColumn, key_of
 from gitbench.importers.literal_keys import literal_answers
@@ -24,12 +30,14 @@ from gitbench.importers.option_keys import (
     options_in,
     shown_letters,
 )
+from gitbench.importers.sentence_keys import focus_of
 from gitbench.importers.slashed_keys import pair_wordings
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.worded_keys import (
     alternatives,
     describes_a_reply,
     exact_keys,
+    has_a_condition,
     repaired,
     says_no_answer,
     status_keys,
@@ -108,6 +116,10 @@ class AnswerKeys:
         if options := options_in(prompt):
             with suppress(ValueError):  # They may be steps or parts, and no options.
                 return self._choice(key, options)
+        if isinstance(key, str) and " " in key and len(key.split()) <= self._column.most_words:
+            if has_a_condition(key, prompt):
+                return {"type": "judge", "answer": key}
+            key = focus_of(key, prompt)
         # Most keys are words, in which it would only waste time to look for figures.
         has_figures = not isinstance(key, str) or not key.replace(" ", "").isalpha()
         has_figures = has_figures and not is_a_name(key, prompt)
@@ -145,8 +157,10 @@ class AnswerKeys:
                 return self._choice(key, [])
             if case_decides(key, prompt, self._column.as_typed):
                 return cased_scoring(key)
-            if has_flags(key):
-                return scoring_with_flags(key)
+            if has_flags(key) or changes_case(key, prompt):
+                return scoring_as_typed(key)
+            if named := self._column.labels_named_by(key):
+                return _all_and_no_others(*named)
             if status := status_keys(key, prompt):
                 return {"type": "exact_match"} | status
             labels = labels_in(prompt, key)
@@ -182,6 +196,12 @@ class AnswerKeys:
     def _choice(self, key: Any, options: list[str]) -> dict[str, Any]:
         answer = letters_of(key, options, self._column.all_letters)
         return {"type": "choice", "answer": answer, "choices": options}
+
+
+def _all_and_no_others(labels: list[str], others: list[str]) -> dict[str, Any]:
+    checks: list[dict[str, Any]] = [{"type": "exact_match", "answer": label} for label in labels]
+    checks[0]["distractors"] = others
+    return {"type": "all", "checks": checks} if checks[1:] else checks[0]
 
 
 def _schema(cell: Any) -> Any:

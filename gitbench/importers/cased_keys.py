@@ -14,6 +14,8 @@ _ASKS_FOR_A_SYMBOL = pattern(
     r"(?i)genotype|chemical (?:symbol|formula)|(?:symbol|formula) (?:for|of) (?!wh)"
 )
 _COMMAND = pattern(r"[a-z][\w.-]+(?: [a-z][\w.-]*){0,2} -[A-Za-z]{1,6}(?: \S+){0,6}")
+_ABOUT_CASE = pattern(r"(?i)(?:upper|lower|title|swap)(?:[ -]?case|\()|capitali[sz]|all caps")
+_LONGEST_TASK = 400
 _LONGEST = 6
 _EDGE = "[^A-Za-z0-9]"
 _ANNOUNCES = r"(?:^|[:={]|\b(?:is|be)\b)[ *`$]*"
@@ -52,8 +54,15 @@ def has_flags(key: str) -> bool:
     return " -" in key and bool(_COMMAND.fullmatch(key))
 
 
-def scoring_with_flags(key: str) -> dict[str, Any]:
-    checks = [{"type": "exact_match", "answer": key}, {"type": "contains", "text": key}]
+def changes_case(key: str, prompt: str) -> bool:
+    """Whether the task is to turn the prompt's `ab` into `AB`."""
+    is_about_case = _ABOUT_CASE.search(prompt[-_LONGEST_TASK:])
+    return bool(is_about_case) and key not in prompt and key.lower() in prompt.lower()
+
+
+def scoring_as_typed(key: str) -> dict[str, Any]:
+    text = key.strip("'\"") or key
+    checks = [{"type": "exact_match", "answer": text}, {"type": "contains", "text": text}]
     return {"type": "all", "checks": checks}
 
 

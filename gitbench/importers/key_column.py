@@ -1,6 +1,7 @@
 """What a whole column of answers shows about each of its cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -18,6 +19,9 @@ from gitbench.scorers.reading.phrases import phrase
 _WRAPPED = pattern(r"""="([^"]+)"|'(0\d+)|\$(-?[\d.,]+)\$""")
 """What keeps the zeros of 007 in a spreadsheet, or marks a number as LaTeX."""
 _LATEX_THOUSANDS = pattern(r"-?\d{1,3}(?:(?:,\\!|\{,\})\d{3})+")
+_BETWEEN_LABELS = pattern(r"[,;] ?")
+_LABEL = pattern(r"(?!(?:yes|no|true|false)\Z)[^\W\d][\w-]+(?: [\w-]+){0,2}")
+_MOST_LABELS = 40
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
 _MOST_WORDS_AMONG_PROSE = 3
@@ -84,8 +88,31 @@ class KeyColumn:
     def _repeats(self, labels: list[str]) -> bool:
         return sum(phrase(key) in labels for key in self._keys) >= 2 * len(labels) > 2
 
+    @cached_property
+    def _several_labels(self) -> list[str]:
+        """The labels of a column such as `billing`, `shipping` and `billing, shipping`."""
+        if not any(isinstance(key, str) and _BETWEEN_LABELS.search(key) for key in self._keys):
+            return []
+        uses = Counter(label for key in self._keys for label in _labels_of(str(key)))
+        are_names = all(_LABEL.fullmatch(label) for label in uses)
+        # In "Perth, Scotland" and "Leeds, England", the first part is never a whole key.
+        alone = {str(key).lower() for key in self._keys} & uses.keys()
+        repeat = uses.total() >= 2.5 * len(uses) and 2 * len(alone) >= len(uses)
+        return sorted(uses) if are_names and repeat and len(uses) <= _MOST_LABELS else []
+
+    def labels_named_by(self, key: str) -> tuple[list[str], list[str]] | None:
+        """Where a row may have several labels: this key's, and all the others."""
+        if not self._several_labels:
+            return None
+        own = _labels_of(key)
+        return own, [label for label in self._several_labels if label not in own]
+
     def labels_with(self, key: str) -> list[str]:
         return list(self._labels.values()) if self._labels and phrase(key) in self._labels else []
+
+
+def _labels_of(key: str) -> list[str]:
+    return list(dict.fromkeys(_BETWEEN_LABELS.split(key.lower())))
 
 
 def text_or_list(cell: Any) -> Any:

@@ -31,6 +31,10 @@ _PHONE = pattern(
 _NUMBERED_OPTION = pattern(r"(?m)^[ \t]*\(?(\d\d?)[.)] +(\S[^\n]{0,80}?)[ \t]*$")
 _ASKS_FOR_AN_OPTION = pattern(r"(?i)\?|\b(?:options?|choices?|choose|select|pick)\b")
 _VERDICT_AND_REASON = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) \D+")
+_CONDITION = pattern(
+    r"(?i)\A\w+\W+(?:but|with|for|when|after|before|once|on|in|at|up to)\b|\Ayes\b.*\bonly\b"
+    r"|(?<!even )\bif\b|\b(?:unless|except|provided|as long as|subject to)\b"
+)
 _VERDICT_AND_TERMS = pattern(r"(?i)(yes|no)(?:[,.;!]| [-—]) ((?:\S+ ){0,5}\S*\d\S*(?: \S+){0,3})")
 _STATUS = pattern(
     r"(?i)(not |non-?|in|un)?"
@@ -53,6 +57,8 @@ _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
 _LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?={SIGN}?\d)")
+_LOWER_LIMIT = pattern(rf"(?i)at least ({SIGN}?\d.*)")
+_MORE = ("more", "older", "over", "above")
 _LONGEST_ALTERNATIVES = 200
 _ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
@@ -132,6 +138,12 @@ def _verdict_of(key: str, prompt: str) -> str | None:
     return verdict[1] if verdict and _asks_yes_or_no(prompt) else None
 
 
+def has_a_condition(key: str, prompt: str) -> bool:
+    """As "No, unless it is faulty" does. A right reply may well be "Yes, if it arrived broken"."""
+    is_conditional = _VERDICT_AND_REASON.fullmatch(key) and _CONDITION.search(key)
+    return bool(is_conditional) and _asks_yes_or_no(prompt)
+
+
 def verdict_and_terms(key: str, prompt: str) -> dict[str, Any] | None:
     """A rule for each half of "Yes, for orders over $50", which a reply may put far apart."""
     halves = _VERDICT_AND_TERMS.fullmatch(key)
@@ -180,6 +192,8 @@ def alternatives(key: str, prompt: str) -> list[str]:
 
 def _other_limits(key: str) -> list[str]:
     """As a number, "Up to 10 days" would pass "at least 10 days"."""
+    if least := _LOWER_LIMIT.fullmatch(key):
+        return [f"minimum {least[1]}", *(f"{least[1]} or {more}" for more in _MORE)]
     if not (limit := _LIMIT.match(key)):
         return []
     return [f"{words} {key[limit.end() :]}" for words in _LIMITS if words != limit[1].lower()]

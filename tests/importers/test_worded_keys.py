@@ -110,3 +110,18 @@ def test_the_first_key_of_a_column(column, prompt, right, wrong):
     scoring = AnswerKeys(column).scoring(column[0], prompt, [])
     passed = [reply for reply in right + wrong if score(scoring, reply, prompt=prompt).score]
     assert passed == right, scoring
+
+
+@pytest.mark.parametrize(
+    ("key", "scorer"),
+    [
+        ("Yes, but only if faulty", "judge"),
+        ("Yes, with manager approval", "judge"),
+        ("No, except at client dinners", "judge"),
+        ("Yes - Enterprise plan only", "judge"),
+        ("No, sale items are final.", "exact_match"),
+        ("No, not even if it is unopened.", "exact_match"),
+    ],
+)
+def test_a_yes_or_no_keeps_its_condition(key, scorer):
+    assert AnswerKeys([key]).scoring(key, "Can I return it?", [])["type"] == scorer

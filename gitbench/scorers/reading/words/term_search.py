@@ -31,6 +31,7 @@ _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
 _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
 _ESSENTIAL = _DIRECTIONS | NEGATIONS
+_DENIALS = frozenset(("not", "no", "never", "without", "even"))
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
 _ITEM_BEFORE = pattern(
@@ -70,7 +71,7 @@ class Words:
         form, objection = self._as_rounded(form), None
         for first, last in self._runs(form, whole):
             start, end = self._words[first].start(), self._words[last].end()
-            negates = "not" in self._terms[first:last] and "not" not in whole.terms
+            negates = _DENIALS.intersection(self._terms[first:last]).difference(whole.terms)
             # Where "George Eliot" is denied, so is its "Eliot".
             if negates or first in self._denied or denied(self._text, start, end):
                 self._denied.update(range(first, last + 1))
@@ -140,6 +141,8 @@ class Words:
         """Whether the reply only shortens the answer: no word stands for one that is missing."""
         missing = set(form.terms) - present
         if any(term[-1].isdigit() or term in _ESSENTIAL for term in missing):
+            return False
+        if present <= self._question.known:
             return False
         return self._alone and self._places.keys() <= present | self._question.known | OPTIONAL
 

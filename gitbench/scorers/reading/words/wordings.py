@@ -40,6 +40,8 @@ _QUALIFIED = pattern(
     r"(?:, (?:wh(?:ich|o|ose|ere|en)|or) .*"
     r"|(?:(,)| by| in) (?!.{0,200} and )[A-Z][^,]{0,200}+(?:, [A-Z][^,]{0,200}+)?)"
 )
+_IS_A_CLAUSE = pattern(r" (?:is|are|was|were|be|has|have|can|will)\b|\A[A-Z].* [a-z]+\Z")
+"""Then what follows "in" or "by" is its point: "Curie was born in Warsaw"."""
 _CODE = pattern(
     r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]|^[A-Z]{1,3}[-+]$"
     r"|^[a-z].* (?:--?|\+)[a-zA-Z]|^[~.]?/\w|^[A-Z]:\\|^\d+(?:\.\d{1,3}){2,3}(?:[/:]\d+)?$"
@@ -126,7 +128,8 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     if len(whole) < 2 or first.figures or set(whole) == {"true", "false"}:
         return (first,)
     main = _BRACKETS.sub(" ", text)
-    if qualified := _QUALIFIED.fullmatch(main):
+    qualified = _QUALIFIED.fullmatch(main)
+    if qualified and not _IS_A_CLAUSE.search(qualified[1]):
         main = qualified[1]
     core = _without_optional(list(whole) if main == text else terms(main))
     if not first.is_name:
