@@ -129,10 +129,10 @@ def opening_hours(key: str) -> list[str]:
         return []
     names = {day[:3].lower(): day for day in WEEKDAYS}
     days = _SPAN_OF_DAYS.sub(lambda m: "\0".join(names[d[:3].lower()] for d in m.groups()), key)
+    spans = [days.replace("\0", joint) for joint in (" to ", " through ")]
+    spans.append(spans[0].replace("Monday to Friday", "weekdays"))
     return [
-        _ON_THE_HOUR.sub(rf"\1{minutes} \2m", days.replace("\0", joint))
-        for joint in (" to ", " through ")
-        for minutes in ("", ":00")
+        _ON_THE_HOUR.sub(rf"\1{minutes} \2m", span) for span in spans for minutes in ("", ":00")
     ]
 
 

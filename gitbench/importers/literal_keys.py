@@ -22,7 +22,7 @@ def literal_answers(key: str, prompt: str) -> list[str]:
     if "." in key and _DOTTED.fullmatch(key):
         if _ASKS_FOR_A_VERSION.search(prompt):
             return [key, f"v{key}"]
-        return [key] if _ASKS_FOR_A_PART.search(prompt) else []
+        return [key] if _ASKS_FOR_A_PART.search(prompt) or "print(" in prompt else []
     if part := _NUMBERED_PART.fullmatch(key):
         return [key, part[1]]
     is_an_exercise = len(prompt) <= _LONGEST_EXERCISE and _ASKS_FOR_A_FORM.search(prompt)

@@ -32,7 +32,7 @@ _QUANTITY = pattern(
     r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     rf"(?: (?P<scale>{'|'.join(SCALE_NAMES)}))?"
     r"(?P<unit>%| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
-    rf"| (?:square |cubic |sq |degrees )?[{LETTER}%円元원][{LETTER}]{{0,14}}"
+    rf"| (?:square |cubic |sq |degrees |percentage |basis )?[{LETTER}%円元원][{LETTER}]{{0,14}}"
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?[23]?|\^?-\d|\^\d| per [a-z]{1,12}"
     r"| [A-Za-z]{1,3}(?=\^|-\d)){0,4})?\.?",
     re.ASCII,
@@ -144,7 +144,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     parts = quantity.groupdict("") if quantity else dict.fromkeys(_QUANTITY.groupindex, "")
     question = question_of(prompt)
     # A bare 1,250 may be a spreadsheet's decimal comma, whatever language the question is in.
-    if not mark and (quantity or "," not in str(cell)) and _ENGLISH.search(question):
+    is_unclear = not quantity and "," in str(cell) and str(cell) not in prompt
+    if not mark and not is_unclear and _ENGLISH.search(question):
         mark = "."
     figure = number_of(parts["figure"] or cell, mark)
     power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1

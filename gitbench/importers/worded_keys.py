@@ -175,7 +175,10 @@ def alternatives(key: str, prompt: str) -> list[str]:
     """Each answer that a cell accepts. Titles such as "Trick or Treat" and AC/DC stay whole."""
     if len(key) > _LONGEST_ALTERNATIVES:
         return [key]
-    if others := _other_figures(key) or opening_hours(key) or _other_limits(key):
+    others = _other_figures(key) or opening_hours(key) or _other_limits(key)
+    if "business day" in key:
+        others += [each.replace("business day", "working day") for each in (key, *others)]
+    if others:
         return list(dict.fromkeys([key, *others]))
     if "|" not in key and " / " not in key and " or " not in key:
         return [key]
@@ -201,7 +204,7 @@ def _other_limits(key: str) -> list[str]:
 
 def says_no_answer(key: str, prompt: str) -> bool:
     """Whether any reply that abstains is right. "I don't know" can also be a translation."""
-    beside_a_passage = key.lower() == "unknown" and "\n" in prompt
+    beside_a_passage = key.lower() in ("unknown", "n/a") and "\n" in prompt
     if not (beside_a_passage or _NO_ANSWER.fullmatch(key)):
         return False
     return not _ASKS_FOR_WORDS.search(question_of(prompt))

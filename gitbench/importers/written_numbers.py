@@ -25,6 +25,7 @@ _FIGURE = r"(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d{1,20}(?:\.\d{1,20})?)"
 _PLUS_OR_MINUS = pattern(
     rf"{_FIGURE} ?(?:±|\+/-) ?{_FIGURE}(?: (?!\w*illion|thou)([A-Za-z/^\d]{{1,9}}))?"
 )
+_ROOTS = pattern(r"([a-z]) ?= ?-?[\d.]+(?:(?:,|,? or|,? and) \1 ?= ?-?[\d.]+)+")
 _RANGE = pattern(
     rf"(?i)[^()]{{1,60}}\((?:acceptable|accepted) range:?[a-z $]{{0,20}}{_FIGURE}"
     rf"[^\d()]{{0,20}}?(?: to | and |[-–])\$?{_FIGURE}[^\d()]{{0,20}}\)\.?"
@@ -35,6 +36,8 @@ def written_out(key: str, prompt: str, among_numbers: bool) -> str:
     """The roots `1,2` as two numbers, `8-` as -8, and `025` as 25."""
     if lists_numbers(key, prompt):
         return key.replace(",", ", ")
+    if _ROOTS.fullmatch(key):
+        return ", ".join(re.findall(r"-?[\d.]+", key))
     if among_numbers and (negative := _NEGATIVE.fullmatch(key)):
         return f"-{negative[1] or negative[2]}"
     if among_numbers and _PADDED.fullmatch(key) and not _ASKS_FOR_A_CODE.search(prompt):

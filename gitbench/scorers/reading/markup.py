@@ -27,7 +27,7 @@ _STYLED = r"\\(?:text[a-z]{0,4}|math[a-z]{2,4}|mbox|boxed|fbox|operatorname) ?" 
 # Normalising is quadratic in a run of combining marks, so a long run is taken in pieces.
 NOT_ASCII = pattern(r"[^\x00-\x7f][^\x00-\x7f]{0,200}")
 _BOLD = pattern(r"\*\*(?<![A-Za-z0-9)]\*\*)(?=\S)([^\n*]{1,300}+)\*\*")
-_MARKUP = pattern(r"[`\\{$\]#_*^]")
+_MARKUP = pattern(r"[`\\{$\]#_*^<]")
 
 DIGIT = pattern(r"\d")
 SENTENCE_END = pattern(
@@ -176,6 +176,9 @@ def _fraction(fraction: re.Match[str]) -> str:
 def _markdown(text: str) -> str:
     if "](" in text:
         text = re.sub(r"\[([^\[\]\n]{1,200}+)\]\([^()\s]{1,500}+\)", _inside, text)
+    if "</su" in text:
+        text = re.sub(r"<sub>(\w{1,9})</sub>", _inside, text)
+        text = re.sub(r"<sup>([-+\w]{1,9})</sup>", _power, text)
     if "# " in text:
         text = re.sub(r"#(?<![^\n]#)#{0,5} ", "", text)
     if "_" in text:

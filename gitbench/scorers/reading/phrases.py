@@ -12,25 +12,26 @@ from gitbench.scorers.reading.patterns import pattern
 _REACH = 48
 _NEGATES = pattern(
     r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
-    r"|pas |não|kein",
+    r"|pas |não|kein|fail",
     re.IGNORECASE,
 )
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
-    r"|\b(?:more|less) \w+ than|\bunlikely|\bno (?:signs?|evidence) of|, no"
+    r"|\b(?:more|less) \w+ than|\bunlikely|\bfail(?:s|ed)? to|\bno (?:signs?|evidence) of|, no"
     r"|\Ano|\b(?:no|não|non) (?:est[áa]n?|es|son|hay|[éè])|\bnão|\b(?:e?st|sont) pas|\bkeine?n?"
     r"|\bet non|\bnicht|\bif\b.* were\b.* would"
     r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
-    r"|actually|really|option|call it|considered|deemed"
+    r"|actually|really|option|call it|charge|considered|deemed"
     r"|appear|seem|look like|your|\w+(?= to (?:the|your)))\b)*+ [\"'($]?\Z"
     r"|\bnon-\Z|\bfeel \Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(
-    r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)| wrong| incorrect"
+    r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)"
+    r"|(?: not|n't)(?: currently)? (?:supported|accepted|available|included)| wrong| incorrect"
     r"| (?:un|less )likely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
@@ -67,7 +68,9 @@ _SQL_GOES_ON = (
 )
 _LONGEST_FORMULA = 200
 _ALSO_WRITTEN = {",": "(?:,|and)", "≥": "(?:≥|>=)", "≤": "(?:≤|<=)", "∞": r"\+?∞"}
-_GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^]\(|[])}>] )\Z")
+_OPTIONAL_SIGNS = pattern(r"(?:\^|sin|cos|tan|log|ln)\(\w{1,9}\)|(?<=[\w) ])[*×](?= ?[a-z(])")
+_AS_BLANKS = str.maketrans("()*×", "    ")
+_GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^)]\(|[])}>] )\Z")
 _GOES_ON_AFTER = pattern(r"[\w√^/*×(]|\.\d| ?[-+*×/] ?[\w√(]|\)[\w^(/]| [])}>]")
 
 
@@ -137,10 +140,20 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
         start = folded.find(wanted, start + 1 + len(wanted) // 2)
 
 
+def _without_optional_signs(text: str) -> str:
+    """Blanks stand for the brackets of sin(x) and e^(3x), and for the star of 2*x."""
+    return _OPTIONAL_SIGNS.sub(lambda found: found[0].translate(_AS_BLANKS), text)
+
+
 def _formulas(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
-    signs = (_ALSO_WRITTEN.get(sign) or re.escape(sign) for sign in wanted.replace(" ", ""))
-    for found in re.finditer(" ?".join(signs), folded):
+    bare = _without_optional_signs(wanted).replace(" ", "")
+    signs = (_ALSO_WRITTEN.get(sign) or re.escape(sign) for sign in bare)
+    for found in re.finditer(" {0,3}".join(signs), _without_optional_signs(folded)):
         start, end = found.span()
+        if folded.startswith(")", end) and folded.count("(", start, end) > folded.count(
+            ")", start, end
+        ):
+            end += 1
         before = _GOES_ON_BEFORE.search(folded, max(start - 4, 0), start)
         if not before and not _GOES_ON_AFTER.match(folded, end):
             yield start, end

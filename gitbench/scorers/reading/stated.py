@@ -14,6 +14,7 @@ from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import only_believed
+from gitbench.scorers.reading.program_output import program_output
 from gitbench.scorers.reading.result_labels import MOST_WORDS, closing_value, json_value
 
 BOXED = "boxed"
@@ -54,6 +55,7 @@ _VALUE_ENDS = pattern(
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
 _RETRACTS = pattern(
     r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
+    r"|wait, on reflection"
     r"|(?:wait|actually), that(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))"
     r"|wait, let me [^.\n]{1,30}\.(?=[^*]*\*\*)"
     r"|(?:i was wrong|my mistake)(?=[:,]| [-—]|[.!] it(?:['’]s| is))"
@@ -62,10 +64,10 @@ _RETRACTS = pattern(
 _CORRECTS_ITSELF = pattern(r"\b(?:wait|actually|correction)[,:]")
 _RETRACTION_CUES = (
     *("wait, no", "wait, that", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
-    *("on second thought", "correction", "wait, let me"),
+    *("on second thought", "correction", "wait, let me", "wait, on"),
 )
 _LONGEST_CORRECTION = 200
-_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", "{")))
+_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", "{", "`")))
 _SHORT = 150
 """In a shorter reply, one search for every cue is quicker than a search for each."""
 _SUPPOSES = pattern(
@@ -99,8 +101,15 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
             yield statement
             return
     yield from _announcements(seen, lower)
-    if result := json_value(seen, prompt) or closing_value(seen, prompt):
-        yield Statement(result, RESULT)
+    if output := program_output(seen, prompt):
+        yield Statement(output, RESULT)
+    elif result := json_value(seen, prompt) or closing_value(seen, prompt):
+        yield Statement(_without_stray_bold(result), RESULT)
+
+
+def _without_stray_bold(value: str) -> str:
+    """In `**Answer: A, C**`, the bold opens before the value does."""
+    return value.rstrip().removesuffix("**") if value.count("**") == 1 else value
 
 
 def _box(seen: str, lower: str) -> tuple[int, Statement] | None:
@@ -168,7 +177,7 @@ def _announcements(seen: str, lower: str) -> Iterator[Statement]:
         if not join.lastgroup and _NO_VALUE.match(lower, begins):
             continue
         if value := _value(seen, begins, labelled=bool(join.lastgroup)):
-            yield Statement(value, LABELLED if join.lastgroup else ANNOUNCED)
+            yield Statement(_without_stray_bold(value), LABELLED if join.lastgroup else ANNOUNCED)
 
 
 def _cues(lower: str) -> list[tuple[int, str]]:

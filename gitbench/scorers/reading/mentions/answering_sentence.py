@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from gitbench.scorers.reading.excerpts import first_sentence, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import plain, sentences
-from gitbench.scorers.reading.mentions.clauses import leads_up
+from gitbench.scorers.reading.mentions.clauses import leads_up, statements_of
+from gitbench.scorers.reading.mentions.look_alikes import closer_look_alike
 from gitbench.scorers.reading.mentions.mention_cues import MENTION_WEIGHTS
 from gitbench.scorers.reading.mentions.prose import Mention, Prose, Search, Sentence
 from gitbench.scorers.reading.mentions.rival_cues import RIVAL_WEIGHTS
@@ -34,9 +35,12 @@ def answering_text(
         return None
     if result := _result_of_working(seen, answers):
         return Statement(result, "given as the conclusion")
+    if other := closer_look_alike(seen, answers[0], prompt, search):
+        return Statement(other, "given after the question's words")
     if _opens_or_concludes_with(seen, answers):
         return None
-    rival = _heavier_rival(Prose(seen, answers, prompt, search, found))
+    reply = Prose(seen, answers, prompt, search, found)
+    rival = _heavier_rival(reply) or _closer_item(reply)
     return Statement(rival.main, "given in the sentence that answers") if rival else None
 
 
@@ -58,7 +62,7 @@ def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:
     ends = [first] if ":" not in first and not leads_up(first, "") else []
     if CONCLUDES.match(last.lower()):
         ends.append(last)
-    mains = [f" {Sentence(text).main.lower()}" for text in ends]
+    mains = [f" {Sentence(statements_of(text)[0]).main.lower()}" for text in ends]
     return any(f" {answer.lower()}" in main for main in mains for answer in answers)
 
 
@@ -77,6 +81,15 @@ def _heavier_rival(reply: Prose) -> Sentence | None:
             return None
         is_mentioned = True
     return rival if is_mentioned else None
+
+
+def _closer_item(reply: Prose) -> Sentence | None:
+    """Where only a list names the key, another item that has more of the question's words."""
+    with_the_key = [each for each in reply.items if reply.gives_the_key(each.text)]
+    if not with_the_key or any(each.sentence.is_prose for each in reply.mentions()):
+        return None
+    closest = max([*with_the_key, *reply.items], key=reply.quarters_of_the_question)
+    return None if closest in with_the_key else closest
 
 
 def _weight_of(mention: Mention, reply: Prose) -> int:

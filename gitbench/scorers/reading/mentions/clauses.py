@@ -14,12 +14,22 @@ _OPENING_CLAUSE = pattern(
     r"|In|On|At|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No|So|Thus|Therefore|However"
     r"|Overall)\b[^,()]*+(?:\([^()]*\))?(?:,(?=\d)[^,]*+)*+, (?:(?:though|however), )?"
 )
+_TWO_STATEMENTS = pattern(
+    r"((?:\S+ ){1,6}(?:is|was|are|were)(?: \S+){1,6}?),? and ((?!it |s?he |they )"
+    r"(?:[^\s,]+ ){1,4}(?:is|was|are|were) .{1,80})"
+)
 _LEADS_UP = pattern(
     r"\b(?:several|various|many|multiple|some|depends|not?|neither|never|nothing|often|once|former"
     r"|(?:second|third)(?! of)|normally|primarily|originally|initially|used to|includ(?:e|es|ing)"
     r"|(?:\A|(?<=has )|(?<=have )|(?<=are ))(?:two|three|four|five))\b"
     r"|\w+, \w+, \w+(?:,| and)|n['’]t|[:?][*\"”]*\Z"
 )
+
+
+def statements_of(sentence: str) -> list[str]:
+    """The two halves of "The CFO is Ana, and Bo is the CEO"."""
+    halves = _TWO_STATEMENTS.fullmatch(sentence) if " and " in sentence else None
+    return list(halves.groups()) if halves else [sentence]
 
 
 def main_clause(sentence: str, bold_ends: int = 0) -> tuple[int, int]:

@@ -19,7 +19,7 @@ _RENAMES = pattern(
 _BESIDE = pattern(
     r"\b(than|above|below|after|before|between|behind|under|near|nearby|beside|alongside|past"
     r"|unlike|like|(?:along|together|compared) with|such as|ahead of|next to|against|over"
-    r"|(?:followed|preceded|inspired|influenced) by"
+    r"|(?:followed|preceded|inspired|influenced) by|overt\w+|surpass\w*"
     r"|neighbou?r\w*|beat\w*|defeat\w*|replac\w+|succeed\w*|(?:north|south|east|west)\w* of)"
     + _THEN_THE_KEY
 )
@@ -27,7 +27,7 @@ _PREPOSITION = pattern(rf"\b(?:from|with|to|into|of|for|as){_THEN_THE_KEY}")
 _SETS_APART = pattern(
     r"\b(?:contrast|unlike|whereas|while|meanwhile|other|another|also|second|third|next|later|then"
     r"|earlier|previous(?:ly)?|former(?:ly)?|differs?|different|separate|opposite|related|similar"
-    r"|confused?|compar\w+|once|some|too|may|only|if|would|remain\w*|rest)\b"
+    r"|confused?|compar\w+|once|some|too|may|only|if|would|remain\w*|rest|behind)\b"
 )
 _JOINED_BEFORE = pattern(rf"(?:\w (?:and|or)|\w, \w+(?: \w+)?,){_THEN_THE_KEY}")
 _JOINED_AFTER = pattern(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gitbench.scorers.reading.emphasis import NOT_PROSE, ends_and_emphasis
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import lowered, read, sentences
-from gitbench.scorers.reading.mentions.clauses import main_clause
+from gitbench.scorers.reading.mentions.clauses import main_clause, statements_of
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.restating import content_words, topic_of
@@ -21,7 +21,9 @@ Search = Callable[[str], str | None]
 _HEAD, _TAIL = 500, 200
 _MOST_SEARCHES = 16
 _MOST_PLACES = 3
+_MOST_ITEMS = 12
 _BOLD_LABEL = pattern(r"\A\*\*([^*]{1,80})(?::\*\*|\*\*:)")
+_ITEM = pattern(r"(?m)^[ \t]{0,9}(?:[-*•+] |\d\d?[.)] |\|(?!.*+\n\| ?:?--)).{1,200}")
 _IS_A_NAME = pattern(r"\A(?=[A-ZÀ-Þ])(?:.* )?[A-ZÀ-Þ]\S*\Z")
 _WORD = pattern(r"\w+")
 
@@ -80,6 +82,12 @@ class Prose:
         return [each for each in map(Sentence, prose) if not each.is_a_courtesy]
 
     @cached_property
+    def items(self) -> list[Sentence]:
+        """The first few items of lists and rows of tables."""
+        lines = islice(_ITEM.finditer(self._seen), _MOST_ITEMS)
+        return [Sentence(line[0], is_prose=False) for line in lines]
+
+    @cached_property
     def wants_a_name(self) -> bool:
         return self.answers_mostly_have(_IS_A_NAME)
 
@@ -113,7 +121,9 @@ class Prose:
 
 
 def _split(line: str) -> list[str]:
-    return sentences(_BOLD_LABEL.sub(r"\1:", line))
+    return [
+        part for text in sentences(_BOLD_LABEL.sub(r"\1:", line)) for part in statements_of(text)
+    ]
 
 
 def _places(sentence: Sentence, found: str) -> Iterator[Mention]:

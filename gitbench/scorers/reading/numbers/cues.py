@@ -20,7 +20,9 @@ _SUMS_UP = pattern(
 )
 _ARRIVES = pattern(r"(?:giving|resulting in|leaving|making|for a total)\b")
 _VERB = pattern("(?:is|was|were) ")
-_REMARKS = pattern(r"\W{0,3}(?:this|that|if|do not|don't|for (?:comparison|context|reference))\b")
+_REMARKS = pattern(
+    r"\W{0,3}(?:this|that|if|imagine|suppose|do not|don't|for (?:comparison|context|reference))\b"
+)
 _SUPPOSES = pattern(r"\bwould\b")
 _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |, i\.e\.")
 _COMPARES = pattern(

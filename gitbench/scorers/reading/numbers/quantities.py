@@ -48,7 +48,7 @@ _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
 _ASKS_SIGNED = pattern(
     r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b"
     r"|\b(?:what|how (?:much|many|fast))\b(?:(?!\b(?:if|when|after)\b).)*"
-    r"\b(?:grown?|grew|increased?|risen?|rose|gain(?:ed)?|go(?:ne)? up)\b"
+    r"\b(?:grown?|grew|increased?|risen?|rose|gain(?:ed)?|improved?|go(?:ne)? up)\b"
 )
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
 _ASKS_CENTS = pattern(r"\b(?:in|many) cents\b")

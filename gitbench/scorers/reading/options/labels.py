@@ -32,7 +32,7 @@ _EMPHATIC = "absolutely|definitely|certainly|of course|indeed"
 _INFORMAL_NO = pattern(
     rf"\W*(?:nope|nah|(?:(?:{_EMPHATIC}) not|not (?:at all|really)|never|no way"
     r"|(?:i(?:'m| am) afraid|unfortunately|sadly),? not"
-    r"|(?:that(?:'s| is) )?(?:incorrect|not correct|wrong))(?=[.,!;]|\Z))\b"
+    r"|(?:that(?:'s| is) )?(?:incorrect|not correct|wrong))(?=[.,!;]| +[-—]|\Z))\b"
 )
 _A_MYTH = pattern(
     r"\W*(?:this|that|it)(?:'s| is) (?:\w+ )?an? (?:\w+ )?(myth|misconception)(?=[.,!;:]|\Z)"

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from gitbench.scorers.reading.languages import LETTER
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.phrases import denied, phrase
 
 _WORD = rf"{LETTER}\d_"
 _APART = rf"(?![{_WORD}'+#&]|[-.][{_WORD}])"
@@ -22,11 +22,19 @@ _LEAD = pattern(
     r"(?:[\s:\"'(\[{*【]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
     re.IGNORECASE,
 )
+_JOINS = (
+    r"(?:[)\"']| \([^()\n]{1,40}\)(?= and| or|,))?"
+    r"(?:[,;] *(?:or |and (?:also )?)?| or | and |/| ?(?:[&+和或与]|以?及) ?"
+    r"| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))(?:[Oo]ption )?[(\"']?"
+)
+_IS_NO_SUBJECT = (
+    r"[.,/<\n!*\]\"\u2600-\u9fff]|'(?!\w)| [-—和或✓✔✅&+]|(?: \([^()\n]{1,40})?\)(?! is)"
+    r"| *(?:<|\Z)| (?:or|and|are|[A-Z])\b"
+)
+"""What follows a letter that is picked too. The C of "B, C is wrong" is not."""
 _ANOTHER = pattern(
-    r"\)?(?:[,;] *(?:or |and (?:also )?)?| or | and |/| ?(?:[和或与]|以?及) ?"
-    r"| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))\(?([A-Z])"
-    r"(?=[.,/<\n\u4e00-\u9fff]| [和或]|\)(?! is)| *(?:<|\Z)| (?:or|and|are|[A-Z])\b)"
-    r"|\) [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is))"
+    rf"{_JOINS}([A-Z]|[a-h](?=,|\.?\Z| and [a-h]\b))(?={_IS_NO_SUBJECT})"
+    r"|[.)] [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is)|\. [^\n.]{1,40}\.?\Z)"
 )
 _NAMED_BY_A_LETTER = pattern(r"[A-Za-z]{4,} [A-Z]\Z")
 _RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
@@ -43,6 +51,18 @@ def _is_in_a_name(letter: re.Match[str], choices: Sequence[str]) -> bool:
     """The C of "vitamin C" is no option's letter, if an option's text has those words."""
     name = _NAMED_BY_A_LETTER.search(letter.string, max(letter.start() - 20, 0), letter.end())
     return name is not None and any(name[0].lower() in phrase(choice) for choice in choices)
+
+
+def is_denied(letter: re.Match[str], choices: Sequence[str]) -> bool:
+    """Also where its text comes between: "B (Venus) is wrong"."""
+    text, (start, end) = letter.string, letter.span()
+    if denied(text, start, end) or text.startswith(" is false", end):
+        return True
+    own = choices[ascii_uppercase.index(letter[0].upper())] if choices else ""
+    forms = (f". {own}", f") {own}", f" ({own})")
+    return any(
+        text.startswith(form, end) and denied(text, start, end + len(form)) for form in forms
+    )
 
 
 def contradicts_its_text(seen: str, letter: str, choices: Sequence[str]) -> bool:
@@ -73,7 +93,7 @@ def with_others(letter: re.Match[str]) -> str:
     """With those that are joined to it. "B or C" is written B/C, which no key matches."""
     picked, end, hedged = {letter[0].upper()}, letter.end(), False
     while other := _ANOTHER.match(letter.string, end):
-        picked.add(other[1] or other[2])
+        picked.add((other[1] or other[2]).upper())
         end, hedged = other.end(), hedged or bool(re.search(" or |/|或", other[0]))
     return ("/" if hedged else "").join(sorted(picked))
 

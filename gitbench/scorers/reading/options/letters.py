@@ -15,6 +15,7 @@ from gitbench.scorers.reading.languages import CONCLUDES, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, Reading, lowered, read, sentences
 from gitbench.scorers.reading.options.letter_mentions import (
     has_others,
+    is_denied,
     letters_at,
     letters_in,
     with_others,
@@ -44,6 +45,7 @@ _APPROVED = pattern(
     r"|[).:][^\n]{0,400}?(?:[-—:(.\n] ?(?:This is (?:the )?c|[Cc])orrect\b|[✓✔✅])"
     r"|(?:选项|项)?(?:[“\"][^\n”\"]{1,80}[”\"])?是?(?:正确|符合题意|最)"
 )
+_VERDICT_ON_EACH = pattern(r"正确|[^\n]{0,400}?[✓✔✅](?s:.*?)[✗✘❌]")
 _ONLY = ("Only ", "只有")
 _REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
 _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
@@ -91,8 +93,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         if picked := letters_at(text, cue.end(), choices) or named_option("".join(rest), choices):
             return picked, ANNOUNCED
     found = letters_in(text, choices)
-    kept = [m for m in found if not denied(text, *m.span())]
-    kept = [m for m in kept if not text.startswith(" is false", m.end())]
+    kept = [m for m in found if not is_denied(m, choices)]
     parts = sentences(text)
     if (
         len(parts) > 1
@@ -114,7 +115,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         joined = with_others(closing[0]) if closing else ""
         if len(closing) == len(joined) > 0 and not _REJECTED.match(text, closing[-1].end()):
             return joined, "named in the conclusion"
-    if approved and text.startswith("正确", approved[-1].end()):  # A verdict on each in turn.
+    if approved and _VERDICT_ON_EACH.match(text, approved[-1].end()):
         return "".join(sorted({m[0] for m in approved})), "called correct"
     if approved:
         return approved[-1][0].upper(), "called correct"
@@ -159,7 +160,8 @@ def _in_bold(
     if not letters and len(in_the_end) != 1 and (by_text := named_option(phrases, choices)):
         return by_text
     letters = letters or [m for m in anywhere if m not in heads] or anywhere
-    return with_others(letters[0]) if len({m[0] for m in letters}) == 1 else None
+    joined = with_others(letters[0]) if letters else None
+    return joined if joined and all(m[0].upper() in joined for m in letters) else None
 
 
 def _opening(

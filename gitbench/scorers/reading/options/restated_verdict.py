@@ -30,15 +30,19 @@ _SPELLED_OUT = {
 _WORD = pattern(r"\w+(?:[.,]\d+)*")
 _LEAD_IN = pattern(
     r"\A(?:q(?:uestion)?: |(?:based on|according to|under|since) [^,]{1,60}, "
-    r"|(?:so|thus|therefore),? |\w+ly, )|\Aunder (?:this|the|your) \w+ "
+    r"|(?:so|thus|therefore),? |\w+ly(?: speaking)?, )|\Aunder (?:this|the|your) \w+ "
 )
+_ADVERB = pattern(r"\w+ly\b")
+_NEGATED = pattern(r"\b(?:un|in|im|non-?)(\w{2,}(?:ble|al|id|ic))\b(?<!inflammable)(?<!invaluable)")
 _HAS_A_CONDITION = pattern(r"\b(?:if|only|unless|except|without|or|myth|false|wrong|neither)\b")
 _TAKES_IT_BACK = pattern(r"\b(?:but|no|not)\b")
 _ASKS_OF_A_CHANGE = pattern(
     r"((?:did|has|have) .{1,80}?) (increase|decrease)(?:\?| (?:from|between|in|since|over) ).*"
 )
 _NEW_CLAUSE = pattern(r", (?:so|but) |; |, (?=(?:it|you|s?he|they)\b)")
-_CLAUSE_ENDS = pattern(r":|, (?!or|if|unless|except)| because | since ")
+_CLAUSE_ENDS = pattern(
+    r":|, (?!or|if|unless|except)| because | since | — (?!but|if|unless|except|only)"
+)
 
 
 def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str | None:
@@ -68,8 +72,11 @@ def _verdicts(sentence: str, asked: list[str]) -> list[str]:
 
 
 def _verdict(clause: str, asked: list[str]) -> str | None:
-    words = _words(_CLAUSE_ENDS.split(_LEAD_IN.sub("", clause), maxsplit=1)[0])
-    claim = [root(word) for word in asked if word not in _SKIPPED]
+    lead_in = _LEAD_IN.match(clause)
+    said = _NEGATED.sub(lambda word: f"not {word[1]}" if word[1] in asked else word[0], clause)
+    words = _words(_CLAUSE_ENDS.split(_LEAD_IN.sub("", said), maxsplit=1)[0])
+    adverbs = _ADVERB.findall(lead_in[0]) if lead_in else []
+    claim = [root(word) for word in asked if word not in _SKIPPED and word not in adverbs]
     stated, matched = _restated(words, claim)
     rest = " ".join(words[len(stated) :])
     # "Could win" does not answer "did they win", and a later "not" is about something else.

@@ -34,6 +34,7 @@ _ESSENTIAL = _DIRECTIONS | NEGATIONS
 _DENIALS = frozenset(("not", "no", "never", "without", "even"))
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
+_ENDS_A_SENTENCE = pattern(r"[a-z]{5}[.!?] ")
 _ITEM_BEFORE = pattern(
     r"(?<!\bin )\b(?!(?:yes|sure|so|however|today|now|overall|[a-z]{4,}ly),)(\w+), \Z"
 )
@@ -80,9 +81,17 @@ class Words:
                 objection = "the reply says the opposite"
             elif self._echoes(form, first, last) or self._borrows(whole, first, last):
                 objection = "the reply only repeats the question"
-            elif not self._names_another(first, last, form, whole):
+            elif not (
+                self._spans_sentences(start, end, whole)
+                or self._names_another(first, last, form, whole)
+            ):
                 return self._text[start:end], None
         return None, objection
+
+    def _spans_sentences(self, start: int, end: int, whole: Wording) -> bool:
+        """As "Settings > Profile. For security" does. A longer answer may, and so may a list."""
+        is_one_name = whole.is_name and not whole.is_a_list_of_names and ". " not in whole.text
+        return is_one_name and bool(_ENDS_A_SENTENCE.search(self._text, start, end))
 
     def _as_rounded(self, form: Wording) -> Wording:
         """With each decimal as the reply writes it, where one of the two rounds to the other."""
@@ -159,6 +168,8 @@ class Words:
         if len(named := _DIRECTIONS.intersection(whole.terms)) != 1:
             return False
         others = _DIRECTIONS - named
+        if not others.isdisjoint(self._terms[first:last]):
+            return True
         if self._terms[last] not in named and not others.isdisjoint(
             self._terms[last + 1 : last + 2]
         ):
@@ -221,6 +232,8 @@ class Words:
                 return not self._text.endswith("between ", 0, start)  # Monday and Friday.
             if whole.is_a_list_of_names and self._lists_more(start, end):
                 return True
+            if whole.is_name and f"{word.title()}-" in self._plain and self._is_hyphenated(last):
+                return True
             region = self._neighbour(first, -1, whole)
             if whole.single and region and region.isdigit() and region != "1":
                 return True
@@ -233,6 +246,12 @@ class Words:
         if after and self._ends_in_place_of(last + 1, form, whole):
             return True
         return after in self._capitalised and form.terms[-1] in self._capitalised
+
+    def _is_hyphenated(self, last: int) -> bool:
+        """To another name, as Guinea is in Guinea-Bissau."""
+        following = self._terms[last + 1 : last + 2]
+        is_joined = self._text.startswith("-", self._words[last].end())
+        return is_joined and bool(self._capitalised.intersection(following) - self._question.known)
 
     def _ends_in_place_of(self, index: int, form: Wording, whole: Wording) -> bool:
         """As "pods" does in "kubectl get pods", where the question supplies the key's "nodes"."""
