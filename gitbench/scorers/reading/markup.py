@@ -29,6 +29,7 @@ NOT_ASCII = pattern(r"[^\x00-\x7f][^\x00-\x7f]{0,200}")
 _BOLD = pattern(r"\*\*(?<![A-Za-z0-9)]\*\*)(?=\S)([^\n*]{1,300}+)\*\*")
 _MARKUP = pattern(r"[`\\{$\]#_*^<]")
 
+EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff]"
 DIGIT = pattern(r"\d")
 SENTENCE_END = pattern(
     r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)(?<! vs\.)(?<! v\.)"

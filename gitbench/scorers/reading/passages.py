@@ -18,7 +18,7 @@ _POINTS_ELSEWHERE = pattern(r"\W*(?:(?:option )?([a-z])|yes|no)\W*", re.IGNORECA
 _SEVERAL = pattern(" or |d be |ht be |ay be |ossib|uesses|andidates")
 _NAME = r"[A-Z][\w'-]*+(?: [A-Z][\w'-]*+){0,3}"
 _ONLY_NAMES = pattern(
-    rf"\A({_NAME}(?:(?:, {_NAME})++,?)? or {_NAME}(?: or {_NAME})*+)[.?]?\Z"
+    rf"(?:\A|\n|: )\W{{0,3}}({_NAME}(?:(?:, {_NAME})++,?)? or {_NAME}(?: or {_NAME})*+)\W{{0,3}}\Z"
     rf"|\b(?:could|might|may) be ({_NAME}(?:, {_NAME}){{3,}}+)"
 )
 _GUESSES = pattern(
@@ -57,11 +57,11 @@ def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
         if len(offered.split()) > 7 or re.search(r"[,(] ?or ", offered):
             return False
     else:
-        guesses = _GUESSES.search(seen) or _ONLY_NAMES.search(seen)
+        guesses = _GUESSES.search(seen) or _ONLY_NAMES.search(plain(seen))
         if not guesses:
             return False
         offered = guesses[1] or re.sub(",? and |, (?!or )", " or ", guesses[2])
-        rest = phrase(seen.replace(guesses[0], "", 1))
+        rest = phrase(guesses.string.replace(guesses[0], "", 1))
         if any(a in rest for a in accepted) or not any(a in phrase(offered) for a in accepted):
             return False
     if " or " not in offered or any(" or " in answer for answer in accepted):

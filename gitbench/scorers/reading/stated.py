@@ -37,7 +37,8 @@ _LINKS = any_of(words("link"))
 _JOINS = pattern(
     rf"(?:[ *]{{0,3}}{any_of(words('final'))}{WORD_END})?"
     r"(?: (?:to|for|in) [^\n:=]{1,120}?| \([^\n()]{1,30}\))??[*_\"']{0,3}"
-    rf"(?:\s?(?P<label>[:：=】]|[-—] )|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
+    rf"(?:\s?(?P<label>[:：=】→]|[-—] |\|(?=[^|\n]++\|\Z))"
+    rf"|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
 _CORRECTS = pattern(r",? it(?:['’]s| is)|[^\n]{1,150}?\bit (?:should|must) be(?=.{1,30}\Z)")
 _ANOTHER_ANSWER = pattern(
@@ -50,8 +51,9 @@ _NO_VALUE = pattern(
     r"|simple|complex|a bit|usually)\b"
 )
 _VALUE_ENDS = pattern(
-    rf"[。\n]|, '(?=\w+':)|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}"
+    rf"[。\n]|, '(?=\w+':)| \|\Z|,? (?:because|since|although|whereas)\b|{any_of(words('ends'))}"
 )
+_QUOTED = pattern(r"'([^']+)'\}?")
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
 _RETRACTS = pattern(
     r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
@@ -104,12 +106,15 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
     if output := program_output(seen, prompt):
         yield Statement(output, RESULT)
     elif result := json_value(seen, prompt) or closing_value(seen, prompt):
-        yield Statement(_without_stray_bold(result), RESULT)
+        yield Statement(_unwrapped(result), RESULT)
 
 
-def _without_stray_bold(value: str) -> str:
-    """In `**Answer: A, C**`, the bold opens before the value does."""
-    return value.rstrip().removesuffix("**") if value.count("**") == 1 else value
+def _unwrapped(value: str) -> str:
+    """Less single quotes, or the end of a bold that opened before it: `**Answer: A, C**`."""
+    bare = value.rstrip()
+    if quoted := _QUOTED.fullmatch(bare):
+        return quoted[1]
+    return bare[:-2] if bare[-2:] in ("**", "__") and bare.count(bare[-2:]) == 1 else value
 
 
 def _box(seen: str, lower: str) -> tuple[int, Statement] | None:
@@ -177,7 +182,7 @@ def _announcements(seen: str, lower: str) -> Iterator[Statement]:
         if not join.lastgroup and _NO_VALUE.match(lower, begins):
             continue
         if value := _value(seen, begins, labelled=bool(join.lastgroup)):
-            yield Statement(_without_stray_bold(value), LABELLED if join.lastgroup else ANNOUNCED)
+            yield Statement(_unwrapped(value), LABELLED if join.lastgroup else ANNOUNCED)
 
 
 def _cues(lower: str) -> list[tuple[int, str]]:

@@ -17,7 +17,8 @@ _AND_MORE = pattern(rf",? (?:or|and) (?:[a-z] ?= ?)?{SIGN}?(?=-?\d)|, ?(?:[a-z] 
 _ANOTHER_ROOT = pattern(r"\b([a-z]) ?= ?-?[\d./]+ (?:or|and) \1 ?= ?\Z")
 _OPERATOR_BEFORE = pattern(
     r"(?:[√^<>≤≥≠±]|(?:\b|(?<=\d))(?:log|ln|sin|cos|tan|sqrt)[_\d]*"
-    r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)(?<![-=]>)[ (]{0,2}-?\Z"
+    r"|(?:\b[a-z]|[\dπ)]) ?[+*×/]|(?:\b[a-z]|[\dπ)]) - |\d:)"
+    r"(?<![-=]>)(?<![</][bip]>)(?<![a-z]{2}>)[ (]{0,2}-?\Z"
 )
 _OPERATOR_AFTER = pattern(
     r" ?[√π]|\)?\^|[xyzi]\b(?<!\.\dx)(?<!\.\d\dx)|:(?!1\b)\d| ?(?:\\?sqrt|log|ln|sin|cos|tan)\b"
@@ -119,7 +120,7 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
     values = _by_language(number, Fraction(value), asked)
     text, (start, end) = number.string, number.span()
     fell = _FELL.search(text, max(start - 70, 0), start) or _FELL_AFTER.match(text, end)
-    if fell or is_bracketed_amount(number):
+    if fell or (is_bracketed_amount(number) and values[0] > 0):
         signed = _ASKS_SIGNED.search(asked.question) and not re.search(_FALL, asked.question)
         values = [-abs(values[0])] if signed else [*values, -values[0]]
     elif _ROSE.search(text, max(start - 30, 0), start) and _asks_only_for_a_fall(asked.question):

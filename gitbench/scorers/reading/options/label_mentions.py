@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import CONCLUDES
-from gitbench.scorers.reading.markup import sentences
+from gitbench.scorers.reading.markup import EMOJI, sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
 YES_NO = ("yes", "no")
-CLAUSE_ENDS = pattern(r"[\"')\]*]{0,3}(?:[.,;:!?\n]| [-—(]| ?\Z| because\b| since\b)")
+CLAUSE_ENDS = pattern(
+    rf"[\"')\]*」]{{0,3}}(?:[.,;:!?\n]| [-—(]| ?(?:\Z|{EMOJI})|</| because\b| since\b)"
+)
 _SET_ASIDE = pattern(
     r"\b(?:no|than|nothing|without) (?:the |an? )?[\"']?\Z"
     r"|(?:\b(?:whether|if)|(?:not|n't|unable to) (?:verify|confirm|say|tell|know|sure|certain))\b"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from gitbench.scorers.reading.languages import LETTER
+from gitbench.scorers.reading.markup import EMOJI
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
 
@@ -19,7 +20,7 @@ _CAPITAL = pattern(
 )
 _SMALL = pattern(r"(?<![\w'./°&-])(?:[a-z](?=\)|[.!]?\Z)|(?<=ption )[a-z]\b|\A[a-z](?=[,.]\s))")
 _LEAD = pattern(
-    r"(?:[\s:\"'(\[{*【]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
+    r"(?:[\s:\"'(\[{*【「]|option|choice|letter|likely|most|probably|clearly|either|选项){0,12}+",
     re.IGNORECASE,
 )
 _JOINS = (
@@ -28,7 +29,8 @@ _JOINS = (
     r"| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))(?:[Oo]ption )?[(\"']?"
 )
 _IS_NO_SUBJECT = (
-    r"[.,/<\n!*\]\"\u2600-\u9fff]|'(?!\w)| [-—和或✓✔✅&+]|(?: \([^()\n]{1,40})?\)(?! is)"
+    rf"[.,/<\n!*\]\"\u2600-\u9fff]|'(?!\w)| [-—和或&+]| ?{EMOJI}"
+    r"|(?: \([^()\n]{1,40})?\)(?! is)"
     r"| *(?:<|\Z)| (?:or|and|are|[A-Z])\b"
 )
 """What follows a letter that is picked too. The C of "B, C is wrong" is not."""

@@ -51,6 +51,7 @@ _REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o
 _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
 _GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
 _SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
+_LETTERS_ALONE = pattern(r"\W{0,9}([A-H](?:(?:, ?|,? and |、)?[A-H]){1,7})\W{0,9}")
 _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
@@ -73,7 +74,8 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
         # A stated value may still be one that the reply's working ties to a letter.
         if statement.how not in (ANNOUNCED, RESULT) and not re.search(r"\d", statement.text):
             return None, "the stated answer is no option"
-    if re.fullmatch(r"\W*[A-H]{2,8}\W*", seen) and (run := letters_at(seen, 0, choices)):
+    alone = _LETTERS_ALONE.fullmatch(seen, seen.rfind("\n") + 1)
+    if alone and (run := letters_at(alone[1], 0, choices)):
         return run, "stands alone"
     cues = (*_CUES, *CUES_OF_THE_FALSE) if len(seen) > 600 and asks_for_the_false(prompt) else _CUES
     lines = [_line_at(seen, at + len(cue) - 1) for at, cue in places(lowered(seen), cues)]
