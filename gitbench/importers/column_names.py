@@ -17,6 +17,12 @@ Role = Literal[
 HEADING = "heading"
 """The column that import makes of the headings of a sheet's sections."""
 LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
+THINGS = (
+    *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
+    *("company", "firm", "issuer", "fund", "entity", "ticker"),
+)
+"""What a question may be about without naming it."""
+CONDITIONS = ("precondition", "prerequisite", "assumption", "given", "setup")
 
 # Names without case, spaces or punctuation. Of two columns with one role, the earlier name wins.
 _NAMES: dict[Role, str] = {

@@ -187,7 +187,7 @@ def test_a_tolerance_may_have_its_sign(run):
 
 @pytest.mark.parametrize(
     ("header", "closing"),
-    [("Is it spam?", "Is it spam? Answer"), ("is_spam", "Is spam? Answer"), ("Label", "Answer")],
+    [("Is it spam?", "Is it spam? Answer"), ("is_spam", "Is spam? Answer")],
 )
 def test_a_header_that_is_the_question_is_asked(run, header, closing):
     rows = "Win a prize now,Yes\nLunch at noon,No\nCheap pills here,Yes\nSee the minutes,No"
@@ -195,10 +195,16 @@ def test_a_header_that_is_the_question_is_asked(run, header, closing):
     assert probe.prompt == f"Win a prize now\n\n{closing} with one of: No, Yes."
 
 
-def test_the_template_for_rows_with_no_question_shows_their_other_columns(advised):
+def test_yes_or_no_to_a_bare_text_needs_a_question(run):
+    with pytest.raises(UsageError, match="no question"):
+        run("Message,Label\nWin a prize now,Yes\nLunch at noon,No\nPills here,Yes\nSee me,No")
+
+
+def test_rows_with_no_question_are_offered_their_other_columns(run):
     invoice = '"Invoice 12 from Acme, total $40, due on 3 May"'
     sheet = f"Document,Field,Expected\n{invoice},total,$40\n{invoice},vendor,Acme"
-    assert passes(by_prompt(advised(sheet, TEMPLATE), "Field: vendor"), "Acme")
+    with pytest.raises(UsageError, match=r"may also show \{Field}"):
+        run(sheet)
 
 
 def test_a_column_of_row_numbers_is_no_fact_of_the_case(run):

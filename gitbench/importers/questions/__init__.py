@@ -21,13 +21,14 @@ from gitbench.importers.questions.drafts import (
 from gitbench.importers.questions.follow_ups import find_conversations
 from gitbench.importers.questions.instructions import add_instruction, missing_instruction
 from gitbench.importers.questions.key_doubts import doubt_about_key
-from gitbench.importers.questions.left_out import doubt_about, doubt_about_titles
-from gitbench.importers.questions.reviews import apply_corrections
+from gitbench.importers.questions.left_out import doubt_about
+from gitbench.importers.questions.reviews import apply_corrections, apply_limits
 from gitbench.importers.questions.roles import choose_columns
 from gitbench.importers.questions.self_check import check_set
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.sheets import are_probes, read_questions
 from gitbench.importers.questions.stems import join_stems
+from gitbench.importers.questions.surroundings import doubt_about_surroundings
 from gitbench.importers.questions.validation import as_probe, refusal, validate
 from gitbench.text import count
 
@@ -76,6 +77,8 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     fill_from_above(profile, columns, table.rows)
     if not settings.answer:
         apply_corrections(columns, table.rows)
+    if not (settings.scorer or settings.tolerance is not None):
+        apply_limits(columns, table.rows)
     table.rows = join_stems(table.rows, columns)
     name_classes(table, profile, columns, settings)
     as_written = settings.template or table.header == "none"
@@ -87,7 +90,7 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     doubt = None
     if not settings.template:
         doubt = doubt_about(profile, columns, table.rows, have_history=bool(conversations))
-        doubt = doubt or doubt_about_titles(table.titles, columns)
+        doubt = doubt or doubt_about_surroundings(table, profile, columns)
     if doubt and not settings.prompt:
         raise UsageError(f"{source}: {doubt}")
     answers = Answers(table.rows, columns, settings)

@@ -53,13 +53,16 @@ def split(cell: Any, separators: tuple[str, ...] = ("\n", "|", ";")) -> list[Any
     return [item for item in (cell if isinstance(cell, list) else [cell]) if not is_blank(item)]
 
 
+def is_flag(cell: Any) -> bool:
+    return is_blank(cell) or str(cell).strip().casefold() in _YES | _NO
+
+
 def flag(cell: Any, column: str) -> bool | None:
     if is_blank(cell):
         return None
-    word = str(cell).strip().casefold()
-    if word not in _YES | _NO:
+    if not is_flag(cell):
         raise ValueError(f"{column} is {cell!r}. Write true or false")
-    return word in _YES
+    return str(cell).strip().casefold() in _YES
 
 
 def as_text(cell: Any) -> str:

@@ -113,6 +113,8 @@ class Columns:
     accepted: list[str] = field(default_factory=list)
     units: list[str] = field(default_factory=list)
     """They say what a numeric answer counts."""
+    limits: list[str] = field(default_factory=list)
+    """The lowest and the highest number that is right."""
     checks: list[str] = field(default_factory=list)
     scorer: str | None = None
     tags: list[str] = field(default_factory=list)

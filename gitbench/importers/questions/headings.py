@@ -16,6 +16,7 @@ _CAPTION = re.compile(
     r"(?i)(?:(?:section|part|chapter|round)(?: \w{1,4})?|category|topic|source|notes?|author"
     r"|version|(?:prepared|created|reviewed) by|last updated):?"
 )
+_FOOTNOTE = re.compile(r"\* ?\w[^?*]*")
 
 
 class _Lone(NamedTuple):
@@ -32,6 +33,7 @@ def apply_headings(table: Table, named: Sequence[str], may_lack_answers: bool) -
     """
     if table.header == "keys" or not table.rows or HEADING in map(bare, table.rows[0].cells):
         return
+    _take_footnotes(table)
     column, asking = _question_column(table.rows[:_SAMPLE])
     lone = {n: each for n, row in enumerate(table.rows) if (each := _lone(row, column, asking))}
     if may_lack_answers:
@@ -62,6 +64,15 @@ def apply_headings(table: Table, named: Sequence[str], may_lack_answers: bool) -
         else:
             table.faults.append(f"{place}: {_doubt(lone[n].text, column)}")
     table.rows = rows
+
+
+def _take_footnotes(table: Table) -> None:
+    while len(table.rows) > 1 and len(table.rows[0].cells) > 1:
+        text, *others = _texts(table.rows[-1]).values() or [""]
+        if others or not _FOOTNOTE.fullmatch(text):
+            break
+        table.footnotes.insert(0, text)
+        table.rows.pop()
 
 
 def _question_column(rows: list[Row]) -> tuple[str, bool]:

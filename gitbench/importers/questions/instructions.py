@@ -14,10 +14,10 @@ from gitbench.text import listed
 
 _MOST_LABELS = 30
 _MOST_REPEATED_LABELS = 200
-_MOST_FACTS = 3
 _LONGEST_LABEL = 60
 _NEED_NOT_ASK = {"input", "inputs", "utterance", "goal", "query"}
 _RELATIONS = {"cause", "effect", "result"}
+_CLAIMS = ("claim", "statement", "hypothesis")
 _VERDICTS = {"yes", "no", "maybe", "true", "false"}
 _BLANK = re.compile(r"(?<![^\W_])_+(?![^\W_])|\[MASK]|@placeholder")
 
@@ -32,20 +32,21 @@ def add_instruction(table: Profile, columns: Columns, rows: Sequence[Row]) -> No
     only_material = not columns.asking or (
         bool(columns.passages) and [bare(name) for name in columns.asking] == ["input"]
     )
-    if labels := _labels_to_offer(table, columns, rows, only_material):
-        offer = f"Answer with one of: {', '.join(labels)}."
-        columns.closing = f"{_question_in(columns.answer or '', labels)} {offer}".lstrip()
+    labels = _labels_to_offer(table, columns, rows, only_material)
+    question = _question_in(columns.answer or "", labels)
+    if labels and (question or not only_material or not _need_a_question(table, columns, labels)):
+        columns.closing = f"{question} Answer with one of: {', '.join(labels)}.".lstrip()
         if not _VERDICTS.issuperset(map(str.casefold, labels)):
             columns.classes = labels
     elif only_material and (columns.answer or columns.checks) and not _rows_ask(table, columns):
         answers = table.distinct(columns.answer) if columns.answer else []
         what = f"Its answers are {listed(answers, 5)}. " if 0 < len(answers) <= _MOST_LABELS else ""
         shown = [*columns.text, *table.hints()]
-        facts = [name for name in table.free("unknown") if name not in shown]
-        asked = template_option([*shown, *facts[:_MOST_FACTS]], "YOUR QUESTION", with_names=facts)
+        facts = [f"{{{name}}}" for name in table.free("unknown") if name not in shown]
+        more = f" It may also show {listed(facts, 5)}." if facts else ""
         raise UsageError(
             f"{table.source}: the rows hold {quoted(columns.text)} but no question. {what}Say what "
-            f"to do, as in {asked}. If they need no more, "
+            f"to do, as in {template_option(shown, 'YOUR QUESTION')}.{more} If they need no more, "
             f"give {template_option(shown)}."
         )
 
@@ -61,6 +62,15 @@ def missing_instruction(table: Profile, columns: Columns) -> str | None:
         "the prompts do not say what to do. Run with a --system prompt that does, or give "
         f"{template_option(columns.text, 'YOUR QUESTION')}."
     )
+
+
+def _need_a_question(table: Profile, columns: Columns, labels: list[str]) -> bool:
+    """A claim can be true or false, but no model can say yes or no to a bare text."""
+    verdicts = set(map(str.casefold, labels))
+    is_a_claim = len(columns.text) == 1 and "true" in verdicts
+    if columns.system or is_a_claim or any(bare(name) in _CLAIMS for name in columns.text):
+        return False
+    return verdicts <= _VERDICTS and not _rows_ask(table, columns)
 
 
 def _question_in(header: str, labels: list[str]) -> str:

@@ -4,7 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from gitbench.importers.column_names import HEADING, LABEL_COLUMNS, bare, is_hint, role_of, words
+from gitbench.importers.column_names import (
+    CONDITIONS,
+    HEADING,
+    LABEL_COLUMNS,
+    THINGS,
+    bare,
+    is_hint,
+    role_of,
+    words,
+)
 from gitbench.importers.questions.cells import as_text, is_sentence
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
@@ -13,10 +22,6 @@ from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
 _SUBJECTS = ("name", "title", "subject", "topic", "concept", HEADING)
-_THINGS = (
-    *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
-    *("company", "firm", "issuer", "fund", "entity", "ticker"),
-)
 _PERIOD = re.compile(r"(?:fiscal|financial|reporting|tax)(?:year|quarter|period)|fy|quarter|period")
 _NAMES_A_PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
 _ABOUT_THE_ROW = re.compile(
@@ -26,10 +31,7 @@ _ABOUT_THE_ROW = re.compile(
 )
 _ABOUT_WHO_ASKS = re.compile("(?:employee|customer|account|user|member)(?:type|level|status|grade)")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
-_SETS_THE_SCENE = re.compile(
-    r"(?i)\b(?:assume|(?:all|the|these) (?:questions|answers|prices|amounts)(?: below)? "
-    r"(?:are (?:for|about|in|based)|refer|relate|apply))\b"
-)
+_ASKS_ABOUT_THIS = re.compile(r"\b(?:for|of|about) this (?!year|quarter|month|week)[a-z]+\?\Z")
 _SAID = ("answer", "response", "completion", "output", "reply")
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w*|\d+")
 _MOST_LABELS = 5
@@ -52,18 +54,6 @@ def doubt_about(
     if columns.closing and not columns.options:  # Either short column can be the label.
         remedy += f" If it holds the answers, give {column_option('answer', doubtful[0])}."
     return f"the model may need {quoted(doubtful)}, which no probe would show it. {remedy}"
-
-
-def doubt_about_titles(titles: Sequence[str], columns: Columns) -> str | None:
-    """A note such as "All questions are about economy fares", with both options."""
-    note = next(filter(_SETS_THE_SCENE.search, titles), None)
-    if not note or not columns.text:
-        return None
-    return (
-        f"the model may need {note!r}, above the table. If it does, give "
-        f"{template_option(columns.text, columns.closing, first=note)}. "
-        f"If not, give {template_option(columns.text, columns.closing)}."
-    )
 
 
 def _doubtful(
@@ -108,7 +98,8 @@ def _facts_of_the_case(table: Profile, unknown: list[str], columns: Columns) -> 
 
 def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
     """A column such as `product` or `fiscal_year`, where most prompts do not say which."""
-    things = [name for name in columns.left_out if bare(name).removesuffix("name") in _THINGS]
+    things = [name for name in columns.left_out if bare(name).removesuffix("name") in THINGS]
+    givens = [name for name in columns.left_out if bare(name).removesuffix("s") in CONDITIONS]
     # With no thing to date, a plain `year` is likely that of an exam.
     periods = [
         name
@@ -116,7 +107,7 @@ def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
         if _PERIOD.fullmatch(bare(name)) or (things and bare(name) == "year")
     ]
     found = []
-    for name in things + periods:
+    for name in things + givens + periods:
         lacking = 0
         for _, cells in rows:
             prompt, cell = as_text([*map(cells.get, columns.text)]), as_text(cells.get(name))
@@ -167,7 +158,7 @@ def _referred_to(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> l
         return []
     questions = [as_text(cells.get(columns.text[0])) for _, cells in rows]
     subjects = [name for name in columns.left_out + columns.tags if bare(name) in _SUBJECTS]
-    pointing = [points_outside(question) for question in questions]
+    pointing = [points_outside(each) or bool(_ASKS_ABOUT_THIS.search(each)) for each in questions]
     found = []
     for name in unknown + subjects:
         noun = re.escape(" ".join(words(name)).removesuffix(" name"))

@@ -34,6 +34,7 @@ def about_file(table: Table) -> list[str]:
         {
             "Header": "none, so the columns are numbered" if table.header == "none" else "",
             "Above the table": quoted(table.titles),
+            "Below the table": quoted(table.footnotes),
             "Headings, read as the column 'heading'": quoted(table.headings),
             "Not read": quoted(table.unread),
         }
@@ -44,7 +45,9 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
     single = dict(columns.single)
     ids, marked = single.pop("id", None), answers.options.marked
     reading = " or ".join(_READINGS[name] for name in answers.positions.readings)
-    source = quoted([columns.answer, *columns.accepted, *columns.units, *columns.checks])
+    source = quoted(
+        [columns.answer, *columns.accepted, *columns.units, *columns.limits, *columns.checks]
+    )
     if not source:
         source = "the assistant's last turns" if columns.messages else "marked in the options"
     return _labelled(

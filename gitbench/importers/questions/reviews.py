@@ -1,16 +1,25 @@
-"""A sheet that someone has reviewed: some answers are corrected, and some rows withdrawn."""
+"""A sheet that someone has reviewed: answers are corrected or given limits, and rows withdrawn."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from gitbench.importers.column_names import bare, words
+from gitbench.importers.number_keys import readings
 from gitbench.importers.questions.cells import as_text
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
-_WITHDRAWN = frozenset({"rejected", "outdated", "obsolete", "deprecated", "retired", "withdrawn"})
-_STATUS_COLUMNS = ("status", "reviewstatus", "review")
+_WITHDRAWN = re.compile(
+    r"(?i)(?:rejected|outdated|obsolete|deprecated|retired|withdrawn|do not use)"
+    r"(?:\Z|[.,;:]| [-–—])"
+)
+_LIMITS = (
+    ("lowerlimit", "lowerbound", "minacceptable", "minanswer"),
+    ("upperlimit", "upperbound", "maxacceptable", "maxanswer"),
+)
+_STATUS_COLUMNS = ("status", "reviewstatus", "review", "note", "notes", "comment", "comments")
 
 
 def apply_corrections(columns: Columns, rows: Sequence[Row]) -> None:
@@ -27,9 +36,26 @@ def apply_corrections(columns: Columns, rows: Sequence[Row]) -> None:
     columns.left_out = [name for name in columns.left_out if name not in first + corrected]
 
 
+def apply_limits(columns: Columns, rows: Sequence[Row]) -> None:
+    """Columns such as `Lower limit` and `Upper limit` become part of each answer between them."""
+    low, high = (
+        next((name for name in columns.left_out if bare(name) in names), None) for names in _LIMITS
+    )
+    if not (low and high and (answer := columns.answer)):
+        return
+    for _, cells in rows:
+        texts = [as_text(cells.get(name)) for name in (low, answer, high)]
+        values = [readings(text).get(".") for text in texts]
+        figures = [value for value in values if value is not None]
+        if len(figures) == 3 and figures == sorted(figures) and figures[0] < figures[2]:
+            cells[answer] = f"{texts[1]} (acceptable range: {texts[0]} to {texts[2]})"
+            columns.limits = [low, high]
+    columns.left_out = [name for name in columns.left_out if name not in columns.limits]
+
+
 def refuse_withdrawn(cells: dict[str, Any], names: Sequence[str]) -> None:
     for name in names:
-        if (status := as_text(cells.get(name))).casefold() in _WITHDRAWN:
+        if _WITHDRAWN.match(status := as_text(cells.get(name))):
             raise ValueError(f"its {name} is {status!r}. Delete the row, or change that cell")
 
 

@@ -7,8 +7,9 @@ from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare
 from gitbench.importers.questions import promptfoo
-from gitbench.importers.questions.cells import structured
+from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.headings import apply_headings
+from gitbench.importers.questions.option_rows import join_option_rows
 from gitbench.importers.questions.records import flat_rows, lists_in
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.tables import Row, Source, Table, read_tables
@@ -38,10 +39,16 @@ def read_questions(path: Path, settings: Settings) -> Table:
     if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
         raise too_large(source.path)
     for part in chosen:
+        join_option_rows(part)
         apply_headings(part, source.named, may_lack_answers=settings.scorer == "calibration")
     table = chosen[0] if len(chosen) == 1 else _joined(chosen)
     names = {part.name for part in chosen}
-    table.unread = chosen[0].unread + [part.name for part in parts if part.name not in names]
+    others = [part for part in parts if part.name not in names]
+    shown = {part.name: _as_passage(part) for part in others if part.name in source.named}
+    if shown:
+        table.rows = [Row(place, shown | cells) for place, cells in table.rows]
+    table.unread = chosen[0].unread + [part.name for part in others if part.name not in shown]
+    table.other_sheets = [part.name for part in others if part.header != "keys"]
     table.classes = classes
     return table
 
@@ -68,6 +75,12 @@ def _chosen(parts: list[Table], source: Source, wanted: str | None) -> list[Tabl
     return [parts[n] for n in best]
 
 
+def _as_passage(sheet: Table) -> str:
+    header = [list(sheet.rows[0].cells)] if sheet.header == "row" and sheet.rows else []
+    lines = [*header, *(list(cells.values()) for _, cells in sheet.rows)]
+    return "\n".join([*sheet.titles, as_text(lines)])
+
+
 def _sheet_options(parts: list[Table]) -> str:
     return " or ".join(f"--sheet {one_line(shlex.quote(part.name))}" for part in parts[:20])
 
@@ -78,6 +91,7 @@ def _joined(parts: list[Table]) -> Table:
         [Row(place, cells | {"sheet.tag": p.name}) for p in parts for place, cells in p.rows],
         header=parts[0].header,
         titles=[title for part in parts for title in part.titles],
+        footnotes=[note for part in parts for note in part.footnotes],
         headings=[heading for part in parts for heading in part.headings],
         faults=[fault for part in parts for fault in part.faults],
     )

@@ -20,6 +20,9 @@ _ASKS_FOR_SEVERAL = re.compile(
     r"|(?:^|[.?!] )list\b|\b(?:who|what|which) (?:are|were)\b"
     r"|\b(?:which|what|name the) (?!(?:is|was|has|does)\b)(?:\w+ )?(?!does)\w{2,}[^\Wsui]s\b"
 )
+_NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)*"
+_AND = "(?:,? and |, )"
+_MOST_NAMES = 20
 _ASKS_FOR_ONE = re.compile(r"(?i)\b(?:name|give|list) (?:an?|one|any)\b|\bone of\b")
 
 
@@ -27,10 +30,21 @@ class Parts(NamedTuple):
     """Each part is a list of its wordings."""
 
     parts: list[list[str]]
+    is_whole: bool = False
+    """They are all of the answer, where keywords are only some of it."""
 
     def scoring(self) -> dict[str, Any]:
         answers = (each if len(each) > 1 else each[0] for each in self.parts)
-        return {"type": "all", "checks": [{"type": "short_answer", "answer": a} for a in answers]}
+        checks: list[dict[str, Any]] = [{"type": "short_answer", "answer": a} for a in answers]
+        if self.is_whole and all(re.fullmatch(_NAME, each[0]) for each in self.parts):
+            checks.append({"type": "not", "check": {"type": "regex", "pattern": self._too_many()}})
+        return {"type": "all", "checks": checks}
+
+    def _too_many(self) -> str:
+        """A longer list of names that starts with one of these, or that ends with one."""
+        own, more = "|".join(each[0] for each in self.parts), len(self.parts)
+        first = f"(?:{own})(?:{_AND}{_NAME}){{{more}}}(?:[.,\\n]| and |$)"
+        return f"{first}|(?:: | are | were |^)(?:{_NAME}{_AND}){{{more},}}(?:{own})(?:\\.|$)"
 
     def with_scale(self, written: str, question: str) -> "Parts":
         """In "4.2 and 3.1 million", one number's scale stands for that of the others."""
@@ -38,7 +52,7 @@ class Parts(NamedTuple):
         with_scale = [text for each in self.parts for text in scaled(each, written)]
         if with_scale and scale_to_give(written, question):
             parts.append(with_scale)
-        return Parts(parts)
+        return self._replace(parts=parts)
 
     def right_reply(self) -> str:
         return ", ".join(dict.fromkeys(each[0] for each in self.parts))
@@ -59,6 +73,7 @@ def with_parts(
     if given == "any" or not (applies and has_lists):
         return keys
     keys = list(keys)
+    is_whole = not lists_parts(columns.answer or "") or "spans" in words(columns.answer or "")
     unmarked = []
     for n, key in enumerate(keys):
         if not isinstance(key, list) or len(key) < 2:
@@ -67,7 +82,7 @@ def with_parts(
         if marked is None:
             unmarked.append(n)
         elif marked and len(parts := _grouped(key)) > 1:
-            keys[n] = Parts(parts)
+            keys[n] = Parts(parts, is_whole=is_whole and len(parts) <= _MOST_NAMES)
     if (doubtful := _first_doubtful(unmarked, keys, rows, columns)) is not None:
         raise UsageError(
             f"{rows[doubtful].place}: the answers {one_line(str(keys[doubtful]), 120)} could be "

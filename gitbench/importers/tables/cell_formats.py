@@ -1,4 +1,4 @@
-"""The number format of each cell of an .xlsx workbook, which its reader does not give."""
+"""The number formats and struck-out text of an .xlsx workbook, which its reader does not give."""
 
 import re
 from collections.abc import Iterator
@@ -31,6 +31,8 @@ _BUILT_IN = {
     **dict.fromkeys((5, 6, 37, 38, 41, 42), "#,##0"),
     **dict.fromkeys((7, 8, 39, 40, 43, 44), "#,##0.00"),
 }
+STRUCK = "struck out"
+"""Stands for the format of a cell that is struck out."""
 _COLUMN = re.compile("[A-Z]{1,3}")
 
 
@@ -66,21 +68,54 @@ class CellFormats:
                     yield number - 1, column - 1, code
             row.clear()
 
+    def has_comments(self) -> bool:
+        return any("comment" in part.lower() for part in self._archive.namelist())
+
+    def struck_texts(self, name: str) -> dict[str, str]:
+        """For each text of which a part is struck out, what is left of it."""
+        found = {}
+        for part, tag in (("xl/sharedStrings.xml", "si"), (self._sheets[name], "is")):
+            if part in self._archive.namelist() and b"strike" in self._bytes(part):
+                for text in self._elements(part, tag):
+                    runs = [
+                        (run.findtext("{*}t", ""), _is_struck(run)) for run in text.iterfind("{*}r")
+                    ]
+                    if any(is_struck for _, is_struck in runs):
+                        left = "".join(words for words, is_struck in runs if not is_struck)
+                        found["".join(words for words, _ in runs)] = left.strip()
+        return found
+
     def _read_styles(self, part: str) -> dict[str, str]:
         codes = dict(_BUILT_IN)
         for own in self._elements(part, "numFmts"):
             codes |= {int(each.attrib["numFmtId"]): each.attrib["formatCode"] for each in own}
         styles = [style for each in self._elements(part, "cellXfs") for style in each]
         used = (codes.get(int(style.get("numFmtId", 0))) for style in styles)
-        return {str(n): code for n, code in enumerate(used) if code and code != "General"}
+        found = {str(n): code for n, code in enumerate(used) if code and code != "General"}
+        fonts = [font for each in self._elements(part, "fonts") for font in each]
+        struck = {str(n) for n, font in enumerate(fonts) if _is_struck(font)}
+        return found | {
+            str(n): STRUCK for n, style in enumerate(styles) if style.get("fontId") in struck
+        }
 
-    def _elements(self, part: str, tag: str) -> Iterator[Element]:
+    def _bytes(self, part: str) -> bytes:
+        self._check_size(part)
+        return self._archive.read(part)
+
+    def _check_size(self, part: str) -> None:
         if self._archive.getinfo(part).file_size > limits.SET_BYTES * 4:
             raise ValueError(f"{part} is too large")
+
+    def _elements(self, part: str, tag: str) -> Iterator[Element]:
+        self._check_size(part)
         with self._archive.open(part) as stream:
             for _, element in iterparse(stream):
                 if element.tag.rpartition("}")[2] == tag:
                     yield element
+
+
+def _is_struck(element: Element) -> bool:
+    return any(each.get("val") not in ("0", "false") for each in element.iterfind(".//{*}strike"))
 
 
 def _part(target: str) -> str:

@@ -29,7 +29,7 @@ def _fit(lines: list[str], delimiter: str, source: Source) -> tuple[int, int, bo
     """How well a delimiter splits the first lines: into a header, and into equal numbers."""
     split = []
     with suppress(UsageError):  # Under the wrong delimiter, quotes do not pair up.
-        for _, cells in islice(_records(lines, delimiter, ""), HEADER_WITHIN * 2):
+        for _, cells, _ in islice(_records(lines, delimiter, ""), HEADER_WITHIN * 2):
             if sum(map(bool, cells)) > 1:
                 split.append(cells)
     if not split:

@@ -28,6 +28,7 @@ _FIGURE = re.compile(rf"[-+{SIGNS}]?\d[\d.,/ ]*(?:[%{SIGNS}]|questions|rows|item
 class Line(NamedTuple):
     place: str
     cells: list[Any]
+    fault: str = ""
 
 
 def header_evidence(cells: Sequence[Any], source: Source) -> int:
@@ -72,6 +73,8 @@ def _is_data(cells: Sequence[Any]) -> bool:
     texts = [str(cell) for cell in cells]
     if texts == [str(n) for n in range(len(texts))]:  # How pandas names columns.
         return False
+    if texts[0] == "Timestamp":  # A form's responses, under its questions.
+        return False
     return any(
         _is_question(text) or len(text.split()) > 6 or _NUMBER.fullmatch(text) for text in texts
     )
@@ -88,15 +91,17 @@ def table_of(lines: Iterable[Line], source: Source, name: str = "", advice: str 
     table, top = Table([], name, "row" if has_header else "none", titles=titles), top[at:]
     if has_header:
         if len(top) > 1 and _continues(top[0].cells, top[1].cells):
-            place, upper = top.pop(0)
+            place, upper, _ = top.pop(0)
             both = zip_longest(upper, top[0].cells)
             top[0] = Line(place, [over if is_blank(under) else under for over, under in both])
         header, columns = top[0].cells, _column_names(top[0])
     else:
         width = Counter(len(line.cells) for line in top).most_common(1)[0][0]
         header, columns = [], [str(n + 1) for n in range(width)]
-    for place, cells in chain(top, lines):
-        if _filled(cells[len(columns) :]):
+    for place, cells, fault in chain(top, lines):
+        if fault:
+            table.faults.append(f"{place}: {fault}")
+        elif _filled(cells[len(columns) :]):
             table.faults.append(
                 f"{place}: {len(cells)} cells under {len(columns)} columns. {advice}"
             )

@@ -9,6 +9,7 @@ from typing import Any
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_SCALES = ("thousand", "million", "billion")
 # Quoted or escaped text, a currency, and then padding, colours and locales, which show nothing.
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*]|[_*].|\[(?![hms]+])[^\]]*]')
 _DIGITS = re.compile(
@@ -38,11 +39,15 @@ def _number(value: float, code: str) -> Any:
     digits = _DIGITS.search(symbols)
     if not digits:
         return value
-    if re.search(r"[#0?,/]", symbols[digits.end() :]):  # A fraction, or in thousands.
-        return value
+    rest = symbols[digits.end() :]
     before = _literal_text(code[: digits.start()]).lstrip()
     after = _literal_text(code[digits.end() : len(symbols)]).rstrip()
-    exact = Decimal(f"{value:.15g}").scaleb(2 * symbols.count("%"))
+    commas = len(rest) - len(rest.lstrip(","))  # Each divides by a thousand.
+    if re.search(r"[#0?,/]", rest[commas:]) or commas > len(_SCALES) or after == "," * commas != "":
+        return value  # A fraction, or a scale that the cell does not name.
+    if commas:
+        after = f" {_SCALES[commas - 1]}"
+    exact = Decimal(f"{value:.15g}").scaleb(2 * symbols.count("%") - 3 * commas)
     places = digits["places"] or ""
     with localcontext(rounding=ROUND_HALF_UP):
         if digits["power"]:
@@ -94,7 +99,7 @@ def _clock(cell: date | time | timedelta, symbols: str, twelve_hours: bool) -> s
     else:
         total = 0
     sign, total = "-" if total < 0 else "", abs(total)
-    seconds = f":{total % 60:02}" if "s" in symbols else ""
+    seconds = f":{total % 60:02}" if "s" in symbols or "[h" in symbols else ""
     if "h" not in symbols:
         return f"{sign}{total // 60}{seconds}" if "m" in symbols else f"{sign}{total}"
     hours = total // 3600

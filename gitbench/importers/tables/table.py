@@ -68,14 +68,21 @@ class Table:
     """Where the columns' names come from. With none, they are 1, 2, 3 and so on."""
     titles: list[str] = field(default_factory=list)
     """The rows above the header."""
+    footnotes: list[str] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     """The rows that head its sections, which are now a column."""
     unread: list[str] = field(default_factory=list)
     """The names of the file's other sheets, lists and fields."""
+    other_sheets: list[str] = field(default_factory=list)
+    """Those of `unread` that a template can show."""
     faults: list[str] = field(default_factory=list)
     """Rows that could not be read, each with its place."""
     classes: dict[str, list[str]] = field(default_factory=dict)
     """For each column of class labels, all the names that the file declares."""
+
+    @property
+    def notes(self) -> list[str]:
+        return self.titles + self.footnotes
 
 
 def is_blank(cell: Any) -> bool:

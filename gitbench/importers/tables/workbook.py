@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.tables.cell_formats import CellFormats
+from gitbench.importers.tables.cell_formats import STRUCK, CellFormats
 from gitbench.importers.tables.grid import Line, table_of
 from gitbench.importers.tables.shown import as_shown
 from gitbench.importers.tables.table import Source, Table, too_large
@@ -28,11 +28,14 @@ def read(source: Source) -> list[Table]:
             # An .xls file can have an archive inside it, for its theme.
             is_xlsx = archive and "xl/workbook.xml" in archive.namelist()
             formats = CellFormats(archive) if archive and is_xlsx else None
-            return [
+            tables = [
                 table_of(_lines(book, sheet.name, source, formats), source, sheet.name)
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
             ]
+            for table in tables if formats and formats.has_comments() else ():
+                table.unread.append("the comments on cells")
+            return tables
     except (CalamineError, BadZipFile, ParseError, KeyError, ValueError) as error:
         raise UsageError(
             f"{source.path}: not a workbook that can be read: {error}. "
@@ -48,10 +51,17 @@ def _lines(
         raise too_large(source.path)
     grid = sheet.to_python()
     top, left = sheet.start or (0, 0)
+    faults = {}
     if formats:
         for row, column, code in formats.of_sheet(name):
             if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
-                grid[row - top][column - left] = as_shown(grid[row - top][column - left], code)
+                cell = grid[row - top][column - left]
+                if code != STRUCK:
+                    grid[row - top][column - left] = as_shown(cell, code)
+                elif cell != "":
+                    faults[row + 1] = "a cell is struck out. Delete it, or clear its format."
+        if left_over := formats.struck_texts(name):
+            grid = [[left_over.get(str(cell), cell) for cell in cells] for cells in grid]
     elif any(_depends_on_format(cell) for cells in grid for cell in cells):
         raise UsageError(
             f"{source.path}: import cannot read an .xls file's number formats, so it cannot tell "
@@ -64,7 +74,8 @@ def _lines(
                 if any(cell != "" for cell in cells):
                     cells[column - left] = grid[first - top][column - left]
     for number, cells in enumerate(grid, top + 1):
-        yield Line(f"{source.path}: {sheet.name}:{number}", [json_value(cell) for cell in cells])
+        place = f"{source.path}: {sheet.name}:{number}"
+        yield Line(place, [json_value(cell) for cell in cells], faults.get(number, ""))
 
 
 def _depends_on_format(cell: Any) -> bool:
