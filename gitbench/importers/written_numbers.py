@@ -6,11 +6,11 @@ from typing import Any
 
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.plurals import asks_for_several
 
 _JOINED_BY_COMMAS = pattern(r"-?\d+(?:,-?\d+)+")
-_ASKS_FOR_SEVERAL = pattern(
+_NAMES_SEVERAL = pattern(
     r"(?i)\b(?:roots|solutions|zeros|factors|divisors|coordinates|all (?:\w+ ){0,2}values)\b"
-    r"|(?:^|[.?!] )(?:list|find all)\b|\bwhich (?:(?:two|three|four)\b|(?!does\b)\w{2,}[^\Wsui]s\b)"
 )
 _ASKS_FOR_ONE = pattern(
     r"(?i)\bhow (?:many|much)\b|\b(?:sum|product|total|number|mean|average|difference) of\b"
@@ -54,7 +54,9 @@ def lists_numbers(key: str, prompt: str) -> bool:
     if re.search(r",0\d", key) or key in prompt:  # No list writes 2,000.
         return False
     question = question_of(prompt)
-    return bool(_ASKS_FOR_SEVERAL.search(question)) and not _ASKS_FOR_ONE.search(question)
+    # "What were sales?" and "What are total assets?" ask for one figure.
+    is_plural = asks_for_several(question) and "what" not in question.lower()
+    return bool(is_plural or _NAMES_SEVERAL.search(question)) and not _ASKS_FOR_ONE.search(question)
 
 
 def in_a_base(key: str, prompt: str) -> dict[str, Any] | None:

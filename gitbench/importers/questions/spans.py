@@ -11,15 +11,11 @@ from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.units import scale_to_give, scaled
 from gitbench.importers.tables import Row
+from gitbench.scorers.reading.plurals import asks_for_several
 from gitbench.text import one_line
 
 _TYPE_COLUMNS = ("answertype", "type", "questiontype")
 _SAYS_ALTERNATIVES = {"accepted", "acceptable", "possible", "valid", "alternative", "references"}
-_ASKS_FOR_SEVERAL = re.compile(
-    r"(?i)\b(?:which|what|name|give|are|were) (?:the )?(?:all|both|two|three|four|five|six|[2-9])\b"
-    r"|(?:^|[.?!] )list\b|\b(?:who|what|which) (?:are|were)\b"
-    r"|\b(?:which|what|name the) (?!(?:is|was|has|does)\b)(?:\w+ )?(?!does)\w{2,}[^\Wsui]s\b"
-)
 _NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)*"
 _AND = "(?:,? and |, )"
 _MOST_NAMES = 20
@@ -136,7 +132,7 @@ def _first_doubtful(
         question = " ".join(as_text(cells.get(name)) for name in questions)[-500:]
         if _ASKS_FOR_ONE.search(question):
             continue
-        if _ASKS_FOR_SEVERAL.search(question) or bare(columns.answer or "") == "labels":
+        if asks_for_several(question) or bare(columns.answer or "") == "labels":
             return n
         passage = " ".join(as_text(cells.get(name)) for name in columns.passages).casefold()
         if all(text in passage for text in texts):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from gitbench.scorers.reading.excerpts import question_of, rearranges
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.plurals import asks_for_several
 from gitbench.scorers.reading.words.terms import (
     spell_alike,
     stem,
@@ -23,12 +24,10 @@ from gitbench.scorers.reading.words.wordings import (
 
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
 _ASKS_FOR_ONE = pattern(r"(?i)\b(?:where|who|whom|whose|which|what|when|name)\b|\A\Z")
-_ASKS_FOR_SEVERAL = pattern(
-    r"(?i)\b(?:which|what|name)(?: (?:the|of|our|your))*+(?: (?!is|was|has|do|did|can|will)[\w-]+)?"
-    r" (?!is|was|has|does)(?:[a-z]+[^\Wsiua]s|people|children|two|three|four)\b"
-    r"|\b(?:which|what|who|where)(?: all)? (?:are|were)\b|\A(?:list|name all)\b"
-    r"|\b(?:where|when|who|what|which)\b.{0,30}\b(?:do|can) (?:you|we|I)\b"
+_ASKS_WHAT_IS_OFFERED = pattern(
+    r"(?i)\b(?:where|when|who|what|which)\b.{0,30}\b(?:do|can) (?:you|we|I)\b"
 )
+"""As "Where do you ship?" does, which may have several answers."""
 _SMALL_NUMBER = pattern(r"\d{1,3}")
 _OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
@@ -59,7 +58,7 @@ class Question:
 
     @cached_property
     def asks_for_several(self) -> bool:
-        return bool(_ASKS_FOR_SEVERAL.search(self._text))
+        return asks_for_several(self._text) or bool(_ASKS_WHAT_IS_OFFERED.search(self._text))
 
     @cached_property
     def _asks_for_one(self) -> bool:
