@@ -7,6 +7,7 @@ from functools import cached_property
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.words.directions import DIRECTIONS
+from gitbench.scorers.reading.words.longer_terms import is_in_a_longer_term
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.terms import (
     FILLER,
@@ -30,7 +31,7 @@ _SLACK, _SLACK_ALONE = 2, 4
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
 _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
-_ESSENTIAL = _DIRECTIONS | NEGATIONS
+_ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat"}
 _DENIALS = frozenset(("not", "no", "never", "without", "even"))
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
@@ -50,7 +51,7 @@ class Words:
         words = list(term_pattern(self._text).finditer(self._text))
         self._words = [word for word in words if word[0] not in FILLER] or words
         self._terms = [stem(word[0]) for word in self._words]
-        self._denied: set[int] = set()
+        self._objections: dict[int, str] = {}
         self._places: dict[str, list[int]] = {}
         for index, term in enumerate(self._terms):
             self._places.setdefault(term, []).append(index)
@@ -73,10 +74,15 @@ class Words:
         for first, last in self._runs(form, whole):
             start, end = self._words[first].start(), self._words[last].end()
             negates = _DENIALS.intersection(self._terms[first:last]).difference(whole.terms)
-            # Where "George Eliot" is denied, so is its "Eliot".
-            if negates or first in self._denied or denied(self._text, start, end):
-                self._denied.update(range(first, last + 1))
+            run = range(first, last + 1)
+            if first in self._objections:  # Where "George Eliot" is denied, so is its "Eliot".
+                objection = self._objections[first]
+            elif negates or denied(self._text, start, end):
                 objection = "the reply denies the answer"
+                self._objections.update(dict.fromkeys(run, objection))
+            elif is_in_a_longer_term(self._text, start, end, whole, self._plain):
+                objection = "the answer's words are part of another term"
+                self._objections.update(dict.fromkeys(run, objection))
             elif self._says_the_opposite(first, last, whole):
                 objection = "the reply says the opposite"
             elif self._echoes(form, first, last) or self._borrows(whole, first, last):

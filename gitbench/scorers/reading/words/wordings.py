@@ -161,7 +161,7 @@ def statements_in(answer: str) -> tuple[str, ...]:
 
 def _without_optional(every: list[str]) -> tuple[str, ...]:
     """The King of "Martin Luther King" is no title. New York needs no City, but Kansas does."""
-    if len(every) > 2 and every[-1] == CITY:
+    if len(every) > 2 and every[-1] in (CITY, "jr"):
         every = every[:-1]
     name = every[-1:] if every[-1:] and every[-1] in _TITLES else []
     return (*(term for term in every if term not in OPTIONAL), *name)
