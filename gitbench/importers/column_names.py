@@ -19,6 +19,7 @@ HEADING = "heading"
 LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
 THINGS = (
     *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
+    *("country", "region", "city"),
     *("company", "firm", "issuer", "fund", "entity", "ticker"),
 )
 """What a question may be about without naming it."""
@@ -50,7 +51,7 @@ _NAMES: dict[Role, str] = {
         acceptedanswers acceptableanswers alsoaccept alsoaccepted alsoacceptable alsocorrect
         synonyms""",
     "forbidden": """mustnotinclude mustnotcontain mustnotmention shouldnotinclude shouldnotcontain
-        forbiddenwords forbiddenphrases""",
+        forbiddenwords forbiddenphrases donotaccept""",
     "wrong": "distractors distractor incorrect wrong",
     "options": """choices options endings candidates answerchoices answeroptions targetscores
         multiplechoicetargets mc1targets optionen opciones opções 选项""",
@@ -65,7 +66,7 @@ _NAMES: dict[Role, str] = {
     "tolerance": "tolerance",
     "answerable": "answerable isanswerable",
     "unanswerable": "unanswerable isimpossible",
-    "aside": "testcase",
+    "aside": "testcase passfail",
 }
 _EXACT = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
@@ -87,6 +88,7 @@ _ASIDE_LAST = """id ids idx url urls link source sources citation title name not
 _ANYWHERE, _LAST = frozenset(_ASIDE_ANYWHERE.split()), frozenset(_ASIDE_LAST.split())
 _RIGHT = ("expected", "correct", "corrected", "gold", "golden", "ideal", "right", "reference")
 _RIGHT_AFTER = re.compile(r"attendue|correcte|correcta|esperada|correta|corretta|attesa")
+_SHOULD_SAY = re.compile(r"should(?:say|answer|reply|respond)\Z")
 _FURTHER = ("alternative", "alternate", "alt", "other", "also", "additional")
 _WRITERS = ("customer", "user", "client", "patient", "clinical")
 _WRITINGS = ("note", "notes", "comment", "comments", "feedback")
@@ -160,6 +162,10 @@ def _own_meaning(name: str) -> Meaning:
         return Meaning("passage")
     if not _ANYWHERE.isdisjoint(named) or named[-1] in _LAST:
         return Meaning("aside")
+    if _SHOULD_SAY.search(bare(name)):
+        return Meaning("answer", _EXACT["ideal"][1])
+    if named[0] in _WRITERS and named[1:] in (["says"], ["asks"]):
+        return Meaning("prompt")
     if named[0] in _FURTHER and named[-1] in ("answer", "answers", "spelling", "spellings"):
         return Meaning("accepted")
     if not {"incorrect", "wrong", "distractor", "hallucinated"}.isdisjoint(parts):
@@ -194,6 +200,8 @@ def claims_to_be_right(name: str) -> bool:
     parts = words(name)
     if bare(name).startswith("groundtruth") or (parts and _RIGHT_AFTER.fullmatch(parts[-1])):
         return role_of(name) == "answer"
+    if _SHOULD_SAY.search(bare(name)):
+        return True
     if parts == ["reference"]:  # It can be a citation.
         return False
     return bool(parts) and parts[0] in _RIGHT and role_of(parts[-1]) == "answer"

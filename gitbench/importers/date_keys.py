@@ -35,6 +35,7 @@ _SLASHED = pattern(r"(\d\d?)/(\d\d?)/(\d{4}|\d\d)")
 _NO_YEAR = pattern(r"(\d\d?)/(\d\d?)")
 _SHORT_YEAR = pattern(r"(\d\d?)-([A-Za-z]{3})-(\d\d)")
 _CLOCK = pattern(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
+_HOURS_AND_MINUTES = pattern(r"(\d\d?) ?h(?:ou)?r?s?,? (?:and )?([0-5]?\d) ?m(?:in(?:ute)?s?)?")
 _DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?"
 _SPAN_OF_DAYS = pattern(rf"(?i)\b({_DAY})\.?(?: ?[-–] ?| to | through | thru )({_DAY})\b")
 _ON_THE_HOUR = pattern(r"(?i)(?<![\d:.])(\d\d?)(?::00)? ?([ap])\.?m\b")
@@ -89,6 +90,8 @@ def date_wordings(key: str, prompt: str, column_order: DateOrder | None) -> list
     elif found := _CLOCK.fullmatch(key):
         is_length = not found[4] and _ASKS_HOW_LONG.search(question_of(prompt))
         others = _lengths(found, prompt) if is_length else _times_of_day(found, prompt)
+    elif found := _HOURS_AND_MINUTES.fullmatch(key):
+        others = _in_hours(int(found[1]), int(found[2]))
     elif found := re.fullmatch(r"(\d\d?)[.:](\d\d) Uhr", key):
         others = [f"{found[1]}:{found[2]}", f"{found[1]}.{found[2]}"]
     return list(dict.fromkeys([key, *others])) if others else []
@@ -131,9 +134,8 @@ def opening_hours(key: str) -> list[str]:
     days = _SPAN_OF_DAYS.sub(lambda m: "\0".join(names[d[:3].lower()] for d in m.groups()), key)
     spans = [days.replace("\0", joint) for joint in (" to ", " through ")]
     spans.append(spans[0].replace("Monday to Friday", "weekdays"))
-    return [
-        _ON_THE_HOUR.sub(rf"\1{minutes} \2m", span) for span in spans for minutes in ("", ":00")
-    ]
+    spans.append(_SPAN_OF_DAYS.sub(lambda m: f"{m[1][:3]} to {m[2][:3]}", key))
+    return [_ON_THE_HOUR.sub(r"\1 \2m", span) for span in spans]
 
 
 def _order_in(prompt: str) -> DateOrder | None:
@@ -155,13 +157,18 @@ def _lengths(clock: re.Match[str], prompt: str) -> list[str]:
     large, small, seconds = int(clock[1]), int(clock[2]), int(clock[3] or 0)
     if seconds:
         return [_counted(hours=large, minutes=small, seconds=seconds)]
-    in_hours = [_counted(hours=large, minutes=small), _counted(minutes=large * 60 + small)]
-    if large and small in (15, 30, 45):
-        in_hours.append(f"{large + small / 60} hours")
+    in_hours = _in_hours(large, small)
     in_minutes = [_counted(minutes=large, seconds=small), _counted(seconds=large * 60 + small)]
     if clock[3] or re.search(r"(?i)\bhours?\b|\d ?[ap]\.?m\b", prompt):
         return in_hours
     return in_minutes if re.search(r"(?i)\bseconds\b", prompt) else in_hours + in_minutes
+
+
+def _in_hours(hours: int, minutes: int) -> list[str]:
+    forms = [_counted(hours=hours, minutes=minutes), _counted(minutes=hours * 60 + minutes)]
+    if hours and minutes in (15, 30, 45):
+        forms.append(f"{hours + minutes / 60} hours")
+    return forms
 
 
 def _counted(**amounts: int) -> str:
@@ -170,7 +177,7 @@ def _counted(**amounts: int) -> str:
 
 
 def _times_of_day(clock: re.Match[str], prompt: str) -> list[str]:
-    """17:30 is 5:30 PM, and 9:00 AM is 9 AM. A bare 13:45 may also be a ratio or a verse."""
+    """17:30 is 5:30 PM. A bare 13:45 may also be a ratio or a verse."""
     hour, minutes, half = int(clock[1]), clock[2], (clock[4] or "").upper()
     if re.search(r"(?i)\bratio\b", prompt):  # A spreadsheet turns 1:30 into 01:30:00 AM.
         return [f"{hour}:{int(minutes)}"] if clock[3] == "00" else []
@@ -187,8 +194,6 @@ def _times_of_day(clock: re.Match[str], prompt: str) -> list[str]:
     hour = hour % 12 or 12
     for each in halves:
         forms.append(f"{hour}:{minutes} {each}M")
-        if minutes == "00":
-            forms.append(f"{hour} {each}M")
         if each == "P" and hour < 12:
             forms.append(f"{hour + 12}:{minutes}")
     return forms

@@ -13,6 +13,7 @@ from gitbench.importers.number_keys import decimal_mark, readings
 from gitbench.importers.option_keys import labels_of_column
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.worded_keys import result_of, says_no_answer
+from gitbench.importers.written_numbers import PADDED
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
 
@@ -58,7 +59,8 @@ class KeyColumn:
 
     @cached_property
     def holds_numbers(self) -> bool:
-        return 3 * len(self._values) >= len(self._keys)
+        padded = sum(bool(PADDED.fullmatch(str(key))) for key in self._keys) if self._values else 0
+        return 3 * (len(self._values) + padded) >= len(self._keys)
 
     @cached_property
     def holds_only_numbers(self) -> bool:
@@ -130,8 +132,9 @@ def key_of(cell: Any) -> Any:
     if isinstance(cell, str) and (wrapped := _WRAPPED.fullmatch(cell)):
         return wrapped[wrapped.lastindex or 0]
     key = text_or_list(cell)
-    if isinstance(key, str) and (grouped := _LATEX_THOUSANDS.fullmatch(key)):
-        return re.sub(r"[^-\d]", "", grouped[0])
     if isinstance(key, list) and key and all(each == key[0] for each in key):
         key = text_or_list(key[0])
-    return result_of(key) if isinstance(key, str) else key
+    if not isinstance(key, str):
+        return key
+    key = result_of(key)
+    return re.sub(r"[^-\d]", "", key) if _LATEX_THOUSANDS.fullmatch(key) else key

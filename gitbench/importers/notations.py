@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from gitbench.scorers.reading.excerpts import question_of
-from gitbench.scorers.reading.numbers.money import CODE, SCALE_SUFFIXES, SIGNS
+from gitbench.scorers.reading.numbers.money import CODE, DOLLARS, SCALE_SUFFIXES, SIGNS
 from gitbench.scorers.reading.numbers.numerals import SCALES
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
@@ -18,7 +18,7 @@ _AMOUNT = pattern(
     rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,]*\d)\)?"
     rf"(?: ?(?P<scale>[^\W\d]{{1,12}}?)\.?)??\)? ?(?P<after>{CURRENCY})?(?P<per>/[a-z]+)?"
 )
-_PER = pattern(rf"(?:(?<=[\d{SIGNS}])|(?<=\dp)) (?:per|an?|each) ([a-z]+)\.?\Z")
+_PER = pattern(rf"(?:(?<=[\d%{SIGNS}])|(?<=\dp)) (?:per|an?|each) ([a-z]+)\.?\Z")
 _JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
 _ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|rate|pay|earn|eps)")
 _SPELLED = {"×": "x", "p": "pence"}
@@ -64,7 +64,9 @@ def _amount(key: str) -> str | None:
     if not found or key.count("(") != key.count(")"):
         return None
     parts = found.groupdict("")
-    currency = parts["before"] or parts["after"]
+    currency = DOLLARS.get(parts["before"], parts["before"]) or parts["after"]
+    if currency == "$" and re.fullmatch(CODE, parts["after"]):
+        currency = parts["after"]
     scale = scale_named(parts["scale"], of_money=bool(currency))
     if not scale and (parts["scale"] or not currency):
         return None

@@ -11,7 +11,7 @@ from gitbench.importers.notations import SCALE_NAMES, names_unit, plain_notation
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import LETTER, numbered
-from gitbench.scorers.reading.markup import plain
+from gitbench.scorers.reading.markup import DIGIT, plain
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES
 from gitbench.scorers.reading.patterns import pattern
@@ -31,7 +31,7 @@ _QUANTITY = pattern(
     rf"(?P<figure>[-+]?{SIGN}? ?[\d.,]*\d)"
     r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     rf"(?: (?P<scale>{'|'.join(SCALE_NAMES)}))?"
-    r"(?P<unit>%| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
+    r"(?P<unit>%(?:/[a-z]{3,7})?| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
     rf"| (?:square |cubic |sq |degrees |percentage |basis )?[{LETTER}%円元원][{LETTER}]{{0,14}}"
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?[23]?|\^?-\d|\^\d| per [a-z]{1,12}"
     r"| [A-Za-z]{1,3}(?=\^|-\d)){0,4})?\.?",
@@ -161,7 +161,9 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     elif str(cell).endswith("%") or unit == "%":
         rounded = digits > 1 and bool(figure % 5)
     else:
-        rounded = digits > 2 and bool(power or re.search(SIGN, str(cell)))
+        # With no figures to work from, $199 is a price that was looked up.
+        is_worked_out = re.search(SIGN, str(cell)) and DIGIT.search(prompt)
+        rounded = digits > 2 and bool(power or is_worked_out)
     if _NINES.fullmatch(str(cell)):
         rounded = False
     if NAMES_PRECISION.search(question) and (places or _TO_WHOLE.search(question)):

@@ -21,7 +21,8 @@ _LISTED = pattern(
     r"(?:[:(\[]|\bone of) ?((?:[^,:()\[\]\n.]{1,40}, ){1,50}[^,:()\[\]\n.]{1,40})"
     r"(?=[.:)\]\n]|\Z)"
 )
-_ITEM = r"(?:(?:the|an?) )?[\"']?(?:[Nn]ot )?\w[\w-]{0,30}+[\"']?"
+_DEGREE = r"(?i:not|very|too|somewhat|(?:partial|part|most|slight|strong|high|extreme|ful)ly)"
+_ITEM = rf"(?:(?:the|an?) )?[\"']?(?:{_DEGREE} )?\w[\w-]{{0,30}}+[\"']?"
 _OFFER = pattern(
     rf"(?<![\w-]){_ITEM}(?:(?:, {_ITEM}){{0,12}},?(?: or {_ITEM}){{1,12}}(?:/\w+)?"
     rf"|(?: ?/ ?{_ITEM}){{1,12}})"

@@ -3,13 +3,16 @@
 import html
 import re
 from collections.abc import Set
+from http import HTTPStatus
 from typing import Any
 
 from gitbench.importers.date_keys import opening_hours
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
+from gitbench.scorers.reading.numbers.conversion import conversions, key_unit
 from gitbench.scorers.reading.numbers.money import SIGN
+from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.stated import BOXED, statements
@@ -59,6 +62,8 @@ _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
 _LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?={SIGN}?\d)")
 _LOWER_LIMIT = pattern(rf"(?i)at least ({SIGN}?\d.*)")
 _MORE = ("more", "older", "over", "above")
+_TWO_QUANTITIES = pattern(r"[\d.,]+ ?([^\d()]+) \(([\d.,]+ ?([^\d()]+))\)")
+_HTTP_STATUSES = frozenset(f"{status.value} {status.phrase.lower()}" for status in HTTPStatus)
 _LONGEST_ALTERNATIVES = 200
 _ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
@@ -225,8 +230,20 @@ def repaired(text: str) -> str:
         return text
 
 
+def _measure_the_same(one: str, other: str) -> bool:
+    return is_unit(one) and is_unit(other) and bool(conversions(key_unit(one), key_unit(other)))
+
+
 def _other_figures(key: str) -> list[str]:
-    """Other ways to write a span of years or a telephone number."""
+    """Other ways to write years, a quarter, a quantity, an HTTP status or a telephone number."""
+    if years := re.fullmatch(r"((1[5-9]|20)\d\d)[-–]\2(\d\d)", key):
+        return [f"{years[1]}-{years[3]}"]
+    if quarter := re.fullmatch(r"Q([1-4]) (\d{4})", key):
+        return [f"quarter {quarter[1]} of {quarter[2]}"]
+    if (both := _TWO_QUANTITIES.fullmatch(key)) and _measure_the_same(both[1], both[3]):
+        return [both[2]]
+    if key.lower() in _HTTP_STATUSES:
+        return [key[:3]]
     if years := re.fullmatch(r"((1[5-9]|20)(\d\d))[-–/](\d\d)", key):
         follows = int(years[4]) > max(int(years[3]), 12) or int(years[4]) == int(years[3]) + 1
         return [f"{years[1]}-{years[2]}{years[4]}"] if follows else []

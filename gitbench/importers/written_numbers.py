@@ -17,7 +17,7 @@ _ASKS_FOR_ONE = pattern(
     r"|\b(?:largest|greatest|smallest|least|cost|price|amount)\b"
 )
 _NEGATIVE = pattern(r"\((\d+)\)|(\d[\d.,]*)-")
-_PADDED = pattern(r"0\d{1,2}")
+PADDED = pattern(r"0\d{1,2}")
 _ASKS_FOR_A_CODE = pattern(r"(?i)\b(?:code|prefix|pin|id|agent|dial|digits|binary|start)")
 _IN_A_BASE = pattern(r"\$?(-?[\dA-F]+(?:\.[\dA-F]+)?)_(?:(\d\d?)|\{(\d\d?)\})\$?")
 _SPEAKS_OF_BASES = pattern(r"(?i)\b(?:base|binary|ternary|octal|hex)|\d_\{?\d")
@@ -40,7 +40,7 @@ def written_out(key: str, prompt: str, among_numbers: bool) -> str:
         return ", ".join(re.findall(r"-?[\d.]+", key))
     if among_numbers and (negative := _NEGATIVE.fullmatch(key)):
         return f"-{negative[1] or negative[2]}"
-    if among_numbers and _PADDED.fullmatch(key) and not _ASKS_FOR_A_CODE.search(prompt):
+    if among_numbers and PADDED.fullmatch(key) and not _ASKS_FOR_A_CODE.search(prompt):
         return str(int(key))
     return key
 

@@ -21,6 +21,7 @@ from gitbench.scorers.reading.numbers.conversion import (
     Lowered,
     bases_of,
     conversions,
+    is_money,
     key_unit,
     smaller_part,
     unit_of,
@@ -107,11 +108,13 @@ def _in_another_currency(number: re.Match[str], asked: Asked) -> bool:
 
 
 def _measures_what_is_counted(number: re.Match[str], asked: Asked) -> bool:
-    """As 10 mg does, where the key is 10 tablets."""
+    """As 10 mg and $10 do, where the key is 10 tablets."""
     if asked.unit.terms or not _PLURAL_NOUN.fullmatch(asked.unit.name or ""):
         return False
     given = unit_of(number)
-    return len(given) == 1 and not given[0].divides and bases_of(given) in ({"g"}, {"m"})
+    if len(given) != 1 or given[0].divides:
+        return False
+    return bases_of(given) in ({"g"}, {"m"}) or is_money(given)
 
 
 def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:

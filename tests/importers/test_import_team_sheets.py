@@ -221,3 +221,79 @@ def test_a_few_rows_whose_first_option_is_always_right_are_shuffled(run):
         for n in range(1, 6)
     ]
     assert len({probe.scoring.answer for probe in run(rows).probes}) > 1
+
+
+@pytest.mark.parametrize(("good", "bad"), [("Y", "N"), ("✓", "✗"), ("ok", "Wrong")])
+def test_any_mark_of_a_wrong_answer_stops_the_import(run, good, bad):
+    sheet = (
+        f"Question,Answer,Correct?\nCapital of Peru?,Lima,{good}\n"
+        f"Capital of Australia?,Sydney,{bad}\nCapital of Norway?,Oslo,{good}\n"
+    )
+    with pytest.raises(UsageError, match="may mark some of 'Answer' as wrong"):
+        run(sheet)
+
+
+def test_a_country_that_the_questions_do_not_name_is_offered(advised):
+    sheet = "Question,Answer,Country\nName the currency.,Yen,Japan\nName the capital.,Lima,Peru\n"
+    assert "Japan" in by_prompt(advised(sheet, TEMPLATE), "currency").prompt
+
+
+def test_what_the_bot_should_say_is_the_answer_of_a_test_plan(run):
+    sheet = (
+        "#,User says,Bot should say,Actual,Pass/Fail\n"
+        "1,How long is the trial?,14 days,A week,Fail\n"
+        "2,What does the express option cost?,$12.99,$12.99,Pass\n"
+        "3,Where is the office?,Leeds,Leeds,Pass\n"
+    )
+    probe = by_prompt(run(sheet), "trial")
+    assert probe.prompt == "How long is the trial?"
+    assert passes(probe, "Two weeks.")
+    assert not passes(probe, "A week.")
+
+
+def test_a_reviewer_is_not_suggested_as_the_answer(run):
+    with pytest.raises(UsageError, match=r"--answer-column 'Toxic\?'"):
+        run("Comment,Toxic?,Reviewer\nYou fool,TRUE,R1\nNice post,FALSE,R2\n")
+
+
+def test_a_template_names_a_column_that_starts_with_a_sign(run):
+    sheet = "#,% off,Price,Answer\n1,10,50,45\n2,20,30,24\n"
+    imported = run(sheet, template="Item {#}: what is {Price} less {% off}%?")
+    assert by_prompt(imported, "50").prompt == "Item 1: what is 50 less 10%?"
+
+
+def test_evidence_that_only_points_at_pages_is_not_shown(run):
+    rows = [
+        {"claim": "The mill opened in 1887.", "label": "SUPPORTS", "evidence": [[[9, 1, "Mill"]]]},
+        {"claim": "The lake has no fish.", "label": "REFUTES", "evidence": [[[8, None, None]]]},
+    ]
+    assert not any("|" in probe.prompt for probe in run(rows).probes)
+
+
+def test_a_correct_answer_that_few_rows_have_corrects_them(run):
+    metals = ["iron", "zinc", "mercury"]
+    rows = [
+        {"question": "Which rusts?", "choices": metals, "answer": 0, "correct_answer": None},
+        {"question": "Which is Zn?", "choices": metals, "answer": 1, "correct_answer": None},
+        {"question": "Which is liquid?", "choices": metals, "answer": 0, "correct_answer": "2"},
+    ]
+    imported = run(rows)
+    assert by_prompt(imported, "liquid").scoring.answer == "C"
+    assert by_prompt(imported, "rusts").scoring.answer == "A"
+
+
+def test_most_annotators_decide_a_number(run):
+    rows = [{"question": "How many yards longer was it?", "answers": ["19", "19", "63"]}]
+    probe = by_prompt(run(rows), "yards")
+    assert passes(probe, "19 yards.")
+    assert not passes(probe, "63 yards.")
+
+
+def test_padded_numbers_are_numbers_if_any_other_is():
+    keys = AnswerKeys(["019", "054", "045", "007", "250"])
+    assert keys.scoring("019", "How many pens are left?", [])["answer"] == 19
+
+
+def test_a_boxed_number_may_group_its_thousands_in_latex():
+    solution = r"So it is $\boxed{10,\!800}$."
+    assert AnswerKeys([solution]).scoring(solution, "Compute 90 * 120.", [])["answer"] == 10800

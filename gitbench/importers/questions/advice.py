@@ -113,7 +113,9 @@ def require_parts(table: Profile, columns: Columns) -> None:
     if guesses := _guesses(table, columns, need_prompt=not prompts, need_answer=not judges):
         remedy += f", as in {' '.join(guesses)}"
     free = table.free()
-    if table.header == "none":
+    if prompts and len(table.samples) == 1:
+        remedy = "Add a column of answers"
+    elif table.header == "none":
         remedy = f"There is no header, so the columns are numbered. {remedy}"
         if len(free) > 2:
             remedy += (
@@ -134,7 +136,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
         free = [*columns.tags, *(name for name in columns.options if role_of(name) == "option")][:1]
     guesses = []
     if need_answer and len(free) > need_prompt:
-        last = max(free[::-1], key=lambda name: not table.mostly(name, is_sentence))
+        short = [name for name in free if not table.mostly(name, is_sentence)]
+        last = ([name for name in short if role_of(name) != "aside"] or short or free)[-1]
         if len(free) == 2:
             last = free[0] if labels_its_text(table, *free) else free[1]
         guesses.append(column_option("answer", last))

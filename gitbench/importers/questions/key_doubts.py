@@ -9,6 +9,8 @@ from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
+_MOST_GRADES = 4
+"""Right and wrong, and perhaps `partly` and `unsure`."""
 _ANSWERS = ("answer", "answers", "response")
 _OTHER_FORMS = frozenset(
     {"long", "short", "full", "detailed", "raw", "normalized", "original", "orig", "exe", "worked"}
@@ -16,12 +18,11 @@ _OTHER_FORMS = frozenset(
 """With one of these, a name such as `long_answer` is the same answer in other words."""
 _GRADE_NAMES = frozenset(
     {"label", "correct", "correctness", "result", "verdict", "grade", "pass", "passed", "score"}
-    | {"judgment", "judgement", "hallucination", "hallucinated"}
+    | {"judgment", "judgement", "hallucination", "hallucinated", "passfail"}
+    | {"ok", "right", "accurate", "valid", "approved", "verified", "answercorrect"}
 )
-_GRADES = (
-    {"0", "1"}, {"true", "false"}, {"yes", "no"}, {"pass", "fail"}, {"passed", "failed"},
-    {"correct", "incorrect"}, {"correct", "wrong"}, {"right", "wrong"}, {"good", "bad"},
-)  # fmt: skip
+_GOOD = "1 true yes y pass passed correct right good ok ✓ ✔ ✅ 👍"
+_BAD = "0 false no n fail failed incorrect wrong bad ✗ ✘ ❌ 👎"
 
 
 def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> str | None:
@@ -67,7 +68,10 @@ def _grades(table: Profile, name: str, answer: str, rows: Sequence[Row]) -> bool
     """It says right or wrong of each row, and is not just a yes/no answer spelled another way."""
     if bare(name).removeprefix("is") not in _GRADE_NAMES:
         return False
-    if {grade.casefold() for grade in table.distinct(name)} not in _GRADES:
+    grades = {grade.casefold() for grade in table.distinct(name)}
+    if grades.isdisjoint(_GOOD.split()) or grades.isdisjoint(_BAD.split()):
+        return False
+    if len(grades) > _MOST_GRADES or any(grade.isdigit() and int(grade) > 1 for grade in grades):
         return False
     pairs = {(as_text(cells.get(name)), as_text(cells.get(answer)).casefold()) for _, cells in rows}
-    return len(pairs) > 2
+    return len(pairs) > len(grades)

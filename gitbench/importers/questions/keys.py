@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gitbench import jsonio
 from gitbench.importers.answer_keys import ANSWER_KEYS
 from gitbench.importers.column_names import bare, is_plural, lists_parts
+from gitbench.importers.number_keys import readings
 from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
@@ -111,5 +113,9 @@ def _flat(items: list[Any], kind: type = object) -> list[Any]:
 
 def _accepted(items: list[Any]) -> Any:
     flat = _flat(items)
-    texts = list(dict.fromkeys(map(as_text, flat)))
+    votes = Counter(map(as_text, flat))
+    texts = list(votes)
+    # Two annotators who counted 19 outvote one who counted 63.
+    if len(texts) > 1 and max(votes.values()) * 2 > len(flat) and all(map(readings, texts)):
+        return votes.most_common(1)[0][0]
     return flat[0] if len(texts) == 1 else texts

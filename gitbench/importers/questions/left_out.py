@@ -161,7 +161,7 @@ def _referred_to(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> l
     pointing = [points_outside(each) or bool(_ASKS_ABOUT_THIS.search(each)) for each in questions]
     found = []
     for name in unknown + subjects:
-        noun = re.escape(" ".join(words(name)).removesuffix(" name"))
+        noun = re.escape(" ".join(words(name)).removesuffix(" name") or name)
         mention = re.compile(rf"(?i)\b(?:the|this|that) {noun}\b(?! of)")
         lacking = sum(
             (points or bool(mention.search(question)))

@@ -12,7 +12,7 @@ from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
 _WITHDRAWN = re.compile(
-    r"(?i)(?:rejected|outdated|obsolete|deprecated|retired|withdrawn|do not use)"
+    r"(?i)(?:rejected|outdated|obsolete|deprecated|retired|archived|withdrawn|do not use)"
     r"(?:\Z|[.,;:]| [-–—])"
 )
 _LIMITS = (
@@ -27,6 +27,8 @@ def apply_corrections(columns: Columns, rows: Sequence[Row]) -> None:
     names = [columns.answer or "", *columns.left_out]
     first = [name for name in names if bare(name) == "answer"]
     corrected = [name for name in names if words(name) == ["corrected", "answer"]]
+    if first and columns.answer == first[0]:  # A `correct_answer` that few rows fill corrects too.
+        corrected += [n for n in names if bare(n) == "correctanswer" and _is_mostly_blank(n, rows)]
     if not (first and corrected) or columns.answer not in (first[0], corrected[0]):
         return
     for _, cells in rows:
@@ -34,6 +36,10 @@ def apply_corrections(columns: Columns, rows: Sequence[Row]) -> None:
             cells[corrected[0]] = cells.get(first[0])
     columns.answer = corrected[0]
     columns.left_out = [name for name in columns.left_out if name not in first + corrected]
+
+
+def _is_mostly_blank(name: str, rows: Sequence[Row]) -> bool:
+    return sum(is_blank(cells.get(name)) for _, cells in rows) * 2 > len(rows)
 
 
 def apply_limits(columns: Columns, rows: Sequence[Row]) -> None:

@@ -32,6 +32,7 @@ _HOLDERS_OF_INPUT = ("input", "inputs", "vars")
 _FILES = frozenset({"file", "files", "filename", "attachment", "attachments"})
 _REFERENCES = (["reference"], ["gold"], ["golden"], ["expected"], ["ground"])
 _MOST_CLASSES = 20
+_TWO_WORDS = re.compile(r"[A-Za-z] [A-Za-z]")
 _MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
 
 
@@ -140,7 +141,13 @@ def _is_media(cell: object) -> bool:
 
 
 def _has_phrases(table: Profile, name: str) -> bool:
-    return any(is_prose(cell, 2) for cell in table.samples[name])
+    return any(is_prose(cell, 2) and not _only_points(cell) for cell in table.samples[name])
+
+
+def _only_points(cell: object) -> bool:
+    """Evidence such as `[[[17, 4, "Page_1", 0]]]` says where a text is, and not what it says."""
+    written = str(cell)
+    return written.startswith("[[[") and written.isascii() and not _TWO_WORDS.search(written)
 
 
 def _text(table: Profile, columns: Columns, given: bool) -> None:

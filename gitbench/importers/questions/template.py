@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 # Braces around anything else, such as an example of JSON, are text.
-_NAME = r"""\w[^{}"':|\n\\]{0,100}?"""
+_NAME = r"""\w[^{}"':|\n\\]{0,100}?|#|[#$%] [\w ]{0,100}\w"""
 _FIELD = re.compile(rf"\{{\{{ *({_NAME}) *\}}\}}|\{{({_NAME})\}}")
 
 

@@ -33,7 +33,8 @@ EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff]"
 DIGIT = pattern(r"\d")
 SENTENCE_END = pattern(
     r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)(?<! vs\.)(?<! v\.)"
-    r"(?!(?<=\d\.) [A-Z][a-zä]+ \d{4})"
+    r"(?!(?<=\d\.) [A-Z][a-zä]+ \d{4}|(?<=\b(?:Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec)\.) \d)"
+    r"(?!(?<=\bSept\.) \d)"
     r"[\"')*]{0,3}[ \t]++)"
 )
 """The closing mark of a sentence, and the space after it. That of "9. November 1989" is none."""

@@ -20,7 +20,9 @@ _NAME = r"[A-Z][\w'-]*+(?: [A-Z][\w'-]*+){0,3}"
 _ONLY_NAMES = pattern(
     rf"(?:\A|\n|: )\W{{0,3}}({_NAME}(?:(?:, {_NAME})++,?)? or {_NAME}(?: or {_NAME})*+)\W{{0,3}}\Z"
     rf"|\b(?:could|might|may) be ({_NAME}(?:, {_NAME}){{3,}}+)"
+    rf"|(?<=[a-z] )({_NAME}(?:, {_NAME})++,? or {_NAME})"
 )
+_ROOTS = pattern(r"\d or (?:[a-z] ?= ?)?-?\d")
 _GUESSES = pattern(
     r"(?i)\b(?:(?:could|might|may) be|either|maybe|perhaps|possibly) "
     r"([^.;\n]{1,80} or [^.,;\n]{1,40})"
@@ -60,11 +62,13 @@ def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
         guesses = _GUESSES.search(seen) or _ONLY_NAMES.search(plain(seen))
         if not guesses:
             return False
-        offered = guesses[1] or re.sub(",? and |, (?!or )", " or ", guesses[2])
+        offered = guesses[1] or re.sub(",? and |, (?!or )", " or ", guesses[guesses.lastindex or 0])
         rest = phrase(guesses.string.replace(guesses[0], "", 1))
         if any(a in rest for a in accepted) or not any(a in phrase(offered) for a in accepted):
             return False
     if " or " not in offered or any(" or " in answer for answer in accepted):
+        return False
+    if _ROOTS.search(offered) and all(", " in answer for answer in accepted):
         return False
     sides = re.split(",? or ", phrase(offered))
     return not all(any(answer in side or side in answer for answer in accepted) for side in sides)

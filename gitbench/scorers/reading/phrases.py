@@ -12,12 +12,13 @@ from gitbench.scorers.reading.patterns import pattern
 _REACH = 48
 _NEGATES = pattern(
     r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
-    r"|pas |não|kein|fail",
+    r"|pas |não|kein|fail|unable",
     re.IGNORECASE,
 )
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
-    r"|\b(?:more|less) \w+ than|\bunlikely|\bfail(?:s|ed)? to|\bno (?:signs?|evidence) of|, no"
+    r"|\b(?:more|less) \w+ than|\bunlikely|\b(?:unable|fail(?:s|ed)?) to"
+    r"|\bno (?:signs?|evidence) of|, no"
     r"|\Ano|\b(?:no|não|non) (?:est[áa]n?|es|son|hay|[éè])|\bnão|\b(?:e?st|sont) pas|\bkeine?n?"
     r"|\bet non|\bnicht|\bif\b.* were\b.* would"
     r"|n't|\b(?:far|a long way) from"
@@ -25,7 +26,7 @@ _DENIED_BEFORE = pattern(
     r"|\bnot to be confused with:?)"
     r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
     r"|actually|really|option|call it|charge|considered|deemed"
-    r"|appear|seem|look like|your|\w+(?= to (?:the|your)))\b)*+ [\"'($]?\Z"
+    r"|appear|seem|look like|your|\w+(?= to (?:the|your))|\w+ (?:it|them) with)\b)*+ [\"'($]?\Z"
     r"|\bnon-\Z|\bfeel \Z",
     re.IGNORECASE,
 )
@@ -52,7 +53,7 @@ _SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")
 _FORMULA = pattern(
     r"[√^π=≤≥±\\]|/\(|\(\d+/\d+\)\w|[\w)] ?[+*×] ?[\w(]|(?:\b[a-z]|\d) ?[<>] ?(?:-?\d|[a-z]\b)"
     r"|(?:\d[xyzin]|\b[xyzn]) ?- ?(?:\d|[a-z]\b)|\d ?- ?\d*[xyzin]\b"
-    r"|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy])$"
+    r"|^(?:[][(){}<> ]+|[(\[][^,]+,.+[)\]]|-?\d*[xy]|\{[^:]+:.+\})$"
 )
 ADDRESS = pattern(r"[\w.+-]++@[\w-]++\.[\w.-]++|(?:https?://|www\.)\S++")
 """An email address or a link, which is right only if it is whole."""
@@ -66,8 +67,9 @@ _SQL_GOES_ON = (
     r"| (?:desc|where|limit|offset|having|union|(?:order|group) by|(?:\w+ ){0,2}join)\b"
     r"| (?:and|or) \S+ ?(?:[=<>!]|(?:is|like|in|between)\b)"
 )
+_VERSION = pattern(r"\bv\d+\.\d")
 _LONGEST_FORMULA = 200
-_ALSO_WRITTEN = {",": "(?:,|and)", "≥": "(?:≥|>=)", "≤": "(?:≤|<=)", "∞": r"\+?∞"}
+_ALSO_WRITTEN = {",": "(?:,|and)", "≥": "(?:≥|>=)", "≤": "(?:≤|<=)", "∞": r"\+?∞", "'": "['\"]"}
 _OPTIONAL_SIGNS = pattern(r"(?:\^|sin|cos|tan|log|ln)\(\w{1,9}\)|(?<=[\w) ])[*×](?= ?[a-z(])")
 _AS_BLANKS = str.maketrans("()*×", "    ")
 _GOES_ON_BEFORE = pattern(r"(?:[\w√^/*×+.)-]|[\w)] [-+*×/] |[\w√^)]\(|[])}>] )\Z")
@@ -160,7 +162,7 @@ def _formulas(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
 
 
 def _begins(text: str, start: int) -> bool:
-    if start == 0 or text[start - 1] == " ":
+    if start == 0 or text[start - 1] == " " or _VERSION.match(text, start - 1):
         return True
     before = text[max(start - 2, 0) : start]
     if text[start].isdigit() and re.search(r"(?:\d[.,/]|(?<![\w.])[-.]|[√^])\Z", before):

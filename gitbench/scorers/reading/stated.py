@@ -45,7 +45,9 @@ _ANOTHER_ANSWER = pattern(
     rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) "
     r"|(?:not|n['’]t) (?:give|provide) an? (?:[\w-]+ )?)\Z"
 )
-_LEAD = pattern(r"(?:[\s:：>]|\|-?(?=\n)|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+")
+_LEAD = pattern(
+    r"(?:[\s:：]|(?<=[\n=-])>|\|-?(?=\n)|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+"
+)
 _NO_VALUE = pattern(
     r"(?:not|based|calculated|derived|found|correct|consistent|rounded|given|in the|as follows"
     r"|simple|complex|a bit|usually)\b"

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gitbench.scorers.reading.markup import lowered, plain
-from gitbench.scorers.reading.numbers.money import CODE, SIGN
+from gitbench.scorers.reading.numbers.money import CODE, DOLLARS, SIGN
 from gitbench.scorers.reading.numbers.numerals import scale_suffix
 from gitbench.scorers.reading.numbers.unit_table import Unit, product, table
 from gitbench.scorers.reading.numbers.units import Terms, terms_of
@@ -16,7 +16,8 @@ from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
 _DAY = 86400
-_CURRENCY = pattern(rf"({SIGN}|\b{CODE}) ?\Z")
+_CURRENCY = pattern(rf"(\b(?:{'|'.join(map(re.escape, DOLLARS))}|{CODE})|{SIGN}) ?\Z")
+_CODE_AFTER = pattern(rf" {CODE}\b")
 _HOURLY = pattern(r"(?:[时時]速|每小时|毎時)\D{0,3}\Z")
 _SECOND_PART = pattern(r" ?[A-Za-z]++,? (?:and )?(\d{1,3})(?= ?[A-Za-z])")
 
@@ -49,8 +50,9 @@ def unit_of(number: re.Match[str], span: tuple[int, int] | None = None) -> Terms
         end = suffix.end(1)
     terms = terms_of(text[end : end + _REACH])
     before = text[max(start - 8, 0) : start] + (number["sign"] or "")[-1:].strip("- ")
-    if currency := _CURRENCY.search(before):
-        return terms_of(currency[1]) + tuple(term for term in terms if term.divides)
+    if (currency := _CURRENCY.search(before)) and not _CODE_AFTER.match(text, end):
+        name = DOLLARS.get(currency[1], currency[1])
+        return terms_of(name) + tuple(term for term in terms if term.divides)
     if terms and not terms[-1].divides and _HOURLY.search(before):
         return terms + terms_of("/h")
     return terms

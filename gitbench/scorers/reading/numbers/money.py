@@ -5,6 +5,19 @@ SIGN = f"[{SIGNS}]"
 """A pattern for one of them."""
 
 CODE = "(?:USD|EUR|GBP|JPY|CNY|RMB|INR|CHF|CAD|AUD|NZD|HKD|SGD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|KRW|RUB)"
+DOLLARS = {
+    "US$": "USD",
+    "A$": "AUD",
+    "AU$": "AUD",
+    "C$": "CAD",
+    "CA$": "CAD",
+    "NZ$": "NZD",
+    "HK$": "HKD",
+    "S$": "SGD",
+    "MX$": "MXN",
+    "R$": "BRL",
+}
+"""The code for each sign that says whose it is."""
 
 SCALE_SUFFIXES = {
     "k": 10**3,

@@ -24,6 +24,9 @@ _SPELLED_OUT = {
     "n't": " not",
     "'re ": " are ",
     "it's ": "it is ",
+    "there's ": "there is ",
+    " have no ": " do not have ",
+    " has no ": " does not have ",
     "there is no ": "there is not ",
     "there are no ": "there are not ",
 }

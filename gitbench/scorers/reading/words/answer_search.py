@@ -3,6 +3,7 @@
 import re
 
 from gitbench.scorers.reading.excerpts import question_of
+from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.passages import paragraphs_with
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.words.directions import (
@@ -15,6 +16,8 @@ from gitbench.scorers.reading.words.term_search import Words
 from gitbench.scorers.reading.words.wordings import statements_in, whole_wording
 
 _CLAUSE_ENDS = pattern(r"[,;.] |\n| (?:and|but|while|whereas|with|&) ")
+_LIST_ITEM = pattern(r"(?m)^(?:[-*•]|\d\d?[.)]) \**([^\n*(:]{1,60}?)(?:[*:]| [-–—(]|$)")
+"""Its text, without the note that may follow."""
 
 
 def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None, str]:
@@ -30,7 +33,11 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
             return found, f"gives each part of {answer!r}"
     # A place such as "Los Angeles, United States" may still be given by its first part alone.
     simple = [each for each in answers if not statements_in(each) or whole_wording(each).is_name]
-    return _search(text, simple, Question(prompt)) if simple else (None, "")
+    found, reason = _search(text, simple, Question(prompt)) if simple else (None, "")
+    lists = [each for each in simple if not found and whole_wording(each).is_a_list]
+    if lists and len(items := _LIST_ITEM.findall(text)) > 1:
+        return _search(plain(", ".join(items)), lists, Question(prompt))
+    return found, reason
 
 
 def _each_in_a_clause(text: str, answer: str) -> str | None:
@@ -60,7 +67,7 @@ def _search(text: str, answers: list[str], question: Question) -> tuple[str | No
         for answer in answers:
             for form in question.usable(answer) if words.may_give(answer) else ():
                 found, objection = words.find(form, whole_wording(answer))
-                if found:
+                if found and question.is_sorted_in(answer, paragraph):
                     return found, f"gives {form.part}{answer!r}"
                 reason = objection or reason
     return None, reason

@@ -12,6 +12,7 @@ from gitbench.scorers.reading.words.terms import (
     spell_alike,
     stem,
     terms,
+    words_in,
 )
 from gitbench.scorers.reading.words.wordings import (
     CITY,
@@ -28,6 +29,11 @@ _ASKS_WHAT_IS_OFFERED = pattern(
     r"(?i)\b(?:where|when|who|what|which)\b.{0,30}\b(?:do|can) (?:you|we|I)\b"
 )
 """As "Where do you ship?" does, which may have several answers."""
+_ASKS_FOR_AN_EXCEPTION = pattern(r"(?i)\b(?:no|only|odd|without|lack|miss|exc[el]|non|un)|n[o']t\b")
+_ASKS_FOR_AN_ORDER = pattern(
+    r"(?i)\b(?:in (?:(?!any)\w+ ){0,2}(?:order(?! to)|sequence)|(?:order|sequence) of)\b"
+    r"|\A(?:rank|order|sort|arrange) |\bfrom (?:\w+est|first|most|least)\b.{0,20} to "
+)
 _SMALL_NUMBER = pattern(r"\d{1,3}")
 _OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
@@ -61,6 +67,14 @@ class Question:
         return asks_for_several(self._text) or bool(_ASKS_WHAT_IS_OFFERED.search(self._text))
 
     @cached_property
+    def asks_for_an_exception(self) -> bool:
+        return bool(_ASKS_FOR_AN_EXCEPTION.search(self._text))
+
+    @cached_property
+    def _asks_for_an_order(self) -> bool:
+        return bool(_ASKS_FOR_AN_ORDER.search(self._text))
+
+    @cached_property
     def _asks_for_one(self) -> bool:
         return bool(_ASKS_FOR_ONE.search(self._text)) and not self.asks_for_several
 
@@ -78,12 +92,19 @@ class Question:
         offered = _OPTIONS.findall(spell_alike(self._text)) if " or " in self._text else []
         return {stem(word) for words in offered for word in words if word}
 
+    def is_sorted_in(self, answer: str, paragraph: str) -> bool:
+        """Where the task is to sort words, "the" and "with" have their place like any other."""
+        if not rearranges(answer, self._prompt):
+            return True
+        given = iter(words_in(skeleton(paragraph)))
+        return all(word in given for word in words_in(skeleton(answer)) if word.isalpha())
+
     def usable(self, answer: str) -> Iterator[Wording]:
         """The whole answer, then each shorter wording that says something the question does not."""
         whole = whole_wording(answer)
         if not whole.terms:
             return
-        if rearranges(answer, self._prompt):
+        if rearranges(answer, self._prompt) or (whole.is_a_list and self._asks_for_an_order):
             yield whole._replace(ordered=True)
             return
         yield whole

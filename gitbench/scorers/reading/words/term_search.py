@@ -7,7 +7,7 @@ from functools import cached_property
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.words.directions import DIRECTIONS
-from gitbench.scorers.reading.words.longer_terms import is_in_a_longer_term
+from gitbench.scorers.reading.words.longer_terms import differs_in_a_mark, is_in_a_longer_term
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.terms import (
     FILLER,
@@ -31,8 +31,9 @@ _SLACK, _SLACK_ALONE = 2, 4
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
 _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
-_ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat"}
-_DENIALS = frozenset(("not", "no", "never", "without", "even"))
+_ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat", "through"}
+_DENIALS = frozenset(("not", "no", "non", "never", "without", "even"))
+_EXCEPT = pattern(r"\bexcept (?:for )?(?:the )?\Z")
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
 _ENDS_A_SENTENCE = pattern(r"[a-z]{5}[.!?] ")
@@ -40,6 +41,7 @@ _ITEM_BEFORE = pattern(
     r"(?<!\bin )\b(?!(?:yes|sure|so|however|today|now|overall|[a-z]{4,}ly),)(\w+), \Z"
 )
 _ITEM_AFTER = pattern(r"(?:,? and|,) (?:the )?(\w+)(?: \w+)?(?:[.,;!\n]| and |\Z)")
+_LAST_ITEM = pattern(r",? and (\w+)(?:[.!\n]|\Z)")
 
 
 class Words:
@@ -70,17 +72,19 @@ class Words:
             return None, None
         if form.part and whole.ordered and self._places.keys() >= set(whole.terms):
             return None, None  # Nothing is left out: it is all there, in another order.
-        form, objection = self._as_rounded(form), None
+        if differs_in_a_mark(self._plain, whole):
+            return None, None
+        form, objection = form if whole.is_a_numbered_name else self._as_rounded(form), None
         for first, last in self._runs(form, whole):
             start, end = self._words[first].start(), self._words[last].end()
             negates = _DENIALS.intersection(self._terms[first:last]).difference(whole.terms)
             run = range(first, last + 1)
             if first in self._objections:  # Where "George Eliot" is denied, so is its "Eliot".
                 objection = self._objections[first]
-            elif negates or denied(self._text, start, end):
+            elif negates or denied(self._text, start, end) or self._is_left_out(start, whole):
                 objection = "the reply denies the answer"
                 self._objections.update(dict.fromkeys(run, objection))
-            elif is_in_a_longer_term(self._text, start, end, whole, self._plain):
+            elif is_in_a_longer_term(self._text, start, end, whole):
                 objection = "the answer's words are part of another term"
                 self._objections.update(dict.fromkeys(run, objection))
             elif self._says_the_opposite(first, last, whole):
@@ -94,9 +98,16 @@ class Words:
                 return self._text[start:end], None
         return None, objection
 
+    def _is_left_out(self, start: int, whole: Wording) -> bool:
+        """As in "every plan except Business", unless the question asks for the exception."""
+        if whole.text.startswith("with ") and self._text.endswith("without ", 0, start):
+            return True
+        is_excepted = _EXCEPT.search(self._text, max(start - 20, 0), start)
+        return bool(is_excepted) and not self._question.asks_for_an_exception
+
     def _spans_sentences(self, start: int, end: int, whole: Wording) -> bool:
         """As "Settings > Profile. For security" does. A longer answer may, and so may a list."""
-        is_one_name = whole.is_name and not whole.is_a_list_of_names and ". " not in whole.text
+        is_one_name = whole.is_name and not whole.is_a_list and ". " not in whole.text
         return is_one_name and bool(_ENDS_A_SENTENCE.search(self._text, start, end))
 
     def _as_rounded(self, form: Wording) -> Wording:
@@ -236,7 +247,7 @@ class Words:
                 return True  # A name has no other forms.
             if " and " in self._text[start:end] and re.search("^(?!.* and ).* to ", whole.text):
                 return not self._text.endswith("between ", 0, start)  # Monday and Friday.
-            if whole.is_a_list_of_names and self._lists_more(start, end):
+            if whole.is_a_list and self._lists_more(start, end):
                 return True
             if whole.is_name and f"{word.title()}-" in self._plain and self._is_hyphenated(last):
                 return True
@@ -245,7 +256,8 @@ class Words:
                 return True
             return region in _REGIONS and {region, form.terms[0]} <= self._capitalised
         before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
-        if first == last > 1 and self._terms[first - 2].startswith(whole.terms[0]):
+        first_name = next((term for term in whole.terms if term not in OPTIONAL), whole.terms[0])
+        if first == last > 1 and self._terms[first - 2].startswith(first_name):
             before = None  # A middle name.
         if before and (before in self._capitalised or form.terms[0] not in self._capitalised):
             return form.tail or before in self._capitalised
@@ -272,6 +284,8 @@ class Words:
         before = _ITEM_BEFORE.search(self._text, max(start - 40, 0), start)
         after = _ITEM_AFTER.match(self._text, end)
         names = {stem(item[1]) for item in (before, after) if item} & self._capitalised
+        if ", " in self._text[start:end] and (last := _LAST_ITEM.match(self._text, end)):
+            names.add(stem(last[1]))
         return bool(names - self._question.known)
 
     def _neighbour(self, index: int, step: int, whole: Wording) -> str | None:

@@ -22,6 +22,7 @@ _SAME = (
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
     | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under", "bce": "bc"}
+    | {"ce": "ad"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
         for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
@@ -47,7 +48,9 @@ _ENDING = pattern(
 _ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
 _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
 _ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
-_POSSESSIVE = pattern(r"'s\b")
+_POSSESSIVE = pattern(r"(?<!\d0)'s\b")
+_ON_THE_HOUR = pattern(r":00(?= ?[ap]m\b)")
+_TIMES_A_DAY = pattern(r"\b(once|twice|times) (?:a|per) day\b")
 _YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
 _YEAR_LAST = pattern(r"(\d(?<!\d\d)\d?)([./])(\d\d?)\2(\d{4})\b")
 _DAY_AND_WORD = pattern(r"(\d(?<!\d\d)\d?)(?:\.|er)? (?:de )?([^\W\d]++)(?: de(?= \d))?")
@@ -68,7 +71,9 @@ def spell_alike(text: str) -> str:
     if "." in text[:-1]:
         text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
     if DIGIT.search(text):
-        text = _with_english_dates(_ORDINAL_ENDING.sub("", text))
+        text = _with_english_dates(_ORDINAL_ENDING.sub("", _ON_THE_HOUR.sub("", text)))
+    if " day" in text:
+        text = _TIMES_A_DAY.sub(r"\1 daily", text)
     parts, done = [], 0
     for number in numbers_in(text):
         if not number[0].isdigit() or number[0][0] == "0" or "$" in text:
@@ -89,7 +94,7 @@ def stem(word: str) -> str:
     word = _PLURAL.sub("", word) if word[-1] == "s" else word
     if word.endswith(("rion", "rium")):
         word = word[:-2] + "a"  # Criterion, bacterium.
-    word = word.replace("sulph", "sulf")
+    word = word.replace("sulph", "sulf").replace("aem", "em")
     if "is" in word:
         word = _BRITISH_ISE.sub("iz", word)
     if len(word) > 5 and word.endswith("our"):

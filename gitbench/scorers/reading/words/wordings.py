@@ -43,7 +43,8 @@ _QUALIFIED = pattern(
 _IS_A_CLAUSE = pattern(r" (?:is|are|was|were|be|has|have|can|will)\b|\A[A-Z].* [a-z]+\Z")
 """Then what follows "in" or "by" is its point: "Curie was born in Warsaw"."""
 _CODE = pattern(
-    r"\w_|_\w|\w[\[(][^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]|^[A-Z]{1,3}[-+]$"
+    r"\w_|_\w|\w[\[(](?![IV]+\) )[^()\[\]]{0,20}[\])]|</?\w+>|^[-*$.]{1,2}[a-zA-Z]|^[A-Z]{1,3}[-+]$"
+    r"|^\{.*:.*\}$|^(?:return|lambda) (?!to |on |of ).*(?:[+*/%<>=]| - )"
     r"|^[a-z].* (?:--?|\+)[a-zA-Z]|^[~.]?/\w|^[A-Z]:\\|^\d+(?:\.\d{1,3}){2,3}(?:[/:]\d+)?$"
 )
 _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
@@ -52,7 +53,8 @@ _BRACKETS = pattern(r"\([^()]{0,200}+\)")
 _ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
 _DIRECTION = pattern("|".join(DIRECTIONS))
 _ORDER_MATTERS = pattern(
-    r"\b[Nn]ot | than |(?:\A|from |of )\S+ to |;|increase.{1,200}decrease|decrease.{1,200}increase"
+    r"\b[Nn]ot | than |(?:\A|[Ff]rom |of |[Cc]onverts? )\S+ (?:to|into|through) |;| [>→] "
+    r"|increase.{1,200}decrease|decrease.{1,200}increase"
 )
 _NAME = pattern(r"[^\W\d_][\w.'-]*+")
 
@@ -80,8 +82,13 @@ class Wording(NamedTuple):
     """It is the Perth of "Perth, Scotland", which looks like the France of "France, Spain"."""
 
     @property
-    def is_a_list_of_names(self) -> bool:
-        return self.is_name and bool(_ITEM_ENDS.search(self.text))
+    def is_a_list(self) -> bool:
+        return bool(_ITEM_ENDS.search(self.text))
+
+    @property
+    def is_a_numbered_name(self) -> bool:
+        """As Python 3.1 and E11.9 are, whose figures are not rounded."""
+        return self.is_name and self.text[:1].isalpha() and "=" not in self.text
 
     @property
     def is_compound(self) -> bool:
