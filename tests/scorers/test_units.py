@@ -191,3 +191,9 @@ def test_any_product_or_quotient_converts_by_the_sizes_of_its_parts():
         assert not passes(f"{figure * 10} {given}", answer, wanted, **margin), (given, wanted)
         other, _ = written(kinds, (powers[0] % 3 + 1, powers[1]))
         assert not passes(f"{figure} {other}", float(figure), given), (other, given)
+
+
+@pytest.mark.parametrize("rate", ["个/天", "件每天", "個/日", "개/day"])
+def test_a_counter_word_may_stand_before_a_period(rate):
+    assert passes(f"12 ÷ 4 = 3{rate}", 3, "/day")
+    assert not passes(f"12 ÷ 4 = 3{rate}", 4, "/day")

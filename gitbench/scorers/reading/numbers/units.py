@@ -83,7 +83,7 @@ def _term(word: re.Match[str]) -> tuple[list[Term], int]:
     second = _SECOND_WORD.match(text, end)
     if run := word["unspaced"]:
         name = next((run[:n] for n in range(len(run), 0, -1) if by_name(run[:n])), "")
-        found, end = by_name(name), end - len(run) + len(name)
+        found, end = by_name(name), end - len(run) + len(name or run)
     elif second and len(second[1]) > 1 and (found := by_name(spelling + second[1])):
         end = second.end()
     else:
