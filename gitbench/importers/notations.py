@@ -15,10 +15,12 @@ _NAMES = {SCALES[name]: name for name in SCALE_NAMES}
 _SCALES = {word: _NAMES[size] for word, size in SCALES.items() if size in _NAMES}
 _SCALES_OF_MONEY = _SCALES | {suffix: _NAMES[size] for suffix, size in SCALE_SUFFIXES.items()}
 _AMOUNT = pattern(
-    rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,]*\d)\)?"
+    rf"(?P<sign>[-(]?)(?P<before>{CURRENCY})? ?(?P<inner_sign>[-(]?)(?P<figure>[\d.,']*\d)\)?"
     rf"(?: ?(?P<scale>[^\W\d]{{1,12}}?)\.?)??\)? ?(?P<after>{CURRENCY})?(?P<per>/[a-z]+)?"
 )
 _PER = pattern(rf"(?:(?<=[\d%{SIGNS}])|(?<=\dp)) (?:per|an?|each) ([a-z]+)\.?\Z")
+_PER_HEAD = pattern(r"(?<=\d)(?: per |/)([a-z]+)(?= per |/)")
+"""The user of "$12 per user per month", whom a reply may call a seat."""
 _JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
 _ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|rate|pay|earn|eps)")
 _SPELLED = {"×": "x", "p": "pence"}
@@ -49,6 +51,8 @@ def plain_notation(key: str, prompt: str) -> str:
     """`$(2.7)B` as `-$2.7 billion`, and `45p` as `45 pence`."""
     if len(key) > _LONGEST:
         return key
+    if (each := _PER_HEAD.search(key)) and not names_unit(each[1]):
+        key = key.replace(each[0], "", 1)
     if (per := _PER.search(key)) and names_unit(per[1]):
         key = f"{key[: per.start()]}/{per[1]}"
     if amount := _amount(key):
@@ -72,7 +76,7 @@ def _amount(key: str) -> str | None:
         return None
     sign = "-" if parts["sign"] or parts["inner_sign"] else ""
     symbol, unit = (currency[-1], "") if currency.endswith(tuple(SIGNS)) else ("", currency)
-    words = (sign + symbol + parts["figure"], scale, unit.rstrip("."))
+    words = (sign + symbol + parts["figure"].replace("'", ""), scale, unit.rstrip("."))
     return " ".join(filter(None, words)) + parts["per"]
 
 

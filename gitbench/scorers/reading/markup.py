@@ -129,6 +129,7 @@ def _latex(text: str) -> str:
     if "\\" in text:
         text = re.sub(r"\$(\\[^$\n]{0,200}+)(?<! )\$(?!\d)", _inside, text)
         text = text.replace("{- ", "{-").replace("{~", "{ ")
+        text = re.sub(r"\\([A-Za-z][a-z]*+)(?=\\(?:text|math))", _command, text)  # \mu\text{m}
         for _ in range(3):
             text, found = re.subn(_STYLED, _inside, text)
             if not found:

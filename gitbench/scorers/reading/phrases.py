@@ -32,8 +32,8 @@ _DENIED_BEFORE = pattern(
 )
 _DENIED_AFTER = pattern(
     r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)"
-    r"|(?: not|n't)(?: currently)? (?:supported|accepted|available|included)| wrong| incorrect"
-    r"| (?:un|less )likely(?! to)| ruled out)\b"
+    r"|(?: not|n't| no longer)(?: currently)? (?:supported|accepted|available|included)"
+    r"| wrong| incorrect| (?:un|less )likely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
     r"| at first(?: glance| sight)?, but\b"

@@ -23,7 +23,7 @@ _NOT_AT_HAND = pattern(
 _OWNER = pattern(r"(?<= )[A-Z][a-z]+(?: (?:[A-Z][a-z]+|&))*(?:'s?)?")
 _NO_TOPIC = content_words("thousands millions billions year end fiscal percent calculate")
 _ARRIVES = pattern(
-    r"\b(?:estimate|would be|comes to|works out|sums? to"
+    r"\b(?:estimate|would be|comes to|works out|sums? to|yield(?:s|ing)"
     r"|giv(?:es|ing)|so|probably|guess|it(?:'s| is| was)"
     r"|margin|ratio)\b"
 )

@@ -18,6 +18,9 @@ _REACH = 48
 _DAY = 86400
 _CURRENCY = pattern(rf"(\b(?:{'|'.join(map(re.escape, DOLLARS))}|{CODE})|{SIGN}) ?\Z")
 _CODE_AFTER = pattern(rf" {CODE}\b")
+_PAID_OFTEN = pattern(
+    r"(?i)\b(weekly|monthly|yearly|annual) (?:fee|price|charge) (?:of|is) \S{1,3}\Z"
+)
 _HOURLY = pattern(r"(?:[时時]速|每小时|毎時)\D{0,3}\Z")
 _SECOND_PART = pattern(r" ?[A-Za-z]++,? (?:and )?(\d{1,3})(?= ?[A-Za-z])")
 
@@ -52,7 +55,10 @@ def unit_of(number: re.Match[str], span: tuple[int, int] | None = None) -> Terms
     before = text[max(start - 8, 0) : start] + (number["sign"] or "")[-1:].strip("- ")
     if (currency := _CURRENCY.search(before)) and not _CODE_AFTER.match(text, end):
         name = DOLLARS.get(currency[1], currency[1])
-        return terms_of(name) + tuple(term for term in terms if term.divides)
+        periods = tuple(term for term in terms if term.divides)
+        if not periods and (often := _PAID_OFTEN.search(text, max(start - 30, 0), start)):
+            periods = terms_of(f" {often[1].lower().replace('annual', 'yearly')}")
+        return terms_of(name) + periods
     if terms and not terms[-1].divides and _HOURLY.search(before):
         return terms + terms_of("/h")
     return terms

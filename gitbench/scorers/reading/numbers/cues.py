@@ -21,10 +21,13 @@ _SUMS_UP = pattern(
 _ARRIVES = pattern(r"(?:giving|resulting in|leaving|making|for a total)\b")
 _VERB = pattern("(?:is|was|were) ")
 _REMARKS = pattern(
-    r"\W{0,3}(?:this|that|if|imagine|suppose|do not|don't|for (?:comparison|context|reference))\b"
+    r"\W{0,3}(?:this|that|if|imagine|suppose|do not|don't|for (?:comparison|context|reference)"
+    r"|the (?:prior|previous) year|an? [a-z ]{3,30} (?:below|above|under|over|\w+er than))\b"
 )
 _SUPPOSES = pattern(r"\bwould\b")
 _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |, i\.e\.")
+_AT = pattern(r" ?[^\s\d]{0,6} at ")
+"""As in "The pH is 2.87 at 25 °C"."""
 _COMPARES = pattern(
     r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
     r"|\A(?:while|although|whereas|below|above) "
@@ -126,7 +129,9 @@ def _is_in_a_remark(reply: Numbers, each: Candidate) -> bool:
 def _is_a_reason(reply: Numbers, each: Candidate) -> bool:
     start = each.sentence_span[0]
     first = next(other for other in reply.candidates if other.number.start() >= start)
-    return bool(_BECAUSE.search(reply.text, first.number.end(), each.number.start()))
+    between = (reply.text, first.number.end(), each.number.start())
+    is_a_condition = is_asserted(first.number) and _AT.fullmatch(*between)
+    return bool(is_a_condition or _BECAUSE.search(*between))
 
 
 def _is_inside_an_equation(reply: Numbers, each: Candidate) -> bool:

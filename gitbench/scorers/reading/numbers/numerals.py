@@ -44,7 +44,7 @@ _LARGE = "dozen hundred thousand million billion trillion"
 _SCALE = rf"(?:{_LARGE.replace(' ', '|')})\b"
 _ANY_SCALE = rf"{any_of(SCALES)}(?![{LETTER}米克])"
 _PART = "(?:" + "|".join(_DIVISORS) + r")s?\b"
-_WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?:\ \d{3}){1,99})(?!\d)|\d++"
+_WHOLE = r"\d{1,3}(?:(?:,\d\d){0,9}(?:,\d{3}){1,99}|(?:[\ ']\d{3}){1,99})(?!\d)|\d++"
 # What no English number looks like: 1.250.000, 1 250,5, 0,125 and 6,5.
 _DECIMAL_COMMA = (
     r"(?:\d{1,3}(?:(?:\.\d{3}){2,9}(?:,\d++)?|(?:[.\ ]\d{3}){1,9},\d\d?)"
@@ -145,7 +145,7 @@ def value_of(number: re.Match[str]) -> Value | None:
 
 
 def _decimal(digits: str) -> Value:
-    whole, _, decimals = digits.replace(",", "").replace(" ", "").partition(".")
+    whole, _, decimals = digits.replace(",", "").replace(" ", "").replace("'", "").partition(".")
     return Fraction(int(whole + decimals), 10 ** len(decimals)) if decimals else int(whole)
 
 

@@ -4,18 +4,21 @@ import re
 from typing import NamedTuple
 
 from gitbench.scorers.reading.emphasis import ends_and_emphasis
+from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.candidates import Numbers
 from gitbench.scorers.reading.numbers.cues import likeliest
 from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.roles import Role
 from gitbench.scorers.reading.numbers.topic import with_none_as_zero
+from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.result_labels import without_closing_asides
-from gitbench.scorers.reading.stated import ANNOUNCED, LABELLED, RESULT, statements
+from gitbench.scorers.reading.stated import ANNOUNCED, BOXED, LABELLED, RESULT, statements
 
 _HEAD, _TAIL = 300, 600
 _LONGEST_SEARCH = 20_000
+_LONGEST_UNIT = 48
 _LONE_INTEGER = pattern(r"(?:[A-Za-z ,]+ (?:is|was)(?:: | ))?(?:\*\*(?=\d+\*\*))?(\d{1,30})\**\.?")
 _ONE_OF_SEVERAL = pattern(r"(?: [a-z]{2,20}){1,2}(?:,| and|, and) \d+ [a-z]")
 _MAY_BE_NONE = pattern("[Nn]o| any|free|waived")
@@ -40,6 +43,8 @@ def picked_number(seen: str, asked: Asked) -> Picked | None:
     """The number that the reply gives as its answer, if it holds any that it does not deny."""
     for statement in statements(seen, asked.prompt):
         if picked := _pick(statement.text, asked, whole=seen):
+            if statement.how == BOXED and asked.unit.terms:
+                picked = _with_unit_after(statement.text, seen, asked) or picked
             return Picked(picked.number, statement.how, stated=True)
         if statement.how in (ANNOUNCED, RESULT) or _LETTER_OR_VERDICT.match(statement.text):
             continue
@@ -48,6 +53,13 @@ def picked_number(seen: str, asked: Asked) -> Picked | None:
         return _pick(without_closing_asides(rest), asked)
     main = without_closing_asides(seen)
     return _pick(main, asked) or (_pick(seen, asked) if main != seen else None)
+
+
+def _with_unit_after(box: str, seen: str, asked: Asked) -> Picked | None:
+    """A model often boxes the figure alone, and writes its unit outside."""
+    after = plain(seen.rpartition(box)[2][:_LONGEST_UNIT].partition("\n")[0].lstrip("$"))
+    unit = re.split(r"[,;.] | \(| [\d=≈]", after, maxsplit=1)[0]
+    return _pick(f"{plain(box)} {unit.strip()}", asked, whole=seen) if is_unit(unit) else None
 
 
 def _pick(seen: str, asked: Asked, whole: str = "") -> Picked | None:

@@ -13,7 +13,7 @@ _MOST_TERMS = 5
 _DEGREES = pattern(
     r"\b(?:degr[eé]e?s?|deg|gra[du]o?s?|gradi)\b(?: (?=[CFK]\b))?|° (?=[CFK]\b)", re.I
 )
-_ADVERB = pattern(r" (?:(hour|week|month|year)ly|(dai)ly|annually)\b")
+_ADVERB = pattern(r" (?:(hour|week|month|year)ly|(dai)ly|annually|p\.a)\b")
 _JOIN = pattern(
     r"(?P<per> ?[/每] ?\(?| ?\b(?:per|por|par|pro) (?!cent\b))"
     r"|(?P<each> (?:(?:an?|each|every|al|am|im|ao|в) |(?:à l|all)'))"

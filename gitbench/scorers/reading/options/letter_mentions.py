@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from gitbench.scorers.reading.languages import LETTER
-from gitbench.scorers.reading.markup import EMOJI
+from gitbench.scorers.reading.markup import EMOJI, plain
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
 
@@ -26,7 +26,7 @@ _LEAD = pattern(
 _JOINS = (
     r"(?:[)\"']| \([^()\n]{1,40}\)(?= and| or|,))?"
     r"(?:[,;] *(?:or |and (?:also )?)?| or | and |/| ?(?:[&+和或与]|以?及) ?"
-    r"| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))(?:[Oo]ption )?[(\"']?"
+    r"| ?<eoa> ?| (?=[A-Z](?: [A-Z])* *(?:<|\Z)))(?:[Oo]ption |选项)?[(\"']?"
 )
 _IS_NO_SUBJECT = (
     rf"[.,/<\n!*\]\"\u2600-\u9fff]|'(?!\w)| [-—和或&+]| ?{EMOJI}"
@@ -39,6 +39,7 @@ _ANOTHER = pattern(
     r"|[.)] [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is)|\. [^\n.]{1,40}\.?\Z)"
 )
 _NAMED_BY_A_LETTER = pattern(r"[A-Za-z]{4,} [A-Z]\Z")
+_WRITTEN_OUT = pattern(r"(?:[-*] )?\(?([A-Z])[.)] ?(.+)")
 _RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
 
 
@@ -69,11 +70,24 @@ def is_denied(letter: re.Match[str], choices: Sequence[str]) -> bool:
 
 def contradicts_its_text(seen: str, letter: str, choices: Sequence[str]) -> bool:
     """Whether the reply ends with the letter and the text of another option: "B. Oxygen"."""
-    written = re.search(rf"\b{letter}[.)] ([^\n]{{1,80}})\Z", seen[-90:]) if choices else None
+    end = plain(seen[-90:]).removesuffix("<eoa>")
+    written = re.search(rf"\b{letter}[.)] ([^\n]{{1,80}})\Z", end) if choices else None
     if not written:
         return False
     text, texts = phrase(written[1].strip("*")), list(map(phrase, choices))
     return text in texts and text != texts[ascii_uppercase.index(letter)]
+
+
+def options_written_out(text: str, choices: Sequence[str]) -> str | None:
+    """The letters of "A. iron; C. zinc", where a text opens with some of the options, whole."""
+    letters = set()
+    for item in re.split(r"[;\n]|<eoa>", text):
+        written = _WRITTEN_OUT.fullmatch(item.strip())
+        own = dict(zip(ascii_uppercase, choices, strict=False)).get(written[1]) if written else None
+        if not written or not own or phrase(written[2]) != phrase(own):
+            break
+        letters.add(written[1])
+    return "".join(sorted(letters)) if 1 < len(letters) < len(choices) else None
 
 
 def letters_at(text: str, position: int, choices: Sequence[str]) -> str | None:

@@ -18,6 +18,7 @@ from gitbench.scorers.reading.options.letter_mentions import (
     is_denied,
     letters_at,
     letters_in,
+    options_written_out,
     with_others,
 )
 from gitbench.scorers.reading.options.odd_one_out import (
@@ -57,6 +58,8 @@ _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
 _NEXT_ANSWER_LINE = pattern(r"(?<=【答案】[A-H]) ?(?:<eoa>)?\s*【答案】")
 _THE_OTHERS = pattern(r"(?i)\bother (?:options|choices|answers)\b")
+_CALLED_WRONG = pattern(r"(?:选项|项)?(?:的说法)?是?(?:错误|不正确|不准确|不符合)")
+_LONGEST_OPTIONS = 600
 
 Pick = tuple[str | None, str]
 """The letters in alphabetical order, if there are any, and the rule that found them."""
@@ -68,6 +71,10 @@ def picked_letters(seen: str, choices: Sequence[str], prompt: str) -> Pick:
     if seen.count("【答案】") > 1:
         seen = _NEXT_ANSWER_LINE.sub(",", seen)
     for statement in statements(seen, prompt):
+        if len(statement.text) > 2 and statement.text[1] in ".．)":
+            rest = seen[seen.rfind(statement.text) :][:_LONGEST_OPTIONS]
+            if letters := options_written_out(read(rest).text, choices):
+                return letters, statement.how
         reply = read(ends_of(statement.text, 200, 500))
         if letters := letters_at(reply.text, 0, choices) or _pick(reply, choices, prompt)[0]:
             return letters, statement.how
@@ -96,6 +103,8 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
             return picked, ANNOUNCED
     found = letters_in(text, choices)
     kept = [m for m in found if not is_denied(m, choices)]
+    if not text.isascii() and not asks_for_the_false(prompt):
+        kept = [m for m in kept if not _CALLED_WRONG.match(text, m.end())]
     parts = sentences(text)
     if (
         len(parts) > 1

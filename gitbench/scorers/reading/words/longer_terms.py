@@ -36,6 +36,8 @@ def is_in_a_longer_term(text: str, start: int, end: int, answer: Wording) -> boo
         return True
     if answer.is_name and (_GRADE.match(text, start) or _EDITION.match(text, end)):
         return True
+    if (edition := _EDITION.search(text, start, end)) and edition[0] not in f" {answer.text}":
+        return not answer.is_a_list
     if answer.text in ("north", "south", "east", "west"):
         points = _COMPASS_POINT.finditer(text, max(start - 6, 0), end + 6)
         return any(point.start() <= start < point.end() for point in points)

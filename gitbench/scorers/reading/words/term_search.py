@@ -34,6 +34,8 @@ _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
 _ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat", "through"}
 _DENIALS = frozenset(("not", "no", "non", "never", "without", "even"))
 _EXCEPT = pattern(r"\bexcept (?:for )?(?:the )?\Z")
+_OPPOSITES = {"with": ("without ",), "from": ("to the ",)}
+"""What must not stand in the place of the word that an answer opens with."""
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
 _ENDS_A_SENTENCE = pattern(r"[a-z]{5}[.!?] ")
@@ -100,7 +102,8 @@ class Words:
 
     def _is_left_out(self, start: int, whole: Wording) -> bool:
         """As in "every plan except Business", unless the question asks for the exception."""
-        if whole.text.startswith("with ") and self._text.endswith("without ", 0, start):
+        opposite = _OPPOSITES.get(whole.text.partition(" ")[0], ())
+        if self._text.endswith(opposite, 0, start):
             return True
         is_excepted = _EXCEPT.search(self._text, max(start - 20, 0), start)
         return bool(is_excepted) and not self._question.asks_for_an_exception

@@ -38,7 +38,10 @@ _ASCII_TERM = pattern(r"[a-zA-Z]++(?:\+\+?(?![\w+])|#)?|(?:(?<!\w)-)?\d++(?:\.\d
 _TERM = pattern(
     rf"(?:(?<!\w)-)?\d++(?:\.\d++)?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++(?:\+\+?(?![\w+])|#)?"
 )
-_LETTER_A = pattern(r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))|(?<=\d)A\b(?!\.M)")
+_LETTER_A = pattern(
+    r" (?<=[a-z] )(?:A\b(?! [A-Z]|\.\w)|a(?=[.,!?]?\Z))|(?<=\d)A\b(?!\.M)"
+    r"|(?:\A|(?<=[,:]) )A(?=, | and [A-Z]\b)"
+)
 _PLURAL = pattern(r"(?:(?<=[iox])|(?<=ch|sh|ss))es$|(?<!s)s$")
 _BRITISH_ISE = pattern(r"is(?<=......)(?=(?:e[dr]?|ing|ation)$)")
 _ENDING = pattern(
@@ -50,6 +53,7 @@ _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
 _ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
 _POSSESSIVE = pattern(r"(?<!\d0)'s\b")
 _ON_THE_HOUR = pattern(r":00(?= ?[ap]m\b)")
+_EXCEPT = pattern(r"\b(?:excluding|other than|apart from)\b")
 _TIMES_A_DAY = pattern(r"\b(once|twice|times) (?:a|per) day\b")
 _YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
 _YEAR_LAST = pattern(r"(\d(?<!\d\d)\d?)([./])(\d\d?)\2(\d{4})\b")
@@ -60,7 +64,7 @@ _FOREIGN_MONTHS = {skeleton(month): number for month, number in numbered("months
 def spell_alike(text: str) -> str:
     """Plain text in lower case without accents, with numbers and dates written one way."""
     # The A of "vitamin A" stays a capital, so that it is not dropped as an article.
-    if "A" in text[1:] or " a" in text[-3:]:
+    if "A" in text[1:] or text.startswith(("A,", "A and")) or " a" in text[-3:]:
         text = " A".join([skeleton(part) for part in _LETTER_A.split(text)])
     else:
         text = skeleton(text)
@@ -72,6 +76,8 @@ def spell_alike(text: str) -> str:
         text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
     if DIGIT.search(text):
         text = _with_english_dates(_ORDINAL_ENDING.sub("", _ON_THE_HOUR.sub("", text)))
+    if "clud" in text or "r than" in text or "apart" in text:
+        text = _EXCEPT.sub("except", text)
     if " day" in text:
         text = _TIMES_A_DAY.sub(r"\1 daily", text)
     parts, done = [], 0
@@ -124,6 +130,8 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def traces(term: str) -> tuple[str, ...]:
     """Wherever a reply gives this term, its `skeleton` holds one of these."""
+    if term == "except":
+        return ("exc", "other than", "apart")
     if term in MONTH_TERMS:
         return ("",)  # A date may be all figures, or in another language.
     spellings = _spellings().get(term, ())
