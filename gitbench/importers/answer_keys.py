@@ -198,10 +198,14 @@ class AnswerKeys:
         return {"type": "choice", "answer": answer, "choices": options}
 
 
+def all_of(checks: list[dict[str, Any]]) -> dict[str, Any]:
+    return checks[0] if len(checks) == 1 else {"type": "all", "checks": checks}
+
+
 def _all_and_no_others(labels: list[str], others: list[str]) -> dict[str, Any]:
     checks: list[dict[str, Any]] = [{"type": "exact_match", "answer": label} for label in labels]
     checks[0]["distractors"] = others
-    return {"type": "all", "checks": checks} if checks[1:] else checks[0]
+    return all_of(checks)
 
 
 def _schema(cell: Any) -> Any:

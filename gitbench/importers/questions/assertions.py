@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from gitbench import jsonio
+from gitbench.importers.answer_keys import all_of
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.tables.table import is_blank
 
@@ -92,10 +93,6 @@ _MAPPED: dict[str, Callable[[Any], Scoring]] = {
     "model-graded-factuality": _fact,
 }
 _KNOWN = {*_MAPPED, *_NO_EQUAL.split()}
-
-
-def all_of(checks: list[Scoring]) -> Scoring:
-    return checks[0] if len(checks) == 1 else {"type": "all", "checks": checks}
 
 
 def is_shorthand(cell: Any) -> bool:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from gitbench import jsonio, limits
+from gitbench.importers.answer_keys import all_of
 from gitbench.importers.column_names import dimension_named, role_of
 from gitbench.importers.questions.answers import Answers
-from gitbench.importers.questions.assertions import all_of
 from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, flag, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.history import History

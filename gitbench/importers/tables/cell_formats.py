@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
@@ -73,16 +74,21 @@ class CellFormats:
 
     def struck_texts(self, name: str) -> dict[str, str]:
         """For each text of which a part is struck out, what is left of it."""
+        return self._struck_in_shared_texts | self._struck_in(self._sheets[name], "is")
+
+    @cached_property
+    def _struck_in_shared_texts(self) -> dict[str, str]:
+        return self._struck_in("xl/sharedStrings.xml", "si")
+
+    def _struck_in(self, part: str, tag: str) -> dict[str, str]:
+        if part not in self._archive.namelist() or b"strike" not in self._bytes(part):
+            return {}
         found = {}
-        for part, tag in (("xl/sharedStrings.xml", "si"), (self._sheets[name], "is")):
-            if part in self._archive.namelist() and b"strike" in self._bytes(part):
-                for text in self._elements(part, tag):
-                    runs = [
-                        (run.findtext("{*}t", ""), _is_struck(run)) for run in text.iterfind("{*}r")
-                    ]
-                    if any(is_struck for _, is_struck in runs):
-                        left = "".join(words for words, is_struck in runs if not is_struck)
-                        found["".join(words for words, _ in runs)] = left.strip()
+        for text in self._elements(part, tag):
+            runs = [(run.findtext("{*}t", ""), _is_struck(run)) for run in text.iterfind("{*}r")]
+            if any(is_struck for _, is_struck in runs):
+                left = "".join(words for words, is_struck in runs if not is_struck)
+                found["".join(words for words, _ in runs)] = left.strip()
         return found
 
     def _read_styles(self, part: str) -> dict[str, str]:

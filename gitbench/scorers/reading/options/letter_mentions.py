@@ -70,8 +70,10 @@ def is_denied(letter: re.Match[str], choices: Sequence[str]) -> bool:
 
 def contradicts_its_text(seen: str, letter: str, choices: Sequence[str]) -> bool:
     """Whether the reply ends with the letter and the text of another option: "B. Oxygen"."""
+    if not choices:
+        return False
     end = plain(seen[-90:]).removesuffix("<eoa>")
-    written = re.search(rf"\b{letter}[.)] ([^\n]{{1,80}})\Z", end) if choices else None
+    written = re.search(rf"\b{letter}[.)] ([^\n]{{1,80}})\Z", end)
     if not written:
         return False
     text, texts = phrase(written[1].strip("*")), list(map(phrase, choices))
@@ -80,11 +82,10 @@ def contradicts_its_text(seen: str, letter: str, choices: Sequence[str]) -> bool
 
 def options_written_out(text: str, choices: Sequence[str]) -> str | None:
     """The letters of "A. iron; C. zinc", where a text opens with some of the options, whole."""
-    letters = set()
+    texts, letters = dict(zip(ascii_uppercase, choices, strict=False)), set()
     for item in re.split(r"[;\n]|<eoa>", text):
         written = _WRITTEN_OUT.fullmatch(item.strip())
-        own = dict(zip(ascii_uppercase, choices, strict=False)).get(written[1]) if written else None
-        if not written or not own or phrase(written[2]) != phrase(own):
+        if not written or not (own := texts.get(written[1])) or phrase(written[2]) != phrase(own):
             break
         letters.add(written[1])
     return "".join(sorted(letters)) if 1 < len(letters) < len(choices) else None

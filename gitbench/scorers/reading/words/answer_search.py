@@ -11,6 +11,7 @@ from gitbench.scorers.reading.words.directions import (
     with_usual_directions,
     without_premises,
 )
+from gitbench.scorers.reading.words.longer_terms import differs_in_a_mark
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.term_search import Words
 from gitbench.scorers.reading.words.wordings import statements_in, whole_wording
@@ -65,8 +66,11 @@ def _search(text: str, answers: list[str], question: Question) -> tuple[str | No
     for paragraph in paragraphs_with(text, may_hold):
         words = Words(paragraph, question, alone=len(text) < 200)
         for answer in answers:
-            for form in question.usable(answer) if words.may_give(answer) else ():
-                found, objection = words.find(form, whole_wording(answer))
+            whole = whole_wording(answer)
+            if not words.may_give(answer) or differs_in_a_mark(paragraph, whole):
+                continue
+            for form in question.usable(answer):
+                found, objection = words.find(form, whole)
                 if found and question.is_sorted_in(answer, paragraph):
                     return found, f"gives {form.part}{answer!r}"
                 reason = objection or reason

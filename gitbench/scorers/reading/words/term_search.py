@@ -7,7 +7,7 @@ from functools import cached_property
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.words.directions import DIRECTIONS
-from gitbench.scorers.reading.words.longer_terms import differs_in_a_mark, is_in_a_longer_term
+from gitbench.scorers.reading.words.longer_terms import is_in_a_longer_term
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.terms import (
     FILLER,
@@ -74,8 +74,6 @@ class Words:
             return None, None
         if form.part and whole.ordered and self._places.keys() >= set(whole.terms):
             return None, None  # Nothing is left out: it is all there, in another order.
-        if differs_in_a_mark(self._plain, whole):
-            return None, None
         form, objection = form if whole.is_a_numbered_name else self._as_rounded(form), None
         for first, last in self._runs(form, whole):
             start, end = self._words[first].start(), self._words[last].end()
