@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from gitbench.scorers.reading.markup import DIGIT, NOT_ASCII, plain
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.phrases import FIGURES, phrase
 from gitbench.scorers.reading.stated import RESULT, Statement, statements
 
 HEDGES = "the reply offers several answers"
@@ -68,7 +68,7 @@ def hedges(seen: str, stated: Statement | None, answers: Sequence[str]) -> bool:
             return False
     if " or " not in offered or any(" or " in answer for answer in accepted):
         return False
-    if _ROOTS.search(offered) and all(", " in answer for answer in accepted):
+    if _ROOTS.search(offered) and all(map(FIGURES.fullmatch, accepted)):
         return False
     sides = re.split(",? or ", phrase(offered))
     return not all(any(answer in side or side in answer for answer in accepted) for side in sides)

@@ -57,6 +57,8 @@ _FORMULA = pattern(
 )
 ADDRESS = pattern(r"[\w.+-]++@[\w-]++\.[\w.-]++|(?:https?://|www\.)\S++")
 """An email address or a link, which is right only if it is whole."""
+FIGURES = pattern(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+")
+"""A list of numbers, such as an equation's roots."""
 SQL = pattern(
     r"(?is)(?:select\b.{1,400}?\bfrom \w+(?:\Z|[;.]| (?:\w+ )?(?:where|\w+ by|join|limit)\b)"
     r"(?<=\S)|update \w+ set \w+ ?=|insert into \w+ ?(?:\(|values)|delete from \w+ where )"

@@ -17,8 +17,11 @@ from gitbench.scorers.reading.words.term_search import Words
 from gitbench.scorers.reading.words.wordings import statements_in, whole_wording
 
 _CLAUSE_ENDS = pattern(r"[,;.] |\n| (?:and|but|while|whereas|with|&) ")
-_LIST_ITEM = pattern(r"(?m)^(?:[-*•]|\d\d?[.)]) \**([^\n*(:]{1,60}?)(?:[*:]| [-–—(]|$)")
-"""Its text, without the note that may follow."""
+_LIST_ITEM = pattern(
+    r"(?m)^(?:[-*•]|\d\d?[.)]) \**([^\n*(:]{1,60}?)(?:[*:]| [-–—(]|$)"
+    r"(?!.{0,200}(?i:\b(?:no|not|never)\b|n['’]t\b))"
+)
+"""Its text, without the note that may follow. A note with a denial may take the item back."""
 
 
 def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None, str]:

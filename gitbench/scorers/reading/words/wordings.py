@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.phrases import ADDRESS, SQL, is_formula, phrase
+from gitbench.scorers.reading.phrases import ADDRESS, FIGURES, SQL, is_formula, phrase
 from gitbench.scorers.reading.words.directions import DIRECTIONS
 from gitbench.scorers.reading.words.terms import (
     FILLER,
@@ -48,7 +48,6 @@ _CODE = pattern(
     r"|^[a-z].* (?:--?|\+)[a-zA-Z]|^[~.]?/\w|^[A-Z]:\\|^\d+(?:\.\d{1,3}){2,3}(?:[/:]\d+)?$"
 )
 _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
-_FIGURES = pattern(r"-?[\d.]+(?:(?:,? and|,) -?[\d.]+)+")
 _BRACKETS = pattern(r"\([^()]{0,200}+\)")
 _ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
 _DIRECTION = pattern("|".join(DIRECTIONS))
@@ -115,7 +114,7 @@ def whole_wording(answer: str) -> Wording:
     whole = tuple(terms(text))
     if set(whole) == {"true", "false"}:
         return Wording(whole, ordered=True)
-    if _FIGURES.fullmatch(text):
+    if FIGURES.fullmatch(text):
         return Wording(whole, figures=True)
     single = len(whole) == 1 and text.startswith("a ") and is_unit(whole[0])
     return Wording(
