@@ -23,9 +23,9 @@ def check_same_scorers(baseline: Baseline, setup: Setup) -> None:
         any_files = judge.model_copy(update={"files_scrypt": None})
         if setup.judge_info and same_judge(any_files, setup.judge_info):
             raise UsageError(
-                "The judge is part of the registration, and a script or other text file that "
-                "its command names is missing or has other content. Restore it, or register "
-                "anew. If the judge writes to that file, end the file's name in .log."
+                "The judge is part of the registration, and its code, a module that it imports "
+                "or a file that its command names is missing or has other content. Restore it, "
+                "or register anew. If the judge writes to that file, end the file's name in .log."
             )
         hashes = {"command_scrypt", "files_scrypt", "code_scrypt"}
         used = judge.model_dump_json(exclude_defaults=True, exclude=hashes)
@@ -42,7 +42,7 @@ def check_same_scorers(baseline: Baseline, setup: Setup) -> None:
         if setup.function_hashes.get(name) != source:
             raise UsageError(
                 f"The scorer {name!r} is part of the registration, and its source file or function "
-                "has changed since. Restore it, or register anew."
+                "has changed since, or a module that it imports. Restore it, or register anew."
             )
 
 

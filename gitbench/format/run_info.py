@@ -29,7 +29,7 @@ class RunnerInfo(Model):
     command_scrypt: str | None = Field(default=None, description="A hash of a judge's command.")
     files_scrypt: str | None = Field(
         default=None,
-        description="A hash of the text files that it names. Empty if none; null in format 1.",
+        description="A hash of a judge's code and named files. Empty if none; null in format 1.",
     )
     code_scrypt: str | None = Field(default=None, description="A hash of a Python judge.")
     api: str | None = Field(

@@ -27,7 +27,7 @@ def source_and_values(function: FunctionType) -> tuple[str | None, dict[str, obj
     if node is None:
         return None, values
     lines = (ast.get_source_segment(file, node) or "").splitlines()
-    changed = _changed_names(node)
+    changed = changed_names(node)
     return "\n".join(map(str.strip, lines)), {n: v for n, v in values.items() if n not in changed}
 
 
@@ -55,9 +55,10 @@ def _holds(node: _Function, code: CodeType) -> bool:
     return bool(starts) and all(first <= (line, column or 0) < last for line, column in starts)
 
 
-def _changed_names(function: _Function) -> set[str]:
+def changed_names(code: ast.AST) -> set[str]:
+    """The variables whose values it changes in place, or as `nonlocal`."""
     changed: set[str] = set()
-    for node in ast.walk(function):
+    for node in ast.walk(code):
         if isinstance(node, ast.Nonlocal):
             changed.update(node.names)
         elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name):

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from types import FunctionType, MethodType
 from typing import Any
@@ -38,11 +38,12 @@ def given_identity(target: object) -> str | None:
     return None if given is None else str(given)
 
 
-def judge_traits(target: object, inside: tuple[int, ...] = ()) -> object:
+def judge_traits(target: object, inside: tuple[int, ...] = (), *, code: bool = False) -> object:
     """What a Python judge is known by: `identity()`, or else its name.
 
     A lambda, closure or partial shares its name with others, so its source and the values that it
     was made with count too. Secrets and folders do not, as they differ on a teammate's machine.
+    With `code`, so does the user's own code that any function or object among them runs.
     """
     if target is None or isinstance(target, int | float | bytes):
         return repr(target)
@@ -50,7 +51,7 @@ def judge_traits(target: object, inside: tuple[int, ...] = ()) -> object:
         return publishable(os.fspath(target))
     if id(target) in inside or len(inside) > _DEPTH:
         return "..."
-    traits = partial(judge_traits, inside=(*inside, id(target)))
+    traits = partial(judge_traits, inside=(*inside, id(target)), code=code)
     if isinstance(target, Mapping):
         kept = (item for item in target.items() if not _is_secret(*item))
         return sorted(ascii(traits(item)) for item in kept)
@@ -62,6 +63,14 @@ def judge_traits(target: object, inside: tuple[int, ...] = ()) -> object:
         return traits(target.func), traits(target.args), traits(target.keywords)
     if (given := given_identity(target)) is not None:
         return given
+    if not code:
+        return _name_or_source(target, traits)
+    from gitbench.providers.own_code import own_code
+
+    return _name_or_source(target, traits), own_code(target)
+
+
+def _name_or_source(target: object, traits: Callable[[object], object]) -> object:
     if isinstance(target, FunctionType) and "<" in target.__qualname__:
         from gitbench.providers.function_source import source_and_values
 

@@ -1,11 +1,12 @@
-"""The scripts and prompts that a shell command names. A judge is known by their text."""
+"""The scripts and prompts that a command names, and the code that they load, as a judge's text."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from gitbench import limits
+from gitbench.providers.imports import files_loaded_by
 from gitbench.providers.script_search import (
     is_in_an_environment,
     launched_module,
@@ -40,20 +41,36 @@ def named_texts(command: str) -> list[str]:
                 files += module_files(module[1], sources)
             elif not os.path.isfile(path) and (program := program_on_path(word, searched)):
                 files = [program]
-            found += [text for file in files for text in _texts_behind(file, sources) if text]
+            found += [text for file in files for text in _texts_behind(file, sources)]
         before = "tee -a" if (before, word) == ("tee", "-a") else word
-    return found
+    inline = loaded_texts(folder / "inline.py", command, searched)  # As in `python -c`.
+    return found + inline
+
+
+def loaded_texts(script: Path, text: str, folders: Sequence[Path]) -> list[str]:
+    """The text of the user's own code that a script loads, at any depth."""
+    scripts, seen = [(script, text)], set()
+    for loader, source in scripts:
+        for file in files_loaded_by(loader, source, folders):
+            if file.resolve() not in seen:
+                seen.add(file.resolve())
+                if loaded := _text_of(file):
+                    scripts.append((file, loaded))
+    return [loaded for _, loaded in scripts[1:]]
 
 
 def _path(folder: Path, word: str) -> Path:
     return folder / os.path.expanduser(os.path.expandvars(word))
 
 
-def _texts_behind(file: Path, sources: list[Path]) -> list[str | None]:
-    text = _text_of(file)
-    if text and (module := launched_module(text)):
-        return list(map(_text_of, module_files(module, sources)))
-    return [] if is_in_an_environment(file) else [text]
+def _texts_behind(file: Path, sources: list[Path]) -> Iterator[str]:
+    scripts = [] if is_in_an_environment(file) else [file]
+    if module := launched_module(_text_of(file) or ""):
+        scripts = module_files(module, sources)
+    for script in scripts:
+        if text := _text_of(script):
+            yield text
+            yield from loaded_texts(script, text, sources)
 
 
 def _words(command: str) -> Iterator[str]:

@@ -55,11 +55,14 @@ class Runner:
         described = self.describe()
         if described.kind != "python":
             return described
-        code = slow_hash(ascii(self._judge_traits()), salt)
-        return described.model_copy(update={"code_scrypt": code})
+        hashes = {
+            "code_scrypt": slow_hash(ascii(self._judge_traits(code=False)), salt),
+            "files_scrypt": slow_hash(ascii(self._judge_traits(code=True)), salt),
+        }
+        return described.model_copy(update=hashes)
 
-    def _judge_traits(self) -> object:
-        return judge_traits(self)
+    def _judge_traits(self, *, code: bool) -> object:
+        return judge_traits(self, code=code)
 
     def identity(self) -> str | None:
         """Text that changes whenever another model answers, or None if nothing says so."""
@@ -153,8 +156,8 @@ class CallableRunner(Runner):
     def describe(self) -> RunnerInfo:
         return runner_info(self, "python", qualified_name(self.fn))
 
-    def _judge_traits(self) -> object:
-        return self.identity() or judge_traits(self.fn)
+    def _judge_traits(self, *, code: bool) -> object:
+        return self.identity() or judge_traits(self.fn, code=code)
 
     def identity(self) -> str | None:
         given = given_identity(self._owner)

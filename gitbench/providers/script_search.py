@@ -1,4 +1,4 @@
-"""The user's own code that a command runs without giving its path: a module, or a program on PATH.
+"""The user's own code that is run without giving its path: a module, or a program on PATH.
 
 What a package manager installed is left out, since it differs on a teammate's machine.
 """
@@ -7,11 +7,13 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 _OF_A_PACKAGE_MANAGER = re.compile(
-    r"^/(?:usr/(?!local/)|s?bin/|nix/|snap/)"
+    r"^/(?:usr/(?!local/|src/)|s?bin/|nix/|snap/)"
     r"|/(?:site-packages|dist-packages|node_modules|shims|Cellar|Caskroom|[^/]+\.app)/"
 )
 _LAUNCHER = re.compile(
@@ -30,7 +32,7 @@ def module_files(name: str, folders: Sequence[Path]) -> list[Path]:
         package = [module / "__init__.py", module / "__main__.py"]
         for files in (package, [module.with_suffix(".py")]):
             if found := list(filter(os.path.isfile, files)):
-                return [file for file in found if not _is_installed(file)]
+                return [file for file in found if not is_installed(file)]
     return []
 
 
@@ -41,9 +43,37 @@ def _search_path_of_python(top_level: str) -> list[Path]:
     return list(map(Path, [*os.environ.get("PYTHONPATH", "").split(os.pathsep), *sys.path]))
 
 
+def imported_files(parts: Sequence[str], folders: Sequence[Path]) -> list[Path]:
+    """What importing this dotted name runs, as far as its parts are packages or a module."""
+    for folder in [*folders, *_homes_of(parts[0])]:
+        found = []
+        for depth in range(1, len(parts) + 1):
+            module = folder.joinpath(*parts[:depth])
+            found += list(filter(os.path.isfile, [module / "__init__.py", Path(f"{module}.py")]))
+        if found:
+            return [file for file in found if not is_installed(file) and parts[0] != "gitbench"]
+    return []
+
+
+def _homes_of(top_level: str) -> Iterator[Path]:
+    """An editable install may be on no search path. Finding a top-level name runs none of it."""
+    if is_library(top_level):
+        return
+    yield from _search_path_of_python(top_level)
+    with suppress(ImportError, ValueError):
+        if (spec := find_spec(top_level)) and spec.origin:
+            folder = Path(spec.origin).parent
+            yield folder.parent if spec.submodule_search_locations else folder
+
+
+def is_library(module: str) -> bool:
+    """Python's own, or gitbench's, wherever they are installed."""
+    return module.partition(".")[0] in {*sys.stdlib_module_names, "gitbench"}
+
+
 def program_on_path(name: str, folders: Sequence[Path]) -> Path | None:
     found = shutil.which(name, path=os.pathsep.join([*map(str, folders), *os.get_exec_path()]))
-    return Path(found).resolve() if found and not _is_installed(Path(found)) else None
+    return Path(found).resolve() if found and not is_installed(Path(found)) else None
 
 
 def launched_module(script: str) -> str | None:
@@ -57,5 +87,5 @@ def is_in_an_environment(program: Path) -> bool:
     return program.parent.name in ("bin", "Scripts") and any(map(os.path.exists, marks))
 
 
-def _is_installed(file: Path) -> bool:
+def is_installed(file: Path) -> bool:
     return _OF_A_PACKAGE_MANAGER.search(file.resolve().as_posix()) is not None

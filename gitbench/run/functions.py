@@ -10,7 +10,7 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.format.codec import sha256
 from gitbench.format.probe import ProbeSet
-from gitbench.providers.identity import judge_traits
+from gitbench.providers.identity import judge_traits, slow_hash
 
 Function = Callable[..., Any]
 
@@ -44,7 +44,7 @@ def _call_alone(lock: threading.Lock, function: Function, *arguments: Any) -> An
 
 
 def _source_hash(name: str, function: Function) -> str:
-    """Of its whole file, and of which function there it is. Line endings are no change."""
+    """Of its whole file, which function it is, and what it imports. Line endings are no change."""
     inner: Any = function
     while isinstance(inner, partial):
         inner = inner.func
@@ -60,7 +60,5 @@ def _source_hash(name: str, function: Function) -> str:
             f"The source of the scorer {name!r} cannot be read, and its hash is part of the "
             "registration. Define it in a Python file."
         ) from None
-    which = inner.__qualname__
-    if "<" in which or isinstance(function, partial):
-        which += ascii(judge_traits(function))
+    which = inner.__qualname__ + slow_hash(ascii(judge_traits(function, code=True)), name)
     return sha256(source.replace(b"\r\n", b"\n") + b"\0" + which.encode())

@@ -58,9 +58,7 @@ def _drop_another_scripts_scores(journal: Journal, job: Job) -> None:
         return
     if journal.facts.get("judge's files", today) != today:
         journal.drop([key for key, kept in journal.entries().items() if "score" in kept])
-        job.notes(
-            "A file that the judge's command names has changed, so it judges every reply again."
-        )
+        job.notes("The judge's code or prompt has changed, so it judges every reply again.")
     journal.note("judge's files", today)
 
 
@@ -78,7 +76,7 @@ def _setup_facts(job: Job) -> dict[str, Any]:
         runner = setup.model_info.model_dump_json()
     judge = None
     if setup.judge and setup.judge_info:
-        judge = setup.judge.identity() or setup.judge_info.model_dump_json()
+        judge = setup.judge.identity() or setup.judge_info.model_dump_json(exclude={"files_scrypt"})
     return {
         "probes": setup.probes.digest,
         "plan": job.plan.model_dump(),
