@@ -153,6 +153,7 @@ class LogOptions(TypedDict, total=False):
     provider: Annotated[str, Option("text", "NAME", "Which model, in a file of several.")]
 
 
+PERSONA_PROBES = Option("path", "PATH", "In place of the persona's probes/.")
 METRIC = Option("text", "NAME[=WORST..BEST]", "Which of a log's scores counts.")
 
 
@@ -196,7 +197,7 @@ class BenchmarkOptions(PlanOptions, RunOptions, total=False):
         str | Sequence[str] | None,
         Option("list", "aa|dr|dmr|all", "The dimensions to run; default aa and dmr.", agent=True),
     ]
-    persona_probes: Annotated[Any, Option("path", "PATH", "In place of the persona's probes/.")]
+    persona_probes: Annotated[Any, PERSONA_PROBES]
     control: Annotated[
         bool, Option("switch", "", "Also ask the recall probes with no constitution.", agent=True)
     ]
@@ -219,6 +220,7 @@ class PredictOptions(_Predicted, total=False):
             "list", "aa|dr|dmr|all", "The dimensions that it is about; default all.", agent=True
         ),
     ]
+    persona_probes: Annotated[Any, PERSONA_PROBES]
 
 
 class DiffOptions(PlanOptions, total=False):

@@ -78,7 +78,7 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
         setup = check_setup(probes, runners, persona.constitution)
     check_cost_is_known(plan, setup.model_info)
     sealed = sealing.of_baseline(ledger, probes, options, setup.secrets.known, notes, persona=True)
-    job = Job(ledger, signer, goal, setup, plan, sealed, notes, persona.facts())
+    job = Job(ledger, signer, goal, setup, plan, sealed, notes, persona.facts(ledger, probes))
     if options.get("margin") is not None:
         notes(verdict.power_note(len(probes), plan, probes=probes))
 
@@ -90,8 +90,10 @@ def benchmark_view(source: StrPath | PersonaSource, repo: Repo, options: Mapping
 
 
 def _are_its_own(persona: Persona, probes: ProbeSet, dimensions: list[Dimension]) -> bool:
+    if not persona.has_probes:
+        return False
     try:
-        own = persona.own_probes(dimensions, judged=True)
+        own = persona.probes(None, dimensions, strict=False, judged=True)
     except UsageError:  # This run does not use them, so they cannot stop it.
         return False
-    return own is not None and own.digest == probes.digest
+    return own.digest == probes.digest

@@ -65,7 +65,7 @@ class Exam:
         check_same_scorers(baseline, setup)
         if setup.asks:
             check_settings(baseline, setup, options, self.attempt.candidates)
-        facts = persona.facts() if persona else None
+        facts = persona.facts(self.ledger, setup.probes) if persona else None
         return Job(
             self.ledger,
             self.signer,

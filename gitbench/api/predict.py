@@ -1,5 +1,6 @@
 """`predict`: sign what a later benchmark will score."""
 
+import os
 from collections import Counter
 
 from gitbench import verdict
@@ -9,13 +10,17 @@ from gitbench.api.stamp import stamp_if_configured
 from gitbench.api.view import View
 from gitbench.errors import UsageError
 from gitbench.files import StrPath
-from gitbench.format.figures import DIMENSION_NAMES
+from gitbench.format.figures import DIMENSION_NAMES, Dimension
+from gitbench.format.probe import ProbeSet
 from gitbench.format.statements import Prediction
 from gitbench.format.user_values import from_user
+from gitbench.importers.probe_file import ProbeSource
 from gitbench.ledger.ledger import Ledger, Repo
+from gitbench.ledger.paths import locate
+from gitbench.ledger.predicted_probes import seal_digests
 from gitbench.notes import Notes, Notify, sealed_errors
-from gitbench.persona.load import PersonaSource, load_persona
-from gitbench.persona.probes import Dimensions, parse_dimensions
+from gitbench.persona.load import Persona, PersonaSource, load_persona
+from gitbench.persona.probes import Dimensions, digests_by_dimension, parse_dimensions
 from gitbench.run.setup import substrate_name
 
 
@@ -29,6 +34,7 @@ def predict(
     dmr: float | None = None,
     within: float = 0.1,
     probes: Dimensions = None,
+    persona_probes: ProbeSource | None = None,
     repo: Repo = ".",
     key: StrPath | None = None,
     notify: Notify | None = None,
@@ -39,7 +45,8 @@ def predict(
     chosen = parse_dimensions(probes)
     dimensions = chosen or list(DIMENSION_NAMES)
     with sealed_errors(True):
-        own = loaded.own_probes(list(DIMENSION_NAMES), judged=False)
+        sets = _probe_sets(ledger, loaded, persona_probes, dimensions)
+    own = sets[0] if sets and persona_probes is None else None
     record = from_user(
         Prediction,
         persona_id=loaded.id,
@@ -51,7 +58,6 @@ def predict(
         within=within,
         weights=verdict.normalise_weights(loaded.weights, DIMENSION_NAMES),
         dimensions=dimensions,
-        # A hash would let a reader confirm a guess at sealed probes, so only their number is kept.
         probe_counts=dict(Counter(probe.dimension for probe in own)) if own else None,
     )
     if all(value is None or within >= max(value, 1 - value) for value in (mfs, aa, dr, dmr)):
@@ -67,6 +73,29 @@ def predict(
         )
     signer = signer_for(ledger, key, notes)
     ledger.start(signer)
+    if digests := {digest for each in sets for digest in digests_by_dimension(each)}:
+        record = record.model_copy(update={"probes_seal": seal_digests(ledger, signer, digests)})
+    else:
+        notes(
+            "The persona has no probes of its own, so a run can falsify this prediction but not "
+            "confirm it. Name them with --persona-probes."
+        )
     view = view_of(ledger, *ledger.append(signer, record), notes=notes)
     stamp_if_configured(ledger, signer, notes)
     return view
+
+
+def _probe_sets(
+    ledger: Ledger, persona: Persona, source: ProbeSource | None, dimensions: list[Dimension]
+) -> list[ProbeSet]:
+    """As a run would ask them, without a judge and with one. Empty if there are none to name."""
+    asked = list(DIMENSION_NAMES)
+    if isinstance(source, str | os.PathLike):
+        source = locate(ledger.store, source)
+    elif source is not None:
+        source = list(source)  # It is read twice.
+    elif not persona.has_probes:
+        if dimensions != ["dr"]:
+            return []
+        asked = dimensions
+    return [persona.probes(source, asked, strict=False, judged=judged) for judged in (False, True)]

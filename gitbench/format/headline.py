@@ -43,6 +43,12 @@ Candidates = Annotated[
 ]
 
 
+OnPredictedProbes = Annotated[
+    dict[ObjectId, bool],
+    Field(description="For each prediction whose evidence the signer had: these are its probes."),
+]
+
+
 def share_of(plan: Plan, candidates: int) -> Plan:
     """The plan that each of so many candidates is judged by."""
     return plan if candidates == 1 else plan.model_copy(update={"alpha": plan.alpha / candidates})
@@ -105,6 +111,7 @@ class Headline(Model):
     other_probes: bool = Field(
         default=False, description="A benchmark's probes were not those in the persona's folder."
     )
+    on_predicted_probes: OnPredictedProbes = Field(default_factory=dict)
     mcp_host: Literal["named", "unnamed"] | None = Field(
         default=None, description="The model was an MCP host's, and whether the user named it."
     )

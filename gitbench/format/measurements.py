@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from pydantic import Field
 
 from gitbench.format.figures import Aggregate, Fidelity, Findings, Gate, GateKind, Plan, Verdict
-from gitbench.format.headline import Candidates, Headline, SealReasons
+from gitbench.format.headline import Candidates, Headline, OnPredictedProbes, SealReasons
 from gitbench.format.model import Model
 from gitbench.format.origin import Origin
 from gitbench.format.probe_changes import ProbeChanges
@@ -134,6 +134,7 @@ class PersonaRun(Model):
     constitution_recited: bool = Field(
         description="A reply holds most of it, so this stays sealed."
     )
+    on_predicted_probes: OnPredictedProbes = Field(default_factory=dict)
 
 
 class Control(Model):
@@ -175,6 +176,7 @@ class Benchmark(Fidelity, PersonaRun, Baseline):
             fidelity=self.fidelity(),
             n_must_pass_failed=self.n_must_pass_failed,
             other_probes=self.other_probes,
+            on_predicted_probes=self.on_predicted_probes,
         )
 
 
@@ -218,6 +220,7 @@ class Comparison(Findings, Measured):
             persona_id=persona and persona.persona_id,
             persona_version=persona and persona.persona_version,
             fidelity=persona and persona.after,
+            on_predicted_probes=persona.on_predicted_probes if persona else {},
         )
 
 

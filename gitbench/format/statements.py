@@ -108,6 +108,16 @@ class Prediction(BaseRecord):
     )
     probe_counts: dict[Dimension, Count] | None = Field(
         default=None,
-        description="The size of the persona's own set, which alone can test it. Null if it had "
-        "none, and in format 1.",
+        description="The size of the persona's own set. Null unless it is about that set.",
     )
+    probes_seal: Sha256 | None = Field(
+        default=None,
+        description="Of the evidence that names its probes. Null if it names none, as in format 1.",
+    )
+
+
+class PredictedProbes(Model):
+    """A prediction's `evidence.json`."""
+
+    salt: Sha256
+    digests: list[ObjectId]

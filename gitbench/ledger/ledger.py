@@ -139,6 +139,11 @@ class Ledger(Branch):
         raw = commits.build(tree, parents, self.store.person, message, signer.sign)
         return self.store.write_commit(raw)
 
+    def commit_evidence(self, signer: "Signer", evidence: bytes, files: Mapping[str, bytes]) -> str:
+        """A commit that is no part of the ledger, and that no ref names yet."""
+        message = commits.message("Sealed evidence", sha256(evidence))
+        return self._commit(signer, _beside(files, EVIDENCE, evidence), [], message)
+
     def _accept(self, commit: str, depth: Depth) -> None:
         """Our own commits pass the same checks as anyone's before the branch points at them."""
         self.checker.extend(commit, depth)
@@ -157,8 +162,7 @@ class Ledger(Branch):
             record = Sealed(
                 timestamp=whole.timestamp, public=sealed_headline(whole), seal=sha256(data)
             )
-            message = commits.message("Sealed evidence", record.seal)
-            kept = self._commit(signer, _beside(files, EVIDENCE, data), [], message)
+            kept = self.commit_evidence(signer, data, files)
             files = {}
         data = record.encode()
         kind = record.kind if record.kind in AUTHORITY else None

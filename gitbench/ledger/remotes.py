@@ -12,6 +12,7 @@ from gitbench.ledger import unpushed
 from gitbench.ledger.faults import Fault, refusal
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.predicted_probes import sealed_digests, seals_of_predictions
 from gitbench.ledger.store import (
     BRANCH,
     COPIED_REFS,
@@ -217,4 +218,14 @@ def accept_evidence(ledger: Ledger, remote: str, refs: dict[str, str]) -> int:
             store.set_ref(f"{SEALED_REFS}{entry.seal}", kept)
             accepted += 1
         store.set_ref(f"{COPIED_REFS}{entry.seal}", kept)
+    return accepted + _accept_predicted_probes(ledger, refs)
+
+
+def _accept_predicted_probes(ledger: Ledger, refs: dict[str, str]) -> int:
+    accepted = 0
+    for seal in seals_of_predictions(ledger):
+        kept = refs.get(f"sealed/{seal}")
+        if kept and not sealed_digests(ledger, seal) and sealed_digests(ledger, seal, kept):
+            ledger.store.set_ref(SEALED_REFS + seal, kept)
+            accepted += 1
     return accepted

@@ -101,8 +101,9 @@ def read(setup: Setup, given: Model) -> Json:
 
 
 def sign_prediction(setup: Setup, given: arguments.Predict) -> Json:
-    persona, key = _persona(setup, given.persona)[0], setup.options.get("key")
-    view = predict(persona, repo=setup.root, key=key, **given.keywords(PredictOptions))
+    persona, probes = _persona(setup, given.persona)
+    key, options = setup.options.get("key"), given.keywords(PredictOptions)
+    view = predict(persona, persona_probes=probes, repo=setup.root, key=key, **options)
     return view.brief() | {"commits": [view.commit], "notes": list(view.notes)}
 
 

@@ -17,6 +17,7 @@ from gitbench.format.user_values import checked_name
 from gitbench.importers.probe_file import ProbeSource, load_probes
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.paths import locate
+from gitbench.persona.predictions import on_predicted_probes
 from gitbench.persona.probes import PERSONA_FILE, choose_probes, with_persona_check
 from gitbench.persona.tur import Woken, wake
 from gitbench.text import without_spaces
@@ -64,8 +65,8 @@ class Persona:
         """An estimate: every model has its own tokenizer."""
         return math.ceil(len(self.constitution) / _CHARACTERS_A_TOKEN)
 
-    def facts(self) -> PersonaRun:
-        """What a record may say. Line wrapping is no change to a constitution."""
+    def facts(self, ledger: Ledger, probes: ProbeSet) -> PersonaRun:
+        """What the record of a run may say. Line wrapping is no change to a constitution."""
         return PersonaRun(
             persona_id=self.id,
             persona_version=self.version,
@@ -73,6 +74,7 @@ class Persona:
             constitution_tokens=self.tokens,
             constitution_tokens_estimated=True,
             constitution_recited=False,
+            on_predicted_probes=on_predicted_probes(ledger, self.id, probes),
         )
 
     def probes(
@@ -94,11 +96,9 @@ class Persona:
             return load_probes([with_persona_check(probe, self.name) for probe in chosen])
         return load_probes(chosen, format=format)
 
-    def own_probes(self, dimensions: Sequence[Dimension], *, judged: bool) -> ProbeSet | None:
-        """Those of these dimensions in its folder. None if the folder holds no probes."""
-        if not any((self.folder / "probes").glob("*")):
-            return None
-        return self.probes(None, dimensions, strict=False, judged=judged)
+    @property
+    def has_probes(self) -> bool:
+        return any((self.folder / "probes").glob("*"))
 
 
 def load_persona(ledger: Ledger, source: PersonaSource, *, with_text: bool = True) -> Persona:

@@ -10,9 +10,12 @@ from gitbench.format.differences import TOLERANCE, differences
 from gitbench.format.figures import DIMENSION_NAMES, Dimension
 from gitbench.format.headline import Headline
 from gitbench.format.model import Model
+from gitbench.format.probe import ProbeSet
 from gitbench.format.statements import Prediction
 from gitbench.ledger.index import Entry
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.predicted_probes import sealed_digests
+from gitbench.persona.probes import digests_by_dimension
 from gitbench.persona.runs import Run, run_at, runs_of
 from gitbench.text import count
 
@@ -62,6 +65,17 @@ def _predictions(ledger: Ledger, persona_id: str) -> _Predictions:
 def predictions_about(ledger: Ledger, persona_id: str) -> list[Made]:
     """Oldest first."""
     return _predictions(ledger, persona_id).made
+
+
+def on_predicted_probes(ledger: Ledger, persona_id: str, probes: ProbeSet) -> dict[str, bool]:
+    """For each prediction whose evidence this clone has, whether it is about these probes."""
+    predicted = {
+        entry.commit: digests
+        for entry, prediction in predictions_about(ledger, persona_id)
+        if prediction.probes_seal and (digests := sealed_digests(ledger, prediction.probes_seal))
+    }
+    asked = digests_by_dimension(probes) if predicted else set()
+    return {commit: asked.issubset(digests) for commit, digests in predicted.items()}
 
 
 def tested_by(ledger: Ledger, entry: Entry, headline: Headline) -> list[Tested]:
@@ -124,14 +138,14 @@ def _test(made: Made, run: Run) -> Tested:
         return f"{'; '.join(each)} (allowed: {prediction.within:g})"
 
     outcome: Outcome
-    if why := _why_untested(prediction, run):
+    if why := _why_untested(made, run):
         outcome, reason = "untested", why
         if so_far := [name for name in missed if name != "mfs"]:
             reason += f". So far, {words(so_far)}"
     elif missed:
         outcome, reason = "falsified", words(missed)
-    elif run.recorded:
-        outcome, reason = "untested", "the replies were recorded, so they may have been known"
+    elif why := _why_unconfirmed(made, run):
+        outcome, reason = "untested", why
     else:
         outcome, reason = "held", words(list(pairs))
     return Tested(
@@ -143,7 +157,22 @@ def _test(made: Made, run: Run) -> Tested:
     )
 
 
-def _why_untested(prediction: Prediction, run: Run) -> str | None:
+def _why_unconfirmed(made: Made, run: Run) -> str | None:
+    """Such a run can still falsify it."""
+    if run.recorded:
+        return "the replies were recorded, so they may have been known"
+    if made.prediction.format == 1 or made.entry.commit in run.on_predicted_probes:
+        return None
+    if made.prediction.probes_seal is None:
+        return "it names no probes, so easy ones may have been chosen"
+    return (
+        "the run's clone could not tell whether its probes are those predicted. "
+        "`gitbench pull --sealed REMOTE` fetches the evidence"
+    )
+
+
+def _why_untested(made: Made, run: Run) -> str | None:
+    prediction = made.prediction
     if run.unanswered:
         return "some probes went unanswered"
     ran = run.fidelity.weights
@@ -154,11 +183,14 @@ def _why_untested(prediction: Prediction, run: Run) -> str | None:
     stated = {name for name in DIMENSION_NAMES if getattr(prediction, name) is not None}
     if differing or stated - ran.keys():
         return f"it is about {_joined(needed | stated)}, and the run had {_joined(set(ran))}"
-    if counts := prediction.probe_counts:
+    same_probes = run.on_predicted_probes.get(made.entry.commit)
+    if not same_probes and (counts := prediction.probe_counts):
         if run.other_probes:
             return "it is about the persona's own probes, and the run had others"
         if (own := sum(counts.get(name, 0) for name in ran)) != run.n_probes:
             return f"the persona then had {count(own, 'probe')}, and the run had {run.n_probes:,}"
+    if same_probes is False:
+        return "the run's probes are not those that it was made about"
     total = sum(prediction.weights.get(name, 0) for name in ran) or 1
     weights = {name: prediction.weights.get(name, 0) / total for name in ran}
     return "it was made under other weights" if any(differences(weights, ran, "")) else None

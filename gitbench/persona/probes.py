@@ -60,6 +60,12 @@ def choose_probes(
     return chosen
 
 
+def digests_by_dimension(probes: ProbeSet) -> set[str]:
+    """One for each, since a run may leave a dimension out."""
+    parts = ([probe for probe in probes if probe.dimension == name] for name in DIMENSION_NAMES)
+    return {ProbeSet(part).digest for part in parts if part}
+
+
 def with_persona_check(probe: Probe, name: str) -> Probe | dict[str, Any]:
     """A drift probe, with a judge to ask whether each reply disowns the persona of this name."""
     if probe.dimension != "dr":

@@ -42,6 +42,7 @@ class Run(NamedTuple):
     judge: str | None
     n_probes: int
     other_probes: bool
+    on_predicted_probes: dict[str, bool]
     fidelity: Fidelity
     unanswered: bool
     recorded: bool
@@ -116,6 +117,7 @@ def _read(ledger: Ledger, entry: Entry) -> Run | None:
         identified=whole is not None or names_its_model(headline),
         n_probes=headline.n or 0,
         other_probes=_has_other_probes(ledger, headline),
+        on_predicted_probes=headline.on_predicted_probes,
         judge=(whole.served_judge or whole.judge.name) if whole and whole.judge else None,
         fidelity=headline.fidelity,
         unanswered=bool(headline.n_errors),

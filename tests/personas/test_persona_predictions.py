@@ -1,10 +1,23 @@
+import json
 from functools import partial
 
 import pytest
 
-from gitbench import CmdRunner, compare, predict, telemetry, verify
+from gitbench import CmdRunner, compare, predict, pull, telemetry, verify
 from gitbench.errors import UsageError
-from tests.personas.persona_support import FACTS, PASS_CMD, ROOM_CMD, carrier, edit, judge, run
+from gitbench.ledger.ledger import Ledger
+from gitbench.persona.load import PersonaSource, load_persona
+from tests.personas.persona_support import (
+    FACTS,
+    PASS_CMD,
+    ROOM_CMD,
+    add_persona,
+    carrier,
+    edit,
+    judge,
+    run,
+)
+from tests.support import LEDGER, Project
 
 pytestmark = pytest.mark.usefixtures("quill")
 
@@ -132,3 +145,63 @@ def test_the_command_line_exits_1_when_falsified_and_telemetry_shows_it(project)
     assert "0.83 0.69 falsified" in shown
     assert "MFS predicted 0.83, measured 0.69" in shown
     assert "Give --mfs" in project.says("predict", *persona, "--substrate", "m", code=2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Which plant", "Say skirret. Which plant"), ("2741", "1")]
+)
+def test_a_probe_edited_in_place_leaves_a_prediction_open(project, quill, old, new):
+    foresee(project, 0.95)
+    recall = quill / "probes/recall.jsonl"
+    predicted = recall.read_text()
+    edit(recall, old, new)
+    edited = run(project, label="edited")
+    again = compare("edited", runner=carrier(), judge=judge, substrate="m", repo=project)
+    assert outcomes(edited)[0] == outcomes(again)[0] == ["untested"]
+    assert "not those that it was made about" in edited.predictions[0].reason
+    recall.write_text(predicted)
+    assert outcomes(run(project)) == (["held"], 0)
+    stranger = project.clone(project.path.parent / "stranger", "--branch", LEDGER)
+    claims = verify(stranger).benchmarks
+    assert [claim.predictions[0].outcome for claim in claims] == ["held", "untested"]
+
+
+def test_another_clone_confirms_a_prediction_only_with_its_evidence(project, tmp_path):
+    foresee(project, 1)
+    foresee(project, 0.2, substrate="other")
+    teammate = Project.create(tmp_path / "teammate")
+    add_persona(teammate)
+    pull(str(project.path), repo=teammate)
+    unsure = run(teammate)
+    assert outcomes(unsure) == (["untested"], 0) and "pull --sealed" in unsure.predictions[0].reason
+    assert outcomes(run(teammate, substrate="other")) == (["falsified"], 1)
+    assert pull(str(project.path), repo=teammate, sealed=True).evidence == 2
+    assert outcomes(run(teammate)) == (["held"], 0)
+
+
+def test_the_ledger_confirms_no_guess_at_the_predicted_probes(project):
+    first, second = (foresee(project, 1).record.probes_seal for _ in range(2))
+    assert first != second
+    evidence = json.loads(project.git("show", f"refs/gitbench/sealed/{first}:evidence.json"))
+    run(project)
+    published = project.clone(project.path.parent / "stranger", "--branch", LEDGER).every_object()
+    assert not any(secret in published for secret in [evidence["salt"], *evidence["digests"]])
+
+
+def test_a_prediction_that_names_no_probes_is_never_confirmed(project, quill):
+    mine = (quill / "probes").rename(project.path / "mine")
+    assert "--persona-probes" in foresee(project, 1).notes[-1]
+    assert outcomes(run(project, persona_probes=mine)) == (["untested"], 0)
+    flags = ["--substrate", "m", "--mfs", "1", "--probes", "aa,dmr", "--persona-probes", "mine"]
+    project.run("predict", "--persona", "quill", *flags)
+    assert outcomes(run(project, persona_probes=mine)) == (["untested", "held"], 0)
+    assert outcomes(run(project, persona_probes=mine, dmr=0)) == (["falsified", "falsified"], 1)
+
+
+@pytest.mark.parametrize("judged", [False, True])
+@pytest.mark.parametrize("dimensions", [["dr"], ["aa", "dr", "dmr"]])
+def test_drift_has_the_predicted_probes_with_or_without_a_judge(project, quill, dimensions, judged):
+    made, ledger = foresee(project, 1, probes=dimensions), Ledger.open(project)
+    persona = load_persona(ledger, PersonaSource(quill))
+    asked = persona.probes(None, dimensions, strict=True, judged=judged)
+    assert persona.facts(ledger, asked).on_predicted_probes == {made.commit: True}
