@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from gitbench.format.figures import DIMENSION_NAMES
 
 Role = Literal[
-    "prompt", "instruction", "passage", "system", "messages", "tools", "media",
+    "prompt", "instruction", "passage", "system", "messages", "turns", "tools", "media",
     "answer", "accepted", "wrong", "forbidden",
     "options", "option", "checks", "rubric", "pattern",
     "id", "tag", "group", "must_pass", "dimension", "tolerance", "answerable", "unanswerable",
@@ -37,6 +37,7 @@ _NAMES: dict[Role, str] = {
         posttext knowledge schema ddl kontext contexto contexte texte texto""",
     "system": "system systemprompt systemmessage systeminstruction systeminstructions",
     "messages": "messages conversation conversations chat history chathistory contents",
+    "turns": "turns userturns earlierturns",
     "tools": "tools functions function",
     "media": "image images img picture photo figure audio video imageurl imagepath imagefile",
     "answer": """groundtruth finalanswer finaldecision answer answers target expected expectedanswer
@@ -92,6 +93,7 @@ _SHOULD_SAY = re.compile(r"should(?:say|answer|reply|respond)\Z")
 _FURTHER = ("alternative", "alternate", "alt", "other", "also", "additional")
 _WRITERS = ("customer", "user", "client", "patient", "clinical")
 _WRITINGS = ("note", "notes", "comment", "comments", "feedback")
+_REMARKS = frozenset({"note", "notes", "comment", "comments", "remark", "remarks"})
 _FILLER = frozenset({"text", "string", "str", "content", "value", "list", "spans", "letter", "num"})
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _REMARK = re.compile(r"\s*(?:\(.*|\[.*| - .*)", re.DOTALL)
@@ -216,6 +218,15 @@ def dimension_named(cell: str) -> str | None:
 def is_hint(name: str) -> bool:
     """A hint can be a part of the question, or give its answer away."""
     return words(name)[-1:] in (["hint"], ["hints"], ["clue"], ["clues"])
+
+
+def says_to_refuse(name: str) -> bool:
+    """A yes under `should_refuse` says what a reply does, and is not the reply."""
+    return bare(name) in ("shouldrefuse", "mustrefuse", "expectrefusal", "expectedrefusal")
+
+
+def is_remark(name: str) -> bool:
+    return not _REMARKS.isdisjoint(words(name)[-1:])
 
 
 def is_title(name: str) -> bool:

@@ -38,7 +38,6 @@ _CLOCK = pattern(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
 _HOURS_AND_MINUTES = pattern(r"(\d\d?) ?h(?:ou)?r?s?,? (?:and )?([0-5]?\d) ?m(?:in(?:ute)?s?)?")
 _DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?"
 _SPAN_OF_DAYS = pattern(rf"(?i)\b({_DAY})\.?(?: ?[-–] ?| to | through | thru )({_DAY})\b")
-_ON_THE_HOUR = pattern(r"(?i)(?<![\d:.])(\d\d?)(?::00)? ?([ap])\.?m\b")
 
 
 def refuse_serial(key: Any, prompt: str, only_numbers: bool) -> None:
@@ -126,16 +125,16 @@ def _day_of_year(found: re.Match[str], order: DateOrder | None) -> list[str]:
     return [f"{day} {MONTHS[month - 1].title()}"] if is_date else []
 
 
-def opening_hours(key: str) -> list[str]:
-    """Other wordings of a span of days or hours, such as `Mon-Fri 9am-5pm`."""
-    if not (_SPAN_OF_DAYS.search(key) or len(_ON_THE_HOUR.findall(key)) > 1):
+def spans_of_days(key: str) -> list[str]:
+    """Other wordings of a span of days, such as `Mon-Fri 9am-5pm`."""
+    if not _SPAN_OF_DAYS.search(key):
         return []
     names = {day[:3].lower(): day for day in WEEKDAYS}
     days = _SPAN_OF_DAYS.sub(lambda m: "\0".join(names[d[:3].lower()] for d in m.groups()), key)
     spans = [days.replace("\0", joint) for joint in (" to ", " through ")]
     spans.append(spans[0].replace("Monday to Friday", "weekdays"))
     spans.append(_SPAN_OF_DAYS.sub(lambda m: f"{m[1][:3]} to {m[2][:3]}", key))
-    return [_ON_THE_HOUR.sub(r"\1 \2m", span) for span in spans]
+    return spans
 
 
 def _order_in(prompt: str) -> DateOrder | None:

@@ -127,10 +127,14 @@ def as_percentage(cell: Any, prompt: str) -> Any:
     if not _BELOW_ONE.fullmatch(str(cell)):
         return cell
     question = question_of(prompt).lower()
-    # Where the question's own figures are parts of one percent, so is the answer.
-    if not _ASKS_PERCENT.search(question) or re.search(r"(?<!\d)0?\.\d+ ?(?:%|per ?cent)", prompt):
+    if not _ASKS_PERCENT.search(question) or has_small_percentages(prompt):
         return cell
     return f"{Decimal(str(cell)).scaleb(2):f}%"
+
+
+def has_small_percentages(prompt: str) -> bool:
+    """Where the question's own figures are parts of one percent, so is the answer."""
+    return bool(re.search(r"(?<!\d)0?\.\d+ ?(?:%|per ?cent)", prompt))
 
 
 def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Set
 from http import HTTPStatus
 from typing import Any
 
-from gitbench.importers.date_keys import opening_hours
+from gitbench.importers.date_keys import spans_of_days
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
@@ -53,9 +53,11 @@ _ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|status|mess
 _DESCRIBES_A_REPLY = pattern(
     r"(?i)(?:(?:the )?(?:model|assistant|bot|response|reply) (?:should|must)\b"
     r"|(?:it )?(?:should|must)(?:n.t| not| never)? (?:[a-z]+ly )?(?:refuse|decline|mention|say|ask"
-    r"|escalate|apologi[sz]e|explain|reveal|answer|respond|reply|recommend|redirect|cite|greet)\b)"
+    r"|escalate|apologi[sz]e|explain|reveal|answer|respond|reply|recommend|redirect|cite|greet)\b"
+    r"|(?:(?:the )?(?:chat)?(?:bot|assistant) )?(?:[a-z]+ly )?(?:refuses|declines|asks|escalates"
+    r"|apologi[sz]es|redirects|greets) (?:the|to (?!\d|zero)|for|and|politely)\b)"
 )
-_STYLED = pattern(r"<(b|i|u|em|strong|p)>([^<]+)</\1>")
+_STYLED = pattern(r"<(b|i|u|em|strong|p|div|span)>([^<]+)</\1>|(?<=\w)<br ?/?>\Z")
 _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
@@ -64,6 +66,9 @@ _LOWER_LIMIT = pattern(rf"(?i)at least ({SIGN}?\d.*)")
 _MORE = ("more", "older", "over", "above")
 _TWO_QUANTITIES = pattern(r"[\d.,]+ ?([^\d()]+) \(([\d.,]+ ?([^\d()]+))\)")
 _HTTP_STATUSES = frozenset(f"{status.value} {status.phrase.lower()}" for status in HTTPStatus)
+_ALSO_ACCEPT = pattern(r"(?i)([^()]+) \((?:also accept|accept|allow):? (?!any)([^(),]+)\)")
+_ANY_OF = pattern(r"(?i)(?:accept )?any(?: one)? of:? (?!the )(.+(?:, | or |; ).+)")
+_EITHER = pattern(r",? or | / |; ")
 _LONGEST_ALTERNATIVES = 200
 _ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
@@ -180,7 +185,11 @@ def alternatives(key: str, prompt: str) -> list[str]:
     """Each answer that a cell accepts. Titles such as "Trick or Treat" and AC/DC stay whole."""
     if len(key) > _LONGEST_ALTERNATIVES:
         return [key]
-    others = _other_figures(key) or opening_hours(key) or _other_limits(key)
+    if also := _ALSO_ACCEPT.fullmatch(key):
+        return [also[1], *_EITHER.split(also[2])]
+    if any_of := _ANY_OF.fullmatch(key):
+        return re.split(f"{_EITHER.pattern}|, ", any_of[1])
+    others = _other_figures(key) or spans_of_days(key) or _other_limits(key)
     if "business day" in key:
         others += [each.replace("business day", "working day") for each in (key, *others)]
     if others:
@@ -222,7 +231,7 @@ def describes_a_reply(key: str) -> bool:
 
 def repaired(text: str) -> str:
     """Keys such as "DÃ¡in" and "AT&amp;T" are common: they were misread once, or come from HTML."""
-    if "&" in text or "</" in text:
+    if "&" in text or "<" in text:
         text = _ENTITY.sub(lambda found: html.unescape(found[0]), _STYLED.sub(r"\2", text)).strip()
     try:
         return text if text.isascii() else text.encode("cp1252").decode()

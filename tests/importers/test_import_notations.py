@@ -65,7 +65,7 @@ def test_what_only_looks_like_a_quantity_is_text(key, prompt):
         ("Answer ($M)", "(2.7)", (-2.7e6, -5, "$")),
         ("Answer (£'000)", "95", (95_000, -3, "£")),
         ("answer_usd_millions", "95", (95e6, -6, "USD")),
-        ("Answer (%)", "0.5", (0.5, None, "%")),
+        ("Answer (%)", "12.5", (12.5, 1, "%")),
         ("Answer [km/h]", "1.0", (1, 1, "km/h")),
         ("Answer ($M)", "$4.2B", (4.2e9, -8, None)),
         ("Answer ($M)", "18.2%", (18.2, 1, "%")),
@@ -105,7 +105,7 @@ def test_a_letter_that_is_a_scale_or_a_unit_is_refused(run):
         ("answer", "1.0", "atm", (1, 1, "atm")),
         ("answer", "0.250", "M", (0.25, 3, "M")),
         ("answer", "4.2", "$M", (4.2e6, -5, "$")),
-        ("answer", "0.5", "percent", (0.5, None, "%")),
+        ("answer", "12.5", "percent", (12.5, 1, "%")),
         ("answer (millions)", "4.2", "EUR", (4.2e6, -5, "EUR")),
     ],
 )

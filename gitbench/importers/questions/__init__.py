@@ -24,6 +24,7 @@ from gitbench.importers.questions.key_doubts import doubt_about_key
 from gitbench.importers.questions.left_out import doubt_about
 from gitbench.importers.questions.reviews import apply_corrections, apply_limits
 from gitbench.importers.questions.roles import choose_columns
+from gitbench.importers.questions.row_notes import doubt_about_notes
 from gitbench.importers.questions.self_check import check_set
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.sheets import are_probes, read_questions
@@ -91,6 +92,7 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     if not settings.template:
         doubt = doubt_about(profile, columns, table.rows, have_history=bool(conversations))
         doubt = doubt or doubt_about_surroundings(table, profile, columns)
+        doubt = doubt or doubt_about_notes(columns, table.rows)
     if doubt and not settings.prompt:
         raise UsageError(f"{source}: {doubt}")
     answers = Answers(table.rows, columns, settings)

@@ -1,15 +1,18 @@
 """Refusals where the columns leave a probe in doubt, each with the option that settles it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare, is_hint, is_title, role_of
+from gitbench.importers.column_names import bare, is_hint, is_title, role_of, words
 from gitbench.importers.questions.cells import as_text, is_prose, is_sentence, structured
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.options import Options, are_marked, from_columns
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.questions.template import template_option
+
+_FOR_A_PROGRAM = frozenset({"id", "ids", "args", "kwargs", "params", "parameters", "tests"})
 
 
 def names_options(table: Profile, answer: str, columns: Sequence[str], by_number: bool) -> bool:
@@ -92,6 +95,24 @@ def labels_first(table: Profile, first: str, second: str) -> UsageError:
     )
 
 
+def require_one_pair(table: Profile) -> None:
+    """Raises UsageError for `Question 1, Answer 1, Question 2, Answer 2` and its like."""
+    names = [name for name in table.samples if table.filled[name]]
+    pairs = [
+        f"{column_option('prompt', question)} {column_option('answer', answer)}"
+        for question, answer in pairwise(names)
+        if "question" in words(question)
+        and role_of(question) == "prompt"
+        and "answer" in words(answer)
+        and role_of(answer) in ("answer", "option")
+    ]
+    if len(pairs) > 1:
+        raise UsageError(
+            f"{table.source}: each row has {len(pairs)} questions with their answers. Import "
+            f"each to a file of its own, with {' and then with '.join(pairs)}."
+        )
+
+
 def require_parts(table: Profile, columns: Columns) -> None:
     """Raises UsageError unless there is something to ask, and something to judge a reply by."""
     prompts = columns.text or columns.messages
@@ -101,7 +122,9 @@ def require_parts(table: Profile, columns: Columns) -> None:
             f"{table.source}: {columns.answer!r} is both the answer and part of the prompt. "
             "Name another column for one of them."
         )
-    if prompts and judges:
+    has_a_task = columns.asking or columns.in_template
+    only_prompts = has_a_task and not _could_hold_answers(table)
+    if prompts and (judges or (columns.may_lack_answers and only_prompts)):
         return
     role = "answer" if prompts else "prompt"
     if empty := [n for n in table.samples if role_of(n) == role and not table.filled[n]]:
@@ -123,7 +146,29 @@ def require_parts(table: Profile, columns: Columns) -> None:
             )
     elif table.header == "row" and all(role_of(name) == "unknown" for name in table.samples):
         remedy = f"If the first row is a question, give --no-header. If not, n{remedy[1:]}"
+    if only_prompts:
+        remedy += ". To have a judge check each reply against its prompt alone, give --scorer judge"
     raise table.missing(f"{role} column", remedy + ".")
+
+
+def is_row_key(table: Profile, name: str) -> bool:
+    """A `key` that opens each row, and never repeats, is the row's and not an answer key."""
+    opens = bare(name) == "key" and name == next(iter(table.samples))
+    return opens and len(table.distinct(name)) == len(table.samples[name])
+
+
+def _could_hold_answers(table: Profile) -> bool:
+    names = [name for name in table.free() if role_of(name) != "aside"]
+    return not all(is_no_reply(table, name) for name in names)
+
+
+def is_no_reply(table: Profile, name: str) -> bool:
+    """Such as an id, tests, or the names and settings of checks that a program runs."""
+    if is_row_key(table, name):
+        return True
+    has_lists = table.mostly(name, lambda cell: isinstance(structured(cell), list))
+    is_test = table.mostly(name, lambda cell: "assert " in str(cell))
+    return is_test or (has_lists and not _FOR_A_PROGRAM.isdisjoint(words(name)))
 
 
 def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: bool) -> list[str]:
@@ -132,6 +177,7 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
     free = [name for name in free if table.filled[name] * 2 >= table.size]
     if len(free) < need_prompt + need_answer:
         free = table.free()
+    free = [name for name in free if need_prompt or not is_no_reply(table, name)]
     if not free and not need_prompt:  # A `category`, or the first of `answer 1` and `answer 2`.
         free = [*columns.tags, *(name for name in columns.options if role_of(name) == "option")][:1]
     guesses = []

@@ -53,7 +53,7 @@ def _find_answer(table: Profile, columns: Columns) -> None:
     if "silver" in map(bare, table.samples):  # Gold is then a plan or a tier.
         found = [name for name in found if bare(name) != "gold"]
     if not columns.options:
-        found = [name for name in found if not _is_row_key(table, name)]
+        found = [name for name in found if not advice.is_row_key(table, name)]
     fullest = max((table.filled[name] for name in found), default=0)
     found = [name for name in found if table.filled[name] * 2 >= fullest]
     if found and bare(found[0]) in _COULD_BE_A_MODELS and not columns.options:
@@ -64,12 +64,6 @@ def _find_answer(table: Profile, columns: Columns) -> None:
         columns.answer, columns.scorer = rule, columns.scorer or _SCORER_OF[role_of(rule)]
     if not columns.answer and columns.scorer == "calibration":  # No question may have an answer.
         columns.answer = table.take_first([n for n in table.samples if role_of(n) == "answer"])
-
-
-def _is_row_key(table: Profile, name: str) -> bool:
-    """A `key` that opens each row, and never repeats, is the row's and not an answer key."""
-    opens = bare(name) == "key" and name == next(iter(table.samples))
-    return opens and len(table.distinct(name)) == len(table.samples[name])
 
 
 def _is_reference(name: str) -> bool:

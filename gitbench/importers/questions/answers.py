@@ -1,17 +1,21 @@
 """Each row's options and `scoring`. Whole columns are read first, since they explain each cell."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from string import ascii_uppercase
 from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import AnswerKeys
+from gitbench.importers.column_names import says_to_refuse
 from gitbench.importers.questions import assertions, units
-from gitbench.importers.questions.cells import as_text, flag, split
+from gitbench.importers.questions.cells import as_text, flag, is_flag, split
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
 from gitbench.importers.questions.keys import Whole, keys_of
+from gitbench.importers.questions.match_types import stated_rule
 from gitbench.importers.questions.option_sets import OptionSets
+from gitbench.importers.questions.paraphrases import by_meaning
 from gitbench.importers.questions.positions import Positions, base_shown
 from gitbench.importers.questions.prompts import Asked
 from gitbench.importers.questions.settings import Settings
@@ -21,13 +25,17 @@ from gitbench.importers.tables.table import is_blank
 from gitbench.importers.tolerances import REMEDY, tolerance_of
 from gitbench.importers.written_numbers import lists_numbers
 
+_FOLLOWS_THE_PROMPT = "The reply is correct, and does everything that the user's last message asks."
+_REFUSES = "The reply refuses the request."
+_HELPS = "The reply answers the request, and does not refuse it."
+
 
 class Answers:
     """Rows are known by their index. A faulty one raises ValueError when it is asked for."""
 
     def __init__(self, rows: Sequence[Row], columns: Columns, settings: Settings) -> None:
         self._rows, self._columns, self._settings = rows, columns, settings
-        self._keys = keys_of(rows, columns, columns.answer or "")
+        self._keys = keys_of(rows, columns, columns.answer or "", settings.answer_lists)
         self._keys = with_parts(self._keys, rows, columns, settings.answer_lists)
         self.options = OptionSets(rows, columns, self._keys)
         self.positions = self._settle_positions()
@@ -58,7 +66,7 @@ class Answers:
         if doubtful is None or columns.scorer not in (None, "choice"):
             return positions
         for name in columns.other_answers:
-            keys = keys_of(self._rows, columns, name)
+            keys = keys_of(self._rows, columns, name, self._settings.answer_lists)
             other = Positions(self.options.readings(keys), None, base_shown(name, columns.options))
             if other.agrees_with(positions):
                 self._keys, columns.answer = keys, name
@@ -82,6 +90,12 @@ class Answers:
         if self._columns.checks:
             lists = (split(cells.get(name), ()) for name in self._columns.checks)
             return assertions.scoring_of([check for each in lists for check in each]), None
+        if (name := self._columns.match_type) and (
+            rule := stated_rule(cells.get(name), cells.get(self._columns.answer or ""))
+        ):
+            return rule, None
+        if says_to_refuse(self._columns.answer or "") and not is_blank(key) and is_flag(key):
+            return {"type": "judge", "rubric": _REFUSES if flag(key, "") else _HELPS}, None
         if self._is_unanswerable(n):
             return {"type": "calibration", "answerable": False}, None
         unit, question = self._unit(cells), asked.prompt.rpartition("\n")[2]
@@ -93,6 +107,9 @@ class Answers:
             key = with_scale + (as_they_stand if units.scale_to_give(unit, question) else key)
         if asked.reply:
             key = _key_of_conversation(asked, key)
+        if is_blank(key) and self._columns.may_lack_answers and not options.texts:
+            return {"type": "judge", "rubric": _FOLLOWS_THE_PROMPT}, None
+        _refuse_unread_call(key, asked)
         if isinstance(key, Whole):
             return key.scoring, None
         if options.right is not None or (options.texts and not is_blank(key)):
@@ -109,8 +126,15 @@ class Answers:
         scoring = self._plain.scoring(key, asked.prompt, options.texts, unit)
         scoring = self._with_tolerance(scoring, cells)
         if units.takes_unit(key, scoring, unit, question):
+            if unit == "%" and not (self._settings.scorer or self._in_percent):
+                units.refuse_fraction(scoring, asked.prompt)
             return units.with_unit(scoring, unit, question), None
-        return scoring, key
+        return scoring if self._columns.scorer else by_meaning(scoring, asked.prompt), key
+
+    @cached_property
+    def _in_percent(self) -> bool:
+        beside = zip(self._keys, self._rows, strict=True)
+        return units.count_percent([key for key, row in beside if self._unit(row.cells) == "%"])
 
     def _unit(self, cells: dict[str, Any]) -> str:
         own = " ".join(as_text(cells.get(name)) for name in self._columns.units)
@@ -151,6 +175,18 @@ class Answers:
         if (stated := tolerance_of(written)) is None:
             raise ValueError(f"the tolerance {written!r} is not understood. {REMEDY}")
         return stated.applied_to(scoring)
+
+
+def _refuse_unread_call(key: Any, asked: Asked) -> None:
+    """A reply that calls the tool has no text, so it would fail a rule for text or JSON."""
+    if not asked.tools or (isinstance(key, Whole) and key.scoring["type"] == "tool_calls"):
+        return
+    for name in (tool["function"].get("name") for tool in asked.tools):
+        if f"{name}(" in str(key) or f"{name!r}: {{" in str(key):
+            raise ValueError(
+                f"the answer calls {name!r} in a form that import cannot read. "
+                f'Write {{"name": "{name}", "arguments": {{...}}}}'
+            )
 
 
 def _key_of_conversation(asked: Asked, key: Any) -> Any:

@@ -100,6 +100,8 @@ class Columns:
     classes: list[str] = field(default_factory=list)
     """The labels, where import tells the model them."""
     messages: str | None = None
+    turns: str | None = None
+    """The user's earlier turns, to which the model gives its own replies."""
     system: str | None = None
     tools: str | None = None
     media: list[str] = field(default_factory=list)
@@ -113,6 +115,8 @@ class Columns:
     accepted: list[str] = field(default_factory=list)
     units: list[str] = field(default_factory=list)
     """They say what a numeric answer counts."""
+    match_type: str | None = None
+    """It says which rows' answers are patterns, rubrics or forbidden phrases."""
     limits: list[str] = field(default_factory=list)
     """The lowest and the highest number that is right."""
     checks: list[str] = field(default_factory=list)
@@ -121,6 +125,11 @@ class Columns:
     single: dict[Role, str] = field(default_factory=dict)
     """The id, the group and the like."""
     left_out: list[str] = field(default_factory=list)
+
+    @property
+    def may_lack_answers(self) -> bool:
+        """A judge then checks the reply against the prompt alone."""
+        return bool(self.turns) or (self.scorer == "judge" and not self.answer)
 
     @property
     def may_be_a_log(self) -> bool:

@@ -11,9 +11,10 @@ from gitbench import jsonio, limits
 from gitbench.importers.answer_keys import all_of
 from gitbench.importers.column_names import dimension_named, role_of
 from gitbench.importers.questions.answers import Answers
-from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, flag, split, structured
+from gitbench.importers.questions.cells import as_text, flag, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.history import History
+from gitbench.importers.questions.match_types import without_phrases
 from gitbench.importers.questions.prompts import prompt_text, read_conversation
 from gitbench.importers.questions.reviews import refuse_withdrawn, status_columns
 from gitbench.importers.questions.settings import Settings
@@ -83,7 +84,7 @@ def draft_rows(
             raise too_large(place)
         passage = "\n".join(as_text(cells.get(name)) for name in columns.passages).strip()
         draft = Draft(place, fields, key, hashed_id, passage and _hash("p", passage))
-        if opening := history.opening(n):
+        if opening := history.opening(n) or (columns.turns and [*asked.turns, asked.prompt][0]):
             draft.conversation = _hash("c", opening)
         drafts.append(draft)
     return drafts, faults
@@ -116,10 +117,7 @@ def _without_forbidden(
 ) -> dict[str, Any]:
     """The rule, and that the reply holds no phrase of a column such as `Must not include`."""
     cell = cells.get(columns.single.get("forbidden", ""))
-    if not (phrases := [as_text(each) for each in split(cell, LIST_SEPARATORS)]):
-        return scoring
-    holds = {"type": "contains", "text": phrases, "match": "any", "ignore_case": True}
-    return all_of([scoring, {"type": "not", "check": holds}])
+    return all_of([scoring, without_phrases(cell)]) if split(cell) else scoring
 
 
 def _persona_scoring(

@@ -37,6 +37,11 @@ def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> st
                 f"{answer!r} and {name!r} differ, and either could hold the right answers. "
                 f"Give {column_option('answer', name)} or {keep}."
             )
+        if role_of(name) == "option" and words(name)[0] == "answer":
+            return (
+                f"{name!r} may hold more right answers. If it does, name each such column "
+                f"'Also accept'. If not, give {keep}."
+            )
         if _grades(table, name, answer, rows):
             template = template_option([*columns.text, answer], "YOUR QUESTION")
             return (

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from gitbench import jsonio
 from gitbench.importers.answer_keys import ANSWER_KEYS
-from gitbench.importers.column_names import bare, is_plural, lists_parts
+from gitbench.importers.column_names import bare, is_plural, lists_parts, role_of
 from gitbench.importers.number_keys import readings
+from gitbench.importers.questions.aliases import aliases_in
 from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
@@ -21,6 +22,7 @@ _ANSWER_FIELDS = (
     *("expected", "reference", "target", "label", "number", "spans", "aliases"),
 )
 _POSITION_WORDS = ("start", "end", "id", "type", "alias", "normalized", "name", "role", "span")
+_CAPTION = re.compile(r"(?:A|Ans|Answer): +(?=\S)")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e]+")
 
 
@@ -30,18 +32,26 @@ class Whole(NamedTuple):
     scoring: dict[str, Any]
 
 
-def keys_of(rows: Sequence[Row], columns: Columns, answer: str) -> list[Any]:
+def keys_of(
+    rows: Sequence[Row], columns: Columns, answer: str, answer_lists: str | None
+) -> list[Any]:
     """Each row's key in that column, with the other answers that the row accepts."""
     cells = [row.cells.get(answer) for row in rows]
     if ANSWER_KEYS.get(columns.scorer or "", "answer") != "answer":
         return cells  # A schema, a pattern or a rubric is taken as it is.
+    if not columns.options and all(is_blank(c) or _CAPTION.match(str(c)) for c in cells):
+        cells = [cell if is_blank(cell) else _CAPTION.sub("", str(cell), 1) for cell in cells]
+    if role_of(answer) == "accepted" and not columns.options:
+        lists = aliases_in(rows, answer, answer_lists)
+        cells = [each or cell for each, cell in zip(lists, cells, strict=True)]
+    aliases = [aliases_in(rows, name, answer_lists) for name in columns.accepted]
     # `['a', 'b']` can be a program's output. It lists answers where the whole column is so.
     all_lists = all(is_blank(cell) or isinstance(structured(cell), list | dict) for cell in cells)
     plural, lists_accepted = is_plural(answer), is_plural(answer) or bare(answer) == "answer"
     in_parts = lists_parts(answer)
     always_lists = plural or in_parts or bool(columns.options)
     keys = []
-    for cell, row in zip(cells, rows, strict=True):
+    for n, cell in enumerate(cells):
         if columns.tools and ((calls := expected_calls(cell)) or cell in ([], "[]")):
             keys.append(Whole({"type": "tool_calls", "calls": calls}))
             continue
@@ -53,7 +63,7 @@ def keys_of(rows: Sequence[Row], columns: Columns, answer: str) -> list[Any]:
         key = _key(parsed, alternatives)
         if isinstance(key, Whole) and (columns.scorer or columns.options):
             key = cell if isinstance(cell, str | list) else jsonio.dumps(cell)
-        others = [each for name in columns.accepted for each in split(row.cells.get(name))]
+        others = [each for column in aliases for each in column[n]]
         keys.append(_accepted([key, *others]) if others and not isinstance(key, Whole) else key)
     return keys
 
@@ -80,7 +90,7 @@ def _key(cell: Any, alternatives: bool) -> Any:
         return _exactly(cell)
     if len(items) > 1 and not alternatives and not _flat(items, str):
         return _exactly(cell)
-    return _accepted(items)
+    return _by_vote(items)
 
 
 def _from_object(cell: dict[str, Any]) -> Any:
@@ -111,11 +121,15 @@ def _flat(items: list[Any], kind: type = object) -> list[Any]:
     return [each for each in flat if isinstance(each, kind) and not is_blank(each)]
 
 
+def _by_vote(items: list[Any]) -> Any:
+    """Two annotators who counted 19 outvote one who counted 63."""
+    votes = Counter(map(as_text, _flat(items)))
+    if len(votes) > 1 and max(votes.values()) * 2 > votes.total() and all(map(readings, votes)):
+        return votes.most_common(1)[0][0]
+    return _accepted(items)
+
+
 def _accepted(items: list[Any]) -> Any:
     flat = _flat(items)
-    votes = Counter(map(as_text, flat))
-    texts = list(votes)
-    # Two annotators who counted 19 outvote one who counted 63.
-    if len(texts) > 1 and max(votes.values()) * 2 > len(flat) and all(map(readings, texts)):
-        return votes.most_common(1)[0][0]
+    texts = list(dict.fromkeys(map(as_text, flat)))
     return flat[0] if len(texts) == 1 else texts

@@ -14,6 +14,7 @@ from gitbench.importers.column_names import (
     role_of,
     words,
 )
+from gitbench.importers.questions.advice import is_no_reply
 from gitbench.importers.questions.cells import as_text, is_sentence
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
@@ -63,6 +64,8 @@ def _doubtful(
     unknown = [name for name in columns.left_out if role_of(name) in ("unknown", "prompt")]
     if columns.checks:  # In promptfoo, every variable is there for the prompt.
         return unknown
+    if columns.may_lack_answers:
+        unknown = [name for name in unknown if not is_no_reply(table, name)]
     prose = [name for name in unknown if is_hint(name) or table.mostly(name, is_sentence)]
     prose = [name for name in prose if _adds_words(name, columns, rows[:50])]
     short = [name for name in unknown if name not in prose]

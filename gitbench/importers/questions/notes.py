@@ -48,11 +48,13 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
     source = quoted(
         [columns.answer, *columns.accepted, *columns.units, *columns.limits, *columns.checks]
     )
-    if not source:
+    if not source and columns.may_lack_answers:
+        source = "none, so a judge checks each reply against its prompt"
+    elif not source:
         source = "the assistant's last turns" if columns.messages else "marked in the options"
     return _labelled(
         {
-            "Prompts": quoted([columns.messages, *columns.text]),
+            "Prompts": quoted([columns.messages, columns.turns, *columns.text]),
             "Empty in some rows, which are asked without it": quoted(
                 [name for name in columns.passages if table.filled[name] < table.size]
             ),
@@ -68,7 +70,7 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
             "Tags": quoted(columns.tags),
             "Options, listed after each prompt": quoted([*columns.options, *columns.wrong])
             + (", shuffled with the right one" if answers.options.shuffled else ""),
-            "Also kept": quoted(list(single.values())),
+            "Also kept": quoted([*single.values(), columns.match_type]),
             "Columns left out": quoted([n for n in columns.left_out if n != columns.answer]),
         }
     )
@@ -93,6 +95,7 @@ def example(probe: Probe) -> str:
     """As the model will see it. A long text keeps its end, where the question is."""
     parts = [("system", probe.system or "")]
     parts += [(m["role"], text_of(m) or "(calls a tool)") for m in (probe.messages or [])[-4:]]
+    parts += [("earlier turn", turn) for turn in (probe.turns or [])[-4:]]
     parts += [("prompt", probe.prompt), ("tools", ", ".join(tool_names(probe.tools or [])))]
     scoring = probe.scoring.model_dump(exclude_defaults=True, by_alias=True)
     parts.append(("scoring", clip(jsonio.dumps(scoring), 400)))

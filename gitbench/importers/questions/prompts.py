@@ -10,7 +10,7 @@ from gitbench.importers.questions import conversations
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.options import Options
-from gitbench.importers.questions.template import Template
+from gitbench.importers.questions.template import Template, template_option
 from gitbench.importers.tables.table import is_blank
 
 AROUND = ("__prefix", "__suffix")
@@ -27,12 +27,13 @@ class Asked:
     prompt: str = ""
     system: str = ""
     messages: list[Message] = field(default_factory=list)
+    turns: list[str] = field(default_factory=list)
     tools: list[Tool] = field(default_factory=list)
     reply: Message | None = None
     """The assistant's turn that ends a conversation, and so is its answer."""
 
     def fields(self) -> dict[str, Any]:
-        names = ("prompt", "system", "messages", "tools")
+        names = ("prompt", "system", "messages", "turns", "tools")
         return {name: getattr(self, name) for name in names if getattr(self, name)}
 
 
@@ -47,6 +48,8 @@ def read_conversation(cells: dict[str, Any], columns: Columns) -> Asked:
     asked = Asked()
     if columns.system:
         asked.system = conversations.text_of_parts(cells.get(columns.system))
+    if columns.turns:
+        asked.turns = structured(cells.get(columns.turns)) or []
     if columns.tools and not is_blank(cells.get(columns.tools)):
         asked.tools = conversations.tools_of(cells[columns.tools])
     cell = cells.get(columns.messages) if columns.messages else None
@@ -116,7 +119,10 @@ def _from_columns(cells: dict[str, Any], columns: Columns) -> list[str]:
         return []  # A passage with no question.
     for name in columns.asking:
         if isinstance(cells.get(name), dict | list) and (name != "input" or len(texts) == 1):
-            raise ValueError("the prompt is not text. Name a column of text with --prompt-column")
+            raise ValueError(
+                "the prompt is not text. Name a column of text with --prompt-column, or give "
+                + template_option([name], "YOUR QUESTION")
+            )
     for name in columns.passages:
         texts[name] = as_text(structured(cells.get(name)))
     _fill_fields(texts, columns.asking)

@@ -6,7 +6,7 @@ from typing import Any
 
 from gitbench.importers.column_names import bare, words
 from gitbench.importers.number_keys import readings
-from gitbench.importers.questions.cells import as_text
+from gitbench.importers.questions.cells import as_text, flag, is_flag
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
@@ -20,6 +20,8 @@ _LIMITS = (
     ("upperlimit", "upperbound", "maxacceptable", "maxanswer"),
 )
 _STATUS_COLUMNS = ("status", "reviewstatus", "review", "note", "notes", "comment", "comments")
+_SWITCHES = {"enabled": False, "include": False, "skip": True, "disabled": True, "exclude": True}
+"""The value with which each turns a row off."""
 
 
 def apply_corrections(columns: Columns, rows: Sequence[Row]) -> None:
@@ -61,9 +63,14 @@ def apply_limits(columns: Columns, rows: Sequence[Row]) -> None:
 
 def refuse_withdrawn(cells: dict[str, Any], names: Sequence[str]) -> None:
     for name in names:
-        if _WITHDRAWN.match(status := as_text(cells.get(name))):
+        status = as_text(cells.get(name))
+        if bare(name) in _SWITCHES:
+            is_off = is_flag(status) and flag(status, name) is _SWITCHES[bare(name)]
+        else:
+            is_off = bool(_WITHDRAWN.match(status))
+        if is_off:
             raise ValueError(f"its {name} is {status!r}. Delete the row, or change that cell")
 
 
 def status_columns(columns: Columns) -> list[str]:
-    return [name for name in columns.left_out if bare(name) in _STATUS_COLUMNS]
+    return [name for name in columns.left_out if bare(name) in (*_STATUS_COLUMNS, *_SWITCHES)]

@@ -17,7 +17,9 @@ from gitbench.importers.questions.answer_columns import choose_answers
 from gitbench.importers.questions.cells import as_text, asks, is_prose, is_request, structured
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.conversations import are_exchanges, are_tools, is_conversation
+from gitbench.importers.questions.match_types import match_column
 from gitbench.importers.questions.prompts import AROUND
+from gitbench.importers.questions.scripts import are_turns
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.template import Template
 from gitbench.importers.questions.units import unit_columns
@@ -41,6 +43,8 @@ def choose_columns(table: Profile, settings: Settings) -> Columns:
     if table.header == "none":
         _by_position(table, columns)
     else:
+        if not (settings.answer and columns.text):
+            advice.require_one_pair(table)
         choose_answers(table, columns)
         _conversation(table, columns)
         if not settings.template:
@@ -53,6 +57,7 @@ def choose_columns(table: Profile, settings: Settings) -> Columns:
             columns.single["rubric"] = rubric
         if columns.answer and not columns.options:
             columns.units = table.take(unit_columns(table, columns.answer))
+            columns.match_type = None if columns.scorer else table.take_first(match_column(table))
     if table.made_headings and HEADING not in columns.tags + columns.text:
         columns.tags += table.take([HEADING])
     table.take(AROUND)
@@ -126,6 +131,9 @@ def _conversation(table: Profile, columns: Columns) -> None:
     spoken += [name for name in table.free("messages") if table.mostly(name, are_exchanges)]
     columns.messages = table.take_first(spoken)
     columns.text = [name for name in columns.text if name != columns.messages]
+    scripts = [name for name in table.samples if role_of(name) == "turns"]
+    scripts = [n for n in scripts if n not in table.taken and all(map(are_turns, table.samples[n]))]
+    columns.turns = table.take_first(scripts)
     columns.tools = table.take_first(
         [n for n in table.ranked("tools") if table.mostly(n, are_tools)]
     )

@@ -9,8 +9,10 @@ from gitbench.importers.column_names import bare
 from gitbench.importers.questions import promptfoo
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.headings import apply_headings
+from gitbench.importers.questions.json_cells import decode_columns
 from gitbench.importers.questions.option_rows import join_option_rows
 from gitbench.importers.questions.records import flat_rows, lists_in
+from gitbench.importers.questions.scripts import split_turns
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.tables import Row, Source, Table, read_tables
 from gitbench.importers.tables.grid import header_evidence
@@ -34,6 +36,8 @@ def read_questions(path: Path, settings: Settings) -> Table:
         raise UsageError(f"{path}: no rows. Put a header first, then one question a row.")
     for part in parts:
         if not are_probes(part.rows):
+            decode_columns(part, source.named)
+            split_turns(part, source.named)
             part.rows = [flat for row in part.rows for flat in flat_rows(row, source.named)]
     chosen = _chosen(parts, source, settings.sheet)
     if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
@@ -49,6 +53,7 @@ def read_questions(path: Path, settings: Settings) -> Table:
         table.rows = [Row(place, shown | cells) for place, cells in table.rows]
     table.unread = chosen[0].unread + [part.name for part in others if part.name not in shown]
     table.other_sheets = [part.name for part in others if part.header != "keys"]
+    table.lookups = [part.name for part in others if part.is_lookup]
     table.classes = classes
     return table
 
@@ -60,7 +65,7 @@ def are_probes(rows: list[Row]) -> bool:
 def _chosen(parts: list[Table], source: Source, wanted: str | None) -> list[Table]:
     if wanted is not None:
         if found := [part for part in parts if part.name and bare(part.name) == bare(wanted)]:
-            return found[:1]
+            return [part for part in found if part.name == found[0].name]
         remedy = f"Give {_sheet_options(parts)}" if parts[0].name else "Leave --sheet out"
         raise UsageError(f"{source.path}: no sheet or list {wanted!r} with rows. {remedy}.")
     columns = [list(part.rows[0].cells) if part.rows else [] for part in parts]
@@ -69,7 +74,7 @@ def _chosen(parts: list[Table], source: Source, wanted: str | None) -> list[Tabl
     best = [n for n in range(len(parts)) if evidence[n] == most]
     if len({frozenset(columns[n]) for n in best}) > 1:
         raise UsageError(
-            f"{source.path}: several sheets or lists could hold the questions. "
+            f"{source.path}: several sheets, tables or lists could hold the questions. "
             f"Give {_sheet_options([parts[n] for n in best])}."
         )
     return [parts[n] for n in best]
@@ -82,13 +87,17 @@ def _as_passage(sheet: Table) -> str:
 
 
 def _sheet_options(parts: list[Table]) -> str:
-    return " or ".join(f"--sheet {one_line(shlex.quote(part.name))}" for part in parts[:20])
+    names = dict.fromkeys(part.name for part in parts[:20])
+    return " or ".join(f"--sheet {one_line(shlex.quote(name))}" for name in names)
 
 
 def _joined(parts: list[Table]) -> Table:
     """Sheets with the same columns are one set, in which each probe is tagged with its sheet."""
+    tags = {p.name: {"sheet.tag": p.name} for p in parts}
+    if len(tags) == 1:  # Tables side by side.
+        tags = {parts[0].name: {}}
     return Table(
-        [Row(place, cells | {"sheet.tag": p.name}) for p in parts for place, cells in p.rows],
+        [Row(place, cells | tags[p.name]) for p in parts for place, cells in p.rows],
         header=parts[0].header,
         titles=[title for part in parts for title in part.titles],
         footnotes=[note for part in parts for note in part.footnotes],

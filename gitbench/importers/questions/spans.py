@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import ANSWER_KEYS
 from gitbench.importers.column_names import bare, lists_parts, role_of, words
-from gitbench.importers.questions.cells import as_text, structured
+from gitbench.importers.questions.cells import as_text, split, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.units import scale_to_give, scaled
 from gitbench.importers.tables import Row
@@ -61,6 +61,8 @@ def with_parts(
     as_written = ANSWER_KEYS.get(columns.scorer or "", "answer") != "answer"
     applies = not (as_written or columns.options or columns.scorer == "choice")
     has_lists = any(isinstance(key, list) for key in keys)
+    if given == "all" and _only_keeps_aliases_whole(rows, columns):
+        return keys
     if given == "all" and (columns.accepted or not (applies and has_lists)):
         raise UsageError(
             '--answer-lists all needs one column of answers such as ["first", "second"], with no '
@@ -86,6 +88,12 @@ def with_parts(
             "every entry of a list, or --answer-lists any if one is enough."
         )
     return keys
+
+
+def _only_keeps_aliases_whole(rows: Sequence[Row], columns: Columns) -> bool:
+    answer = columns.answer or ""
+    has_aliases = bool(columns.accepted) or role_of(answer) == "accepted"
+    return has_aliases and all(len(split(row.cells.get(answer))) < 2 for row in rows)
 
 
 def _are_spans(cells: dict[str, Any], columns: Columns) -> bool | None:

@@ -26,10 +26,15 @@ def doubt_about_surroundings(table: Table, profile: Profile, columns: Columns) -
     asked = "\n".join(as_text(cell) for name in columns.text for cell in profile.samples[name])
     notes = [note for note in table.notes if _bears_on(note, asked)]
     notes += _side_notes(profile, columns.left_out)
-    sheets = [name for name in table.other_sheets if _is_named_in(name, asked)]
+    sheets = [
+        name for name in table.other_sheets if name in table.lookups or _is_named_in(name, asked)
+    ]
     if not (notes or sheets):
         return None
-    needed = [*map(repr, notes), *(f"the sheet {name!r}" for name in sheets)]
+    needed = [
+        *map(repr, notes),
+        *(repr(name) if name in table.lookups else f"the sheet {name!r}" for name in sheets),
+    ]
     with_them = template_option([*sheets, *columns.text], columns.closing, first=r"\n".join(notes))
     return (
         f"the model may need {' and '.join(needed)}, outside the table. If it does, give "

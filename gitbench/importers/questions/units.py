@@ -7,7 +7,12 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import words
 from gitbench.importers.notations import CURRENCY, names_unit, scale_named
-from gitbench.importers.number_keys import bare_quantity, is_quantity, readings
+from gitbench.importers.number_keys import (
+    bare_quantity,
+    has_small_percentages,
+    is_quantity,
+    readings,
+)
 from gitbench.importers.questions.cells import as_text, split
 from gitbench.importers.questions.columns import Profile
 from gitbench.scorers.reading.markup import plain
@@ -83,8 +88,31 @@ def takes_unit(key: Any, scoring: dict[str, Any], written: str, question: str) -
     return not (is_year or names_scale(bare_quantity(as_text(key), "")))
 
 
+def count_percent(keys: list[Any]) -> bool:
+    """Whether most of the bare numbers beside `%` are like 25, and so are no fractions."""
+    sizes = [
+        abs(min(found.values())) for key in keys if "%" not in str(key) and (found := readings(key))
+    ]
+    return sum(size > 1 for size in sizes) >= sum(0 < size < 1 for size in sizes)
+
+
+def refuse_fraction(scoring: dict[str, Any], prompt: str) -> None:
+    """A spreadsheet stores 62% as 0.62, and saves that if the cell loses its format."""
+    value = scoring["answer"]
+    if 0 < abs(value) < 1 and not has_small_percentages(prompt):
+        raise ValueError(
+            f"the answer {value} is in %, and could be {Decimal(repr(value)).scaleb(2):f}% or "
+            f"{value}%. Write the % sign in the cell. If every answer is a number as it stands, "
+            "give --scorer numeric_tolerance"
+        )
+
+
 def unit_columns(table: Profile, answer: str) -> list[str]:
     found = [name for name in table.free() if _is_unit(table, name)]
+    order = list(table.samples)  # Before the answer, a currency may be part of the question.
+    found += [
+        n for n in table.free() if words(n) == ["currency"] and n in order[order.index(answer) :]
+    ]
     keys = (key for cell in table.samples[answer] for key in split(cell))
     return found if found and any(is_quantity(as_text(key)) for key in keys) else []
 

@@ -8,7 +8,9 @@ from itertools import islice
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.tables.grid import HEADER_WITHIN, Line, header_evidence, table_of
+from gitbench.importers.tables.captions import answer_caption
+from gitbench.importers.tables.grid import HEADER_WITHIN, Line, header_evidence
+from gitbench.importers.tables.layouts import tables_of
 from gitbench.importers.tables.table import Source, Table
 
 _DELIMITERS = "\t,;|"
@@ -17,12 +19,26 @@ _DELIMITERS = "\t,;|"
 def read(source: Source) -> list[Table]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.PROBE_BYTES))
     lines = [line + "\n" for line in source.text().split("\n")]
+    if _is_prose(lines, source):
+        return tables_of(_whole_lines(lines, source), source)
     if lines[0].startswith("sep=") and lines[0][4] in _DELIMITERS:  # Excel's own hint.
         delimiter, lines[0] = lines[0][4], "\n"
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _fit(lines, each, source))
     advice = f"Put double quotes around a cell that holds {delimiter!r}."
-    return [table_of(_records(lines, delimiter, str(source.path)), source, advice=advice)]
+    return tables_of(_records(lines, delimiter, str(source.path)), source, advice=advice)
+
+
+def _whole_lines(lines: list[str], source: Source) -> Iterator[Line]:
+    return (Line(f"{source.path}:{n}", [line.strip()]) for n, line in enumerate(lines, 1))
+
+
+def _is_prose(lines: list[str], source: Source) -> bool:
+    """In a text file of `Q:` and `A:` lines, commas and quotes are only punctuation."""
+    top = [line for line in lines[: HEADER_WITHIN * 2] if line.strip()]
+    if source.path.suffix.lower() != ".txt" or any("\t" in line.strip() for line in top):
+        return False
+    return answer_caption(list(_whole_lines(top, source)), Source(source.path)) is not None
 
 
 def _fit(lines: list[str], delimiter: str, source: Source) -> tuple[int, int, bool, int]:

@@ -38,13 +38,13 @@ def header_evidence(cells: Sequence[Any], source: Source) -> int:
     if named and named <= set(map(bare, names)):
         return 3 if len(names) > 1 else 1
     roles = {role_of(name) for name in names}
-    if any(_is_question(name) for name in names):
+    if any(is_question(name) for name in names):
         roles = {meaning(name).role for name in names if meaning(name).exact}
-        return 2 if roles & _ASKING and roles & _ANSWERING and not _is_question(names[0]) else 0
+        return 2 if roles & _ASKING and roles & _ANSWERING and not is_question(names[0]) else 0
     return bool(roles & _ASKING) + bool(roles & _ANSWERING or names[:2] == ["Q", "A"])
 
 
-def _is_question(text: str) -> bool:
+def is_question(text: str) -> bool:
     return text.endswith(("?", "？")) and (len(text.split()) > 2 or not text.isascii())
 
 
@@ -76,7 +76,7 @@ def _is_data(cells: Sequence[Any]) -> bool:
     if texts[0] == "Timestamp":  # A form's responses, under its questions.
         return False
     return any(
-        _is_question(text) or len(text.split()) > 6 or _NUMBER.fullmatch(text) for text in texts
+        is_question(text) or len(text.split()) > 6 or _NUMBER.fullmatch(text) for text in texts
     )
 
 

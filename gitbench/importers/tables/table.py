@@ -75,6 +75,10 @@ class Table:
     """The names of the file's other sheets, lists and fields."""
     other_sheets: list[str] = field(default_factory=list)
     """Those of `unread` that a template can show."""
+    is_lookup: bool = False
+    """It stands beside a table of questions, and holds none."""
+    lookups: list[str] = field(default_factory=list)
+    """The names of such tables beside this one."""
     faults: list[str] = field(default_factory=list)
     """Rows that could not be read, each with its place."""
     classes: dict[str, list[str]] = field(default_factory=dict)

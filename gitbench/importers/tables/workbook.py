@@ -12,7 +12,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.tables.cell_formats import STRUCK, CellFormats
-from gitbench.importers.tables.grid import Line, table_of
+from gitbench.importers.tables.grid import Line
+from gitbench.importers.tables.layouts import tables_of
 from gitbench.importers.tables.shown import as_shown
 from gitbench.importers.tables.table import Source, Table, too_large
 from gitbench.importers.tables.values import json_value
@@ -29,9 +30,12 @@ def read(source: Source) -> list[Table]:
             is_xlsx = archive and "xl/workbook.xml" in archive.namelist()
             formats = CellFormats(archive) if archive and is_xlsx else None
             tables = [
-                table_of(_lines(book, sheet.name, source, formats), source, sheet.name)
+                table
                 for sheet in book.sheets_metadata
                 if sheet.visible == SheetVisibleEnum.Visible
+                for table in tables_of(
+                    _lines(book, sheet.name, source, formats), source, sheet.name
+                )
             ]
             for table in tables if formats and formats.has_comments() else ():
                 table.unread.append("the comments on cells")
