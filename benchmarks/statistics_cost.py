@@ -64,6 +64,41 @@ def errors() -> Iterator[Row]:
         yield cells, True  # There is no target: no method can see what a sample does not hold.
 
 
+def noisy(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Equal on average, with each reply about a fifth longer or shorter."""
+    before = rng.lognormal(4, 0.5, n)
+    return before, before * rng.lognormal(-0.02, 0.2, n)
+
+
+def high_ends(costs: Costs, n: int) -> dict[str, np.ndarray]:
+    """Of the interval, in each run: by the gate's rule, and by two stricter ones."""
+    draws = (costs(n) for _ in range(RUNS))
+    found = [ratio_of_totals(old.tolist(), new.tolist(), 0.05) for old, new in draws]
+    highs = np.array(found, dtype=float)[:, 2]
+    return {
+        "the gate": highs,
+        "no pass under 200 probes": highs if n >= 200 else highs + np.inf,
+        # One time in 40, a sample misses a kind of probe that it should hold 3.7 of.
+        "allow for missed 20-fold replies": highs * np.exp(-4 / n) + 3.7 * 19 / n,
+    }
+
+
+def stricter_rules() -> Iterator[Row]:
+    for name, costs, limit in (
+        ("Equal costs, limit 1.25", noisy, 1.25),
+        ("2% grow 20-fold", runaway(0.02, 20), 1.38),
+        ("0.5% grow 77-fold", runaway(0.005, 77), 1.38),
+    ):
+        by_size = [high_ends(costs, n) for n in SIZES[1:]]
+        for rule in by_size[0]:
+            passes = [share(np.mean(highs[rule] <= limit)) for highs in by_size]
+            yield [f"{name}: {rule}", *passes], True
+
+
 if __name__ == "__main__":
-    sizes = "|".join(f"{n:,} probes" for n in SIZES)
-    print_tables({f"False `regressed` / false pass|{sizes}": errors}, [])
+    sizes = [f"{n:,} probes" for n in SIZES]
+    tables = {
+        "|".join(["False `regressed` / false pass", *sizes]): errors,
+        "|".join(["Passes", *sizes[1:]]): stricter_rules,
+    }
+    print_tables(tables, [])
