@@ -10,11 +10,13 @@ from gitbench.format.headline import ATTEMPTS, BASELINES
 from gitbench.format.measurements import (
     Baseline,
     Measured,
+    Sealed,
 )
 from gitbench.format.newer import NewerRecord
 from gitbench.ledger.checked import Note
 from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.ledger import Ledger
+from gitbench.ledger.sealing import is_hidden_pass
 from gitbench.ledger.sshsig import fingerprint
 from gitbench.ledger.verify.audit import Audited
 from gitbench.persona.predictions import tested_by
@@ -62,6 +64,7 @@ def view_of(
         registered_at=registered.timestamp if against else None,
         kept_from=source.name if source else None,
         note=Note(scorers={}, today=audited.moved_to) if audited else None,
+        hidden_pass=isinstance(record, Sealed) and is_hidden_pass(ledger, entry),
     )
 
 

@@ -13,7 +13,8 @@ from gitbench.files import StrPath
 from gitbench.format.headline import ATTEMPTS, BASELINES
 from gitbench.ledger import known_ledgers
 from gitbench.ledger.checked import Checked
-from gitbench.ledger.index import Entry
+from gitbench.ledger.faults import Fault, Problem
+from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.ledger import Ledger
 from gitbench.ledger.store import Store
 from gitbench.ledger.verify.chain import Checker
@@ -60,12 +61,15 @@ class Dossier:
 def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False) -> Dossier:
     """Verify the ledger and read it, or the part around `ref`.
 
-    Sealed evidence is left unread unless `sealed`, so that the result is fit to publish.
+    Sealed evidence is checked, but left out unless `sealed`, so that the result is fit to publish.
     """
     store = Store(repo)
     store.hides_sealed = not sealed
     seen = known_ledgers.recall(source_of(store))
     found, ledger = examine(store, store.ledger_head(), seen, checked=Checked(store))
+    unsealed = _with_evidence(repo, ledger)
+    if not (sealed or found.problems):
+        _check_evidence(unsealed, found)
     broken = {problem.commit for problem in found.problems if problem.rule != 7}
     everything = [entry for entry in ledger.index.newest() if entry.commit not in broken]
     entries, elsewhere = everything, []
@@ -80,7 +84,6 @@ def dossier(ref: str | None = None, *, repo: StrPath = ".", sealed: bool = False
             for entry in everything
             if entry.kind in BASELINES + ATTEMPTS and baseline not in (entry.commit, entry.target)
         ]
-    unsealed = _with_evidence(repo, ledger)
     return Dossier(
         verification=found,
         views=Views(ledger, entries),
@@ -108,6 +111,22 @@ def _with_evidence(repo: StrPath, ledger: Ledger) -> Ledger:
     checker = Checker(store, ledger.index)
     checker.newer.update(ledger.checker.newer)
     return Ledger(store, checker)
+
+
+def _check_evidence(unsealed: Ledger, found: Verification) -> None:
+    """Add what `verify` would find in this clone's sealed evidence, in words that quote none."""
+    for commit in found.sealed:
+        entry = unsealed.index[commit]
+        try:
+            view = read_view(unsealed, entry, evidence=True)
+        except Fault as fault:
+            message = "its sealed evidence does not verify"
+            found.problems.append(Problem(commit=commit, rule=fault.rule, message=message))
+            continue
+        if view.kind == NEWER:
+            found.newer[commit] = "its sealed evidence cannot be read here"
+        elif view.lost_its_pass and not unsealed.is_closed(unsealed.index[entry.target or ""]):
+            found.unconfirmed.append(commit)
 
 
 def _persona_ids(entries: Iterable[Entry]) -> list[str]:

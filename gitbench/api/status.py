@@ -36,7 +36,7 @@ class OpenRegistration(Model):
     newest_checked: bool
     """This clone has worked that verdict out, and today's scorers give the same."""
     newest_today: str | None
-    """What this clone has found instead: another verdict, or that it `does not verify`."""
+    """What it has found instead: another verdict, `does not verify` or `cannot be checked here`."""
 
 
 class UnfinishedRun(Model):

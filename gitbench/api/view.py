@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from gitbench import verdict
 from gitbench.api.background import Repeated
 from gitbench.api.results import as_json
-from gitbench.errors import UpgradeNeeded
+from gitbench.errors import LedgerError, UpgradeNeeded
 from gitbench.format.codec import Record
 from gitbench.format.figures import Fidelity, Findings, Gate
 from gitbench.format.headline import Headline
@@ -27,10 +27,12 @@ from gitbench.ledger.checked import Note, is_confirmed
 from gitbench.ledger.index import NEWER
 from gitbench.ledger.verify.audit import Audited
 from gitbench.persona.predictions import Tested
+from gitbench.verdict.decide import PASSES
 
 M = TypeVar("M", bound=Model)
 
 BROKEN = "does not verify"
+KEPT_BACK = "cannot be checked here"
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ class View:
     """The name of the record that this one's replies were kept from."""
     note: Note | None = None
     """What this clone found when it audited the record, if it has."""
+    hidden_pass: bool = False
+    """It is a sealed pass against an open registration, and its evidence is out of reach."""
 
     @property
     def checked(self) -> bool:
@@ -99,7 +103,15 @@ class View:
     @property
     def today(self) -> str | None:
         """What this clone has found in place of what was signed, if it has found anything."""
-        return BROKEN if self.broken else self.moved_to
+        if self.broken:
+            return BROKEN
+        return KEPT_BACK if self.hidden_pass else self.moved_to
+
+    @property
+    def lost_its_pass(self) -> bool:
+        """It was signed as a pass, which today's scorers do not support."""
+        signed = self.headline.verdict if self.headline else None
+        return signed in PASSES and self.moved_to in ("regressed", "inconclusive")
 
     @property
     def changed(self) -> dict[str, Change]:
@@ -141,10 +153,14 @@ class View:
 
     @property
     def exit_code(self) -> int:
-        """What the command that made this record exits with."""
+        """What the command that made this record exits with, unless this clone knows better."""
         headline = self.headline
+        if self.broken:
+            return LedgerError.exit_code
         if any(tested.outcome == "falsified" for tested in self.predictions):
             return 1
+        if self.hidden_pass or self.lost_its_pass:
+            return verdict.exit_code("inconclusive")
         if headline and headline.verdict and headline.plan:
             return verdict.exit_code(headline.verdict)
         if self.kind == NEWER:
@@ -212,6 +228,7 @@ class View:
         """As `show --json` prints it."""
         fields = as_json(self.record)
         shown = self.brief() | fields | {"kind": self.kind, "sentence": self.sentence}
+        shown["exit_code"] = self.exit_code
         shown["predictions"] = list(map(as_json, self.predictions))
         if self.kind == "benchmark":
             shown["gates"] = list(map(as_json, self.gates))

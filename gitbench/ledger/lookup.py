@@ -15,6 +15,7 @@ from gitbench.ledger.contents import Contents
 from gitbench.ledger.index import NEWER, Entry
 from gitbench.ledger.store import SEALED_REFS
 from gitbench.ledger.verify.chain import Checker
+from gitbench.verdict.decide import PASSES
 
 
 class Lookup:
@@ -96,9 +97,12 @@ class Lookup:
         """None unless this clone has audited the measurement."""
         if outcome := self.checker.outcomes.get(entry.commit):
             return Note(scorers={}, today=outcome.moved_to)
+        note = self.checker.checked.recall(entry.commit, entry.sha256)
         if self.store.hides_sealed and self.is_secret(entry):
-            return None
-        return self.checker.checked.recall(entry.commit, entry.sha256)
+            # Evidence that a reader cannot see may take a pass away, and never vouches for one.
+            lost = note and entry.outcome in PASSES and note.today not in (None, *PASSES)
+            return Note(scorers={}, today=note.today) if note and lost else None
+        return note
 
     def is_late(self, entry: Entry) -> bool:
         return authority.is_late(self.index, entry, self.head)

@@ -10,7 +10,7 @@ from gitbench.format.probe import Probe
 from gitbench.format.results import Result
 from gitbench.reports.facts import RecordView
 from gitbench.reports.junit_xml import Case, Status, Suite, document
-from gitbench.reports.outcomes import PASS, heading
+from gitbench.reports.outcomes import heading
 from gitbench.reports.record_view import record_view_of
 from gitbench.reports.replies import Flips, excerpt, flips_of
 from gitbench.verdict.decide import exit_code as exit_code_of
@@ -65,8 +65,6 @@ def record_suite(view: View, name: str, flips: Flips | None) -> Suite:
 
 def cases_of(shown: RecordView, exit_code: int, timing: Timing, flips: Flips | None) -> list[Case]:
     status = status_of(exit_code)
-    if status == "passed" and shown.outcome and shown.outcome.word != PASS.word:
-        status = "error"  # It was signed as a pass, which today's scorers do not support.
     body = [f"{label}: {text}" for label, text in shown.figures + shown.details] + shown.notes
     if flips and flips.total > _FLIPS:
         body.append(f"The worst {_FLIPS:,} of {flips.total:,} flips are listed: {flips.show_all}")

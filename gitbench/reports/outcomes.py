@@ -22,6 +22,7 @@ UNDECIDED = Outcome(
 REFUSED = Outcome("refused", "bad", "The probes had changed, so no model was called.")
 UNREADABLE = Outcome("unreadable", "unsure", "A newer gitbench wrote it. Upgrade to read it.")
 NO_LONGER_PASSES = UNDECIDED._replace(meaning="It was signed as a pass. Today's scorers disagree.")
+HIDDEN_PASS = UNDECIDED._replace(meaning="It was signed as a pass, but its evidence is kept back.")
 
 _OF_VERDICT = {
     "held": PASS,

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from gitbench.api.view import View
-from gitbench.reports.outcomes import FAIL, NO_LONGER_PASSES, Outcome
-from gitbench.verdict.decide import PASSES
+from gitbench.reports.outcomes import FAIL, HIDDEN_PASS, NO_LONGER_PASSES, Outcome
 
 
 class Overruled(NamedTuple):
@@ -28,6 +27,8 @@ def overruled(view: View) -> Overruled | None:
     if any(tested.outcome == "falsified" for tested in view.predictions):
         outcome = FAIL._replace(meaning="It did not score what was predicted for it.")
         return Overruled(outcome, f"{verdict}, but a prediction was falsified")
-    if verdict in PASSES and view.moved_to in ("regressed", "inconclusive"):
+    if view.lost_its_pass:
         return Overruled(NO_LONGER_PASSES, f"signed as {verdict}")
+    if view.hidden_pass:
+        return Overruled(HIDDEN_PASS, f"signed as {verdict}")
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gitbench.api.status import OpenRegistration, Status
-from gitbench.api.view import BROKEN
+from gitbench.api.view import BROKEN, KEPT_BACK
 from gitbench.reports import layout
 from gitbench.reports.outcomes import heading
 from gitbench.text import count, listed, one_line
@@ -22,9 +22,9 @@ def _attempts(item: OpenRegistration) -> str:
     unchecked = "" if item.newest_checked else " (unchecked)"
     model = one_line(item.newest_model, 80)
     if item.newest_today and not item.newest_checked:
-        found = (
-            BROKEN if item.newest_today == BROKEN else f"is {item.newest_today} by today's scorers"
-        )
+        found = item.newest_today
+        if found not in (BROKEN, KEPT_BACK):
+            found = f"is {found} by today's scorers"
         return f"{words}; the newest, on {model}, was signed as {item.newest} but {found}"
     return f"{words}; the newest, on {model}: {heading(item.newest)}{unchecked}"
 

@@ -147,3 +147,13 @@ def test_a_handover_survives_a_remote_that_moves(project, remote, mate, tmp_path
     gitbench.pull(repo=mate)
     assert [owner.name for owner in gitbench.list_owners(repo=mate)] == ["heir"]
     assert gitbench.verify(remote).ok
+
+
+def test_a_default_git_push_sends_no_sealed_probe(project, remote):
+    project.git("commit", "-q", "--allow-empty", "-m", "Start")
+    project.git("push", "-u", "origin", "main")
+    register(project, "exam", sealed=True)
+    for flags in ([], ["--all"], ["--tags"], ["--follow-tags"]):
+        project.git("push", *flags)
+    assert remote.head == project.head
+    assert SECRET not in remote.every_object()

@@ -145,6 +145,12 @@ def test_a_sealed_pass_against_an_open_registration_is_not_confirmed(project, tm
     clone = public_clone(project, tmp_path)
     assert gitbench.verify(clone).hidden_passes == [found.commit]
     assert "taken on trust" in clone.says("verify", code=3)
+    for command in (["log"], ["show", found.commit], ["show", found.commit, "--markdown", "-"]):
+        assert "UNDECIDED (SIGNED AS HELD)" in clone.says(*command)
+        assert "PASS (HELD)" in project.says(*command)
+    assert "signed as held but cannot be checked here" in clone.says("status")
+    assert 'errors="1"' in clone.says("show", found.commit, "--junit", "-")
+    assert clone.json("show", found.commit)["exit_code"] == 3
     gitbench.close("a", repo=clone)
     assert gitbench.verify(clone).ok
 

@@ -176,6 +176,7 @@ def test_a_pass_that_names_an_older_scorer_is_not_confirmed(sim):
     assert "signed as held but is regressed" in Project(sim.path).says("status")
     listed = gitbench.log(1, repo=sim.path)[0].brief()
     assert (listed["verdict"], listed["checked"], listed["today"]) == ("held", False, "regressed")
+    assert gitbench.show(sim.head, repo=sim.path).exit_code == 3
 
 
 @pytest.mark.parametrize("finder", ["show", "verify"])
@@ -188,6 +189,7 @@ def test_a_forgery_once_found_is_no_longer_listed_as_a_pass(sim, clone, finder):
     clone.run(*(["show", forged] if finder == "show" else ["verify"]), code=4)
     listed = clone.says("log", "-n", "1")
     assert "PASS" not in listed and "[does not verify]" in listed
+    assert gitbench.log(1, repo=clone)[0].exit_code == 4
     assert "signed as held but does not verify" in clone.says("status")
 
 

@@ -1,11 +1,14 @@
 """Records from older scorers and from newer releases: neither is forged, nor a way to forge."""
 
 import json
+import shutil
 
 import pytest
 
 import gitbench
+from gitbench.api.report import dossier
 from gitbench.errors import UpgradeNeeded
+from gitbench.reports.html import page
 from gitbench.reports.record_view import record_view_of
 from gitbench.scorers.numeric_tolerance import NumericTolerance
 from gitbench.scorers.scores import mark
@@ -185,3 +188,28 @@ def test_an_older_version_does_not_excuse_a_false_figure(sim, caught):
     draft.record["aggregate"]["mean"] = 0.5
     sim.sign(draft)
     caught(6, "aggregate.mean")
+
+
+@pytest.mark.parametrize(("new_version", "code"), [(True, 3), (False, 4)])
+def test_a_public_page_shows_no_pass_that_the_clones_evidence_contradicts(
+    sim, upgrade, tmp_path, new_version, code
+):
+    sim.register("exam", probes=sums(100)[20:], sealed=True)
+    passed = sim.compare("exam", lambda prompt: f"{right(prompt)}.").commit
+    clone = shutil.copytree(sim.path, tmp_path / "copy")
+    assert dossier(repo=clone).verification.ok
+    upgrade(lambda reply: reply.endswith("."), new_version=new_version)
+    clone = shutil.copytree(sim.path, tmp_path / "later")
+    found = dossier(repo=clone)
+    assert found.verification.exit_code == gitbench.verify(clone).exit_code == code
+    assert not any(view.commit == passed and view.exit_code == 0 for view in found.views)
+    assert b"p0020" not in page(found)
+
+
+@pytest.mark.parametrize("sealed", [False, True])
+def test_format_2_cannot_name_the_method_that_has_no_gates(sim, caught, sealed):
+    sim.register("strict", probes=sums(30, must_pass=True), sealed=sealed)
+    draft = sim.draft()
+    draft.record.get("public", draft.record)["method"] = None if sealed else 1
+    sim.sign(draft)
+    caught(6, "only format 1 has", forget=True)

@@ -107,6 +107,8 @@ class References:
         index = self.index
         seal = record.seal if isinstance(record, Sealed | NewerRecord) else None
         entry = entry._replace(kind=headline.kind, seal=seal)
+        if isinstance(headline, Headline):
+            _check_method(record, headline)
         if headline.against is None:
             if headline.label and any(map(entry.follows, index.labelled(headline.label))):
                 raise Fault(5, f"the label {headline.label!r} is already used by an ancestor")
@@ -132,6 +134,13 @@ class References:
             message = f"it calls itself attempt {headline.attempt}, but is {sum(earlier) + own}"
             self.report(entry.commit, Fault(6, message))
         return entry._replace(target=baseline.commit, attempts=earlier[entry.lane] + own)
+
+
+def _check_method(record: Record, headline: Headline) -> None:
+    """Method 1 has no gates, so it would pass over a plan's limits and must-pass probes."""
+    is_left_out = headline.method is None and headline.plan is not None and record.format > 1
+    if headline.method == 1 or is_left_out:
+        raise Fault(6, "it names method 1, which only format 1 has")
 
 
 def _check_rule(attempt: Headline, registered: Headline | None) -> None:

@@ -29,7 +29,7 @@ def read_records(dossier: Dossier) -> list[Record]:
         room = Room(evidence.LEAD_ROOM) if is_lead else earlier if is_superseded else standing
         if not is_superseded or room.left > 0 or _needs_evidence(view, dossier):
             view = dossier.views.with_evidence(view)
-        record = replace(record_of(view, dossier, names.get(view.signer, "")), is_lead=is_lead)
+        record = replace(record_of(view, names.get(view.signer, "")), is_lead=is_lead)
         if is_lead or view.kind == "comparison":
             record = _with_evidence(record, view, room)
         has_lead = has_lead or is_lead
@@ -40,7 +40,7 @@ def read_records(dossier: Dossier) -> list[Record]:
         if (at := next((at for at in measured if not records[at].late), None)) is not None:
             records[at] = replace(records[at], is_lead=True)
     for view in dossier.elsewhere:
-        records.append(replace(record_of(view, dossier, ""), on_page=False))
+        records.append(replace(record_of(view, ""), on_page=False))
     return sorted(records, key=lambda record: dossier.positions[record.commit])
 
 

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from statistics import fmean
 
-from gitbench.api.report import Dossier
 from gitbench.api.view import View
 from gitbench.format.headline import BASELINES, Headline
 from gitbench.format.measurements import Comparison, Measured, Sealed
@@ -17,14 +16,7 @@ from gitbench.reports.dimensions import dimension_changes
 from gitbench.reports.html.evidence import Evidence
 from gitbench.reports.html.tags import TagTable
 from gitbench.reports.html.wording import RecordText, text_of
-from gitbench.reports.outcomes import (
-    NO_LONGER_PASSES,
-    PASS,
-    UNDECIDED,
-    UNREADABLE,
-    Outcome,
-    of_verdict,
-)
+from gitbench.reports.outcomes import UNREADABLE, Outcome, of_verdict
 from gitbench.reports.record_view import record_view_of
 from gitbench.reports.repeats import had_a_failure
 from gitbench.reports.summary import summary_of
@@ -90,7 +82,7 @@ class Record:
         return self.outcome.tone if self.outcome else self.text.tone
 
 
-def record_of(view: View, dossier: Dossier, signer: str) -> Record:
+def record_of(view: View, signer: str) -> Record:
     stored, headline, score = view.record, view.headline, _score(view)
     shown = record_view_of(view)
     text = text_of(shown, signer)
@@ -106,7 +98,7 @@ def record_of(view: View, dossier: Dossier, signer: str) -> Record:
         marks=_marks(view, text),
         text=text,
         headline=headline,
-        outcome=_outcome(view, shown.outcome, dossier),
+        outcome=UNREADABLE if view.kind == NEWER else shown.outcome,
         exit_code=view.exit_code,
         against=claimed.against if claimed else None,
         attempt=view.attempt or 0,
@@ -124,20 +116,6 @@ def record_of(view: View, dossier: Dossier, signer: str) -> Record:
         spent=spending(measured.cost, measured.prices) if measured else Spending(None, None, None),
         latency=measured.cost.latency_median if measured else None,
     )
-
-
-def _outcome(view: View, outcome: Outcome | None, dossier: Dossier) -> Outcome | None:
-    """None unless it is an attempt, or may be one. Verification may not bear a pass out."""
-    if view.kind == NEWER:
-        return UNREADABLE
-    if outcome and outcome.word == PASS.word:
-        moved = dossier.verification.differences.get(view.commit, ())
-        if any(each.figure == "verdict" and each.today not in PASSES for each in moved):
-            return NO_LONGER_PASSES
-        if view.commit in dossier.verification.hidden_passes:
-            meaning = "It was signed as a pass, but its evidence is kept back."
-            return UNDECIDED._replace(meaning=meaning)
-    return outcome
 
 
 def _unmet_gates(view: View) -> str:
