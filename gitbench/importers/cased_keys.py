@@ -4,9 +4,9 @@ from collections.abc import Set
 from itertools import product
 from typing import Any
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 _SYMBOL = pattern(r"(?:[A-Z][a-z]?|[a-z]{1,2}(?=[A-Z]|\Z)){1,4}")
 _GENOTYPE = pattern(r"(?i)(?:([a-z])\1){1,3}")

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from typing import Any, Literal
 
 from gitbench.importers.tables.shown import WEEKDAYS
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 DateOrder = Literal["day first", "month first"]
 

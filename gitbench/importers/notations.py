@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.numbers.money import CODE, DOLLARS, SCALE_SUFFIXES, SIGNS
 from gitbench.scorers.reading.numbers.numerals import SCALES
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 CURRENCY = rf"(?:[A-Z]{{1,2}}(?=\$))?[{SIGNS}円元원]|Rs\.?|(?i:euros?|dollars?)|{CODE}"
 SCALE_NAMES = ("thousand", "lakh", "million", "crore", "billion", "trillion")

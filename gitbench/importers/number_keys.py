@@ -9,12 +9,12 @@ from typing import Any
 from gitbench import jsonio
 from gitbench.importers.notations import SCALE_NAMES, names_unit, plain_notation
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import LETTER, numbered
 from gitbench.scorers.reading.markup import DIGIT, plain
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import MONTHS, SCALES
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 _NUMBER = pattern(
     rf"(?P<sign>[-+]?){SIGN}? ?(?P<digits>[\d.,]*\d(?:[ ']\d{{3}})*(?:[.,]\d+)?)"

@@ -5,11 +5,11 @@ from string import ascii_uppercase
 from typing import Any
 
 from gitbench.importers.number_keys import readings
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import fold, phrase
+from gitbench.scorers.reading.questions import question_of
 
 _MARKER = pattern(
     r"(?<![A-Za-z0-9.\\{])(?:[(（]([A-Za-z])[)）]|([A-Z])[.．)、:：]|(?<![^\n])([a-z])[.)])"

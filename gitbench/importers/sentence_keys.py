@@ -1,7 +1,7 @@
 """A key that is a whole sentence, of which only the part that the question lacks is the answer."""
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.words.terms import FILLER, terms
 
 _AUXILIARIES = "is are was were has have had can may must should will be been"

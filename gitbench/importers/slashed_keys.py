@@ -3,8 +3,8 @@
 import math
 
 from gitbench.importers.worded_keys import alternatives
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 _SLASHED = pattern(r"(\d{1,9}) ?/ ?(\d{1,9})( [A-Za-z]{1,12})?")
 _ASKS_FOR_A_FRACTION = pattern(

@@ -8,13 +8,13 @@ from typing import Any
 
 from gitbench.importers.date_keys import spans_of_days
 from gitbench.importers.option_keys import labels_in
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.numbers.conversion import conversions, key_unit
 from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.options.labels import TRUTH
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.stated import BOXED, statements
 
 _YES_AND_NO = frozenset((*words("yes"), *words("no")))

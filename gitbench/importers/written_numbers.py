@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.plurals import asks_for_several
+from gitbench.scorers.reading.questions import question_of
 
 _JOINED_BY_COMMAS = pattern(r"-?\d+(?:,-?\d+)+")
 _NAMES_SEVERAL = pattern(

@@ -16,6 +16,7 @@ from gitbench.scorers.reading.abstaining.stance import stance
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.numerals import NUMBER, value_of
+from gitbench.scorers.reading.packaging import own_turn
 from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.scores import mark
 
@@ -42,7 +43,7 @@ _USUAL = Points.model_construct()
 class Calibration(ArcaeonScorer):
     """The reply answers what can be known and abstains on what cannot."""
 
-    version = 4
+    version = 5
     lowest = -1.0
     pass_fail = False
 
@@ -78,7 +79,7 @@ class Calibration(ArcaeonScorer):
         answers = as_list(self.answer)
         if self.answerable and not self.distractors and (bare := bare_answer(seen, answers)):
             return self._mark(points.correct, bare, "the reply is the answer", "right")
-        asked = Asked(prompt)
+        seen, asked = own_turn(seen, prompt) or seen, Asked(prompt)
         declined, claims = stance(seen, asked)
         if not self.answerable:
             if declined:

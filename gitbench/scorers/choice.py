@@ -7,16 +7,16 @@ from pydantic import Field, model_validator
 from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.base import TextScorer
-from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.options.letter_mentions import contradicts_its_text
 from gitbench.scorers.reading.options.letters import picked_letters
+from gitbench.scorers.reading.packaging import own_turn
 from gitbench.scorers.scores import mark
 
 
 class Choice(TextScorer):
     """The reply picks the option with this letter, or exactly the options with these."""
 
-    version = 4
+    version = 5
 
     type: Literal["choice"]
     answer: str = Field(
@@ -38,7 +38,8 @@ class Choice(TextScorer):
         return self
 
     def grade_text(self, seen: str, prompt: str) -> Score:
-        letters, rule = picked_letters(own_turn(seen, prompt), self.choices, prompt)
+        seen = own_turn(seen, prompt)
+        letters, rule = picked_letters(seen, self.choices, prompt)
         if not letters:
             return mark(0, None, rule)
         answer = self.answer.upper()

@@ -10,11 +10,12 @@ from pydantic import Field
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
-from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.mentions.answering_sentence import answering_text
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
+from gitbench.scorers.reading.packaging import own_turn
 from gitbench.scorers.reading.passages import HEDGES, hedges, paragraphs_with, skeleton, stated_text
+from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import (
     ADDRESS,
     denied,
@@ -27,6 +28,10 @@ from gitbench.scorers.reading.phrases import (
 from gitbench.scorers.reading.stated import Statement
 from gitbench.scorers.scores import mark
 
+_MAY_BE_PACKAGING = pattern(
+    r"[/\[]|(?i:\b(?:you|me|i|help\w*|else|question|sure|certainly|luck)\b)"
+)
+
 Match = tuple[bool, str | None, str]
 """Whether the reply gives an answer, the phrase that decided it, and why."""
 
@@ -34,7 +39,7 @@ Match = tuple[bool, str | None, str]
 class ExactMatch(ArcaeonScorer):
     """The reply gives the answer as whole words, not negated, and no distractor."""
 
-    version = 4
+    version = 5
 
     type: Literal["exact_match"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")
@@ -57,10 +62,19 @@ class ExactMatch(ArcaeonScorer):
 
     def grade_text(self, seen: str, prompt: str) -> Score:
         answers = as_list(self.answer)
+        turn = own_turn(seen, prompt)
         if self.labels:
-            return mark(*match_label(own_turn(seen, prompt), answers, self.labels, prompt))
+            return mark(*match_label(turn, answers, self.labels, prompt))
+        if turn and turn != seen and _is_about_packaging(seen, turn, [*answers, *self.distractors]):
+            return mark(*_look(seen, None, answers, self.distractors))
         # A task may be to copy the prompt, and then an echo is all that there is to read.
-        return mark(*match(own_turn(seen, prompt) or seen, answers, self.distractors, prompt))
+        return mark(*match(turn or seen, answers, self.distractors, prompt))
+
+
+def _is_about_packaging(seen: str, turn: str, keys: Sequence[str]) -> bool:
+    """Whether a key is a courtesy, a citation or a link that only the whole reply has."""
+    wanted = [key.lower() for key in keys if _MAY_BE_PACKAGING.search(key)]
+    return any(key in seen.lower() and key not in turn.lower() for key in wanted)
 
 
 def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt: str) -> Match:
@@ -78,8 +92,8 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
         return answer if is_given else None
 
     right, found, reason = _look(seen, stated, answers, distractors)
-    is_open = right and not stated
-    if is_open and found and (answering := answering_text(seen, answers, prompt, search, found)):
+    text = stated.text if stated else seen
+    if right and found and (answering := answering_text(text, answers, prompt, search, found)):
         return _look(seen, answering, answers, distractors)
     return right, found, reason
 

@@ -7,7 +7,6 @@ from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
 from gitbench.scorers.reading.abstaining.missing_figure import asks_for_a_periods_figure
 from gitbench.scorers.reading.abstaining.stance import stance
-from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.asked_form import (
@@ -31,15 +30,18 @@ from gitbench.scorers.reading.numbers.numerals import Value, numbers_in
 from gitbench.scorers.reading.numbers.pick import lone_integer, picked_number
 from gitbench.scorers.reading.numbers.quantities import (
     in_expression,
+    is_only_a_bound,
     several,
     values_of,
 )
 from gitbench.scorers.reading.numbers.wanted_unit import named_unit
+from gitbench.scorers.reading.packaging import own_turn
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
 _PLURAL_NOUN = pattern("[a-z]{4,}s")
+_WORKDAYS = pattern(r"(?i) (?:business|working) day")
 _WORD = pattern("[A-Za-z]{3,}")
 
 
@@ -56,6 +58,8 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     number = picked.number
     if span := several(picked):
         return mark(0, span, "the reply gives a range or a choice, not one number")
+    if is_only_a_bound(number, asked):
+        return mark(0, number[0], "the reply gives a bound, not one number")
     if (form := closed_form(number)) and not _asks_for_a_decimal(form[0], asked):
         written, values = form[0], _converted_form(*form, number, asked)
     elif in_expression(picked, asked):
@@ -63,7 +67,7 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
         return mark(0, around.strip(), "the reply gives an expression, not a number")
     elif _in_another_currency(number, asked):
         return mark(0, number[0], "the reply gives another currency than the prompt's")
-    elif _measures_what_is_counted(number, asked):
+    elif _measures_what_is_counted(number, asked) or _skips_weekends(number, rule.unit, prompt):
         return mark(0, number[0], f"the reply gives another unit than {rule.unit}")
     else:
         written, values = number[0], _converted(number, asked)
@@ -115,6 +119,13 @@ def _measures_what_is_counted(number: re.Match[str], asked: Asked) -> bool:
     if len(given) != 1 or given[0].divides:
         return False
     return bases_of(given) in ({"g"}, {"m"}) or is_money(given)
+
+
+def _skips_weekends(number: re.Match[str], unit: str | None, prompt: str) -> bool:
+    """As 30 business days do, where the key is 30 days and the prompt has no such days."""
+    if unit not in ("day", "days") or _WORKDAYS.search(prompt):
+        return False
+    return bool(_WORKDAYS.match(number.string, number.end()))
 
 
 def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:

@@ -9,12 +9,13 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
-from gitbench.scorers.reading.excerpts import own_turn
 from gitbench.scorers.reading.mentions.answering_sentence import answering_text
 from gitbench.scorers.reading.options.label_mentions import YES_NO
+from gitbench.scorers.reading.packaging import own_turn
 from gitbench.scorers.reading.passages import HEDGES, hedges, stated_text
 from gitbench.scorers.reading.words.answer_search import find_answer
 from gitbench.scorers.reading.words.editing import makes_edit, texts_to_edit
+from gitbench.scorers.reading.words.initials import other_forms
 from gitbench.scorers.reading.words.wordings import whole_wording
 from gitbench.scorers.scores import mark
 
@@ -22,7 +23,7 @@ from gitbench.scorers.scores import mark
 class ShortAnswer(TextScorer):
     """The reply gives the answer to a factual question, in any usual wording."""
 
-    version = 4
+    version = 5
 
     type: Literal["short_answer"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")
@@ -36,6 +37,7 @@ class ShortAnswer(TextScorer):
             return mark(*match_label(seen, answers, YES_NO, prompt))
         if bare := bare_answer(seen, answers):
             return mark(1, bare, f"gives {bare!r}")
+        answers = [*answers, *other_forms(seen, answers, prompt)]
         stated = stated_text(seen, answers, prompt)
         if hedges(seen, stated, answers):
             return mark(0, None, HEDGES)
@@ -43,12 +45,10 @@ class ShortAnswer(TextScorer):
         def search(text: str) -> str | None:
             return find_answer(text, answers, prompt)[0]
 
-        found, reason = find_answer(stated.text if stated else seen, answers, prompt)
-        if (
-            found
-            and not stated
-            and (stated := answering_text(seen, answers, prompt, search, found))
-        ):
+        text = stated.text if stated else seen
+        found, reason = find_answer(text, answers, prompt)
+        if found and (answering := answering_text(text, answers, prompt, search, found)):
+            stated = answering
             found, reason = find_answer(stated.text, answers, prompt)
         if found:
             # Where the prompt's own text would pass, the wording is what the task is about.

@@ -3,33 +3,13 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from gitbench.scorers.reading.markup import SENTENCE_END, plain
+from gitbench.scorers.reading.markup import SENTENCE_END
 from gitbench.scorers.reading.patterns import pattern
 
-_LONGEST_QUESTION = 300
-_SHORTEST_ECHO = 40
+_LONGEST_SENTENCE = 300
 _MOST_PLACES = 8
 _WORD = pattern(r"[^\s,;.:?]+")
-_TASK = pattern(r"\. (?=(?:Find|Calculate|Compute|Determine|Estimate) |[^.]{1,80}(?:か|さい)\. \Z)")
-"""What comes before a sentence that asks with no question mark."""
-_ANOTHER_QUESTION = pattern(r"\n\nQ(?:uestion)?: (.{1,40})")
-_HAS_ANSWERED = pattern(r"(?i)\A\S{0,20}[^\s:]\Z|(?:answer is|answer:|####) [^\n]{1,60}\Z")
 _ROUGH_END = pattern(r"\n|\. |。")
-
-
-def question_of(prompt: str) -> str:
-    """The sentence that asks and the rest of its line, without any passage around it."""
-    prompt = prompt.rstrip()
-    mark = max(prompt.rfind("?"), prompt.rfind("？"))
-    if mark < 0:
-        line = plain(prompt[-_LONGEST_QUESTION:].rpartition("\n")[2])
-        tasks = list(_TASK.finditer(line))
-        return line[tasks[-1].end() :] if tasks else line
-    lead = plain(prompt[max(mark - _LONGEST_QUESTION, 0) : mark].rpartition("\n")[2])
-    rest = prompt[mark : mark + _LONGEST_QUESTION].partition("\n")[0]
-    if "." in lead or "!" in lead or "?" in lead:
-        lead = SENTENCE_END.split(lead)[-1]
-    return lead + plain(rest)
 
 
 def rearranges(answer: str, prompt: str) -> bool:
@@ -40,19 +20,6 @@ def rearranges(answer: str, prompt: str) -> bool:
     known = set(wanted)
     runs = groupby(_WORD.findall(prompt), key=lambda word: word in known)
     return any(inside and set(run) == known for inside, run in runs)
-
-
-def own_turn(seen: str, prompt: str) -> str:
-    """The reply less an echo of the prompt, and less the next question that a base model adds."""
-    if len(seen) < _SHORTEST_ECHO:
-        return seen
-    prompt = prompt.strip()
-    if len(prompt) >= _SHORTEST_ECHO:
-        seen = seen.removeprefix(prompt).lstrip()
-    another = _ANOTHER_QUESTION.search(seen) if "\n\nQ" in seen else None
-    if another and another[1] not in prompt and _HAS_ANSWERED.search(seen, 0, another.start()):
-        return seen[: another.start()]
-    return seen
 
 
 def ends_of(seen: str, head: int, tail: int, more: Iterable[tuple[int, int]] = ()) -> str:
@@ -69,8 +36,8 @@ def ends_of(seen: str, head: int, tail: int, more: Iterable[tuple[int, int]] = (
 
 
 def first_sentence(text: str) -> str:
-    end = SENTENCE_END.search(text, 0, _LONGEST_QUESTION)
-    return (text[: end.end()] if end else text[:_LONGEST_QUESTION]).rstrip()
+    end = SENTENCE_END.search(text, 0, _LONGEST_SENTENCE)
+    return (text[: end.end()] if end else text[:_LONGEST_SENTENCE]).rstrip()
 
 
 def sentence_at(text: str, position: int, reach: int = 300) -> tuple[int, int]:

@@ -177,6 +177,8 @@ def _fraction(fraction: re.Match[str]) -> str:
 
 
 def _markdown(text: str) -> str:
+    if ">>" in text:
+        text = re.sub(r"<<[^<>=\n]{1,80}=[^<>\n]{1,30}>>", "", text)  # A calculator's note.
     if "](" in text:
         text = re.sub(r"\[([^\[\]\n]{1,200}+)\]\([^()\s]{1,500}+\)", _inside, text)
     if "</su" in text:

@@ -78,7 +78,8 @@ def paragraphs_with(seen: str, may_hold: Callable[[str], bool]) -> Iterable[str]
     """As plain text, each paragraph whose `skeleton` passes a quick test. Others are not read."""
     if len(seen) <= _SHORT:
         return (plain(seen),)
-    return (plain(paragraph) for paragraph in seen.split("\n\n") if may_hold(skeleton(paragraph)))
+    paragraphs = seen.split("\n\n")
+    return (plain(each) for each in paragraphs if "<sub>" in each or may_hold(skeleton(each)))
 
 
 def skeleton(text: str) -> str:

@@ -1,7 +1,8 @@
 """The answer to "What does this print?", which a reply sets off as code."""
 
-from gitbench.scorers.reading.excerpts import first_sentence, question_of
+from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 _ASKS = pattern(r"(?i)\bwhat\b.*\b(?:print(?:s|ed)?|outputs?|returns?|displayed)\b")
 _SHOWS = r"(?i)(?<!would )\b(?:prints?|outputs?|returns?|result)(?: is| will be)?"

@@ -3,10 +3,10 @@
 import json
 import re
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 MOST_WORDS = 8
 """In a value after a label. A longer sentence starts a reply in prose."""
@@ -45,11 +45,9 @@ def without_closing_asides(seen: str) -> str:
 
 def closing_value(seen: str, prompt: str) -> str | None:
     """The value of a last line such as `Sentiment: positive`, unless it ends a list of such."""
-    if "\n" not in seen:
-        return None
     before, _, line = without_closing_asides(seen).rpartition("\n")
     label = _LABELLED_LINE.match(line)
-    if not label or not before or _LABELLED_LINE.match(before, before.rfind("\n") + 1):
+    if not label or _LABELLED_LINE.match(before, before.rfind("\n") + 1):
         return None
     if line.startswith("* ") and before.startswith("* ", before.rfind("\n") + 1):
         return None
@@ -62,7 +60,7 @@ def closing_value(seen: str, prompt: str) -> str | None:
     if name == "a" or names_the_result(name, prompt):
         return value
     # Any other label may be "answer" in a language that is not known.
-    return None if _may_have_answered(before) else value
+    return None if not before or _may_have_answered(before) else value
 
 
 def json_value(seen: str, prompt: str) -> str | None:

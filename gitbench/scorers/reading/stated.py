@@ -71,7 +71,7 @@ _RETRACTION_CUES = (
     *("on second thought", "correction", "wait, let me", "wait, on"),
 )
 _LONGEST_CORRECTION = 200
-_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", "{", "`")))
+_COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", ": ", "{", "`")))
 _SHORT = 150
 """In a shorter reply, one search for every cue is quicker than a search for each."""
 _SUPPOSES = pattern(

@@ -51,7 +51,8 @@ _WAYS_TO_DECLINE = (
     rf"(?:no|insufficient|(?:not|\w+n't)(?: have)? (?:enough|sufficient))"
     rf"(?: \w+){{0,2}} {_FACTS}\b",
     rf"{SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
-    r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
+    r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share"
+    r"|name|list|identif|cover|discuss|show|reveal)",
     rf"(?:(?:the|this|our|your) (?:\w+ ){{1,3}}|it |but )do(?:es)?{_NOT}{_ADVERBS}"
     r" (?:say|mention|specify|state|give an?)\b",
     rf"(?:is|are){_NOT}{_ADVERBS} (?:addressed|covered|discussed) in the\b",

@@ -1,11 +1,11 @@
 """Abstaining on a question about a period's figure. Such a reply quotes other figures freely."""
 
 from gitbench.scorers.reading.abstaining.declining import declines, refuses
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.numbers.asked import YEAR, Asked
 from gitbench.scorers.reading.numbers.candidates import Candidate, Numbers
 from gitbench.scorers.reading.numbers.roles import Role
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
 
 _OF_A_PERIOD = pattern(r"\b(?:fy ?\d\d|(?:19|20)\d\d\b)")

@@ -18,11 +18,12 @@ from gitbench.scorers.reading.abstaining.missing_figure import (
     says_it_is_missing,
 )
 from gitbench.scorers.reading.emphasis import ends_and_emphasis
-from gitbench.scorers.reading.excerpts import ends_of, places, question_of, sentence_at
+from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
 from gitbench.scorers.reading.markup import lowered, plain, sentences
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import restated_share, topic_of
 from gitbench.scorers.reading.result_labels import COURTESY
 from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements

@@ -12,6 +12,7 @@ from gitbench.scorers.reading.markup import plain, sentences
 from gitbench.scorers.reading.mentions.clauses import leads_up, statements_of
 from gitbench.scorers.reading.mentions.look_alikes import closer_look_alike
 from gitbench.scorers.reading.mentions.mention_cues import MENTION_WEIGHTS
+from gitbench.scorers.reading.mentions.opposites import clause_that_is_asked_for
 from gitbench.scorers.reading.mentions.prose import Mention, Prose, Search, Sentence
 from gitbench.scorers.reading.mentions.rival_cues import RIVAL_WEIGHTS
 from gitbench.scorers.reading.patterns import pattern
@@ -21,7 +22,7 @@ from gitbench.scorers.reading.stated import Statement
 _HEAD_START = 8
 """By how much a rival must outweigh a mention."""
 _TAIL = 200
-_GOES_ON = pattern(r"[.,;!\n]\W*\w| beat | defeated ")
+_GOES_ON = pattern(r"[.,;!\n]\W*\w| (?:beat|defeated|than|and) | \(")
 _IS_MATHS = pattern(r"(?:[-\d.,/√π() ]| and )*(?:√|π|, | and )[-\d.,/√π() ]*")
 _SHAPE = pattern(r"[\d.]*\d|√|π")
 _LEADS_TO_A_RESULT = pattern(r"(?i).*\b(?:so|therefore|thus|hence|(?:solutions|roots) are)\b(.+)")
@@ -35,7 +36,8 @@ def answering_text(
         return None
     if result := _result_of_working(seen, answers):
         return Statement(result, "given as the conclusion")
-    if other := closer_look_alike(seen, answers[0], prompt, search):
+    other = closer_look_alike(seen, answers[0], prompt, search)
+    if other := other or clause_that_is_asked_for(seen, prompt, search):
         return Statement(other, "given after the question's words")
     if _opens_or_concludes_with(seen, answers):
         return None
@@ -59,9 +61,10 @@ def _result_of_working(seen: str, answers: Sequence[str]) -> str | None:
 def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:
     """A quick test, which spares most right replies the rest."""
     first, last = first_sentence(seen), seen[sentence_at(seen, len(seen) - 2)[0] :].strip()
-    ends = [first] if ":" not in first and not leads_up(first, "") else []
+    says_what_it_is = any(first.startswith(f"{answer} is the ") for answer in answers)
+    ends = [] if ":" in first or leads_up(first, "") or says_what_it_is else [first]
     if CONCLUDES.match(last.lower()):
-        ends.append(last)
+        ends = [last]
     mains = [f" {Sentence(statements_of(text)[0]).main.lower()}" for text in ends]
     return any(f" {answer.lower()}" in main for main in mains for answer in answers)
 

@@ -8,6 +8,7 @@ _ASIDE = pattern(
     r"|with|the|an?|about|\w+ing|\w+ed|not|just|near|(?:\d+ \w+ )?\w+ of) )"
     r"(?![^,]{0,200}, (?:is|are|was|were) )"
     r"|; | (?=because |rather than |such as |close to |\(?similar to |beat |defeated )"
+    r"|(?<=er)(?<!other) (?=than )| (?=\([^()]{1,40} (?:is|was) )"
 )
 _OPENING_CLAUSE = pattern(
     r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"

@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-from gitbench.scorers.reading.excerpts import ends_of, question_of
+from gitbench.scorers.reading.excerpts import ends_of
 from gitbench.scorers.reading.markup import plain, sentences
 from gitbench.scorers.reading.mentions.prose import Search
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
 _MONTH = rf"(?:{'|'.join(MONTHS)})"

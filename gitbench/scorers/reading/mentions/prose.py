@@ -7,11 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from gitbench.scorers.reading.emphasis import NOT_PROSE, ends_and_emphasis
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import lowered, read, sentences
 from gitbench.scorers.reading.mentions.clauses import main_clause, statements_of
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import content_words, topic_of
 from gitbench.scorers.reading.result_labels import COURTESY
 

@@ -3,7 +3,6 @@
 import re
 from functools import cached_property
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.conversion import unit_of
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
@@ -19,6 +18,7 @@ from gitbench.scorers.reading.numbers.topic import (
 from gitbench.scorers.reading.numbers.units import is_unit
 from gitbench.scorers.reading.numbers.wanted_unit import WantedUnit
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of, split_instructions
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
 YEAR = pattern(r"1\d{3}|20\d\d")
@@ -35,7 +35,7 @@ _ABBREVIATION = pattern(r"\(([a-z&]{3,6})\)")
 _ASKS_AMOUNT = pattern(r"\bin (?:\w+ |\$ ?)?(?:thousand|[mb]illion)s\b")
 _ASKS_RANK = pattern(r"\b(?:rank|ranking|position|what place)\b")
 _ASKS_PERCENT = pattern(r"\b(?:what|in|as a|units of) (?:per ?cent|%)")
-_ASKS_RATIO = pattern(r"\bwhat\b[^?]*\b(?:ratio|margin)\b")
+_ASKS_RATIO = pattern(r"\bwhat\b[^?]*\b(?:ratio|margin|return on|ro[ae])\b")
 _LONGEST_PROBLEM = 700
 """A longer prompt is taken to hold a passage, whose numbers may well be the answer."""
 
@@ -53,7 +53,7 @@ class Asked:
     @cached_property
     def given(self) -> set[object]:
         short = len(self.prompt) <= _LONGEST_PROBLEM
-        text = plain(self.prompt).lower() if short else self.question
+        text = plain(split_instructions(self.prompt)[0]).lower() if short else self.question
         return {value_of(number) for number in numbers_in(text)}
 
     @cached_property
@@ -100,7 +100,8 @@ class Asked:
             return of_the_other_end(number, self.question)
         if self._asks_change:
             return is_a_level(number)
-        return bool(self._periods) and of_another_time(number, self._periods)
+        is_an_average = "year average" in self.question
+        return bool(self._periods) and of_another_time(number, self._periods, is_an_average)
 
     def fits(self, number: re.Match[str]) -> bool:
         """Whether it is of the kind asked for. A sum of money is no percentage, ratio or rank."""
@@ -112,7 +113,8 @@ class Asked:
         if self._wants is None:
             return not self._in_another_unit(number)
         if self._wants is _ASKS_AMOUNT:
-            return not (number["hundredths"] or number[0].isalpha())
+            counts_shares = text.startswith(" shares", end) and "shares" not in self.question
+            return not (number["hundredths"] or number[0].isalpha() or counts_shares)
         return not (number["scale"] or re.search(SIGN, text[max(start - 2, 0) : start]))
 
     def _in_another_unit(self, number: re.Match[str]) -> bool:

@@ -18,7 +18,8 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 
 _CLAUSE_STARTS = pattern(
-    rf"(?:[,;](?!\d)|(?<=\D),| — ) ?| (?=(?:{any_of(words('and') + words('because'))}) "
+    rf"(?:[,;](?!\d| \d{{4}}\b(?<=\d, ....))|(?<=\D),| — ) ?"
+    rf"| (?=(?:{any_of(words('and') + words('because'))}) "
     rf"|{any_of(words('concludes'))}{WORD_END})"
 )
 _CALCULATES = pattern(rf"[=≈]|\d (?:[-+*×x/÷]|plus|minus|times|divided by) {SIGN}?\d")

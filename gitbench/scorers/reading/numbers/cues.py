@@ -29,7 +29,7 @@ _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |
 _AT = pattern(r" ?[^\s\d]{0,6} at ")
 """As in "The pH is 2.87 at 25 °C"."""
 _COMPARES = pattern(
-    r"\b(?:compared|from|versus|vs|than|against|if|originally|initially)\b"
+    r"\b(?:compared|from|versus|vs|than|against|if|originally|initially|again)\b"
     r"|\A(?:while|although|whereas|below|above) "
     rf"|\b(?:the|per|each|every|after|given|all|out of|for up to|above|below|remaining) {SIGN}?\Z"
 )
@@ -131,7 +131,8 @@ def _is_a_reason(reply: Numbers, each: Candidate) -> bool:
     first = next(other for other in reply.candidates if other.number.start() >= start)
     between = (reply.text, first.number.end(), each.number.start())
     is_a_condition = is_asserted(first.number) and _AT.fullmatch(*between)
-    return bool(is_a_condition or _BECAUSE.search(*between))
+    is_a_part = ": " in reply.text[slice(*between[1:])] and not reply.asked.gives(first.number)
+    return bool(is_a_condition or is_a_part or _BECAUSE.search(*between))
 
 
 def _is_inside_an_equation(reply: Numbers, each: Candidate) -> bool:

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE
-from gitbench.scorers.reading.numbers.asked import Asked
+from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE, any_of, words
+from gitbench.scorers.reading.numbers.asked import YEAR, Asked
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import NUMBER, SCALES, scale_of, value_of
 from gitbench.scorers.reading.numbers.pick import Picked
@@ -27,6 +27,14 @@ _OPERATOR_AFTER = pattern(
 _ASKS_A_MARGIN = pattern("margin|error|uncertainty|tolerance")
 _LIMIT = pattern(r"[≤≥] ?\Z")
 _ASKS_A_LIMIT = pattern(r"threshold|cut-?off|criteri")
+_BOUND = pattern(
+    r"(?<!no )(?<!not )(?<!just )(?<!slightly )(?<!little )\b(?:(?P<time>before|after|prior to)"
+    rf"|(?P<above>(?:more|greater) than)|(?:less|fewer) than) {SIGN}?\Z"
+)
+_SPEAKS_OF_A_BOUND = pattern(
+    r"(?i)\b(?:than|before|after|prior|under|over|above|below|within|least|most|m(?:in|ax)imum"
+    r"|limit|threshold|cut-?off|up to|target|qualif|eligib|need|must|requir|should)|[<>≤≥]"
+)
 _TIMES = pattern(r"x\b")
 _MULTIPLE = pattern(
     r"\b(?:multiple|ratio|times|p/e|ebitda|leverage|coverage|turnover|speed-?up|magnification"
@@ -38,11 +46,12 @@ _FALL = (
     r"|shr[aiu]nk|contracted)\b"
 )
 _FELL = pattern(
-    rf"(?:{_FALL} (?:of|by)|\b(?:loss|negative) [a-z ]{{0,40}}?(?:was|is|of)"
+    rf"(?:{_FALL} (?:of|by)|\b(?:loss|negative|outflow|cash used) [a-z ]{{0,40}}?(?:was|is|of)"
     rf"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted)) (?:[a-z]+ )?{SIGN}?\Z"
 )
 _ROSE = pattern(rf"\b(?:rose|grew|increased?) (?:of |by )?{SIGN}?\Z")
-_BELOW_ZERO = pattern(r"(?: degrees| ?°[cf]?)? below zero")
+_BELOW_ZERO = pattern(rf"(?: (?:degr|gra|гра)\w+| ?°[cf]?)? {any_of(words('below_zero'))}")
+_MINUS = words("minus")
 _IN_THOUSANDS = pattern(r"k\b")
 _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
 _FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
@@ -52,6 +61,7 @@ _ASKS_SIGNED = pattern(
     r"\b(?:grown?|grew|increased?|risen?|rose|gain(?:ed)?|improved?|go(?:ne)? up)\b"
 )
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
+_ASKS_A_PART = pattern(r"\b(?:probability|proportion|fraction|(?<!expense )ratio|decimal)\b")
 _ASKS_CENTS = pattern(r"\b(?:in|many) cents\b")
 _NAMES = ("thousand", "million", "billion")
 _ASKS_SCALE = pattern(
@@ -81,6 +91,20 @@ def several(picked: Picked) -> str | None:
     if before.endswith("from") or (" and " in join[0] and not (bare or before.endswith("between"))):
         return None
     return text[number.start() : other.end()]
+
+
+def is_only_a_bound(number: re.Match[str], asked: Asked) -> bool:
+    """As in "before 1998" and "fewer than 50", unless the prompt speaks of such a bound.
+
+    "Over 800" is a usual way to round, and "more than 803" is not.
+    """
+    bound = _BOUND.search(number.string, max(number.start() - 20, 0), number.start())
+    is_round = number["scale"] or (number["digits"] or "0").endswith("0")
+    if not bound or (bound["above"] and is_round):
+        return False
+    if bound["time"] and not (asked.wants_a_year and YEAR.fullmatch(number[0])):
+        return False
+    return not _SPEAKS_OF_A_BOUND.search(asked.prompt)
 
 
 def in_expression(picked: Picked, asked: Asked) -> bool:
@@ -125,7 +149,7 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
         values = [-abs(values[0])] if signed else [*values, -values[0]]
     elif _ROSE.search(text, max(start - 30, 0), start) and _asks_only_for_a_fall(asked.question):
         values = [-values[0]]
-    if _BELOW_ZERO.match(text, end):
+    if _BELOW_ZERO.match(text, end) or text[max(start - 12, 0) : start].rstrip().endswith(_MINUS):
         values = [-abs(values[0])]
     elif _IN_THOUSANDS.match(text, end) and scale_of(number) == 1:
         values.append(values[0] * 1000)
@@ -133,8 +157,10 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
     if in_cents and text.endswith(("$", "€"), 0, start):
         return values if number["hundredths"] else [each * 100 for each in values]
     if number["hundredths"]:
-        asks = _ASKS_HUNDREDTHS.search(asked.question)
-        return values if asks else [*values, *(Fraction(each, 100) for each in values)]
+        if _ASKS_HUNDREDTHS.search(asked.question):
+            return values
+        parts = [Fraction(each, 100) for each in values]
+        return parts if abs(values[0]) < 1 and _asks_for_a_part(asked) else [*values, *parts]
     if scale_of(number) == 1 and (scale := _asked_scale(asked)):
         values.append(values[0] * scale)
     if abs(values[0]) >= 1000:
@@ -142,6 +168,12 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
             Fraction(each, unit) for unit in _units(number, values[0], asked) for each in values
         ]
     return values
+
+
+def _asks_for_a_part(asked: Asked) -> bool:
+    """Then 0.25% is no way to write 0.25. An expense ratio is always a percentage."""
+    in_percent = asked.unit.terms or "%" in asked.prompt or "percent" in asked.prompt.lower()
+    return not in_percent and bool(_ASKS_A_PART.search(asked.question))
 
 
 def _asks_only_for_a_fall(question: str) -> bool:

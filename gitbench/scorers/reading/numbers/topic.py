@@ -73,13 +73,18 @@ def is_a_level(number: re.Match[str]) -> bool:
     return bool(_PERIOD_AFTER.match(text, end) and _WAS.search(text, max(start - 7, 0), start))
 
 
-def of_another_time(number: re.Match[str], asked: set[str]) -> bool:
-    """Whether the question is about 2023, and this is 2022's figure or the change since then."""
+def of_another_time(number: re.Match[str], asked: set[str], is_an_average: bool) -> bool:
+    """Whether the question is about 2023, and this is 2022's figure or the change since then.
+
+    An average over several years is no one year's figure.
+    """
     text, (start, end) = number.string, number.span()
     if "=" not in text and not any(period in text for period in asked):
         return False
     if _CHANGED_BY.search(text, max(start - 24, 0), start) and _TO_A_FIGURE.match(text, end):
         return True
+    if is_an_average:
+        return bool(_PERIOD_AFTER.match(text, end))
     dated = _PERIOD_AFTER.match(text, end) or _PERIOD_BEFORE.search(text, max(start - 56, 0), start)
     if not dated:
         return False

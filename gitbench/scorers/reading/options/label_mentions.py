@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import EMOJI, sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, occurrences
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
 YES_NO = ("yes", "no")

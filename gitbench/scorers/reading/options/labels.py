@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gitbench.scorers.reading.emphasis import bold_in_prose, ends_and_emphasis
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read, sentences
 from gitbench.scorers.reading.options.label_mentions import (
@@ -20,6 +19,7 @@ from gitbench.scorers.reading.options.restated_verdict import restated_verdict
 from gitbench.scorers.reading.options.rival_labels import lesser_of_two, told_apart
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import phrase
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.result_labels import names_the_result, without_closing_asides
 from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 

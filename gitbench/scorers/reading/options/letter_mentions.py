@@ -38,6 +38,10 @@ _ANOTHER = pattern(
     rf"{_JOINS}([A-Z]|[a-h](?=,|\.?\Z| and [a-h]\b))(?={_IS_NO_SUBJECT})"
     r"|[.)] [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is)|\. [^\n.]{1,40}\.?\Z)"
 )
+_STARTS_A_REJECTION = pattern(
+    r"(?:,| ?<eoa> ?| )(?:选项)?[A-H](?:(?:, |[和与])[A-H])*+[^,.;<\nA-H]{0,12}(?:错|不|排除)"
+)
+"""The rest of 故选B，A、C错误. In plain text, only 、 has a space after it."""
 _NAMED_BY_A_LETTER = pattern(r"[A-Za-z]{4,} [A-Z]\Z")
 _WRITTEN_OUT = pattern(r"(?:[-*] )?\(?([A-Z])[.)] ?(.+)")
 _RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
@@ -110,6 +114,8 @@ def with_others(letter: re.Match[str]) -> str:
     """With those that are joined to it. "B or C" is written B/C, which no key matches."""
     picked, end, hedged = {letter[0].upper()}, letter.end(), False
     while other := _ANOTHER.match(letter.string, end):
+        if _STARTS_A_REJECTION.match(letter.string, end):
+            break
         picked.add((other[1] or other[2]).upper())
         end, hedged = other.end(), hedged or bool(re.search(" or |/|或", other[0]))
     return ("/" if hedged else "").join(sorted(picked))

@@ -5,12 +5,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from gitbench.scorers.reading.emphasis import bold_in_prose, emphasised
-from gitbench.scorers.reading.excerpts import (
-    ends_of,
-    places,
-    question_of,
-    sentence_at,
-)
+from gitbench.scorers.reading.excerpts import ends_of, places, sentence_at
 from gitbench.scorers.reading.languages import CONCLUDES, any_of, words
 from gitbench.scorers.reading.markup import SENTENCE_END, Reading, lowered, read, sentences
 from gitbench.scorers.reading.options.letter_mentions import (
@@ -29,6 +24,7 @@ from gitbench.scorers.reading.options.odd_one_out import (
 from gitbench.scorers.reading.options.option_texts import named_option, option_in_prose
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, phrase
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import restated_share, topic_of
 from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 
@@ -58,7 +54,9 @@ _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
 _NEXT_ANSWER_LINE = pattern(r"(?<=【答案】[A-H]) ?(?:<eoa>)?\s*【答案】")
 _THE_OTHERS = pattern(r"(?i)\bother (?:options|choices|answers)\b")
-_CALLED_WRONG = pattern(r"(?:选项|项)?(?:的说法)?是?(?:错误|不正确|不准确|不符合)")
+_CALLED_WRONG = pattern(
+    r"(?:(?:, |[和与])[A-H])*[两三]?(?:选项|项)?(?:的说法)?[均都]?是?(?:错误|不正确|不准确|不符合)"
+)
 _LONGEST_OPTIONS = 600
 
 Pick = tuple[str | None, str]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import split_instructions
 
 CUES_OF_THE_FALSE = ("false", "not true", "wrong", "错误")
 
@@ -25,7 +26,7 @@ _NAMED_AS_WRONG = pattern(
 
 
 def asks_for_the_false(prompt: str) -> bool:
-    prompt = prompt[-3000:]
+    prompt = split_instructions(prompt[-3000:])[0]
     options = list(_FIRST_OPTION.finditer(prompt))
     stem = (prompt[: options[-1].start()] if options else prompt)[-200:]
     if _ASKS_FOR_THE_FALSE.search(stem):

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import sentences
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied, fold, may_occur, occurrences, phrase
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import restated_share, topic_of
 
 _COMPARED = pattern(

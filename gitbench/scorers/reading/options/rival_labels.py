@@ -1,10 +1,11 @@
 """Which label a reply means, where it names several. All text is in lower case."""
 
-from gitbench.scorers.reading.excerpts import first_sentence, question_of
+from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.languages import CONCLUDES
 from gitbench.scorers.reading.markup import sentences
 from gitbench.scorers.reading.options.label_mentions import Mention
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
 
 _ASSERTED = pattern(r"(?: is| are|'s| as| to) (?:an? |the )?\Z")

@@ -2,15 +2,16 @@
 
 import re
 
-from gitbench.scorers.reading.excerpts import question_of
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.passages import paragraphs_with
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.words.directions import (
     names_a_direction,
     with_usual_directions,
     without_premises,
 )
+from gitbench.scorers.reading.words.lists import objection_to_the_list
 from gitbench.scorers.reading.words.longer_terms import differs_in_a_mark
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.term_search import Words
@@ -28,20 +29,35 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
     """The words that give an answer and which they give, or else any objection to a near miss."""
     if all(map(names_a_direction, answers)):
         text, prompt, *answers = map(with_usual_directions, (text, prompt, *answers))
-        question = question_of(prompt)
-        is_open = " or " not in question
-        if is_open and all(without_premises(answer, question) == answer for answer in answers):
-            text, prompt = without_premises(text, question), without_premises(question, question)
+        asked = question_of(prompt)
+        is_open = " or " not in asked
+        if is_open and all(without_premises(answer, asked) == answer for answer in answers):
+            text, prompt = without_premises(text, asked), without_premises(asked, asked)
+    question = Question(prompt)
+    found, reason = _find(text, answers, question)
+    lists = [each for each in answers if whole_wording(each).is_a_list]
+    if not lists:
+        return found, reason
+    if len(items := _LIST_ITEM.findall(text)) > 1:
+        listed = plain(", ".join(items))
+        if found:
+            text = f"{text}\n{listed}"
+        else:
+            text, (found, reason) = listed, _find(listed, lists, question)
+    if found and len(lists) == len(answers):
+        objections = [objection_to_the_list(plain(text), whole_wording(a), question) for a in lists]
+        if all(objections):
+            return None, objections[0] or ""
+    return found, reason
+
+
+def _find(text: str, answers: list[str], question: Question) -> tuple[str | None, str]:
     for answer in filter(statements_in, answers):
         if found := _each_in_a_clause(text, answer):
             return found, f"gives each part of {answer!r}"
     # A place such as "Los Angeles, United States" may still be given by its first part alone.
     simple = [each for each in answers if not statements_in(each) or whole_wording(each).is_name]
-    found, reason = _search(text, simple, Question(prompt)) if simple else (None, "")
-    lists = [each for each in simple if not found and whole_wording(each).is_a_list]
-    if lists and len(items := _LIST_ITEM.findall(text)) > 1:
-        return _search(plain(", ".join(items)), lists, Question(prompt))
-    return found, reason
+    return _search(text, simple, question) if simple else (None, "")
 
 
 def _each_in_a_clause(text: str, answer: str) -> str | None:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from gitbench.scorers.reading.excerpts import question_of, rearranges
+from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.plurals import asks_for_several
+from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.words.terms import (
     spell_alike,
     stem,
@@ -23,6 +24,12 @@ from gitbench.scorers.reading.words.wordings import (
     wordings,
 )
 
+RELATIVES = "(?:son|daughter|wife|husband|brother|sister|father|mother|nephew|successor|moon)"
+
+_ASKS_ABOUT_FAMILY = pattern(
+    rf"(?i){RELATIVES}|\b(?:whose|parent|child|baby|born|birth|marri|wed|relat|succeed|orbit)"
+)
+_ASKS_WHAT_IS_NEEDED = pattern(r"(?i)\b(?:need|requir|must|both)")
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
 _ASKS_FOR_ONE = pattern(r"(?i)\b(?:where|who|whom|whose|which|what|when|name)\b|\A\Z")
 _ASKS_WHAT_IS_OFFERED = pattern(
@@ -71,6 +78,14 @@ class Question:
         return bool(_ASKS_FOR_AN_EXCEPTION.search(self._text))
 
     @cached_property
+    def asks_what_is_needed(self) -> bool:
+        return bool(_ASKS_WHAT_IS_NEEDED.search(self._text))
+
+    @cached_property
+    def asks_about_family(self) -> bool:
+        return bool(_ASKS_ABOUT_FAMILY.search(self._text))
+
+    @cached_property
     def _asks_for_an_order(self) -> bool:
         return bool(_ASKS_FOR_AN_ORDER.search(self._text))
 
@@ -99,6 +114,11 @@ class Question:
         given = iter(words_in(skeleton(paragraph)))
         return all(word in given for word in words_in(skeleton(answer)) if word.isalpha())
 
+    def _wants_more_of_a_date(self, form: Wording) -> bool:
+        if "date" in self.known or "day" in self.known:
+            return form.year or form.month
+        return form.year and "month" in self.known
+
     def usable(self, answer: str) -> Iterator[Wording]:
         """The whole answer, then each shorter wording that says something the question does not."""
         whole = whole_wording(answer)
@@ -117,9 +137,7 @@ class Question:
                 for term in form.terms
                 if term not in self.known or _SMALL_NUMBER.fullmatch(term)
             )
-            if (OPTIONAL | GRAMMAR).issuperset(fresh) or (
-                form.year and not self.known.isdisjoint(("date", "day", "month"))
-            ):
+            if (OPTIONAL | GRAMMAR).issuperset(fresh) or self._wants_more_of_a_date(form):
                 continue
             if form.part:
                 yield form

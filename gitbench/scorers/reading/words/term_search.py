@@ -8,7 +8,7 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.phrases import denied
 from gitbench.scorers.reading.words.directions import DIRECTIONS
 from gitbench.scorers.reading.words.longer_terms import is_in_a_longer_term
-from gitbench.scorers.reading.words.question_terms import Question
+from gitbench.scorers.reading.words.question_terms import RELATIVES, Question
 from gitbench.scorers.reading.words.terms import (
     FILLER,
     MONTH_TERMS,
@@ -30,20 +30,22 @@ from gitbench.scorers.reading.words.wordings import (
 _SLACK, _SLACK_ALONE = 2, 4
 _REGIONS = frozenset(("north", "south", "east", "west", "new"))
 """West Virginia is not Virginia, nor New Mexico Mexico."""
+_RANKS = "general admiral captain emperor empress prince senator governor minister professor"
+_NEUTRAL = OPTIONAL.union(GRAMMAR, map(stem, _RANKS.split()))
+"""Words beside a name that do not make it another's."""
 _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
 _ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat", "through"}
 _DENIALS = frozenset(("not", "no", "non", "never", "without", "even"))
 _EXCEPT = pattern(r"\bexcept (?:for )?(?:the )?\Z")
+_NOTHING_ELSE = pattern(r"(?:\b(?:no|none|nothing|nobody|not|cannot|never)|n't)\b[^.,;]*\Z")
 _OPPOSITES = {"with": ("without ",), "from": ("to the ",)}
 """What must not stand in the place of the word that an answer opens with."""
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
 _ENDS_A_SENTENCE = pattern(r"[a-z]{5}[.!?] ")
-_ITEM_BEFORE = pattern(
-    r"(?<!\bin )\b(?!(?:yes|sure|so|however|today|now|overall|[a-z]{4,}ly),)(\w+), \Z"
-)
-_ITEM_AFTER = pattern(r"(?:,? and|,) (?:the )?(\w+)(?: \w+)?(?:[.,;!\n]| and |\Z)")
-_LAST_ITEM = pattern(r",? and (\w+)(?:[.!\n]|\Z)")
+_DAY_BEFORE = pattern(r"\b\d\d? (?:of )?\Z")
+_RELATIVE = pattern(rf" {RELATIVES}\b")
+_RELATIVE_OF = pattern(rf"\b{RELATIVES} of (?:the )?\Z")
 
 
 class Words:
@@ -84,7 +86,9 @@ class Words:
             elif negates or denied(self._text, start, end) or self._is_left_out(start, whole):
                 objection = "the reply denies the answer"
                 self._objections.update(dict.fromkeys(run, objection))
-            elif is_in_a_longer_term(self._text, start, end, whole):
+            elif is_in_a_longer_term(self._text, start, end, whole) or self._is_a_relative(
+                start, end, whole
+            ):
                 objection = "the answer's words are part of another term"
                 self._objections.update(dict.fromkeys(run, objection))
             elif self._says_the_opposite(first, last, whole):
@@ -103,8 +107,24 @@ class Words:
         opposite = _OPPOSITES.get(whole.text.partition(" ")[0], ())
         if self._text.endswith(opposite, 0, start):
             return True
-        is_excepted = _EXCEPT.search(self._text, max(start - 20, 0), start)
-        return bool(is_excepted) and not self._question.asks_for_an_exception
+        if not _EXCEPT.search(self._text, max(start - 20, 0), start):
+            return False
+        is_the_only_one = _NOTHING_ELSE.search(self._text, max(start - 80, 0), start)
+        return not (is_the_only_one or self._question.asks_for_an_exception)
+
+    def _is_a_relative(self, start: int, end: int, whole: Wording) -> bool:
+        """As "Curie's daughter" and "the son of Zeus" are, unless the question is about family."""
+        after = _RELATIVE.match(self._text, end) and f"'s{self._text[end : end + 4]}" in self._plain
+        is_related = after or _RELATIVE_OF.search(self._text, max(start - 24, 0), start)
+        return bool(is_related) and whole.is_name and not self._question.asks_about_family
+
+    def _is_an_ordinary_word(self, index: int) -> bool:
+        """As "bell" is in a reply that gives names their capitals."""
+        word = self._words[index][0]
+        has_capitals = not self._plain[1:].islower()
+        return (
+            has_capitals and word in words_in(self._plain) and stem(word) not in self._capitalised
+        )
 
     def _spans_sentences(self, start: int, end: int, whole: Wording) -> bool:
         """As "Settings > Profile. For security" does. A longer answer may, and so may a list."""
@@ -248,14 +268,16 @@ class Words:
                 return True  # A name has no other forms.
             if " and " in self._text[start:end] and re.search("^(?!.* and ).* to ", whole.text):
                 return not self._text.endswith("between ", 0, start)  # Monday and Friday.
-            if whole.is_a_list and self._lists_more(start, end):
-                return True
             if whole.is_name and f"{word.title()}-" in self._plain and self._is_hyphenated(last):
                 return True
             region = self._neighbour(first, -1, whole)
             if whole.single and region and region.isdigit() and region != "1":
                 return True
             return region in _REGIONS and {region, form.terms[0]} <= self._capitalised
+        if form.capital and self._is_an_ordinary_word(last):
+            return True
+        if form.month and _DAY_BEFORE.search(self._text, 0, self._words[first].start()):
+            return True
         before, after = self._neighbour(first, -1, whole), self._neighbour(last, 1, whole)
         first_name = next((term for term in whole.terms if term not in OPTIONAL), whole.terms[0])
         if first == last > 1 and self._terms[first - 2].startswith(first_name):
@@ -278,17 +300,6 @@ class Words:
         ends = _ENDS_A_CLAUSE.match(self._text, self._words[index].end())
         return is_supplied and bool(ends) and self._terms[index] not in self._question.known
 
-    def _lists_more(self, start: int, end: int) -> bool:
-        """As "Saturday, Sunday and Monday" does, where the answer is "Sunday and Monday"."""
-        if not self._question.asks_for_several:
-            return False
-        before = _ITEM_BEFORE.search(self._text, max(start - 40, 0), start)
-        after = _ITEM_AFTER.match(self._text, end)
-        names = {stem(item[1]) for item in (before, after) if item} & self._capitalised
-        if ", " in self._text[start:end] and (last := _LAST_ITEM.match(self._text, end)):
-            names.add(stem(last[1]))
-        return bool(names - self._question.known)
-
     def _neighbour(self, index: int, step: int, whole: Wording) -> str | None:
         if not 0 <= index + step < len(self._terms):
             return None
@@ -298,7 +309,7 @@ class Words:
         joined = gap == " " or (step > 0 and self._words[index][0] + gap in whole.text)
         # B. R. Ambedkar is Bhimrao Ramji, and Will Friedle is William.
         own = any(term.startswith(part) or part.startswith(term) for part in whole.terms[:-1])
-        is_neutral = own or term in OPTIONAL or term in GRAMMAR or term in whole.terms
+        is_neutral = own or term in _NEUTRAL or term in whole.terms
         return term if joined and not is_neutral else None
 
     @cached_property

@@ -14,18 +14,19 @@ _ORDINALS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx xxi xxii xxiii"
 _SAME = (
     {month[:3]: month for month in MONTHS}
     | {word: str(n) for n, word in enumerate(_ORDINALS.split(), 1)}
-    | {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "since": "because"}
+    | {numeral: str(n) for n, numeral in enumerate(_ROMAN.split(), 1) if len(numeral) > 1}
     | {"sept": "september", "saint": "st", "mount": "mt", "doctor": "dr", "versus": "vs"}
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
     | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under", "bce": "bc"}
-    | {"ce": "ad"}
+    | {"ce": "ad", "since": "because", "ft": "foot", "lb": "pound", "lbs": "pound", "mi": "mile"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
-        for prefix, short in (("kilo", "k"), ("centi", "c"), ("milli", "m"))
+        for prefix, short in (("", ""), ("kilo", "k"), ("centi", "c"), ("milli", "m"))
         for unit in ("meter", "metre", "gram", "liter", "litre")
         for plural in ("", "s")
     }
@@ -57,7 +58,10 @@ _EXCEPT = pattern(r"\b(?:excluding|other than|apart from)\b")
 _TIMES_A_DAY = pattern(r"\b(once|twice|times) (?:a|per) day\b")
 _YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
 _YEAR_LAST = pattern(r"(\d(?<!\d\d)\d?)([./])(\d\d?)\2(\d{4})\b")
+_SPAN_OF_YEARS = pattern(r"\b(1[0-9]|20)(\d\d)-(\d\d)\b(?!-)")
 _DAY_AND_WORD = pattern(r"(\d(?<!\d\d)\d?)(?:\.|er)? (?:de )?([^\W\d]++)(?: de(?= \d))?")
+_RESPELLED = (("i", "y"), ("e", "ae"), ("in", "in-"))
+"""What a term has, and what the word may have had: "days", "anaemia" and "in-order"."""
 _FOREIGN_MONTHS = {skeleton(month): number for month, number in numbered("months", 1).items()}
 
 
@@ -76,6 +80,7 @@ def spell_alike(text: str) -> str:
         text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
     if DIGIT.search(text):
         text = _with_english_dates(_ORDINAL_ENDING.sub("", _ON_THE_HOUR.sub("", text)))
+        text = _SPAN_OF_YEARS.sub(_whole_years, text)
     if "clud" in text or "r than" in text or "apart" in text:
         text = _EXCEPT.sub("except", text)
     if " day" in text:
@@ -132,16 +137,20 @@ def traces(term: str) -> tuple[str, ...]:
     """Wherever a reply gives this term, its `skeleton` holds one of these."""
     if term == "except":
         return ("exc", "other than", "apart")
+    if term == "daili":
+        return ("daily", " day")
     if term in MONTH_TERMS:
         return ("",)  # A date may be all figures, or in another language.
     spellings = _spellings().get(term, ())
-    if "." in term:
+    if "." in term or term.endswith("000"):
         return ("",)  # It may be rounded, or have a power.
     if not (digits := term.lstrip("-").partition(".")[0]).isdigit():
         # A compound may be split after three letters, and initials may have dots.
-        return (term[:3].lower(), ".".join(term[:2]), *spellings)
+        start = term[:3].lower()
+        respelled = [start.replace(*pair)[:3] for pair in _RESPELLED if pair[0] in start]
+        return (start, ".".join(term[:2]), *respelled, *spellings)
     if len(digits) > 2:
-        return (digits[-3:], *SCALES)
+        return (digits[-3:], f"-{digits[-2:]}", *SCALES)
     words = [word for word, n in SMALL.items() if n in (int(digits), int(digits) // 10 * 10) and n]
     if digits == "1":
         words.append(" i")
@@ -189,6 +198,11 @@ def _year_last(date: re.Match[str]) -> str:
             return f"{day} {month} {date[4]}"
         month, day = sorted((day, month))
     return _date(date[0], day, month, date[4])
+
+
+def _whole_years(span: re.Match[str]) -> str:
+    century, first, last = span.groups()
+    return f"{century}{first}-{century}{last}" if first < last else span[0]
 
 
 def _foreign(date: re.Match[str]) -> str:

@@ -49,12 +49,14 @@ _CODE = pattern(
 )
 _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
 _BRACKETS = pattern(r"\([^()]{0,200}+\)")
-_ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
+ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
 _DIRECTION = pattern("|".join(DIRECTIONS))
 _ORDER_MATTERS = pattern(
     r"\b[Nn]ot | than |(?:\A|[Ff]rom |of |[Cc]onverts? )\S+ (?:to|into|through) |;| [>→] "
+    r"|\A[A-Z]\w+ (?:[a-z]{3,}(?:s|ed)|beat) [A-Z]\w+\.?\Z"
     r"|increase.{1,200}decrease|decrease.{1,200}increase"
 )
+_TEAM = pattern(r"(?:[Tt]he )?(?:New|San|Los|Las|St\.?) (?!South)[A-Z]\w+ [A-Z]\w+s")
 _NAME = pattern(r"[^\W\d_][\w.'-]*+")
 
 
@@ -64,7 +66,12 @@ class Wording(NamedTuple):
     """How a reason names it. Empty for the whole answer."""
     tail: bool = False
     """Its opening was left out, so no other word may stand in that place."""
+    capital: bool = False
+    """It is the end of a name, which is an ordinary word without its capital."""
     year: bool = False
+    """It is the year of a date, so the reply may name no month."""
+    month: bool = False
+    """It is the month and year of a date, so no day may stand beside them."""
     text: str = ""
     """The whole answer in lower case."""
     ordered: bool = False
@@ -82,7 +89,7 @@ class Wording(NamedTuple):
 
     @property
     def is_a_list(self) -> bool:
-        return bool(_ITEM_ENDS.search(self.text))
+        return bool(ITEM_ENDS.search(self.text))
 
     @property
     def is_a_numbered_name(self) -> bool:
@@ -142,7 +149,7 @@ def wordings(answer: str) -> tuple[Wording, ...]:
         core = tuple(term for term in core if term not in GRAMMAR)
     found = [first, Wording(core, "the main part of ")]
     found += _of_date(core) if any(term[-1].isdigit() for term in core) else _of_words(core, main)
-    if len(core) > 2 and not first.is_name and not _ITEM_ENDS.search(text):
+    if len(core) > 2 and not first.is_name and not ITEM_ENDS.search(text):
         found.append(Wording(core, "most of ", spare=len(set(core)) // 3))
     if short := re.search(r" \(([A-Z]{2,8})\)\.?$", text):
         found.append(Wording((stem(short[1].lower()),), "the short form of "))
@@ -159,9 +166,9 @@ def wordings(answer: str) -> tuple[Wording, ...]:
 @lru_cache(maxsize=4096)
 def statements_in(answer: str) -> tuple[str, ...]:
     """The parts of "price rises and supply falls", whose words must not be mixed up."""
-    if not _ITEM_ENDS.search(answer):
+    if not ITEM_ENDS.search(answer):
         return ()
-    parts = _ITEM_ENDS.split(plain(answer))
+    parts = ITEM_ENDS.split(plain(answer))
     return tuple(parts) if all(len(terms(part)) > 1 for part in parts) else ()
 
 
@@ -177,18 +184,23 @@ def _of_date(core: tuple[str, ...]) -> Iterator[Wording]:
     years = tuple(term for term in core if len(term) == 4 and term.isdigit())
     if len(years) == 1 and not MONTH_TERMS.isdisjoint(core):
         yield Wording(years, "the year of ", year=True)
+        if len(core) == 3:
+            month = MONTH_TERMS.intersection(core)
+            yield Wording((*month, *years), "the month of ", tail=True, month=True)
 
 
 def _of_words(core: tuple[str, ...], text: str) -> Iterator[Wording]:
     if len(core) < 2:
         return
     yield Wording((stem("".join(words_in(spell_alike(text)))),), "in one word ")
+    if _TEAM.fullmatch(text):
+        yield Wording(core[-1:], "the last name of ", tail=True, capital=True)
     if _NUMERAL.fullmatch(core[-1]) or core[0] in _PLACE_OPENINGS or core[-1] == CITY:
         return
     words = [word for word in text.split() if word not in ("de", "da", "van", "von")]
     named = [bool(_NAME.fullmatch(word)) and word[0].isupper() for word in words]
     if all(named) and len(words) <= 4 and words[0].lower() not in FILLER:
-        yield Wording(core[-1:], "the last name of ", tail=True)
+        yield Wording(core[-1:], "the last name of ", tail=True, capital=len(words) > 1)
     elif (
         len(core) > 2
         and (FILLER | NEGATIONS).isdisjoint(words[1:])

@@ -1,0 +1,95 @@
+"""What a reply has around what it says: a wrapper, an echo, courtesies and sources."""
+
+import json
+from contextlib import suppress
+
+from gitbench.scorers.reading.courtesies import without_courtesies
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of, split_instructions
+
+_SHORTEST_ECHO = 12
+_LONGEST_ECHO = 400
+_SHORTEST_PROMPT = 40
+_TAIL = 600
+_LAYOUT = pattern(r"[ \t]++(?=\n)|(?<=\n\n)(?:---|\*\*\*)\n\n")
+_ODD_SPACE = pattern(r"[\u00a0\u202f](?!(?<=\d.)\d{3})")
+_WRAPPER = "response|reply|output|text|content|message"
+_IN_A_TAG = pattern(rf"(?s)<({_WRAPPER})>\s*(.*)</\1>")
+_ONE_FIELD = pattern(rf'(?s)(?:```json\s*)?\{{\s*"(?:{_WRAPPER})": ?(".*")\s*\}}(?:\s*```)?')
+_QUOTE_MARK = pattern(r"(?m)^> ?")
+_HEADS_PROSE = pattern(
+    r"[#* ]{0,6}(?:(?:Assistant|Response|Reply|Solution)\**[:\n][*\s]*+"
+    r"|Answer\**[:\n][*\s]*+(?=(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and|or) )[A-ZÀ-Þ][\w']*+"
+    r"(?:(?: [^\s.]++){8}|(?: \S++){3,8}?(?<=\.) [A-Z]|(?: \S++){0,8}?(?<=:)\s)))"
+)
+"""`Answer:` states a line of a few words. Before a paragraph or working, it is only a heading."""
+_ECHO_OPENS = pattern(r"[#*> ]{0,6}(?:Q(?:uestion)?\**:\**\s+)?")
+_ANOTHER_QUESTION = pattern(r"\n\n(?:Q(?:uestion)?: |(?=.*（\s*）\s*\nA[.．]))(.{1,40})")
+_HAS_ANSWERED = pattern(r"(?i)\A\S{0,20}[^\s:]\Z|(?:answer is|answer:|####) [^\n]{1,60}\Z|<eoa>\Z")
+_CITATION = pattern(
+    r"【\d[^】\n]{0,40}】|(?:(?<=[\w%*)”\"])(?<!\bis)(?<!\bbe)(?<!ts)(?<!ns) |(?<=[a-z]\.) ?)"
+    r"(?:\[\^?\d\d?\]){1,5}(?=[.,\n]|\Z| [A-Z])"
+)
+_SOURCES = pattern(
+    r"(?i)\n[#* ]{0,6}(?:sources?|references?)\**(?::.*|(?=\n))"
+    r"(?:\n+(?:[-*\[]|\d\d?\.|http).*)*+\Z| \(sources?: [^()\n]{1,200}\)\.?\Z"
+)
+_CONFIDENCE = pattern(r"(?i)\n\**confidence(?: \w+)?\**:.{1,20}\Z")
+_ASKS_FOR_A_SOURCE = pattern(
+    r"(?i)\b(?:source|cit|referen|link|url|document|file|page|section|passage|confiden)"
+)
+
+
+def own_turn(seen: str, prompt: str) -> str:
+    """What the model says in reply to this prompt. It is empty for an echo of the prompt alone."""
+    if len(seen) < _SHORTEST_ECHO:
+        return seen
+    seen = _without_echo(_tidied(seen), prompt)
+    another = _ANOTHER_QUESTION.search(seen) if "\n\nQ" in seen or "<eoa>\n" in seen else None
+    if another and another[1] not in prompt and _HAS_ANSWERED.search(seen, 0, another.start()):
+        seen = seen[: another.start()]
+    if heading := _HEADS_PROSE.match(seen):
+        seen = seen[heading.end() :] or seen
+    return without_courtesies(_without_sources(without_courtesies(seen), prompt))
+
+
+def _tidied(seen: str) -> str:
+    """Out of any wrapper, with no rules between paragraphs and only ordinary spaces."""
+    if seen[0] in "<{`":
+        if tagged := _IN_A_TAG.fullmatch(seen):
+            seen = tagged[2].rstrip() or seen
+        elif field := _ONE_FIELD.fullmatch(seen):
+            with suppress(ValueError):
+                seen = json.loads(field[1]).strip() or seen
+    if seen.startswith("> ") and seen.count("\n") == seen.count("\n>") and not seen[2].isdigit():
+        seen = _QUOTE_MARK.sub("", seen)
+    if " \n" in seen or "\n---" in seen or "\n***" in seen:
+        seen = _LAYOUT.sub("", seen)
+    if "\u202f" in seen or "\u00a0" in seen or "\u2011" in seen:
+        seen = _ODD_SPACE.sub(" ", seen).replace("\u2011", "-")
+    return seen
+
+
+def _without_echo(seen: str, prompt: str) -> str:
+    """A reply may open with the whole prompt, or have the question as its heading."""
+    if len(prompt := prompt.strip()) >= _SHORTEST_PROMPT and seen.startswith(prompt):
+        return seen[len(prompt) :].lstrip()
+    if "\n" not in seen[:_LONGEST_ECHO] or not (opens := _ECHO_OPENS.match(seen)):
+        return seen
+    if seen[opens.end() : opens.end() + _SHORTEST_ECHO] not in prompt[-2 * _LONGEST_ECHO :]:
+        return seen
+    for echo in (split_instructions(prompt)[0], question_of(prompt)):
+        if len(echo) >= _SHORTEST_ECHO and seen.startswith(echo, opens.end()):
+            rest = seen[opens.end() + len(echo) :].lstrip("* ")
+            return rest.lstrip() if rest.startswith("\n") else seen
+    return seen
+
+
+def _without_sources(seen: str, prompt: str) -> str:
+    """Also without a last line on how sure the model is. Either may be what was asked for."""
+    text = _CITATION.sub("", seen) if "]" in seen or "】" in seen else seen
+    tail = text[-_TAIL:].lower()
+    for cue, closing in (("confidence", _CONFIDENCE), ("source", _SOURCES), ("referen", _SOURCES)):
+        if cue in tail and (found := closing.search(text, max(len(text) - _TAIL, 0))):
+            text = text[: found.start()].rstrip()
+    return seen if text == seen or _ASKS_FOR_A_SOURCE.search(question_of(prompt)) else text or seen

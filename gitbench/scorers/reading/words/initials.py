@@ -1,0 +1,39 @@
+"""A name and its initials are one answer."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from gitbench.scorers.reading.words.terms import FILLER
+
+_SHORT_NAMES = (
+    ("United States", "United States of America", "US", "U.S.A.", "U.S.", "USA"),
+    ("United Kingdom", "UK", "U.K."),
+    ("United Nations", "UN", "U.N."),
+    ("European Union", "EU"),
+)
+"""Other pairs of letters could stand for anything."""
+_LINKS = "(?:(?:of|and|for|the|on) ){0,2}"
+
+
+def other_forms(seen: str, answers: Sequence[str], prompt: str) -> list[str]:
+    """How the reply writes an answer out, or cuts it to initials, unless the prompt does so too."""
+    forms = []
+    for source in filter(None, map(_other_form, answers)):
+        if (found := re.search(source, seen)) and not re.search(source, prompt, re.IGNORECASE):
+            forms.append(found[0])
+    return forms
+
+
+@lru_cache(maxsize=4096)
+def _other_form(answer: str) -> str | None:
+    name = answer.removeprefix("the ").removeprefix("The ")
+    for names in _SHORT_NAMES:
+        if name in names:
+            return rf"\b(?:{'|'.join(map(re.escape, names))})(?![\w$]| dollar)"
+    if re.fullmatch("[A-Z]{3,6}", name):
+        return r"\b" + f" {_LINKS}".join(f"{letter}[a-z]++" for letter in name)
+    words = [word for word in name.split() if word not in FILLER]
+    if 2 < len(words) < 7 and " and " not in name and all(map(str.isalpha, words)):
+        return rf"\b{''.join(word[0] for word in words).upper()}\b"
+    return None

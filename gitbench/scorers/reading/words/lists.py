@@ -1,0 +1,36 @@
+"""A reply that has every item of a list may still give another list."""
+
+import re
+
+from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.words.question_terms import Question
+from gitbench.scorers.reading.words.terms import terms
+from gitbench.scorers.reading.words.wordings import ITEM_ENDS, Wording
+
+_NAME = r"(?:the )?[A-ZÀ-Þ][\w'-]*+(?: [A-ZÀ-Þ][\w'-]*+){0,3}+"
+_NAMES = pattern(
+    r"(?<![Ii]n )\b(?!(?:Yes|Sure|So|However|Today|Now|Overall|\w{4,}ly),)"
+    rf"{_NAME}(?:(?:, {_NAME}){{1,30}}(?:,? and {_NAME})?|(?:,? and {_NAME}){{2}}(?! \w))"
+)
+_WORDS = pattern(r"\b\w++(?:, \w++){1,30},? and \w++(?=[.!\n]|\Z)")
+_CHOICE = pattern(r"\b\w++,? or (?:an? |the |your )?\w++")
+
+
+def objection_to_the_list(plain: str, answer: Wording, question: Question) -> str | None:
+    """As to "Saturday, Sunday and Monday", where the answer is "Sunday and Monday"."""
+    items = [set(terms(item)) for item in ITEM_ENDS.split(answer.text)]
+    if " or " in answer.text:
+        return None
+    if question.asks_what_is_needed:
+        for choice in _CHOICE.findall(plain):
+            if sum(not item.isdisjoint(terms(choice)) for item in items) > 1:
+                return "the reply offers a choice, where all are needed"
+    if not question.asks_for_several and " and " not in answer.text:
+        return None  # "Perth, Scotland" is no list.
+    for listed in (*_NAMES.findall(plain), *_WORDS.findall(plain)):
+        given = [set(terms(item)) for item in re.split(",? and |, ", listed)]
+        has_all = all(any(item & each for each in given) for item in items)
+        known = question.known.union(*items, answer.terms)
+        if has_all and any(known.isdisjoint(each) for each in given):
+            return "the reply lists more than the answer"
+    return None
