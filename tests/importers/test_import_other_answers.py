@@ -102,11 +102,18 @@ def test_a_currency_after_the_answer_is_its_unit(run):
         ("How many pets are there?", "SELECT count(*) FROM pets"),
     ],
 )
-def test_a_judge_decides_on_a_statement_even_if_the_reply_has_its_words(run, question, key):
+def test_a_judge_decides_on_other_words_for_a_statement(run, question, key):
     (probe,) = run([{"question": question, "answer": key}]).probes
-    assert probe.scoring.answer == key
-    refuses = '{"pass": false, "reason": "It denies the answer."}'
-    assert score(probe.scoring, key, prompt=question, judge=lambda _: refuses).score == 0
+    assert (probe.scoring.type, probe.scoring.answer) == ("judge", key)
+    agrees = '{"pass": true, "reason": "It means the same."}'
+    assert score(probe.scoring, "Other words.", prompt=question, judge=lambda _: agrees).score == 1
+
+
+def test_one_statement_among_names_needs_no_judge(run):
+    cities = ("Lima", "Oslo", "Bern", "Rome")
+    rows = [{"question": f"Where is office {n}?", "answer": city} for n, city in enumerate(cities)]
+    rows.append({"question": "Why is the sky blue?", "answer": "Rayleigh scattering"})
+    assert {probe.scoring.type for probe in run(rows).probes} == {"short_answer"}
 
 
 @pytest.mark.parametrize(

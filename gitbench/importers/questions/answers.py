@@ -15,7 +15,7 @@ from gitbench.importers.questions.conversations import expected_calls
 from gitbench.importers.questions.keys import Whole, keys_of
 from gitbench.importers.questions.match_types import stated_rule
 from gitbench.importers.questions.option_sets import OptionSets
-from gitbench.importers.questions.paraphrases import by_meaning
+from gitbench.importers.questions.paraphrases import needs_a_judge
 from gitbench.importers.questions.positions import Positions, base_shown
 from gitbench.importers.questions.prompts import Asked
 from gitbench.importers.questions.settings import Settings
@@ -52,8 +52,7 @@ class Answers:
         """The pages `1,3` say nothing of the decimal mark of the column's numbers."""
         if not isinstance(key := self._keys[n], str) or "," not in key:
             return False
-        cells = self._rows[n].cells
-        return lists_numbers(key, "\n".join(as_text(cells.get(n)) for n in self._columns.text))
+        return lists_numbers(key, self._text(n))
 
     def _settle_positions(self) -> Positions:
         """Where the answer column is in doubt, another, such as the option's text, may not be."""
@@ -129,7 +128,19 @@ class Answers:
             if unit == "%" and not (self._settings.scorer or self._in_percent):
                 units.refuse_fraction(scoring, asked.prompt)
             return units.with_unit(scoring, unit, question), None
-        return scoring if self._columns.scorer else by_meaning(scoring, asked.prompt), key
+        matches_words = scoring["type"] == "short_answer" and not self._columns.scorer
+        if matches_words and needs_a_judge(scoring["answer"], asked.prompt) and self._is_judged:
+            return scoring | {"type": "judge"}, key
+        return scoring, key
+
+    @cached_property
+    def _is_judged(self) -> bool:
+        """A few statements among names and figures do not make the whole set need a judge."""
+        judged = sum(needs_a_judge(key, self._text(n)) for n, key in enumerate(self._keys))
+        return judged * 4 >= len(self._keys)
+
+    def _text(self, n: int) -> str:
+        return "\n".join(as_text(self._rows[n].cells.get(name)) for name in self._columns.text)
 
     @cached_property
     def _in_percent(self) -> bool:

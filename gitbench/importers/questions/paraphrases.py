@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from gitbench.format.scoring import as_list
-from gitbench.importers.key_column import MOST_WORDS
-from gitbench.scorers.reading.excerpts import question_of, rearranges
+from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.questions import question_of
 
 _A_CLAUSE = pattern(
     r"\A(?:I|[Yy]ou|[Hh]e|[Ss]he|[Ii]t|[Ww]e|[Tt]hey|[Tt]here|[Nn]othing|[Nn]obody|[Nn]o one"
@@ -25,24 +24,15 @@ _CODE = pattern(r"(?s)\s*(?:(?:SELECT .+\bFROM|select .+\bfrom) |def \w+\(|retur
 _MOST_IN_A_TERM = 2
 _MOST_IN_A_NAME = 3
 """Of words in lower case, as in "Lord of the rings"."""
-_SAME_MEANING = "The reply says what the answer says, in any words, and does not contradict it."
 
 
-def by_meaning(scoring: dict[str, Any], prompt: str) -> dict[str, Any]:
-    """The rule, or a judge's in its place."""
-    if scoring["type"] not in ("short_answer", "judge") or "rubric" in scoring:
-        return scoring
-    answers = [str(answer) for answer in as_list(scoring["answer"])]
-    if scoring["type"] == "short_answer":
-        # Beside "Its skin is black", the alias "Black" is all that a reply needs.
-        brief = [answer for answer in answers if len(answer.split()) <= _MOST_IN_A_TERM]
-        if not all(_has_many_wordings(answer, prompt) for answer in [answers[0], *brief]):
-            return scoring
-    judged = scoring | {"type": "judge"}
-    if all(len(answer.split()) > MOST_WORDS for answer in answers):
-        return judged
-    # With no rubric, a reply that holds the answer's few words would pass with no judge.
-    return judged | {"rubric": _SAME_MEANING}
+def needs_a_judge(key: Any, prompt: str) -> bool:
+    """Beside "Its skin is black", the alias "Black" is all that a reply needs."""
+    answers = key if isinstance(key, list) else [key]
+    if not answers or not all(isinstance(answer, str) for answer in answers):
+        return False
+    brief = [answer for answer in answers if len(answer.split()) <= _MOST_IN_A_TERM]
+    return all(_has_many_wordings(answer, prompt) for answer in [answers[0], *brief])
 
 
 def _has_many_wordings(key: str, prompt: str) -> bool:
