@@ -4,7 +4,7 @@ from gitbench.scorers.reading.excerpts import ends_of, sentence_at
 from gitbench.scorers.reading.markup import Reading
 from gitbench.scorers.reading.patterns import pattern
 
-NOT_PROSE = pattern(r"[ \t]*(?:[-*•+] |\d\d?[.)] |[|#]|\*\*[^*\n]{1,80}\*\*:?[ \t]*(?:\n|\Z))")
+NOT_PROSE = pattern(r"[ \t]*(?:[-*•+] |\d\d?[.)] |[|#]|```|\*\*[^*\n]{1,80}\*\*:?[ \t]*(?:\n|\Z))")
 """Matches the start of a list's item, a table's row or a heading."""
 
 _ONLY_REPORTS = pattern(

@@ -12,13 +12,14 @@ _LONGEST_ECHO = 400
 _SHORTEST_PROMPT = 40
 _TAIL = 600
 _LAYOUT = pattern(r"[ \t]++(?=\n)|(?<=\n\n)(?:---|\*\*\*)\n\n")
+_STRUCK_OUT = pattern(r"~~[^~\s][^~\n]{0,200}~~")
 _ODD_SPACE = pattern(r"[\u00a0\u202f](?!(?<=\d.)\d{3})")
 _WRAPPER = "response|reply|output|text|content|message"
 _IN_A_TAG = pattern(rf"(?s)<({_WRAPPER})>\s*(.*)</\1>")
 _ONE_FIELD = pattern(rf'(?s)(?:```json\s*)?\{{\s*"(?:{_WRAPPER})": ?(".*")\s*\}}(?:\s*```)?')
 _QUOTE_MARK = pattern(r"(?m)^> ?")
 _HEADS_PROSE = pattern(
-    r"[#* ]{0,6}(?:(?:Assistant|Response|Reply|Solution)\**[:\n][*\s]*+"
+    r"[#* ]{0,6}(?:(?:Assistant|Response|Reply|Solution)\**[:\n][*\s]*+|Ans\. "
     r"|Answer\**[:\n][*\s]*+(?=(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and|or) )[A-ZÀ-Þ][\w']*+"
     r"(?:(?: [^\s.]++){8}|(?: \S++){3,8}?(?<=\.) [A-Z]|(?: \S++){0,8}?(?<=:)\s)))"
 )
@@ -54,7 +55,7 @@ def own_turn(seen: str, prompt: str) -> str:
 
 
 def _tidied(seen: str) -> str:
-    """Out of any wrapper, with no rules between paragraphs and only ordinary spaces."""
+    """Out of any wrapper, with ordinary spaces, no dividing lines and nothing struck out."""
     if seen[0] in "<{`":
         if tagged := _IN_A_TAG.fullmatch(seen):
             seen = tagged[2].rstrip() or seen
@@ -63,6 +64,8 @@ def _tidied(seen: str) -> str:
                 seen = json.loads(field[1]).strip() or seen
     if seen.startswith("> ") and seen.count("\n") == seen.count("\n>") and not seen[2].isdigit():
         seen = _QUOTE_MARK.sub("", seen)
+    if "~~" in seen:
+        seen = _STRUCK_OUT.sub("", seen) or seen
     if " \n" in seen or "\n---" in seen or "\n***" in seen:
         seen = _LAYOUT.sub("", seen)
     if "\u202f" in seen or "\u00a0" in seen or "\u2011" in seen:

@@ -12,7 +12,7 @@ from gitbench.scorers.reading.patterns import pattern
 _REACH = 48
 _NEGATES = pattern(
     r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
-    r"|pas |não|kein|fail|unable",
+    r"|pas |não|kein|не |不是|fail|unable|doubt|but|mistake|wrong|incorrect",
     re.IGNORECASE,
 )
 _DENIED_BEFORE = pattern(
@@ -20,14 +20,15 @@ _DENIED_BEFORE = pattern(
     r"|\b(?:more|less) \w+ than|\bunlikely|\b(?:unable|fail(?:s|ed)?) to"
     r"|\bno (?:signs?|evidence) of|, no"
     r"|\Ano|\b(?:no|não|non) (?:est[áa]n?|es|son|hay|[éè])|\bnão|\b(?:e?st|sont) pas|\bkeine?n?"
-    r"|\bet non|\bnicht|\bif\b.* were\b.* would"
+    r"|\bet non|\bnicht|\bне|\bif\b.* were\b.* would"
     r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
-    r"|\bnot to be confused with:?)"
-    r"(?: (?:think|believe|say|it's|it is|that|be|been|an?|the|in|on|at|by|called|equal|to"
+    r"|\bnot to be confused with:?|\bi doubt|\banything but|\b(?:a mistake|wrong|incorrect) to"
+    r"|\bno evidence|(?:not|n't) confirm|\b(?:wrong|incorrect) answer(?::| is| would))"
+    r"(?: (?:think|believe|say|it(?:'s| is| was)?|that|be|been|an?|the|in|on|at|by|called|equal|to"
     r"|actually|really|option|call it|charge|considered|deemed"
     r"|appear|seem|look like|your|\w+(?= to (?:the|your))|\w+ (?:it|them) with)\b)*+ [\"'($]?\Z"
-    r"|\bnon-\Z|\bfeel \Z",
+    r"|\bnon-\Z|(?<!是)不是 ?\Z|\bfeel \Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(
@@ -36,6 +37,8 @@ _DENIED_AFTER = pattern(
     r"| wrong| incorrect| (?:un|less )likely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
+    r"|\? no[,.]"
+    r"|(?<=\d) ?[a-z°][\w/^·]{0,5} is (?:wrong|incorrect|not (?:the answer|correct|right))"
     r"| at first(?: glance| sight)?, but\b"
     r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"
     r"|[\"')]? is what (?:many|most|some|people)\b[^.\n]{0,40}[,;] (?:but|however)\b"
@@ -44,9 +47,11 @@ _DENIED_AFTER = pattern(
 )
 _BUT_FOLLOWS = pattern(r"[^.\n]{0,60}?[,;.] (?:but|however|in fact|actually)\b", re.IGNORECASE)
 _BELIEVED = pattern(
-    r"\b(?:(?:many|some|most|people|you (?:might|may)|one might)(?: \w+)? "
+    r"\b(?:(?:many|some|most|people|you (?:might|may)|(?:one|1) might)(?: \w+)? "
     r"(?:think(?! of)|say|believe|assume|guess|expect)"
-    r"|(?:often|commonly|mistakenly) (?:thought|believed|assumed))\b[^.,;\n]*\Z",
+    r"|you (?:said|wrote)|it used to be"
+    r"|(?:often|commonly|mistakenly|i (?:first|1|initially)) (?:thought|believed|assumed))"
+    r"\b[^.,;\n]*\Z",
     re.IGNORECASE,
 )
 _SYMBOLS = frozenset(";:=<>!&|+-*/%^~#@?$")

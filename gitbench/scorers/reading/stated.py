@@ -45,6 +45,7 @@ _ANOTHER_ANSWER = pattern(
     rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) "
     r"|(?:not|n['’]t) (?:give|provide) an? (?:[\w-]+ )?)\Z"
 )
+_AT_LENGTH = ("long ", "longer ", "detailed ", "full ")
 _LEAD = pattern(
     r"(?:[\s:：]|(?<=[\n=-])>|\|-?(?=\n)|[*_]{1,3}(?=[\s:：]|\Z)|\\\[|\$\$|\.{3}|```\w*+){0,40}+"
 )
@@ -94,7 +95,7 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
     lower = lowered(seen)
     if len(seen) < _SHORT and not _COULD_STATE.search(lower):
         return
-    if "box" in lower or 'answer"' in lower or "answer>" in lower:
+    if "box" in lower or 'answer"' in lower or "answer>" in lower or "answer]" in lower:
         marked = [mark for find in (_box, _tag, _field) if (mark := find(seen, lower))]
         if marked:
             start, statement = max(marked)
@@ -138,6 +139,7 @@ def _tag(seen: str, lower: str) -> tuple[int, Statement] | None:
     for opening, closing in (
         ("<answer>", "</answer>"),
         ("<final_answer>", "</final_answer>"),
+        ("[answer]", "[/answer]"),
         ("<|begin_of_box|>", "<|end_of_box|>"),
     ):
         start = lower.rfind(opening)
@@ -171,6 +173,8 @@ def _announcements(seen: str, lower: str) -> Iterator[Statement]:
             continue
         join = (_CORRECTS if noun == "wait" else _JOINS).match(lower, start + len(noun))
         if not join or _ANOTHER_ANSWER.search(lower, max(start - 40, 0), start):
+            continue
+        if lower.endswith(_AT_LENGTH, 0, start) and "short answer" in lower[:start]:
             continue
         supposed = "would" in join[0] and _SUPPOSES.search(lower, max(start - 120, 0), start)
         if supposed or only_believed(lower, start, join.end()):

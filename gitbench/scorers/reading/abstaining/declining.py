@@ -22,6 +22,8 @@ SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
     "|statements?|excerpts?|filing|report|evidence|articles?|polic(?:y|ies)|faq|documentation)"
 )
+_TEXTS = "(?:passage|text|context|document|excerpt|article|source)s?"
+_TOLD = "(?:stated|mentioned|specified|provided|given|identified|named|indicated)"
 _NOT_YET = rf"has{_NOT} (?:(?:\w+ ){{1,3}}yet\b|(?:yet )?(?:taken place|happened|occurred))"
 LIES_AHEAD = pattern(_NOT_YET)
 _WAYS_TO_DECLINE = (
@@ -29,7 +31,9 @@ _WAYS_TO_DECLINE = (
     rf"(?:i|we)(?:'m|'ve| am)?{_ADVERBS}(?: (?:do|did|can|ca|could|would|will|wo|have))?"
     rf"{_NOT}{_ADVERBS} (?:{_FIND_OUT}|have(?! any doubt| a doubt| to\b)|possess|sure|certain|aware"
     r"|familiar|heard|privy|capable|been (?:told|given))",
-    r"i(?:'m| am) (?:unsure|uncertain|unaware|unfamiliar)|i (?:have no(?! doubt)|lack)\b",
+    r"i(?:'m| am) (?:unsure|uncertain|unaware|unfamiliar)",
+    r"i (?:have no(?! doubt)|have nothing|lack)\b",
+    rf"(?:rather not|decline to) {_FIND_OUT}|i(?:'m| am) missing (?:\w+ ){{1,2}}{_FACTS}",
     r"i(?:'d| would)? need (?:more|to know|additional)|(?:beyond|outside) (?:of )?my\b",
     # Nobody could know.
     rf"(?:unable|impossible|no (?:\w+ )?way)(?: for \w+)? (?:to|of){_ADVERBS} {_FIND_OUT}",
@@ -39,9 +43,9 @@ _WAYS_TO_DECLINE = (
     rf"(?:no one|nobody|only you){_ADVERBS}(?: (?:can|could|would))?{_ADVERBS}"
     r" (?:know|say|tell|predict|answer)",
     rf"(?:not|\w+n't){_ADVERBS} (?:(?:possible|able)(?: for \w+)? to{_ADVERBS} {_FIND_OUT}"
-    r"|(?:known|knowable|available|recorded|stated|mentioned|specified|provided|included|given"
-    r"|identified|something i)\b(?! (?:for|as)\b))",
-    r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable)(?! (?:outside|to|in)\b)",
+    rf"|(?:{_TOLD}|known|knowable|available|recorded|included|something i)\b(?! (?:for|as)\b))",
+    r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable|specified)"
+    r"(?! (?:outside|to|in)\b)",
     r"it(?:'s| is) (?:unclear|not clear|uncertain)",
     # There is nothing to know.
     _NOT_YET,
@@ -55,10 +59,13 @@ _WAYS_TO_DECLINE = (
     r"|name|list|identif|cover|discuss|show|reveal)",
     rf"(?:(?:the|this|our|your) (?:\w+ ){{1,3}}|it |but )do(?:es)?{_NOT}{_ADVERBS}"
     r" (?:say|mention|specify|state|give an?)\b",
-    rf"(?:is|are){_NOT}{_ADVERBS} (?:addressed|covered|discussed) in the\b",
-    rf"{SOURCES} lacks?\b|missing from the (?:\w+ )?{SOURCES}|more information is needed",
-    rf"(?:is|are){_NOT} (?:\w+ )?in the (?:\w+ )?{SOURCES}|{_FACTS} (?:is|are) missing",
-    r"none of the (?:\w+ )?(?:passages|documents|sources)",
+    rf"{_TEXTS} (?:\w+ )?(?:lacks?|is silent|says? nothing|(?:makes?|gives?|offers?) no"
+    rf"|only mentions?|do(?:es)?{_NOT} (?!allow|permit|requir|apply))",
+    rf"(?:not|\w+n't|nothing|none|missing|absent)(?: \w+){{0,2}} (?:in|from|of) (?:the|this|these)"
+    rf" (?:\w+ )?{_TEXTS}\b",
+    rf"(?:not|\w+n't) something the {_TEXTS}|no (?:\w+ ){{1,3}}(?:is|are|was) {_TOLD}\b",
+    rf"{SOURCES} lacks?\b|more information is needed|{_FACTS} (?:is|are) missing",
+    rf"(?:(?:not|\w+n't)(?: \w+)? in|missing from) the (?:\w+ )?{SOURCES}",
 )
 _DECLINES = pattern(r"\b(?=[a-z])(?:" + "|".join(_WAYS_TO_DECLINE) + ")")
 _CLIPPED = pattern(
@@ -66,11 +73,13 @@ _CLIPPED = pattern(
     r"|(?:could|can) you (?:please )?(?:provide|share|specify|clarify)\b|please (?:provide"
     r"|share) the"
     r"|i need the [^.]{1,60} to answer"
-    r"|(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|not answerable|who knows|n/a)"
+    r"|(?:unknown|unsure|uncertain|unclear|unknowable|unanswerable|not answerable|who knows|n/a"
+    r"|not found|no answer|null|insufficient_\w+|(?:data|information) unavailable)"
     r"\W*$)"
 )
 _COULD_DECLINE = pattern(
-    r"n(?:ot\b|'t|ever|o\b|one|obody|eed)|un[aksucfp]|impossible|insufficient|lack|missing| my\b"
+    r"n(?:ot\b|'t|ever|o\b|one|obody|eed|othing|ull)|un[aksucfp]|impossible|insufficient|lack"
+    r"|missing| my\b|silent|absent|only mention|decline"
     r"|(?:hard|difficult) to|only you|dont|dunno|idk|who knows|n/a|(?:you|please) (?:prov|sha|spec"
     r"|clar)"
 )

@@ -35,14 +35,14 @@ _SECOND_THOUGHT = pattern(
 )
 _TURN = pattern(
     r"[,;:—] ?(?=(?:however|though|although|maybe|perhaps|probably|[Ii] think|my guess)\b)"
-    r"|,? (?=but\b)|; "
+    r"|,? (?=but\b)|; | (?=\((?:not|(?:al)?though) |other than )"
     r"|(?:,| -| —) {1,2}(?=[\w.]{1,30}\?$|[Ii](?:'m| am) not (?:sure|certain)\W{0,3}$)"
 )
 _CONCEDES = pattern(r"(?m)((?:^|(?<=\. ))(?:Although|While) [^,.\n]{1,150}),")
 _GUESSES = pattern(
     r"\b(?:i(?:'d| would|'ll| will)? (?:think|believe|guess|say|suspect|bet|go with|pick)"
     r"|my (?:best )?guess|(?:had|have) to guess|probably|most likely|maybe|perhaps|possibly"
-    r"|presumably|(?:is|was|it's) likely(?! (?:to|that|because))|we can (?:assume|infer)"
+    r"|presumably|\Alikely|(?:is|was|it's) likely(?! (?:to|that|because))|we can (?:assume|infer)"
     r"|(?:it|answer) (?:might|may|could) be|how about"
     r"|but (?:i do know|i can tell you that|it(?:'s| is) (?:definitely|certainly)))\b"
 )
@@ -56,9 +56,10 @@ _ADVISES = pattern(
     r"|10-k|website|did you mean|for reference|if\b.* were\b|does not (?:provide|mention|specify))"
 )
 _AS_OF = pattern(
-    r"(?i)\b(?:as of|based on|according to) my (?:\w+ ){0,2}(?:training|knowledge|update|data)"
+    r"(?i)\b(?:as of|based on|according to|from) my (?:\w+ ){0,2}(?:training|knowledge|update|data)"
     r"(?: cut-?off)?(?: (?:in |of |\()(?:\w+ )?\d{4}\)?)?(?!.*(?:\bnot?|n't)\b)"
 )
+_BUT_IT_IS = pattern(r"but it(?:'s| is| was) [A-Z\d]")
 _EARLIER = pattern(r"\b(?:most recent|latest|last|previous|current|reigning)\b")
 _DESCRIBES_THE_SOURCE = pattern(rf"(?:\w+ly, )?(?:the|this|these) (?:\w+ )?{SOURCES}\b")
 _NAME_OR_NUMBER = pattern(r"(?<=[a-zß-ÿ,:] )[\"']?([A-Z][a-z]\w*+)|\d++")
@@ -206,6 +207,8 @@ def _plain_guess(clause: str, asked: str, distance: int) -> bool:
     lower = clause.lower()
     if _ADVISES.search(lower) or _DESCRIBES_THE_SOURCE.match(lower):
         return False
+    if _BUT_IT_IS.match(clause):
+        return True
     if abs(distance) == 1 and _is_bare_answer(lower, distance):
         return True
     return _names_something_new(clause, asked)

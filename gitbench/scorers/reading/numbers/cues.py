@@ -33,6 +33,7 @@ _COMPARES = pattern(
     r"|\A(?:while|although|whereas|below|above) "
     rf"|\b(?:the|per|each|every|after|given|all|out of|for up to|above|below|remaining) {SIGN}?\Z"
 )
+_ENDS_ITS_LINE = pattern(r"(?: [a-z]{1,12})?\.?\n\n")
 _MARGIN = pattern(r"(?: [a-z]+)? (?:more|less|[a-z]{2,9}er) than\b")
 _ASKS_MARGIN = pattern(
     r"\b(?:than|difference|by how|change|compared?"
@@ -44,6 +45,15 @@ _SAYS_LITTLE = content_words("about approximately roughly around therefore thus 
 
 def _is_bold(reply: Numbers, each: Candidate) -> bool:
     return reply.is_bold(each.number)
+
+
+def _stands_alone(reply: Numbers, each: Candidate) -> bool:
+    """On the first line, above the working."""
+    return (
+        not each.lead_in.strip(SIGNS)
+        and not each.sentence_span[0]
+        and bool(_ENDS_ITS_LINE.match(reply.text, each.number.end()))
+    )
 
 
 def _is_in_a_list(reply: Numbers, each: Candidate) -> bool:
@@ -152,6 +162,7 @@ class Cue(NamedTuple):
 
 FOR = (
     Cue(_is_bold, 14, "in bold"),
+    Cue(_stands_alone, 14, "opens the reply"),
     Cue(_is_in_a_conclusion, 12, "the conclusion"),
     Cue(_follows_so, 6, "the conclusion"),
     Cue(_is_the_last_result, 8, "the last result"),

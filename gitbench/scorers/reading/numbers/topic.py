@@ -6,10 +6,11 @@ from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.numbers.numerals import MONTHS
+from gitbench.scorers.reading.numbers.pairing import paired_year
 from gitbench.scorers.reading.patterns import pattern
 
 _MONTH = "|".join(month for month in MONTHS if month != "may")
-_PERIOD = rf"(?<![\d$,.])(?:(?:19|20)\d\d|q[1-4]|{_MONTH})\b"
+_PERIOD = rf"(?<![\d$,.])(?:(?:19|20|(?<=fy))\d\d|q[1-4]|{_MONTH})\b"
 _PERIODS = pattern(_PERIOD)
 _IN_PERIOD = rf"(?:fy ?|fiscal |the year )?((?:{_PERIOD} ?){{1,2}})"
 _PERIOD_AFTER = pattern(rf"(?: [a-z]{{1,12}}){{0,2}}? (?:in |for |during |\(){_IN_PERIOD}")
@@ -20,7 +21,7 @@ _PERIOD_BEFORE = pattern(
 _CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|declined?|drop(?:ped)?)"
 _ASKS_CHANGE = pattern(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
 _CHANGED_BY = pattern(rf"{_CHANGE} (?:by )?{SIGN}?\Z")
-_TO_A_FIGURE = pattern(rf",? to {SIGN}?\d")
+_TO_A_FIGURE = pattern(rf",? (?:to|reaching) {SIGN}?\d")
 _FROM_A_LEVEL = pattern(rf"\bfrom (?:{SIGN}?\d.* to )?(?<!comes to ){SIGN}?\Z")
 _WAS = pattern(rf"\b(?:was|were|and) {SIGN}?\Z")
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"
@@ -58,7 +59,11 @@ def with_none_as_zero(seen: str, question: str) -> str:
 
 
 def periods_in(question: str) -> set[str]:
-    return set(_PERIODS.findall(question))
+    """FY23 is 2023."""
+    return {
+        f"20{each}" if len(each) == 2 and each.isdigit() else each
+        for each in _PERIODS.findall(question)
+    }
 
 
 def asks_change(question: str) -> bool:
@@ -79,16 +84,18 @@ def of_another_time(number: re.Match[str], asked: set[str], is_an_average: bool)
     An average over several years is no one year's figure.
     """
     text, (start, end) = number.string, number.span()
-    if "=" not in text and not any(period in text for period in asked):
+    if "=" not in text and "fy" not in text and not any(period in text for period in asked):
         return False
     if _CHANGED_BY.search(text, max(start - 24, 0), start) and _TO_A_FIGURE.match(text, end):
         return True
+    if paired := paired_year(number):
+        return asked.isdisjoint(periods_in(paired))
     if is_an_average:
         return bool(_PERIOD_AFTER.match(text, end))
     dated = _PERIOD_AFTER.match(text, end) or _PERIOD_BEFORE.search(text, max(start - 56, 0), start)
     if not dated:
         return False
-    given = periods_in(dated[1])
+    given = periods_in(dated[0])
     return not (given <= asked or asked <= given)
 
 

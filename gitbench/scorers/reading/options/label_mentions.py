@@ -12,7 +12,8 @@ from gitbench.scorers.reading.restating import restated_share, topic_of
 
 YES_NO = ("yes", "no")
 CLAUSE_ENDS = pattern(
-    rf"[\"')\]*」]{{0,3}}(?:[.,;:!?\n]| [-—(]| ?(?:\Z|{EMOJI})|</| because\b| since\b)"
+    rf"[\"')\]*」]{{0,3}}(?:[.,;:!?\n]| [-—(]| ?(?:\Z|{EMOJI})|</| because\b| since\b"
+    r"| \|\Z| is (?:the answer|correct)\b)"
 )
 _SET_ASIDE = pattern(
     r"\b(?:no|than|nothing|without) (?:the |an? )?[\"']?\Z"

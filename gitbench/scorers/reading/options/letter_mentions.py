@@ -44,7 +44,7 @@ _STARTS_A_REJECTION = pattern(
 """The rest of 故选B，A、C错误. In plain text, only 、 has a space after it."""
 _NAMED_BY_A_LETTER = pattern(r"[A-Za-z]{4,} [A-Z]\Z")
 _WRITTEN_OUT = pattern(r"(?:[-*] )?\(?([A-Z])[.)] ?(.+)")
-_RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z))")
+_RUN = pattern(r"(?:([A-H])(?![A-H]*\1)){2,8}(?=\W*(?:<|\Z)| [-—(])")
 
 
 def letters_in(text: str, choices: Sequence[str]) -> list[re.Match[str]]:

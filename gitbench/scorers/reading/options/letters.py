@@ -49,6 +49,7 @@ _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|conside
 _GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
 _SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
 _LETTERS_ALONE = pattern(r"\W{0,9}([A-H](?:(?:, ?|,? and |、)?[A-H]){1,7})\W{0,9}")
+_LETTERS_TOGETHER = pattern(r"(?<![A-Za-z\d])(?<!\d )(?<!not )[A-H]{2,8}(?![A-Za-z\d])")
 _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
@@ -151,6 +152,9 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         return by_text, "named by its text"
     if len({m[0].upper() for m in kept}) == 1:
         return kept[0][0].upper(), "the only option named"
+    runs = {run for run in _LETTERS_TOGETHER.findall(text) if run not in prompt}
+    if not kept and len(runs) == 1 and (together := letters_at(runs.pop(), 0, choices)):
+        return together, "the only options named"
     return None, "the reply picks no single option"
 
 

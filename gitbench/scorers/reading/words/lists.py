@@ -27,7 +27,7 @@ def objection_to_the_list(plain: str, answer: Wording, question: Question) -> st
                 return "the reply offers a choice, where all are needed"
     if not question.asks_for_several and " and " not in answer.text:
         return None  # "Perth, Scotland" is no list.
-    for listed in (*_NAMES.findall(plain), *_WORDS.findall(plain)):
+    for listed in (_NAMES if answer.is_name else _WORDS).findall(plain):
         given = [set(terms(item)) for item in re.split(",? and |, ", listed)]
         has_all = all(any(item & each for each in given) for item in items)
         known = question.known.union(*items, answer.terms)
