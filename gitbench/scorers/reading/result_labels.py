@@ -25,6 +25,7 @@ _LABELLED_LINE = pattern(
     r"[*_ ]{0,3}[:：](?!//)(?:[*_]{1,3}(?= ))? *|#### "
 )
 _NAMES_A_RESULT = pattern(rf"(?<![{LETTER}]){any_of(words('result') + words('answer'))}s?\Z")
+_NOT_ITS_OWN = pattern(r"\b(?:wrong|incorrect|other|alternative|previous|your|next)\b")
 _ASSERTS = pattern(
     rf"(?<![{LETTER}])(?:{any_of(words('link'))}|was|are|were|has|have|the|it|in|by|s?he|they)"
     rf"{WORD_END}|\*\*"
@@ -97,7 +98,7 @@ def _written(value: object) -> str:
 def names_the_result(name: str, prompt: str) -> bool:
     """Whether a label is a word such as "verdict", or the prompt shows it or asks for it."""
     if _NAMES_A_RESULT.search(name):
-        return True
+        return not _NOT_ITS_OWN.search(name)
     asks = rf"\b(?:what|which|many)(?:'s| is| was| are| were)?(?: the| its)? {re.escape(name)}\b"
     return f"{name}:" in prompt.lower() or bool(re.search(asks, question_of(prompt).lower()))
 
