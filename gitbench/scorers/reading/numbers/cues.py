@@ -18,13 +18,11 @@ _SUMS_UP = pattern(
     r"|that (?:leaves|makes|gives|works out|comes to)|subtracting|adding|dividing|multiplying"
     r"|[^.\n]{1,60} (?:therefore|thus))\b"
 )
-_ARRIVES = pattern(r"(?:giving|resulting in|leaving|making|for a total)\b")
 _VERB = pattern("(?:is|was|were) ")
 _REMARKS = pattern(
     r"\W{0,3}(?:this|that|if|imagine|suppose|do not|don't|for (?:comparison|context|reference)"
     r"|the (?:prior|previous) year|an? [a-z ]{3,30} (?:below|above|under|over|\w+er than))\b"
 )
-_SUPPOSES = pattern(r"\bwould\b")
 _BECAUSE = pattern(rf"(?<![{LETTER}]){any_of(words('because'))}{WORD_END}|, or |, i\.e\.")
 _AT = pattern(r" ?[^\s\d]{0,6} at ")
 """As in "The pH is 2.87 at 25 °C"."""
@@ -65,7 +63,7 @@ def _is_in_a_conclusion(reply: Numbers, each: Candidate) -> bool:
 
 
 def _follows_so(reply: Numbers, each: Candidate) -> bool:
-    return bool(CONCLUDES.match(each.clause) or _ARRIVES.match(each.clause))
+    return bool(CONCLUDES.match(each.clause))
 
 
 def _is_the_last_result(reply: Numbers, each: Candidate) -> bool:
@@ -132,8 +130,7 @@ def _is_compared(reply: Numbers, each: Candidate) -> bool:
 def _is_in_a_remark(reply: Numbers, each: Candidate) -> bool:
     if not each.sentence_span[0] or _SUMS_UP.match(each.sentence):
         return False
-    opens = ASIDE.match(each.sentence) or _REMARKS.match(each.sentence)
-    return bool(opens or _SUPPOSES.search(each.rest))
+    return bool(ASIDE.match(each.sentence) or _REMARKS.match(each.sentence))
 
 
 def _is_a_reason(reply: Numbers, each: Candidate) -> bool:

@@ -54,7 +54,6 @@ _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
 _HEADS_A_LINE = pattern(r"(?:\A|\n)[-*( \[\"]*(?:Option )?\Z")
 _CALLED_AN_OPTION = pattern(r"(?i)(?<=option )|(?<=choice )|.\)")
 _NEXT_ANSWER_LINE = pattern(r"(?<=【答案】[A-H]) ?(?:<eoa>)?\s*【答案】")
-_THE_OTHERS = pattern(r"(?i)\bother (?:options|choices|answers)\b")
 _CALLED_WRONG = pattern(
     r"(?:(?:, |[和与])[A-H])*[两三]?(?:选项|项)?(?:的说法)?[均都]?是?(?:错误|不正确|不准确|不符合)"
 )
@@ -131,9 +130,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         return approved[-1][0].upper(), "called correct"
     heads = [m for m in kept if _HEADS_A_LINE.search(text, max(m.start() - 12, 0), m.start())]
     listing = len({m[0] for m in heads}) > 1
-    in_turn = [m[0] for m in heads[:2]] == ["A", "B"] and not _THE_OTHERS.search(
-        text, 0, heads[1].start()
-    )
+    in_turn = [m[0] for m in heads[:2]] == ["A", "B"]
     if heads and heads[0].start() < 12 and not in_turn:
         return with_others(heads[0]), "opens the reply"
     if bold := _in_bold(reply, kept, heads, choices):
