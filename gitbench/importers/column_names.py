@@ -16,7 +16,6 @@ Role = Literal[
 
 HEADING = "heading"
 """The column that import makes of the headings of a sheet's sections."""
-LABEL_COLUMNS = ("label", "goldlabel", "labeltext", "labelname", "class", "sentiment", "intent")
 THINGS = (
     *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
     *("country", "region", "city"),
@@ -72,6 +71,11 @@ _NAMES: dict[Role, str] = {
 _EXACT = {
     name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())
 }
+_PLURALS = {
+    re.sub("y$", "ie", name) + "s": role
+    for name, (role, _) in _EXACT.items()
+    if role in ("prompt", "passage", "answer", "tag") and len(name) > 3
+}
 _LOOSE_RANK = 1000
 _PASSAGES = ("context", "passage")
 _BY_LAST_WORD = ("prompt", "instruction", "passage", "answer", "options", "rubric", "media")
@@ -95,6 +99,7 @@ _WRITERS = ("customer", "user", "client", "patient", "clinical")
 _WRITINGS = ("note", "notes", "comment", "comments", "feedback")
 _REMARKS = frozenset({"note", "notes", "comment", "comments", "remark", "remarks"})
 _FILLER = frozenset({"text", "string", "str", "content", "value", "list", "spans", "letter", "num"})
+_ANY_REPLY = _FILLER | {"reply", "replies", "outcome", "standard", "truth"}
 _WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z_])|[^\W\d_][^\W\dA-Z_]*|\d+")
 _REMARK = re.compile(r"\s*(?:\(.*|\[.*| - .*)", re.DOTALL)
 _OPTION = re.compile(
@@ -108,6 +113,8 @@ class Meaning(NamedTuple):
     rank: int = _LOOSE_RANK
     exact: bool = False
     """The whole name is a usual one, and not only a word of it."""
+    plural: bool = False
+    """It is a usual name's plural, which in a nested file can also name a list of rows."""
 
 
 def bare(name: str) -> str:
@@ -148,7 +155,7 @@ def meaning(name: str) -> Meaning:
     for step in map(_own_meaning, outer):
         if step.role == "aside" or own.role == "id":
             return Meaning("aside")
-        if step.role in ("prompt", "answer") and bare(last) in _FILLER:
+        if step.role in ("prompt", "answer") and not step.plural and bare(last) in _FILLER:
             return Meaning(step.role)
     return own
 
@@ -174,6 +181,9 @@ def _own_meaning(name: str) -> Meaning:
         return Meaning("wrong")
     if (label := option_label(name)) and label[0]:
         return Meaning("option")
+    plural = _PLURALS.get(named[-1])
+    if plural and (len(named) == 1 or plural == "prompt"):  # `search_results` are no answers.
+        return Meaning(plural, _LOOSE_RANK + 1, plural=True)
     return _by_last_word(named)
 
 
@@ -195,6 +205,32 @@ def _by_last_word(parts: list[str]) -> Meaning:
 
 def role_of(name: str) -> Role:
     return meaning(name).role
+
+
+def noun(name: str) -> str:
+    """What a name comes down to: `query` for `User queries`, and `label` for `gold_label_text`."""
+    parts = [word for word in words(name) if word not in (*_FILLER, "name")] or words(name) or [""]
+    if _PLURALS.get(parts[-1]) == "prompt":
+        return re.sub("ie$", "y", parts[-1][:-1])
+    return parts[-1]
+
+
+def is_label(name: str) -> bool:
+    return noun(name) in ("label", "class", "sentiment", "intent")
+
+
+def asked_for(name: str) -> str:
+    """`priority` for `Expected priority`. `Expected answer` does not say what is asked."""
+    parts = [word for word in words(name) if word not in _RIGHT]
+    if (
+        not parts
+        or (meaning(name).exact and role_of(name) == "answer")
+        or _SHOULD_SAY.search(bare(name))
+    ):
+        return ""
+    says_nothing = any(role_of(word) == "answer" or word in _ANY_REPLY for word in parts)
+    is_a_word = all(word.isascii() and word.isalpha() for word in parts) and len(parts[-1]) > 3
+    return " ".join(parts) if is_a_word and not says_nothing else ""
 
 
 def claims_to_be_right(name: str) -> bool:

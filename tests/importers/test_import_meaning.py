@@ -23,7 +23,7 @@ def by_question(imported):
 @pytest.mark.parametrize(
     "fields",
     [
-        {"answers_spans": {"spans": [*BUILDERS, "Bo Lund"], "types": ["span"] * 3}},
+        {"answers_spans": {"spans": BUILDERS * 2, "types": ["span"] * 4}},
         {"answer": {"number": "", "spans": BUILDERS}},
         {"answer": BUILDERS, "answer_type": "multi-span"},
         {"answer_spans": BUILDERS},

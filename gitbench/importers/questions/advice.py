@@ -1,18 +1,27 @@
 """Refusals where the columns leave a probe in doubt, each with the option that settles it."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, is_hint, is_title, role_of, words
-from gitbench.importers.questions.cells import as_text, is_prose, is_sentence, structured
+from gitbench.importers.questions.cells import (
+    as_text,
+    is_prose,
+    is_request,
+    is_sentence,
+    sets_a_task,
+    structured,
+)
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.options import Options, are_marked, from_columns
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.questions.template import template_option
 
 _FOR_A_PROGRAM = frozenset({"id", "ids", "args", "kwargs", "params", "parameters", "tests"})
+_TICKET_KEY = re.compile(r"[A-Z]{2,10}[-_]\d+")
 
 
 def names_options(table: Profile, answer: str, columns: Sequence[str], by_number: bool) -> bool:
@@ -124,7 +133,8 @@ def require_parts(table: Profile, columns: Columns) -> None:
         )
     has_a_task = columns.asking or columns.in_template
     only_prompts = has_a_task and not _could_hold_answers(table)
-    if prompts and (judges or (columns.may_lack_answers and only_prompts)):
+    needs_no_answer = columns.may_lack_answers or "forbidden" in columns.single
+    if prompts and (judges or (needs_no_answer and only_prompts)):
         return
     role = "answer" if prompts else "prompt"
     if empty := [n for n in table.samples if role_of(n) == role and not table.filled[n]]:
@@ -157,6 +167,22 @@ def is_row_key(table: Profile, name: str) -> bool:
     return opens and len(table.distinct(name)) == len(table.samples[name])
 
 
+def is_id(table: Profile, name: str) -> bool:
+    """By its name, or since it counts the rows or gives each a key such as `QA-10`."""
+    if words(name)[-1:] == ["id"] or role_of(name) == "id":
+        return True
+    cells = [as_text(cell) for cell in table.samples[name]]
+    if len(cells) < 3 or len(set(cells)) < len(cells):
+        return False
+    if name == next(iter(table.samples)) and all(map(str.isdecimal, cells)):
+        return cells == sorted(cells, key=lambda cell: (len(cell), cell))
+    return all(map(_TICKET_KEY.fullmatch, cells))
+
+
+def holds_tests(table: Profile, name: str) -> bool:
+    return table.mostly(name, lambda cell: bool(re.search(r"\bassert\b.*[(=]", as_text(cell))))
+
+
 def _could_hold_answers(table: Profile) -> bool:
     names = [name for name in table.free() if role_of(name) != "aside"]
     return not all(is_no_reply(table, name) for name in names)
@@ -167,16 +193,17 @@ def is_no_reply(table: Profile, name: str) -> bool:
     if is_row_key(table, name):
         return True
     has_lists = table.mostly(name, lambda cell: isinstance(structured(cell), list))
-    is_test = table.mostly(name, lambda cell: "assert " in str(cell))
-    return is_test or (has_lists and not _FOR_A_PROGRAM.isdisjoint(words(name)))
+    return holds_tests(table, name) or (has_lists and not _FOR_A_PROGRAM.isdisjoint(words(name)))
 
 
 def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: bool) -> list[str]:
     """Options that would work: sentences for the prompt, and the last column for the answer."""
-    free = [name for name in table.free() if role_of(name) != "aside"]
-    free = [name for name in free if table.filled[name] * 2 >= table.size]
+    usable = [name for name in table.free() if not is_id(table, name)]
+    free = [n for n in usable if role_of(n) != "aside" and table.filled[n] * 2 >= table.size]
+    if any(table.mostly(name, sets_a_task) for name in columns.text):
+        free += [name for name in columns.passages if bare(name) == "code"]
     if len(free) < need_prompt + need_answer:
-        free = table.free()
+        free = usable
     free = [name for name in free if need_prompt or not is_no_reply(table, name)]
     if not free and not need_prompt:  # A `category`, or the first of `answer 1` and `answer 2`.
         free = [*columns.tags, *(name for name in columns.options if role_of(name) == "option")][:1]
@@ -197,7 +224,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
         if not prose and len(free) > 1:  # No column is the question, so each may be a fact.
             guesses.insert(0, template_option(free, "YOUR QUESTION", with_names=free))
         elif len(prose) > 1 or columns.checks:
-            guesses.insert(0, template_option(prose))
+            told = columns.checks or any(table.mostly(name, is_request) for name in prose)
+            guesses.insert(0, template_option(prose, "" if told else "YOUR QUESTION"))
         else:
             guesses.insert(0, column_option("prompt", (prose or free)[0]))
     return guesses

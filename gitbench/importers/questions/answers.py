@@ -13,7 +13,7 @@ from gitbench.importers.questions.cells import as_text, flag, is_flag, split
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.conversations import expected_calls
 from gitbench.importers.questions.keys import Whole, keys_of
-from gitbench.importers.questions.match_types import stated_rule
+from gitbench.importers.questions.match_types import forbidden_in, stated_rule
 from gitbench.importers.questions.option_sets import OptionSets
 from gitbench.importers.questions.paraphrases import needs_a_judge
 from gitbench.importers.questions.positions import Positions, base_shown
@@ -108,6 +108,11 @@ class Answers:
             key = _key_of_conversation(asked, key)
         if is_blank(key) and self._columns.may_lack_answers and not options.texts:
             return {"type": "judge", "rubric": _FOLLOWS_THE_PROMPT}, None
+        has_no_answer = (
+            is_blank(key) and not options.texts and self._columns.scorer != "calibration"
+        )
+        if has_no_answer and (forbidden := forbidden_in(cells, self._columns)):
+            return forbidden, None
         _refuse_unread_call(key, asked)
         if isinstance(key, Whole):
             return key.scoring, None

@@ -27,6 +27,7 @@ _REQUESTS = """who whom whose what when where why how which is are was were do d
     describe define identify classify choose select pick complete fill sort extract spell use read
     determine"""
 _REQUEST = re.compile(rf"(?im)(?:^|[.:)] +)(?:{'|'.join(_REQUESTS.split())})[ ']")
+_TASK = re.compile(r"(?:Write|Implement|Solve|Calculate|Compute|Explain) ")
 
 
 def structured(cell: Any) -> Any:
@@ -116,6 +117,11 @@ def is_sentence(cell: Any) -> bool:
 
 def asks(cell: Any) -> bool:
     return bool(_ASKS.search(as_text(cell)))
+
+
+def sets_a_task(cell: Any) -> bool:
+    """It opens as an exercise does, and a customer's message does not."""
+    return bool(_TASK.match(as_text(cell)))
 
 
 def is_request(cell: Any) -> bool:

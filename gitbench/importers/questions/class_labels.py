@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import LABEL_COLUMNS, bare, words
+from gitbench.importers.column_names import is_label, words
 from gitbench.importers.questions.cells import as_text, asks
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.settings import Settings
@@ -30,7 +30,7 @@ def name_classes(table: Table, profile: Profile, columns: Columns, settings: Set
         if settings.labels:
             raise UsageError("--labels needs an answer column, and no options. Leave it out.")
         return
-    if bare(answer) in LABEL_COLUMNS and all(map(_is_word_or_dash, profile.distinct(answer))):
+    if is_label(answer) and all(map(_is_word_or_dash, profile.distinct(answer))):
         _empty_dashes(table.rows, profile, answer)
     if settings.labels:
         names = _parsed(settings.labels)
@@ -98,7 +98,7 @@ def _class_numbers(rows: Sequence[Row], profile: Profile, columns: Columns) -> l
     asking = bool(columns.messages) or any(profile.mostly(name, asks) for name in columns.text)
     if words(answer)[:1] in (["is"], ["has"]):
         are_classes = numbers == ["0", "1"]
-    elif bare(answer) in LABEL_COLUMNS or not {"label", "class"}.isdisjoint(words(answer)):
+    elif is_label(answer) or not {"label", "class"}.isdisjoint(words(answer)):
         are_classes = (run and repeat) or (not asking and int(numbers[-1]) < 10)
     else:
         are_classes = run and repeat and not asking and not columns.asking
@@ -109,7 +109,7 @@ def _are_initials(profile: Profile, columns: Columns) -> bool:
     """As e, n and c are. Y and N, T and F, and A to D explain themselves."""
     answer = columns.answer or ""
     labels = {label.lower() for label in profile.distinct(answer)}
-    if bare(answer) not in LABEL_COLUMNS or not all(map(_INITIAL.fullmatch, labels)):
+    if not is_label(answer) or not all(map(_INITIAL.fullmatch, labels)):
         return False
     return not any(labels <= set(known) for known in ("yn", "tf", "abcdefghij"))
 

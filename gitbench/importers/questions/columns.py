@@ -51,6 +51,9 @@ class Profile:
     def mostly(self, name: str, test: Callable[[Any], bool]) -> bool:
         return sum(map(test, self.samples[name])) * 2 > len(self.samples[name])
 
+    def mentions(self, name: str, word: str) -> bool:
+        return self.mostly(name, lambda cell: word in as_text(cell).casefold())
+
     def hints(self) -> list[str]:
         return [name for name in self.free() if is_hint(name)]
 

@@ -11,10 +11,10 @@ from gitbench import jsonio, limits
 from gitbench.importers.answer_keys import all_of
 from gitbench.importers.column_names import dimension_named, role_of
 from gitbench.importers.questions.answers import Answers
-from gitbench.importers.questions.cells import as_text, flag, split, structured
+from gitbench.importers.questions.cells import as_text, flag, structured
 from gitbench.importers.questions.columns import Columns
 from gitbench.importers.questions.history import History
-from gitbench.importers.questions.match_types import without_phrases
+from gitbench.importers.questions.match_types import forbidden_in
 from gitbench.importers.questions.prompts import prompt_text, read_conversation
 from gitbench.importers.questions.reviews import refuse_withdrawn, status_columns
 from gitbench.importers.questions.settings import Settings
@@ -73,7 +73,8 @@ def draft_rows(
                 fields["scoring"], key = scoring, None
             else:
                 fields["scoring"], key = answers.scoring(n, asked)
-            fields["scoring"] = _without_forbidden(fields["scoring"], cells, columns)
+            if (forbidden := forbidden_in(cells, columns)) and forbidden != fields["scoring"]:
+                fields["scoring"] = all_of([fields["scoring"], forbidden])
             if history.has_next(n):
                 history.add(n, asked, answers.as_reply(n, fields["scoring"], key))
         except ValueError as error:
@@ -110,14 +111,6 @@ def _kept_columns(cells: dict[str, Any], columns: Columns) -> dict[str, Any]:
         elif role in ("id", "group"):
             kept[role] = as_text(cell)
     return kept
-
-
-def _without_forbidden(
-    scoring: dict[str, Any], cells: dict[str, Any], columns: Columns
-) -> dict[str, Any]:
-    """The rule, and that the reply holds no phrase of a column such as `Must not include`."""
-    cell = cells.get(columns.single.get("forbidden", ""))
-    return all_of([scoring, without_phrases(cell)]) if split(cell) else scoring
 
 
 def _persona_scoring(

@@ -55,7 +55,9 @@ def find_conversations(
         questions = [each for each in columns.text if each not in columns.passages][-1:]
         later = [as_text(rows[n].cells.get(q)) for c in found for n in c[1:] for q in questions]
         leaning = sum(bool(_FRAGMENT.match(text[:200])) or points_outside(text) for text in later)
-        if not leaning or (not name and leaning * 3 < len(later)):
+        # Beside a passage, one lone "it" is likely the passage's subject.
+        is_lone = bool(columns.passages) and leaning == 1 < len(later) - 1
+        if not leaning or (not name and (is_lone or leaning * 3 < len(later))):
             return []
     if found:
         columns.left_out = [each for each in columns.left_out if each not in (name, turn)]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import LABEL_COLUMNS, bare, role_of, words
-from gitbench.importers.questions.cells import as_text, asks, is_request
+from gitbench.importers.column_names import asked_for, bare, is_label, noun, role_of, words
+from gitbench.importers.questions.cells import as_text, asks, is_request, sets_a_task
 from gitbench.importers.questions.columns import Columns, Profile, quoted
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
@@ -15,7 +15,7 @@ from gitbench.text import listed
 _MOST_LABELS = 30
 _MOST_REPEATED_LABELS = 200
 _LONGEST_LABEL = 60
-_NEED_NOT_ASK = {"input", "inputs", "utterance", "goal", "query"}
+_NEED_NOT_ASK = {"input", "utterance", "goal", "query"}
 _RELATIONS = {"cause", "effect", "result"}
 _CLAIMS = ("claim", "statement", "hypothesis")
 _VERDICTS = {"yes", "no", "maybe", "true", "false"}
@@ -74,13 +74,13 @@ def _need_a_question(table: Profile, columns: Columns, labels: list[str]) -> boo
 
 
 def _question_in(header: str, labels: list[str]) -> str:
-    """A yes or no under `Is it urgent?` or `is_spam` means nothing without that header."""
-    if role_of(header) != "unknown":
-        return ""
-    if header.endswith("?"):
+    """A yes under `is_spam`, or High under `Expected priority`, means nothing without it."""
+    is_unknown = role_of(header) == "unknown"
+    if is_unknown and header.endswith("?"):
         return header
-    are_verdicts = _VERDICTS.issuperset(map(str.casefold, labels))
-    return f"{' '.join(words(header)).capitalize()}?" if are_verdicts else ""
+    if _VERDICTS.issuperset(map(str.casefold, labels)):
+        return f"{' '.join(words(header)).capitalize()}?" if is_unknown else ""
+    return f"Which {asked_for(header)}?" if asked_for(header) else ""
 
 
 def _has_words(text: str) -> bool:
@@ -88,17 +88,21 @@ def _has_words(text: str) -> bool:
 
 
 def _rows_ask(table: Profile, columns: Columns) -> bool:
-    """A text to read can open like a request, so there only a question mark or a blank counts."""
+    """A text to read can open like a request, so there only a question or a task counts."""
     if any(role_of(name) == "instruction" for name in columns.text):
         return True
-    return any(table.mostly(n, is_request if n in columns.asking else asks) for n in columns.text)
+    return any(
+        table.mostly(name, is_request if name in columns.asking else asks)
+        or table.mostly(name, sets_a_task)
+        for name in columns.text
+    )
 
 
 def _named_as_questions(columns: Columns) -> bool:
     """Under `question`, "Bile is made in" is the whole of what its writer meant to ask."""
     return any(
         role_of(name) == "instruction"
-        or (role_of(name) == "prompt" and bare(name) not in _NEED_NOT_ASK)
+        or (role_of(name) == "prompt" and noun(name) not in _NEED_NOT_ASK)
         for name in columns.asking
     )
 
@@ -135,14 +139,21 @@ def _says_to_classify(cell: object) -> bool:
     return bool(re.match(r"(?i)(?:classify|categori[sz]e|label) ", as_text(cell)))
 
 
+def _only_the_header_asks(table: Profile, columns: Columns, answer: str) -> bool:
+    """As `Expected priority` does, unless the rows speak of priority or some are answered yes."""
+    if not asked_for(answer) or "yes" in map(str.casefold, table.distinct(answer)):
+        return False
+    return not any(table.mentions(name, noun(answer)) for name in columns.asking)
+
+
 def _labels_to_offer(
     table: Profile, columns: Columns, rows: Sequence[Row], only_material: bool
 ) -> list[str]:
     """The classes, if the answers are classes that the prompts do not name."""
     answer = columns.answer or ""
-    are_labels = bare(answer) in LABEL_COLUMNS
     if not answer or columns.wrong:
         return []
+    are_labels = is_label(answer) or _only_the_header_asks(table, columns, answer)
     to_classify = any(table.mostly(name, _says_to_classify) for name in columns.asking)
     # A model that is not offered "maybe" never says it.
     has_maybe = {"yes", "maybe"} <= set(map(str.casefold, table.distinct(answer))) <= _VERDICTS
@@ -159,8 +170,8 @@ def _labels_to_offer(
     if any(map(describes_a_reply, labels)):
         return []
     if only_material:
-        return labels if repeat or are_labels else []
-    if not are_labels and "prompt" in map(bare, columns.asking):  # It is sent as it was written.
+        return labels if repeat or is_label(answer) else []
+    if not are_labels and "prompt" in map(noun, columns.asking):  # It is sent as it was written.
         return []
     if columns.system or columns.tools or any("\n" in each or len(each) < 2 for each in labels):
         return []
@@ -178,4 +189,4 @@ def _labels_to_offer(
         # A quiz can have one answer twice, and a list of its answers would give them away.
         repeat = len(labels) * 5 <= len(cells) or verdicts <= _VERDICTS
     # Under `label`, a few different names can be the plain answers to a few questions.
-    return labels if repeat or bare(answer) in ("intent", "sentiment") else []
+    return labels if repeat or noun(answer) in ("intent", "sentiment") else []

@@ -7,14 +7,16 @@ from typing import Any
 from gitbench.importers.column_names import (
     CONDITIONS,
     HEADING,
-    LABEL_COLUMNS,
     THINGS,
     bare,
     is_hint,
+    is_label,
+    is_title,
+    noun,
     role_of,
     words,
 )
-from gitbench.importers.questions.advice import is_no_reply
+from gitbench.importers.questions.advice import holds_tests, is_id, is_no_reply
 from gitbench.importers.questions.cells import as_text, is_sentence
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
@@ -31,6 +33,11 @@ _ABOUT_THE_ROW = re.compile(
     r"|^(?:no|nr|num|number|row|index|unnamed\d*|#)$"
 )
 _ABOUT_WHO_ASKS = re.compile("(?:employee|customer|account|user|member)(?:type|level|status|grade)")
+_PLAN_OR_ROLE = re.compile(
+    "free|trial|basic|starter|plus|pro|premium|team|business|enterprise|bronze|silver|gold"
+    "|platinum|fulltime|parttime|contractor|intern|employee|manager|admin|editor|viewer|member|guest"
+)
+_KINDS = ("type", "level", "status", "version")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
 _ASKS_ABOUT_THIS = re.compile(r"\b(?:for|of|about) this (?!year|quarter|month|week)[a-z]+\?\Z")
 _SAID = ("answer", "response", "completion", "output", "reply")
@@ -66,6 +73,7 @@ def _doubtful(
         return unknown
     if columns.may_lack_answers:
         unknown = [name for name in unknown if not is_no_reply(table, name)]
+    unknown = [n for n in unknown if not ("test" in bare(n) and holds_tests(table, n))]
     prose = [name for name in unknown if is_hint(name) or table.mostly(name, is_sentence)]
     prose = [name for name in prose if _adds_words(name, columns, rows[:50])]
     short = [name for name in unknown if name not in prose]
@@ -74,7 +82,7 @@ def _doubtful(
     needed = [
         *_referred_to(short, columns, rows[:200]),
         *_telling_apart(short, columns, rows),
-        *_unnamed_things(columns, rows[:200]),
+        *_unnamed_things(table, columns, rows[:200]),
         *_facts_of_the_case(table, short, columns),
     ]
     needed = needed or _facts_to_label(table, short, columns, rows[:200])
@@ -90,16 +98,32 @@ def _facts_of_the_case(table: Profile, unknown: list[str], columns: Columns) -> 
     personal = sum(bool(_FIRST_PERSON.search(as_text(question))) for question in questions)
     if personal * 3 < len(questions):
         order = order[max(map(order.index, columns.text)) + 1 : order.index(columns.answer)]
-    facts = [
+    return _facts(table, [name for name in order if name in unknown], columns)
+
+
+def _facts(table: Profile, unknown: list[str], columns: Columns) -> list[str]:
+    """Those that vary and are not about the row, as an id is unless the questions speak of it."""
+    return [
         name
-        for name in order
-        if (name in unknown and not _ABOUT_THE_ROW.search(bare(name)))
-        or (name in columns.left_out and _ABOUT_WHO_ASKS.fullmatch(bare(name)))
+        for name in unknown
+        if len(table.distinct(name)) > 1
+        and not _ABOUT_THE_ROW.search(bare(name))
+        and (not is_id(table, name) or any(table.mentions(n, noun(name)) for n in columns.text))
     ]
-    return [name for name in facts if len(table.distinct(name)) > 1]
 
 
-def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
+def _says_who_asks(table: Profile, name: str) -> bool:
+    """By a name such as `Customer type`, or by values such as Free and Pro under any name."""
+    values = table.distinct(name)
+    if _ABOUT_WHO_ASKS.fullmatch(bare(name)):
+        return len(values) > 1
+    if role_of(name) != "unknown" and noun(name) not in _KINDS:
+        return False
+    known = sum(bool(_PLAN_OR_ROLE.fullmatch(bare(value[:20]))) for value in values)
+    return known > 1 and known * 2 > len(values) and not _ABOUT_THE_ROW.search(bare(name))
+
+
+def _unnamed_things(table: Profile, columns: Columns, rows: Sequence[Row]) -> list[str]:
     """A column such as `product` or `fiscal_year`, where most prompts do not say which."""
     things = [name for name in columns.left_out if bare(name).removesuffix("name") in THINGS]
     givens = [name for name in columns.left_out if bare(name).removesuffix("s") in CONDITIONS]
@@ -109,8 +133,9 @@ def _unnamed_things(columns: Columns, rows: Sequence[Row]) -> list[str]:
         for name in columns.left_out
         if _PERIOD.fullmatch(bare(name)) or (things and bare(name) == "year")
     ]
+    askers = [name for name in columns.left_out if _says_who_asks(table, name)]
     found = []
-    for name in things + givens + periods:
+    for name in things + askers + givens + periods:
         lacking = 0
         for _, cells in rows:
             prompt, cell = as_text([*map(cells.get, columns.text)]), as_text(cells.get(name))
@@ -136,11 +161,10 @@ def _facts_to_label(
     labels = table.distinct(columns.answer) if columns.answer else []
     if columns.options or not (columns.closing or 1 < len(labels) <= _MOST_LABELS):
         return []
-    facts = [
-        name
-        for name in unknown
-        if not _ABOUT_THE_ROW.search(bare(name)) and len(table.distinct(name)) > 1
-    ]
+    facts = _facts(table, unknown, columns)
+    titles = [name for name in columns.left_out if is_title(bare(name)) and columns.classes]
+    if titles and columns.asking:
+        return titles
     if columns.closing and not columns.asking:
         subjects = [name for name in columns.left_out if bare(name) == "target"]
         return facts + subjects
@@ -149,7 +173,7 @@ def _facts_to_label(
         for name in columns.left_out
         if bare(name) in _SAID and not set(table.distinct(name)) <= set(labels)
     ]
-    if said and bare(columns.answer or "") in LABEL_COLUMNS:
+    if said and is_label(columns.answer or ""):
         return said
     forms = {_NAME_OR_NUMBER.sub("", as_text([*map(cells.get, columns.text)])) for _, cells in rows}
     return facts if len(forms) * 3 <= len(rows) and len(labels) * 2 <= len(rows) else []
@@ -164,8 +188,8 @@ def _referred_to(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> l
     pointing = [points_outside(each) or bool(_ASKS_ABOUT_THIS.search(each)) for each in questions]
     found = []
     for name in unknown + subjects:
-        noun = re.escape(" ".join(words(name)).removesuffix(" name") or name)
-        mention = re.compile(rf"(?i)\b(?:the|this|that) {noun}\b(?! of)")
+        thing = re.escape(" ".join(words(name)).removesuffix(" name") or name)
+        mention = re.compile(rf"(?i)\b(?:the|this|that) {thing}\b(?! of)")
         lacking = sum(
             (points or bool(mention.search(question)))
             and as_text(cells.get(name)).casefold() not in question.casefold()
@@ -206,4 +230,5 @@ def _telling_apart(unknown: list[str], columns: Columns, rows: Sequence[Row]) ->
     differing = [name for name in others if any(a.get(name) != b.get(name) for a, b in conflicts)]
     # A few contradictions are slips, and a column of notes or dates differs in any two rows.
     many = len(conflicts) * 5 > len(rows)
-    return [name for name in differing if name in unknown] or (differing if many else [])
+    kinds = [name for name in differing if name in unknown or noun(name) in _KINDS]
+    return kinds or (differing if many else [])

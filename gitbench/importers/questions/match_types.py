@@ -5,7 +5,7 @@ from typing import Any
 
 from gitbench.importers.column_names import bare
 from gitbench.importers.questions.cells import LIST_SEPARATORS, as_text, split
-from gitbench.importers.questions.columns import Profile
+from gitbench.importers.questions.columns import Columns, Profile
 
 _COLUMN = re.compile(
     r"(?:match|check|eval|evaluation|grading|scoring|test|)(?:type|method|mode|)"
@@ -35,10 +35,16 @@ def stated_rule(kind: Any, answer: Any) -> dict[str, Any] | None:
         return {"type": "regex", "pattern": as_text(answer)}
     if _RUBRIC.fullmatch(name):
         return {"type": "judge", "rubric": as_text(answer)}
-    return without_phrases(answer) if _FORBIDS.fullmatch(name) else None
+    return _without_phrases(answer) if _FORBIDS.fullmatch(name) else None
 
 
-def without_phrases(cell: Any) -> dict[str, Any]:
+def forbidden_in(cells: dict[str, Any], columns: Columns) -> dict[str, Any] | None:
+    """The rule of a column such as `Must not include`, if the row fills it."""
+    cell = cells.get(columns.single.get("forbidden", ""))
+    return _without_phrases(cell) if split(cell) else None
+
+
+def _without_phrases(cell: Any) -> dict[str, Any]:
     phrases = [as_text(each) for each in split(cell, LIST_SEPARATORS)]
     holds = {"type": "contains", "text": phrases, "match": "any", "ignore_case": True}
     return {"type": "not", "check": holds}

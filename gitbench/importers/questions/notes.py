@@ -1,5 +1,6 @@
 """What import tells the user: each choice that it made, and one finished probe."""
 
+import re
 from collections import Counter
 
 from gitbench import jsonio
@@ -17,6 +18,7 @@ _READINGS = {
     "from-1": "positions that count from 1",
 }
 _PROMPT_SHOWN = 800
+_NUMBER = re.compile(r"[^a-z]{0,5}\d")
 
 
 _PRIVATE = (
@@ -48,9 +50,10 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
     source = quoted(
         [columns.answer, *columns.accepted, *columns.units, *columns.limits, *columns.checks]
     )
+    keys = table.distinct(columns.answer) if columns.answer else []
     if not source and columns.may_lack_answers:
         source = "none, so a judge checks each reply against its prompt"
-    elif not source:
+    elif not source and "forbidden" not in single:
         source = "the assistant's last turns" if columns.messages else "marked in the options"
     return _labelled(
         {
@@ -63,7 +66,7 @@ def about_columns(table: Profile, columns: Columns, answers: Answers) -> list[st
             "System prompts": quoted([columns.system]),
             "Tools": quoted([columns.tools]),
             "Answers": source + (f", read as {reading}" if reading else ""),
-            "Numbers are in": answers.header_unit,
+            "Numbers are in": answers.header_unit if any(map(_NUMBER.match, keys)) else "",
             "Marks removed from the options": count(len(marked), "question") if marked else "",
             "Private": _PRIVATE if columns.may_be_a_log else "",
             "Ids": repr(ids) if ids else "made from each prompt",

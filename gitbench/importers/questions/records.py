@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from gitbench.importers.column_names import bare, meaning, role_of
+from gitbench.importers.column_names import Role, bare, meaning
 from gitbench.importers.questions.cells import is_sentence
 from gitbench.importers.tables import Row, Table
 
@@ -31,7 +31,7 @@ def lists_in(table: Table, named: Sequence[str]) -> list[Table]:
         return [replace(table, rows=_numbered(place, "item", records))]
     lists = {} if _is_complete(whole) else _nested(whole) or _only_list(whole)
     others = {name: value for name, value in whole.items() if name not in lists}
-    unread = [name for name in others if role_of(name) in _ABOUT_THE_FILE and name not in named]
+    unread = [name for name in others if _role(name) in _ABOUT_THE_FILE and name not in named]
     shared = {name: value for name, value in others.items() if name not in unread}
     tables = []
     for name, records in lists.items():
@@ -57,6 +57,11 @@ def flat_rows(row: Row, named: Sequence[str]) -> Iterator[Row]:
         yield Row(place, dict(_fields(record, "", named)))
 
 
+def _role(name: str) -> Role:
+    """Under `questions` or `results` there may be whole rows."""
+    return "unknown" if meaning(name).plural else meaning(name).role
+
+
 def _numbered(place: str, name: str, records: list[dict[str, Any]]) -> list[Row]:
     return [Row(f"{place}: {name} {n}", record) for n, record in enumerate(records, 1)]
 
@@ -64,7 +69,7 @@ def _numbered(place: str, name: str, records: list[dict[str, Any]]) -> list[Row]
 def _inherit(outer: dict[str, Any], inner: dict[str, Any]) -> dict[str, Any]:
     """An outer record's id is not the id of each question in it."""
     inherited = {
-        f"outer.{name}" if name in inner or role_of(name) == "id" else name: value
+        f"outer.{name}" if name in inner or _role(name) == "id" else name: value
         for name, value in outer.items()
     }
     return inherited | inner
@@ -72,8 +77,8 @@ def _inherit(outer: dict[str, Any], inner: dict[str, Any]) -> dict[str, Any]:
 
 def _is_complete(record: dict[str, Any]) -> bool:
     """It is one question with its answer, so a list of questions in it is only an aside."""
-    roles = {role_of(name) for name, value in record.items() if not _records(value)}
-    roles |= {role for role in map(role_of, record) if role in ("messages", *_ANSWERING)}
+    roles = {_role(name) for name, value in record.items() if not _records(value)}
+    roles |= {role for role in map(_role, record) if role in ("messages", *_ANSWERING)}
     return not roles.isdisjoint(_ASKING) and not roles.isdisjoint(_ANSWERING)
 
 
@@ -94,20 +99,20 @@ def _keyed(value: dict[str, Any], depth: int = 0) -> list[dict[str, Any]]:
 
 
 def _asks(record: dict[str, Any], depth: int = 0) -> bool:
-    roles = set(map(role_of, record))
+    roles = set(map(_role, record))
     if not roles.isdisjoint(_ASKING) or {"passage", "answer"} <= roles:
         return True
     return bool(_nested(record, depth + 1) or _zipped(record, whole_file=False))
 
 
 def _nested(record: dict[str, Any], depth: int = 0) -> dict[str, list[dict[str, Any]]]:
-    names = [name for name in record if role_of(name) not in _READ_WHOLE]
+    names = [name for name in record if _role(name) not in _READ_WHOLE]
     return {name: records for name in names if (records := _records(record[name], depth))}
 
 
 def _only_list(whole: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
     """Rows whose columns have no usual names are known by being a list of objects."""
-    if not set(map(role_of, whole)).isdisjoint(("prompt", "messages")):
+    if not set(map(_role, whole)).isdisjoint(("prompt", "messages")):
         return {}
     return {
         name: value
@@ -121,7 +126,7 @@ def _zipped(record: dict[str, Any], whole_file: bool) -> list[dict[str, Any]]:
     for name, value in record.items():
         if not isinstance(value, list | dict):
             continue
-        by_column = whole_file and meaning(name).role == "prompt" and bare(name) != "input"
+        by_column = whole_file and _role(name) == "prompt" and bare(name) != "input"
         if not (by_column or bare(name) in _LISTS_OF_QUESTIONS):
             continue
         questions = _column(value)
@@ -131,9 +136,9 @@ def _zipped(record: dict[str, Any], whole_file: bool) -> list[dict[str, Any]]:
             _LISTS_OF_QUESTIONS.get(bare(other), other): cells
             for other in record
             if len(cells := _column(record[other])) == len(questions)
-            and (by_column or other == name or role_of(other) in (*_ANSWERING, "id"))
+            and (by_column or other == name or _role(other) in (*_ANSWERING, "id"))
         }
-        if any(role_of(other) == "answer" for other in columns):
+        if any(_role(other) == "answer" for other in columns):
             shared = {k: v for k, v in record.items() if k not in columns and k != name}
             rows = zip(*columns.values(), strict=True)
             return [_inherit(shared, dict(zip(columns, cells, strict=True))) for cells in rows]
@@ -159,7 +164,7 @@ def _fields(record: dict[str, Any], prefix: str, named: Sequence[str]) -> Iterat
         if not isinstance(value, dict) or not value:
             yield name, value
             continue
-        role = role_of(name)
+        role = _role(name)
         whole = role in _READ_WHOLE or (role == "passage" and not _asks(value)) or "role" in value
         if whole or name in named:
             yield name, value

@@ -173,26 +173,30 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
     # Beside what was retrieved, the passage that ought to have been gives the answer away.
     if any(words(name)[:1] in (["retrieved"], ["retrieval"]) for name in shown):
         shown = [name for name in shown if words(name)[:1] not in _REFERENCES]
-    if not given:
-        shown += [name for name in table.free() if _is_own_title(table, name, asked, shown)]
+    shown += [name for name in table.free() if _is_own_title(table, name, asked, shown)]
     instructions = table.take([name for name in shown if role_of(name) == "instruction"])
     inputs = [name for name in table.free() if _is_input(name)]
     passages = table.take([name for name in table.free() if name in shown or name in inputs])
     columns.passages = [name for name in passages if name in shown]
     columns.text, columns.asking = [*instructions, *passages, *asked], [*instructions, *asked]
-    columns.labelled = [name for name in passages if len(passages) > 1 or name not in shown]
+    columns.labelled = [
+        name for name in passages if len(passages) > 1 or name not in shown or is_title(bare(name))
+    ]
 
 
 def _is_own_title(table: Profile, name: str, asked: list[str], shown: list[str]) -> bool:
     """The `subject` of an email, or a `question_title`. An article's `title` is only a source."""
     if not is_title(name):
         return False
-    if asked:
-        return len(words(name)) > 1 and role_of(words(name)[0]) == "prompt"
+    if asked and role_of(words(name)[0]) == "prompt":
+        return True
     # A `subject` such as `High school biology` repeats.
-    varies = len(table.distinct(name)) * 2 > len(table.samples[name])
+    variety = len(table.distinct(name)) / len(table.samples[name])
+    if asked:
+        are_phrases = table.mostly(name, lambda cell: is_prose(cell, 2))
+        return words(name)[-1] == "subject" and are_phrases and variety > 0.8
     only_text = bool(shown) and "instruction" not in map(role_of, shown)
-    return only_text and varies and (bare(name) != "subject" or _has_phrases(table, name))
+    return only_text and variety > 0.5 and (bare(name) != "subject" or _has_phrases(table, name))
 
 
 def _is_input(name: str) -> bool:

@@ -20,6 +20,7 @@ _NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)*"
 _AND = "(?:,? and |, )"
 _MOST_NAMES = 20
 _ASKS_FOR_ONE = re.compile(r"(?i)\b(?:name|give|list) (?:an?|one|any)\b|\bone of\b")
+_OFFERS_A_CHOICE = re.compile(r"[,:] [^,:]+,? or [^,:]+\?")
 
 
 class Parts(NamedTuple):
@@ -76,10 +77,18 @@ def with_parts(
     for n, key in enumerate(keys):
         if not isinstance(key, list) or len(key) < 2:
             continue
-        marked = given == "all" or _are_spans(rows[n].cells, columns)
+        cells = rows[n].cells
+        marked = given == "all" or _are_spans(cells, columns)
         if marked is None:
             unmarked.append(n)
-        elif marked and len(parts := _grouped(key)) > 1:
+        if not marked:
+            continue
+        cell = structured(cells.get(columns.answer or ""))
+        if not given and isinstance(cell, dict) and {"spans", "types"} <= cell.keys():
+            parts = _agreed([*map(as_text, split(cell["spans"]))], _question(cells, columns))
+        else:
+            parts = _grouped(key)
+        if len(parts) > 1:
             keys[n] = Parts(parts, is_whole=is_whole and len(parts) <= _MOST_NAMES)
     if (doubtful := _first_doubtful(unmarked, keys, rows, columns)) is not None:
         raise UsageError(
@@ -126,18 +135,47 @@ def _grouped(texts: list[str]) -> list[list[str]]:
     return list(groups.values())
 
 
+def _agreed(spans: list[str], question: str) -> list[list[str]]:
+    """The parts, where one list pools all annotators' spans. With under two, any span is right.
+
+    No annotator gives a span twice, or one inside another, so such spans are different people's.
+    """
+    groups: list[list[str]] = []
+    for span in spans:
+        group = next((each for each in groups if _overlap(each[0], span)), None)
+        if group:
+            group.append(span)
+        else:
+            groups.append([span])
+    repeated = [each for each in groups if len(each) > 1]
+    if len(repeated) > 1 and not _overlap(*spans[:2]):  # Else the first annotator gave one span.
+        groups = repeated
+    elif (repeated or _OFFERS_A_CHOICE.search(question)) and not asks_for_several(question):
+        return []
+    return [list(dict.fromkeys(each)) for each in groups]
+
+
+def _overlap(first: str, second: str) -> bool:
+    a, b = (set(re.findall(r"\w+", text.casefold())) for text in (first, second))
+    return a <= b or b <= a
+
+
+def _question(cells: dict[str, Any], columns: Columns) -> str:
+    asking = [name for name in columns.text if name not in columns.passages]
+    return " ".join(as_text(cells.get(name)) for name in asking)[-500:]
+
+
 def _first_doubtful(
     lists: list[int], keys: list[Any], rows: Sequence[Row], columns: Columns
 ) -> int | None:
     """A question asks for several things, or most lists name different things in the passage."""
-    questions = [name for name in columns.text if name not in columns.passages]
     in_passage = []
     for n in lists:
         texts = [text.casefold() for text in keys[n]]
         if all(texts[0] in other or other in texts[0] for other in texts):
             continue
         cells = rows[n].cells
-        question = " ".join(as_text(cells.get(name)) for name in questions)[-500:]
+        question = _question(cells, columns)
         if _ASKS_FOR_ONE.search(question):
             continue
         if asks_for_several(question) or bare(columns.answer or "") == "labels":
