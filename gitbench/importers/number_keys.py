@@ -47,6 +47,7 @@ _OF_A_POINT = r"(?i)\b(?:points?|coordinates?|pairs?|intervals?|vertex|intersect
 _ASKS_PERCENT = pattern(r"\b(?:what|in|as a)(?: (?:is|was) the)? per ?cent(?:age)?\b")
 _BELOW_ONE = pattern(r"-?0?\.\d{1,20}")
 _TWO_PLACES = pattern(rf"(?i){SIGN}|\b(?:two|2) (?:decimal|places)")
+_SHOWS_ITS_ZEROS = pattern(r"-?\d+[.,](?:\d*[1-9]0+|\d+ ?%)")
 _NINES = pattern(r"99[.,]9+5? ?%")
 """A promise such as 99.9% uptime, beside which 99.95% is another promise."""
 _TO_WHOLE = pattern(r"(?i)nearest (?:whole|integer)")
@@ -155,8 +156,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     power = int(parts["power"] or 0) + len(str(SCALES.get(parts["scale"], 1))) - 1
     answer = float(Decimal(repr(figure)).scaleb(power)) if power else figure
     # The zero of 1.20 shows how it is rounded, where a program may write 18 as 18.0.
-    is_typed = isinstance(cell, str) and (unit or re.fullmatch(r"-?\d+[.,]\d*[1-9]0+", cell))
-    typed = parts["figure"] or (cell if is_typed else "")
+    is_typed = isinstance(cell, str) and (unit or _SHOWS_ITS_ZEROS.fullmatch(cell))
+    typed = parts["figure"] or (cell.rstrip("% ") if is_typed else "")
     places = _places(figure, typed, re.sub(SIGN, "", question) if power else f"{cell} {question}")
     digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
     # 0.5, 45 and 25% are likely exact, where 2.5, 45 K, $450 and 14% are likely rounded.

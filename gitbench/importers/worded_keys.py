@@ -46,8 +46,8 @@ _STATUS = pattern(
 _NO_ANSWER = pattern(
     r"(?i)\W?(?:unanswerable|not answerable|no ?answer(?: present| found)?|i (?:don.t|do not) know"
     r"|cannot ?(?:be )?answer(?:ed)?|(?:not enough|insufficient) information"
-    r"|not (?:mentioned|stated|specified|provided)"
-    r"|not (?:[a-z]+ )?in (?:the )?(?:context|passage|text|document))\W?"
+    r"|not (?:mentioned|stated|specified|provided|disclosed|reported)"
+    r"|not (?:[a-z]+ )?in (?:the )?(?:context|passage|text|document|filing))\W?"
 )
 _ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|status|message|say\b)")
 _DESCRIBES_A_REPLY = pattern(
@@ -247,8 +247,8 @@ def _other_figures(key: str) -> list[str]:
     """Other ways to write years, a quarter, a quantity, an HTTP status or a telephone number."""
     if years := re.fullmatch(r"((1[5-9]|20)\d\d)[-–]\2(\d\d)", key):
         return [f"{years[1]}-{years[3]}"]
-    if quarter := re.fullmatch(r"Q([1-4]) (\d{4})", key):
-        return [f"quarter {quarter[1]} of {quarter[2]}"]
+    if quarter := re.fullmatch(r"Q([1-4])(?: (\d{4}))?", key):
+        return [f"quarter {quarter[1]}" + (f" of {quarter[2]}" if quarter[2] else "")]
     if (both := _TWO_QUANTITIES.fullmatch(key)) and _measure_the_same(both[1], both[3]):
         return [both[2]]
     if key.lower() in _HTTP_STATUSES:

@@ -26,9 +26,10 @@ from gitbench.scorers.reading.numbers.conversion import (
     unit_of,
 )
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
-from gitbench.scorers.reading.numbers.numerals import Value, numbers_in
+from gitbench.scorers.reading.numbers.numerals import Value, numbers_in, scale_of
 from gitbench.scorers.reading.numbers.pick import lone_integer, picked_number
 from gitbench.scorers.reading.numbers.quantities import (
+    declared_scale,
     in_expression,
     is_only_a_bound,
     several,
@@ -41,7 +42,7 @@ from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
 _PLURAL_NOUN = pattern("[a-z]{4,}s")
-_WORKDAYS = pattern(r"(?i) (?:business|working) day")
+_WORKDAYS = pattern(r" (?:business|working) day")
 _WORD = pattern("[A-Za-z]{3,}")
 
 
@@ -72,6 +73,8 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     else:
         written, values = number[0], _converted(number, asked)
     right = any(_agrees(rule, value, number, asked) for value in values)
+    if not right and scale_of(number) == 1 and (scale := declared_scale(seen)) > 1:
+        right = any(_agrees(rule, value * scale, number, asked) for value in values)
     if right and not picked.stated and _only_quotes_figures(seen, asked):
         return mark(0, None, "the reply declines to give the figure")
     if right and has_another_form(number, asked):
@@ -122,10 +125,9 @@ def _measures_what_is_counted(number: re.Match[str], asked: Asked) -> bool:
 
 
 def _skips_weekends(number: re.Match[str], unit: str | None, prompt: str) -> bool:
-    """As 30 business days do, where the key is 30 days and the prompt has no such days."""
-    if unit not in ("day", "days") or _WORKDAYS.search(prompt):
-        return False
-    return bool(_WORKDAYS.match(number.string, number.end()))
+    """As 30 business days do, where the key is 30 days and the prompt does not say that."""
+    days = _WORKDAYS.match(number.string, number.end()) if unit in ("day", "days") else None
+    return days is not None and f"{number[0]}{days[0]}" not in prompt.lower()
 
 
 def _converted(number: re.Match[str], asked: Asked) -> list[Fraction]:

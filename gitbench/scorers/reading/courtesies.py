@@ -9,11 +9,13 @@ _PRAISE = (
     r"(?:great|good|excellent|interesting|fun|nice|classic|tricky) (?:question|problem|puzzle)"
 )
 _THANKS = (
-    r"thank(?:s| you) for (?:your |the )?(?:asking|question|message|reaching out|contacting us)"
+    r"thank(?:s| you) for (?:your |the )?(?:asking|checking|question|message|reaching out"
+    r"|contacting)"
+    r"(?:(?: to)? (?:us|(?-i:[A-Z]\w+(?: [A-Z]\w+)?)))?|(?:i['’]m )?sorry (?:about|to hear) that"
 )
 _OFFER = (
-    r"(?:i(?:['’]d| would) be |i(?:['’]m| am) )?(?:happy|glad) to (?:help|explain|assist)"
-    r"|i can (?:\w+ly )?help"
+    r"(?:absolutely, )?(?:(?:i(?:['’]d| would) be |i(?:['’]m| am) )?(?:happy|glad) to "
+    r"|i can (?:\w+ly )?)(?:help|explain|assist)"
 )
 _PLAN = r"(?:let(?:['’]s| me| us)|i['’]ll) (?:think|see|work|break|go|solve|walk|check|look|help)"
 _NO_TOPIC = (
@@ -24,7 +26,7 @@ _GREETING = rf"{any_of(words('greets'))}(?:[,.!]| !| thing!)"
 _SMILEY = r"(?: ?[\U0001f300-\U0001faff]\ufe0f?){0,3}"
 _OPENING = pattern(
     rf"(?i)(?:(?:{_PRAISE}|{_THANKS}|(?:{_OFFER}|{_PLAN}){_NO_TOPIC}|(?:hi|hello|hey) there)[.!:]"
-    rf"{_SMILEY}\s+|{_GREETING}{_SMILEY}\s+(?!\w+ ?[.!]?\Z)){{1,4}}"
+    rf"{_SMILEY}\s+|(?:hi|hello|dear) \w+,\n+|{_GREETING}{_SMILEY}\s+(?!\w+ ?[.!]?\Z)){{1,4}}"
 )
 _DISCLAIMER = (
     r"(?:note: |disclaimer: |please (?:consult|verify|note))"
@@ -37,7 +39,9 @@ _IF_YOU_NEED_MORE = (
 _CLOSING = pattern(
     r"(?i)(?:(?<=[.!?。！])|(?<=\n))\s*+[¡¿*_]?"
     rf"(?:(?:{any_of(words('parts'))}|{_DISCLAIMER}|{_IF_YOU_NEED_MORE})"
-    rf"[^.!?。！\n@]{{0,160}}[.!?。！]?[*_]?(?: ?{EMOJI}\ufe0f?){{0,3}}\s*+){{1,3}}\Z"
+    rf"[^.!?。！\n@]{{0,160}}[.!?。！]?[*_]?(?: ?{EMOJI}\ufe0f?){{0,3}}\s*+){{1,3}}"
+    r"(?:yes ?/ ?no|(?<=:\n)(?:(?:[-*]|\d\.) .*\n?)++)?\Z"
+    r"|\n\n(?:(?:best|kind|warm) regards|best|sincerely),(?:\n.{1,40}){1,3}\Z"
 )
 _LEAD_IN = pattern(
     r"(?:(?:Based on|According to|From) (?:the |your )?(?:provided |given )?"

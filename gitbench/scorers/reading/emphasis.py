@@ -4,8 +4,8 @@ from gitbench.scorers.reading.excerpts import ends_of, sentence_at
 from gitbench.scorers.reading.markup import Reading
 from gitbench.scorers.reading.patterns import pattern
 
-NOT_PROSE = pattern(r"[ \t]*(?:[-*•+] |\d\d?[.)] |[|#]|```|\*\*[^*\n]{1,80}\*\*:?[ \t]*(?:\n|\Z))")
-"""Matches the start of a list's item, a table's row or a heading."""
+NOT_PROSE = pattern(r"[ \t]*(?:[-*•+] |\d\d?[.)] |[|#>]|```|\*\*[^*\n]{1,80}\*\*:?[ \t]*(?:\n|\Z))")
+"""Matches the start of a list's item, a table's row, a heading or a quotation."""
 
 _ONLY_REPORTS = pattern(
     r"(?i)\?|\b(?:if|whether|myth|misconception|(?<!i )(?:believ|think|say|claim)\w* that)\b"

@@ -1,11 +1,9 @@
 """What a reply has around what it says: a wrapper, an echo, courtesies and sources."""
 
-import json
-from contextlib import suppress
-
 from gitbench.scorers.reading.courtesies import without_courtesies
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of, split_instructions
+from gitbench.scorers.reading.result_labels import json_fields
 
 _SHORTEST_ECHO = 12
 _LONGEST_ECHO = 400
@@ -14,26 +12,29 @@ _TAIL = 600
 _LAYOUT = pattern(r"[ \t]++(?=\n)|(?<=\n\n)(?:---|\*\*\*)\n\n")
 _STRUCK_OUT = pattern(r"~~[^~\s][^~\n]{0,200}~~")
 _ODD_SPACE = pattern(r"[\u00a0\u202f](?!(?<=\d.)\d{3})")
-_WRAPPER = "response|reply|output|text|content|message"
-_IN_A_TAG = pattern(rf"(?s)<({_WRAPPER})>\s*(.*)</\1>")
-_ONE_FIELD = pattern(rf'(?s)(?:```json\s*)?\{{\s*"(?:{_WRAPPER})": ?(".*")\s*\}}(?:\s*```)?')
+_WRAPPERS = ("response", "reply", "output", "text", "content", "message")
+_ANSWERS = pattern("answer|result|verdict|value")
+_IN_A_TAG = pattern(rf"(?s)<({'|'.join(_WRAPPERS)})>\s*(.*)</\1>")
+_ASKS_FOR_A_LABEL = pattern(r"(?i)classif|categor|one of|json")
 _QUOTE_MARK = pattern(r"(?m)^> ?")
 _HEADS_PROSE = pattern(
     r"[#* ]{0,6}(?:(?:Assistant|Response|Reply|Solution)\**[:\n][*\s]*+|Ans\. "
-    r"|Answer\**[:\n][*\s]*+(?=(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and|or) )[A-ZÀ-Þ][\w']*+"
+    r"|(?:Here(?:['’]s| is) the a|A)nswer\**[:\n][*\s]*+"
+    r"(?=#|(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and|or) )[A-ZÀ-Þ][\w']*+"
     r"(?:(?: [^\s.]++){8}|(?: \S++){3,8}?(?<=\.) [A-Z]|(?: \S++){0,8}?(?<=:)\s)))"
 )
 """`Answer:` states a line of a few words. Before a paragraph or working, it is only a heading."""
-_ECHO_OPENS = pattern(r"[#*> ]{0,6}(?:Q(?:uestion)?\**:\**\s+)?")
+_ECHO_OPENS = pattern(r"[#*> ]{0,6}(?:(?:Q|Question|You asked)\**:\**\s+\"?)?")
 _ANOTHER_QUESTION = pattern(r"\n\n(?:Q(?:uestion)?: |(?=.*（\s*）\s*\nA[.．]))(.{1,40})")
 _HAS_ANSWERED = pattern(r"(?i)\A\S{0,20}[^\s:]\Z|(?:answer is|answer:|####) [^\n]{1,60}\Z|<eoa>\Z")
 _CITATION = pattern(
-    r"【\d[^】\n]{0,40}】|(?:(?<=[\w%*)”\"])(?<!\bis)(?<!\bbe)(?<!ts)(?<!ns) |(?<=[a-z]\.) ?)"
+    r"【\d[^】\n]{0,40}】|(?:(?<=[\w%*)”\"])(?<!\bis)(?<!\bbe)(?<!ts)(?<!ns) |(?<=\w\.) ?|(?=\[\^))"
     r"(?:\[\^?\d\d?\]){1,5}(?=[.,\n]|\Z| [A-Z])"
 )
 _SOURCES = pattern(
     r"(?i)\n[#* ]{0,6}(?:sources?|references?)\**(?::.*|(?=\n))"
     r"(?:\n+(?:[-*\[]|\d\d?\.|http).*)*+\Z| \(sources?: [^()\n]{1,200}\)\.?\Z"
+    r"|\n(?:\n\[\^?\d\d?\]:? .*)++\Z"
 )
 _CONFIDENCE = pattern(r"(?i)\n\**confidence(?: \w+)?\**:.{1,20}\Z")
 _ASKS_FOR_A_SOURCE = pattern(
@@ -45,23 +46,22 @@ def own_turn(seen: str, prompt: str) -> str:
     """What the model says in reply to this prompt. It is empty for an echo of the prompt alone."""
     if len(seen) < _SHORTEST_ECHO:
         return seen
-    seen = _without_echo(_tidied(seen), prompt)
+    seen = _without_echo(_tidied(seen, prompt), prompt)
     another = _ANOTHER_QUESTION.search(seen) if "\n\nQ" in seen or "<eoa>\n" in seen else None
     if another and another[1] not in prompt and _HAS_ANSWERED.search(seen, 0, another.start()):
         seen = seen[: another.start()]
+    seen = without_courtesies(seen)
     if heading := _HEADS_PROSE.match(seen):
         seen = seen[heading.end() :] or seen
-    return without_courtesies(_without_sources(without_courtesies(seen), prompt))
+    bare = _without_sources(seen, prompt)
+    return without_courtesies(bare) if heading or bare != seen else seen
 
 
-def _tidied(seen: str) -> str:
+def _tidied(seen: str, prompt: str) -> str:
     """Out of any wrapper, with ordinary spaces, no dividing lines and nothing struck out."""
-    if seen[0] in "<{`":
-        if tagged := _IN_A_TAG.fullmatch(seen):
-            seen = tagged[2].rstrip() or seen
-        elif field := _ONE_FIELD.fullmatch(seen):
-            with suppress(ValueError):
-                seen = json.loads(field[1]).strip() or seen
+    if seen[0] == "<" and (tagged := _IN_A_TAG.fullmatch(seen)):
+        seen = tagged[2].rstrip() or seen
+    seen = _message_in(seen, prompt) or seen
     if seen.startswith("> ") and seen.count("\n") == seen.count("\n>") and not seen[2].isdigit():
         seen = _QUOTE_MARK.sub("", seen)
     if "~~" in seen:
@@ -71,6 +71,18 @@ def _tidied(seen: str) -> str:
     if "\u202f" in seen or "\u00a0" in seen or "\u2011" in seen:
         seen = _ODD_SPACE.sub(" ", seen).replace("\u2011", "-")
     return seen
+
+
+def _message_in(seen: str, prompt: str) -> str | None:
+    """What a JSON object has for the user, unless another of its fields may be the answer."""
+    fields = json_fields(seen)
+    messages = [fields[name] for name in _WRAPPERS if isinstance(fields.get(name), str)]
+    if len(messages) != 1:
+        return None
+    others = [name for name in fields if name not in _WRAPPERS]
+    if any(name in question_of(prompt).lower() or _ANSWERS.search(name) for name in others):
+        return None
+    return None if others and _ASKS_FOR_A_LABEL.search(prompt) else str(messages[0]).strip()
 
 
 def _without_echo(seen: str, prompt: str) -> str:
@@ -83,16 +95,18 @@ def _without_echo(seen: str, prompt: str) -> str:
         return seen
     for echo in (split_instructions(prompt)[0], question_of(prompt)):
         if len(echo) >= _SHORTEST_ECHO and seen.startswith(echo, opens.end()):
-            rest = seen[opens.end() + len(echo) :].lstrip("* ")
+            rest = seen[opens.end() + len(echo) :].lstrip('*" ')
             return rest.lstrip() if rest.startswith("\n") else seen
     return seen
 
 
 def _without_sources(seen: str, prompt: str) -> str:
     """Also without a last line on how sure the model is. Either may be what was asked for."""
-    text = _CITATION.sub("", seen) if "]" in seen or "】" in seen else seen
-    tail = text[-_TAIL:].lower()
-    for cue, closing in (("confidence", _CONFIDENCE), ("source", _SOURCES), ("referen", _SOURCES)):
-        if cue in tail and (found := closing.search(text, max(len(text) - _TAIL, 0))):
+    text, tail = seen, seen[-_TAIL:].lower()
+    for cues, closing in ((["confidence"], _CONFIDENCE), (["source", "referen", "\n["], _SOURCES)):
+        is_cued = any(cue in tail for cue in cues)
+        if is_cued and (found := closing.search(text, max(len(text) - _TAIL, 0))):
             text = text[: found.start()].rstrip()
+    if "]" in text or "】" in text:
+        text = _CITATION.sub("", text)
     return seen if text == seen or _ASKS_FOR_A_SOURCE.search(question_of(prompt)) else text or seen

@@ -12,7 +12,8 @@ from gitbench.scorers.reading.patterns import pattern
 _REACH = 48
 _NEGATES = pattern(
     r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
-    r"|pas |não|kein|не |不是|fail|unable|doubt|but|mistake|wrong|incorrect",
+    r"|pas |não|kein|не |不是|fail|unable|doubt|but|mistake|wrong|incorrect"
+    r"|mention|record|reference|ly |confuse|❌",
     re.IGNORECASE,
 )
 _DENIED_BEFORE = pattern(
@@ -24,20 +25,24 @@ _DENIED_BEFORE = pattern(
     r"|n't|\b(?:far|a long way) from"
     r"|\brule[sd]? out|(?:not|n't) (?:know|sure|certain|say|tell) (?:whether|if)"
     r"|\bnot to be confused with:?|\bi doubt|\banything but|\b(?:a mistake|wrong|incorrect) to"
-    r"|\bno evidence|(?:not|n't) confirm|\b(?:wrong|incorrect) answer(?::| is| would))"
+    r"|\bno evidence|\b(?:no|any) (?:mention|record|reference) (?:of|to)"
+    r"|\((?:normally|usually|previously)|\bconfuse (?:it|this) with|(?:not|n't) confirm"
+    r"|\b(?:wrong|incorrect) answer(?::| is| would))"
     r"(?: (?:think|believe|say|it(?:'s| is| was)?|that|be|been|an?|the|in|on|at|by|called|equal|to"
     r"|actually|really|option|call it|charge|considered|deemed"
-    r"|appear|seem|look like|your|\w+(?= to (?:the|your))|\w+ (?:it|them) with)\b)*+ [\"'($]?\Z"
-    r"|\bnon-\Z|(?<!是)不是 ?\Z|\bfeel \Z",
+    r"|appear|seem|look like|y?our|usual|\w+(?= to (?:the|your))|\w+ (?:it"
+    r"|them) with)\b)*+ [\"'($]?\Z"
+    r"|\bnon-\Z|❌ ?\Z|(?<!是)不是 ?\Z|\bfeel \Z",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(
     r"[\"')]? (?:is|was|are|would be)(?:(?: not|n't) (?:the|it|correct|right)"
-    r"|(?: not|n't| no longer)(?: currently)? (?:supported|accepted|available|included)"
+    r"|(?: not|n't| no longer)(?: currently)?"
+    r" (?:supported|accepted|available|included|correct|an option)"
     r"| wrong| incorrect| (?:un|less )likely(?! to)| ruled out)\b"
     r"(?![^.\n]{0,80}\bbut (?:it|is)\b)"
     r"|[\"')]? (?:is|seems|looks|may be|might be) (?:tempting|a (?:common )?(?:trap|misconception))"
-    r"|\? no[,.]"
+    r"|\? (?:no[,.]|not quite)| ?❌|, but (?:that|this|it) does(?: not|n't) (?:apply|fit)"
     r"|(?<=\d) ?[a-z°][\w/^·]{0,5} is (?:wrong|incorrect|not (?:the answer|correct|right))"
     r"| at first(?: glance| sight)?, but\b"
     r"|[^.\n]{0,40}?, but i (?:can(?:not|'t) determine (?!why|whether|if)|don't know\W*\Z)"
@@ -126,7 +131,8 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
     """Where `wanted` stands in `folded` as whole words, whole numbers or a whole formula."""
     if wanted and _SYMBOLS.issuperset(wanted):
         runs = re.finditer(f"[{re.escape(''.join(sorted(_SYMBOLS)))}]+", folded)
-        yield from (run.span() for run in runs if run[0] == wanted)
+        spans = (run.span() for run in runs if run[0] == wanted)
+        yield from (span for span in spans if not _in_a_run_of_brackets(folded, *span))
         return
     if ADDRESS.fullmatch(wanted):
         whole = rf"(?<![\w.@-])(?<!\w/){re.escape(wanted.rstrip('/'))}(?![\w@]|[-./][\w-])"
@@ -147,6 +153,12 @@ def occurrences(folded: str, wanted: str) -> Iterator[tuple[int, int]]:
             yield start, end
         # Half a phrase on, so that a long answer that overlaps itself stays linear.
         start = folded.find(wanted, start + 1 + len(wanted) // 2)
+
+
+def _in_a_run_of_brackets(text: str, start: int, end: int) -> bool:
+    """As the > of "] >" is."""
+    neighbours = (text[max(start - 2, 0) : start], text[end : end + 2])
+    return text[start] == ">" and any(each.strip() in tuple(")]}>") for each in neighbours)
 
 
 def _without_optional_signs(text: str) -> str:

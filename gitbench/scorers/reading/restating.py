@@ -16,7 +16,7 @@ _IRREGULAR = (
     "give gave given, pay paid, sell sold, buy bought, spend spent, begin began begun, go went, "
     "come came, hold held, lead led, lose lost, run ran, eat ate eaten, grow grew grown, get got, "
     "fall fell, rise rose, become became, find found, leave left, speak spoke spoken, fly flew, "
-    "expenditure capex"
+    "need require required requires, expenditure capex"
 )
 _PRESENT = {form: verb.split()[0] for verb in _IRREGULAR.split(", ") for form in verb.split()}
 _WORD = pattern(r"[^\W\d_]{3,}")

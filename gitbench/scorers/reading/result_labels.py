@@ -64,19 +64,21 @@ def closing_value(seen: str, prompt: str) -> str | None:
     return None if not before or _may_have_answered(before) else value
 
 
-def json_value(seen: str, prompt: str) -> str | None:
-    """In a reply that is a JSON object, the only field that is no remark, or names the result."""
+def json_fields(seen: str) -> dict[str, object]:
+    """Those of a reply that is a JSON object, with their names as words in lower case."""
     body = seen.strip("`").removeprefix("json").lstrip() if seen.startswith("```") else seen
     if not body.startswith("{"):
-        return None
+        return {}
     try:
-        values = {
-            name.lower().replace("_", " "): _written(value)
-            for name, value in json.loads(body).items()
-        }
+        return {name.lower().replace("_", " "): value for name, value in json.loads(body).items()}
     except (ValueError, RecursionError):
-        return None
-    values = {name: values[name] for name in values if not _is_a_remark(name)}
+        return {}
+
+
+def json_value(seen: str, prompt: str) -> str | None:
+    """In a reply that is a JSON object, the only field that is no remark, or names the result."""
+    fields = json_fields(seen)
+    values = {name: _written(fields[name]) for name in fields if not _is_a_remark(name)}
     if len(values) > 1:
         # A figure that is called the total may be only a step.
         values = {

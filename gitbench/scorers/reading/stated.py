@@ -40,7 +40,11 @@ _JOINS = pattern(
     rf"(?:\s?(?P<label>[:：=】→]|[-—] |\|(?=[^|\n]++\|\Z))"
     rf"|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
-_CORRECTS = pattern(r",? it(?:['’]s| is)|[^\n]{1,150}?\bit (?:should|must) be(?=.{1,30}\Z)")
+_CORRECTS = pattern(
+    r",? it(?:['’]s| is)|[^\n]{1,150}?\b(?:it (?:should|must) be|again, it(?:['’]s| is)"
+    r"|so the \w+ is)"
+    r"(?! (?:correct|right|fine|the same))(?=.{1,30}\Z)"
+)
 _ANOTHER_ANSWER = pattern(
     rf"(?:[{LETTER}]|\b(?:this|that|other|wrong|incorrect|your|no|to) "
     r"|(?:not|n['’]t) (?:give|provide) an? (?:[\w-]+ )?)\Z"
@@ -60,7 +64,7 @@ _QUOTED = pattern(r"'([^']+)'\}?")
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
 _RETRACTS = pattern(
     r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
-    r"|wait, on reflection"
+    r"|wait, on reflection|actually, (?:look|check|read)ing again,|that was a mistake(?=\. it)"
     r"|(?:wait|actually), that(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))"
     r"|wait, let me [^.\n]{1,30}\.(?=[^*]*\*\*)"
     r"|(?:i was wrong|my mistake)(?=[:,]| [-—]|[.!] it(?:['’]s| is))"
@@ -69,7 +73,7 @@ _RETRACTS = pattern(
 _CORRECTS_ITSELF = pattern(r"\b(?:wait|actually|correction)[,:]")
 _RETRACTION_CUES = (
     *("wait, no", "wait, that", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
-    *("on second thought", "correction", "wait, let me", "wait, on"),
+    *("on second thought", "correction", "wait, let me", "wait, on", "that was a mistake"),
 )
 _LONGEST_CORRECTION = 200
 _COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", ": ", "{", "`")))

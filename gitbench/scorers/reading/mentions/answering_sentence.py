@@ -19,10 +19,11 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.result_labels import without_closing_asides
 from gitbench.scorers.reading.stated import Statement
 
-_HEAD_START = 8
+_HEAD_START = 12
 """By how much a rival must outweigh a mention."""
 _TAIL = 200
-_GOES_ON = pattern(r"[.,;!\n]\W*\w| (?:beat|defeated|than|and) | \(")
+_GOES_ON = pattern(r"[.,;!\n]\W*\w| (?:beat|defeated|than|and|once|before|after|despite) | \(")
+_MAY_TURN = pattern(r":|, (?:but|so) |, \w+(?: \w+)?,? and ")
 _IS_MATHS = pattern(r"(?:[-\d.,/√π() ]| and )*(?:√|π|, | and )[-\d.,/√π() ]*")
 _SHAPE = pattern(r"[\d.]*\d|√|π")
 _LEADS_TO_A_RESULT = pattern(r"(?i).*\b(?:so|therefore|thus|hence|(?:solutions|roots) are)\b(.+)")
@@ -62,7 +63,8 @@ def _opens_or_concludes_with(seen: str, answers: Sequence[str]) -> bool:
     """A quick test, which spares most right replies the rest."""
     first, last = first_sentence(seen), seen[sentence_at(seen, len(seen) - 2)[0] :].strip()
     says_what_it_is = any(first.startswith(f"{answer} is the ") for answer in answers)
-    ends = [] if ":" in first or leads_up(first, "") or says_what_it_is else [first]
+    may_turn = _MAY_TURN.search(first) or leads_up(first, "")
+    ends = [] if may_turn or says_what_it_is else [first]
     if CONCLUDES.match(last.lower()):
         ends = [last]
     mains = [f" {Sentence(statements_of(text)[0]).main.lower()}" for text in ends]

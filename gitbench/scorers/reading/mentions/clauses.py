@@ -5,19 +5,21 @@ from gitbench.scorers.reading.patterns import pattern
 _ASIDE = pattern(
     r"(?:[;—] ?|, |(?<=,[\"”]) )(?:\w+ly |often |also )?(?!during )"
     r"(?=(?:since|given|which|whom?|whose|while|whereas|(?:al)?though|unlike|ahead of|after"
+    r"|without|at|to|around|one"
     r"|with|the|an?|about|\w+ing|\w+ed|not|just|near|(?:\d+ \w+ )?\w+ of) )"
     r"(?![^,]{0,200}, (?:is|are|was|were) )"
     r"|; | (?=because |rather than |such as |close to |\(?similar to |beat |defeated )"
+    r"| (?=(?:once|before|after|despite|in place of) )"
     r"|(?<=er)(?<!other) (?=than )| (?=\([^()]{1,40} (?:is|was) )"
 )
 _OPENING_CLAUSE = pattern(
     r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"
-    r"|In|On|At|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No|So|Thus|Therefore|However"
+    r"|In|On|At|Before|By|With|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No|So|Thus|Therefore|However"
     r"|Overall)\b[^,()]*+(?:\([^()]*\))?(?:,(?=\d)[^,]*+)*+, (?:(?:though|however), )?"
 )
-_TWO_STATEMENTS = pattern(
-    r"((?:\S+ ){1,6}(?:is|was|are|were)(?: \S+){1,6}?),? and ((?!it |s?he |they )"
-    r"(?:[^\s,]+ ){1,4}(?:is|was|are|were) .{1,80})"
+_NEXT_STATEMENT = pattern(
+    r",(?: and(?= (?:\S+ ){2})| but(?= )| so(?= )| then(?= ))"
+    r"|(?<=\w) and(?= (?:[^\s,]+ ){1,4}(?:is|was) )"
 )
 _LEADS_UP = pattern(
     r"\b(?:several|various|many|multiple|some|depends|not?|neither|never|nothing|often|once|former"
@@ -28,9 +30,13 @@ _LEADS_UP = pattern(
 
 
 def statements_of(sentence: str) -> list[str]:
-    """The two halves of "The CFO is Ana, and Bo is the CEO"."""
-    halves = _TWO_STATEMENTS.fullmatch(sentence) if " and " in sentence else None
-    return list(halves.groups()) if halves else [sentence]
+    """The two halves of "The CFO is Ana, and Bo is the CEO". A list stays whole."""
+    parts, start = [], 0
+    for join in _NEXT_STATEMENT.finditer(sentence):
+        if len(sentence[start : join.start()].rpartition(", ")[2].split()) > 2:
+            parts.append(sentence[start : join.start()])
+            start = join.end() + 1 if join[0].endswith("and") else join.start() + 2
+    return [*parts, sentence[start:]]
 
 
 def main_clause(sentence: str, bold_ends: int = 0) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from gitbench.scorers.reading.patterns import pattern
 _THEN_THE_KEY = r" (?:the |an? )?[\"']?\Z"
 _PRESENTS = pattern(
     r"(?:(?:\b(?:is|was|are|were|be|been)|'s)(?: \w+ly)?(?: \w+e[dn])?(?: (?:by|in|at|from))?"
-    rf"|\Ait \w+ in|(?:\S+ ){{3}}\S+:){_THEN_THE_KEY}"
+    rf"|\A(?:it|this) \w+(?: place)? in|(?:\S+ ){{3}}\S+:){_THEN_THE_KEY}"
 )
 _RENAMES = pattern(
     r"(?:\b(?:known(?: \w+){0,2}|refer\w* to(?: it)?|published|wrote) as"
@@ -34,7 +34,8 @@ _JOINED_AFTER = pattern(
     r" (?:and|or) (?:\S+ ){0,2}\w+[.,;!]|, (?:the )?\w+(?: \w+)?(?:,| and| or) "
 )
 _ENDS_A_CLAUSE = pattern(r"[\"']?(?:[.,;!]| \(|\Z)")
-_LABEL = pattern(r"(?:\S+ ){0,2}\S+: ")
+_NEGATES = pattern(r"(?:[\w' ]{0,30})(?:\bnot\b|n't|\bnever\b|\bno\b|\bcannot\b)")
+_LIMITS = pattern(r"[\w' ]{0,30}\b(?:only|instead|for|when|if|unless)\b")
 
 
 def _is_bold(reply: Prose, each: Mention) -> bool:
@@ -68,10 +69,6 @@ def _is_in_a_list_or_table(reply: Prose, each: Mention) -> bool:
     return not each.sentence.is_prose
 
 
-def _follows_a_label(reply: Prose, each: Mention) -> bool:
-    return bool(_LABEL.fullmatch(each.before))
-
-
 def _is_one_of_several(reply: Prose, each: Mention) -> bool:
     return bool(_JOINED_BEFORE.search(each.before) or _JOINED_AFTER.match(each.after))
 
@@ -90,23 +87,31 @@ def _is_set_apart(reply: Prose, each: Mention) -> bool:
     return any(word not in reply.question for word in words) and not _is_another_name(reply, each)
 
 
-def _is_an_ordinary_word(reply: Prose, each: Mention) -> bool:
-    """As "endurance" is, where the key is the ship Endurance."""
-    return reply.wants_a_name and each.sentence.text[each.start : each.end].islower()
+def _is_negated(reply: Prose, each: Mention) -> bool:
+    return bool(_NEGATES.match(each.after)) and not _NEGATES.search(reply.question)
+
+
+def _comes_later(reply: Prose, each: Mention) -> bool:
+    return each.sentence.text != reply.sentences[0].text
+
+
+def _has_a_limit(reply: Prose, each: Mention) -> bool:
+    return bool(_LIMITS.match(each.after))
 
 
 MENTION_WEIGHTS: dict[Callable[[Prose, Mention], int], int] = {
-    _is_bold: 11,
-    _quarters_of_the_question: 2,
-    _is_presented: 12,
-    _is_another_name: 22,
-    _ends_a_clause: 7,
-    _is_in_an_aside: -7,
-    _is_in_a_list_or_table: -14,
-    _follows_a_label: -9,
-    _is_one_of_several: -9,
+    _is_bold: 12,
+    _quarters_of_the_question: 4,
+    _is_presented: 11,
+    _is_another_name: 18,
+    _ends_a_clause: 8,
+    _is_in_an_aside: -9,
+    _is_in_a_list_or_table: -12,
+    _is_one_of_several: -15,
     _is_beside_something: -12,
-    _follows_a_preposition: -3,
-    _is_set_apart: -11,
-    _is_an_ordinary_word: -8,
+    _follows_a_preposition: -4,
+    _is_set_apart: -9,
+    _is_negated: -7,
+    _comes_later: 2,
+    _has_a_limit: -5,
 }

@@ -13,7 +13,6 @@ from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.restating import content_words, topic_of
-from gitbench.scorers.reading.result_labels import COURTESY
 
 Search = Callable[[str], str | None]
 """The words with which a text gives the key, if it does."""
@@ -38,12 +37,6 @@ class Sentence:
         self.main_span = main_clause(self.text, self.bold[0][1] if self.bold else 0)
         self.main = self.text[slice(*self.main_span)]
 
-    @property
-    def is_a_courtesy(self) -> bool:
-        """As "Great question!" and "Sure!" are, and "Bruges!" is not."""
-        exclaims = self.text.endswith("!") and not self.bold
-        return exclaims and (" " in self.text or bool(COURTESY.search(self.lower)))
-
 
 class Mention(NamedTuple):
     sentence: Sentence
@@ -65,7 +58,7 @@ class Prose:
     def __init__(
         self, seen: str, answers: Sequence[str], prompt: str, search: Search, found: str
     ) -> None:
-        self.answers, self._seen, self._search = answers, seen, search
+        self.answers, self._prompt, self._seen, self._search = answers, prompt, seen, search
         self.question = question_of(prompt).lower()
         self.asked = content_words(self.question)
         self.key_words = content_words(" ".join(answers).lower())
@@ -79,7 +72,7 @@ class Prose:
         """Those in which a reply is likely to answer: at its ends, or with a phrase in bold."""
         lines = ends_and_emphasis(self._seen, _HEAD, _TAIL).splitlines()
         prose = [text for line in lines if not NOT_PROSE.match(line) for text in _split(line)]
-        return [each for each in map(Sentence, prose) if not each.is_a_courtesy]
+        return list(map(Sentence, prose))
 
     @cached_property
     def items(self) -> list[Sentence]:
@@ -100,6 +93,10 @@ class Prose:
     def quarters_of_the_question(self, sentence: Sentence) -> int:
         repeated = self._topic & content_words(sentence.lower[: sentence.main_span[1]])
         return round(4 * len(repeated) / len(self._topic)) if repeated else 0
+
+    def has_as_a_name(self, word: str) -> bool:
+        """Whether the prompt has it, and only with its capital."""
+        return word in self._prompt and word.lower() not in self._prompt
 
     def gives_the_key(self, text: str) -> bool:
         return self._may_give(text) and bool(self._search(text))

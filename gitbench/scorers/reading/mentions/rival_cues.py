@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from gitbench.scorers.reading.languages import CONCLUDES
+from gitbench.scorers.reading.abstaining.declining import declines
 from gitbench.scorers.reading.markup import DIGIT
 from gitbench.scorers.reading.mentions.clauses import leads_up
 from gitbench.scorers.reading.mentions.prose import Prose, Sentence
@@ -22,11 +22,10 @@ _SHORT_NAME = pattern(r"\b(?:[A-Z]{2}|[A-Za-z]?\d\w*|[A-Z](?=\W*\Z))\b")
 _SETTING = pattern(r"\b(?:in|at|near|on) (?:the )?(?:\d+ )?(?:[A-Z][\w'-]*+,? ?)+")
 _ASKS_WHO = pattern(r"\bwhom?\b")
 _ASKED_NOUN = pattern(r"\b(?:which|what) ((?:(?!is |are |was |do|did )[\w-]+ ){1,3})")
+_PRESENTED = pattern(
+    r"(?:\b(?:is|was|are|were|be|by|called|to)|'s) (?:the |an? )?((?:[\w'-]+ ){0,2}[\w'-]+)\W*\Z"
+)
 _DEFINED = pattern(r"(.{1,60}?) (?:is|was|are|were) (?:an?|one of) ")
-
-
-def _concludes(reply: Prose, each: Sentence) -> bool:
-    return bool(CONCLUDES.match(each.lower))
 
 
 def _has_bold(reply: Prose, each: Sentence) -> bool:
@@ -81,6 +80,25 @@ def _may_reword_the_key(reply: Prose, each: Sentence) -> bool:
     return any(answer.count(" ") > 4 for answer in reply.answers)
 
 
+def _comes_first(reply: Prose, each: Sentence) -> bool:
+    return each is reply.sentences[0]
+
+
+def _declines(reply: Prose, each: Sentence) -> bool:
+    return declines(each.lower)
+
+
+def _names_a_candidate(reply: Prose, each: Sentence) -> bool:
+    """A name that the prompt's passage has, and its question has not."""
+    names = [name for name in _NAME.findall(each.main) if reply.has_as_a_name(name)]
+    return _is_new(reply, " ".join(names))
+
+
+def _presents_something(reply: Prose, each: Sentence) -> bool:
+    presented = _PRESENTED.search(each.main)
+    return presented is not None and _is_new(reply, presented[1])
+
+
 def _is_new(reply: Prose, text: str) -> bool:
     """The II of "Type II" is too short for a word, and still tells it from Type I."""
     if reply.new_words(text):
@@ -91,15 +109,18 @@ def _is_new(reply: Prose, text: str) -> bool:
 
 
 RIVAL_WEIGHTS: dict[Callable[[Prose, Sentence], int], int] = {
-    Prose.quarters_of_the_question: 3,
-    _concludes: 7,
-    _has_bold: 9,
-    _answers_directly: 8,
-    _is_only_a_name: 10,
-    _says_little_else: 5,
-    _names_a_sibling: 6,
-    _offers_nothing_of_the_kind: -13,
-    _leads_up: -22,
-    _defines_the_subject: -9,
-    _may_reword_the_key: -12,
+    Prose.quarters_of_the_question: 2,
+    _has_bold: 8,
+    _answers_directly: 6,
+    _is_only_a_name: 6,
+    _says_little_else: 8,
+    _names_a_sibling: 5,
+    _offers_nothing_of_the_kind: -11,
+    _leads_up: -16,
+    _defines_the_subject: -10,
+    _may_reword_the_key: -11,
+    _comes_first: 6,
+    _declines: 9,
+    _names_a_candidate: 7,
+    _presents_something: 5,
 }

@@ -54,15 +54,19 @@ _BELOW_ZERO = pattern(rf"(?: (?:degr|gra|гра)\w+| ?°[cf]?)? {any_of(words('b
 _MINUS = words("minus")
 _IN_THOUSANDS = pattern(r"k\b")
 _ASKS_FALL = pattern(r"\bhow much\b.*\b(?:fall|drop|decrease|decline)\b")
-_FELL_AFTER = pattern(rf" (?:net |year-over-year )?{_FALL}")
+_FELL_AFTER = pattern(rf"[kmb]? (?:net |year-over-year )?{_FALL}")
 _ASKS_SIGNED = pattern(
-    r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b"
+    r"\bwhat\b.*\b(?:change|growth|income|profit|earnings)\b|\bhow did\b.*\bchange\b"
     r"|\b(?:what|how (?:much|many|fast))\b(?:(?!\b(?:if|when|after)\b).)*"
     r"\b(?:grown?|grew|increased?|risen?|rose|gain(?:ed)?|improved?|go(?:ne)? up)\b"
 )
 _ASKS_HUNDREDTHS = pattern(r"\b(?:what|in|as a|many) (?:per ?)?cent")
 _ASKS_A_PART = pattern(r"\b(?:probability|proportion|fraction|(?<!expense )ratio|decimal)\b")
 _ASKS_CENTS = pattern(r"\b(?:in|many) cents\b")
+_DECLARES_A_SCALE = pattern(
+    r'(?:[Ii]n |\(|"(?:units?|scale)": ?")(?:USD |\$ ?)?([Tt]housand|[MmBb]illion)s?(?:[)".]| USD)'
+    r"|[|(] ?\$M ?[|)]"
+)
 _NAMES = ("thousand", "million", "billion")
 _ASKS_SCALE = pattern(
     r"\b(?:in|many)\b[^\d.?]{1,12}?(thousand|million|billion)|\b(thousand|million|billion)s\b"
@@ -168,6 +172,12 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
             Fraction(each, unit) for unit in _units(number, values[0], asked) for each in values
         ]
     return values
+
+
+def declared_scale(seen: str) -> int:
+    """That of a reply's bare figures, where a table's header or a JSON field gives one."""
+    declared = _DECLARES_A_SCALE.search(seen)
+    return SCALES[declared[1].lower() if declared[1] else "million"] if declared else 1
 
 
 def _asks_for_a_part(asked: Asked) -> bool:

@@ -13,7 +13,8 @@ _MONTH_NAMES = frozenset((*MONTHS, *(month[:3] for month in MONTHS)))
 _MONTH = r"\b(?:" + "|".join(sorted(_MONTH_NAMES)) + r")\b"
 _REACH = 24
 _DATING = frozenset(("in", "since", "the", "until", "from", "for", "year", "fiscal", "fy", "over"))
-_NUMBERED = frozenset((*words("step"), "no.", "part", "option", "page", "note", "item", "table"))
+_PARTS = "no. part option page p. note item table section article chapter ticket"
+_NUMBERED = frozenset((*words("step"), *_PARTS.split()))
 _PERIODS = frozenset(("day", "week", "month", "quarter", "year"))
 _HEADS_A_ROW = pattern(rf"(?::| \|) {SIGN}?\d")
 _LIST_MARK = pattern(r"[.)] \S")
@@ -23,7 +24,7 @@ _LABEL_AFTER = pattern(
 )
 _OPERATOR_AFTER = pattern(
     r"[ )]{0,4}(?:[a-z]{1,12} )?"
-    r"(?:(?:[+*×÷/^·]|[-x](?= )|(?<= ):(?= \d+ =)|plus|minus|times|divided by)"
+    r"(?:(?:[+*×÷/^·]|-(?= )|(?<= )x(?= )|x(?= \d)|(?<= ):(?= \d+ =)|plus|minus|times|divided by)"
     rf"[ (]{{0,4}}-?{SIGN}?(?:[\d(]|\.\d)|[=≈×÷] ?[^\s.,])"
 )
 _OPERATOR_BEFORE = pattern(
@@ -78,6 +79,7 @@ def role_of(number: re.Match[str], asked: Asked) -> Role:
     if not (year or money) and (
         (before[-1:] in ("", "\n") and _LIST_MARK.match(text, end))
         or word in _NUMBERED
+        or number[0] == "24/7"
         or (word in _PERIODS and text.startswith(":", end))
         or word.rstrip(".") in _MONTH_NAMES
         or (before[-1:] != " " and _GLUED_BEFORE.search(before[-3:]))

@@ -20,8 +20,8 @@ _PERIOD_BEFORE = pattern(
 )
 _CHANGE = r"\b(?:gr[eo]w(?:th)?|(?:in|de)creased?|changed?|r[io]se|f[ae]ll|declined?|drop(?:ped)?)"
 _ASKS_CHANGE = pattern(rf"{_CHANGE}\b(?! to\b)|\bdifference\b")
-_CHANGED_BY = pattern(rf"{_CHANGE} (?:by )?{SIGN}?\Z")
-_TO_A_FIGURE = pattern(rf",? (?:to|reaching) {SIGN}?\d")
+_CHANGED_BY = pattern(rf"(?:{_CHANGE}|expanded|improved) (?:by )?{SIGN}?\Z")
+_TO_A_FIGURE = pattern(rf"(?: bps| points)?,? (?:to|reaching) {SIGN}?\d")
 _FROM_A_LEVEL = pattern(rf"\bfrom (?:{SIGN}?\d.* to )?(?<!comes to ){SIGN}?\Z")
 _WAS = pattern(rf"\b(?:was|were|and) {SIGN}?\Z")
 _STARTS = r"\b(?:beg[aiu]n|start(?:ed)?|born|founded|broke out|opened)\b"

@@ -22,6 +22,7 @@ from gitbench.scorers.reading.phrases import phrase
 from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.result_labels import names_the_result, without_closing_asides
 from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
+from gitbench.scorers.reading.words.directions import with_usual_directions
 
 TRUTH = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
 """The keys that are labels even where a probe lists none."""
@@ -59,6 +60,8 @@ def meaning(label: str, labels: Sequence[str]) -> str:
 def picked_label(seen: str, labels: Sequence[str], prompt: str) -> tuple[str | None, str]:
     """The label that the reply gives, if it gives just one, and the rule that found it."""
     spellings = _spellings(tuple(labels))
+    if "increase" in spellings and "decrease" in spellings:
+        seen = with_usual_directions(seen)
     for statement in statements(seen, prompt):
         label, rule = _pick(statement.text, spellings, prompt)
         if label:

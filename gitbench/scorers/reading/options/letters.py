@@ -43,11 +43,13 @@ _APPROVED = pattern(
     r"|(?:选项|项)?(?:[“\"][^\n”\"]{1,80}[”\"])?是?(?:正确|符合题意|最)"
 )
 _VERDICT_ON_EACH = pattern(r"正确|[^\n]{0,400}?[✓✔✅](?s:.*?)[✗✘❌]")
-_ONLY = ("Only ", "只有")
+_APPROVES = ("Only ", "只有", "✅ ")
 _REJECTED = pattern(r"(?:选项|项)?是?(?:错误|不)|\)? (?:is|does|can) ?n[o']t")
 _TENTATIVE = pattern(r"(?i)\b(?:could|might|may|at first|seems?|if|let's|consider)\b")
 _GIVES_A_REASON = pattern(r"; |,? (?:since|because|while|whereas) ")
-_SAYS_SO = pattern(r"^(?:i (?:think|believe) )?(?:it's |it is |that's )?(?:the )?| fits$")
+_SAYS_SO = pattern(
+    r"^(?:i (?:think|believe) )?(?:it's |it is |that's |that would be )?(?:the )?| fits$"
+)
 _LETTERS_ALONE = pattern(r"\W{0,9}([A-H](?:(?:, ?|,? and |、)?[A-H]){1,7})\W{0,9}")
 _LETTERS_TOGETHER = pattern(r"(?<![A-Za-z\d])(?<!\d )(?<!not )[A-H]{2,8}(?![A-Za-z\d])")
 _ONLY_A_LETTER = pattern(r"(?:option )?\(?[a-z]\)?")
@@ -112,7 +114,7 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
     ):
         return kept[-1][0].upper(), "stands alone"
     approved = [
-        m for m in kept if _APPROVED.match(text, m.end()) or text.endswith(_ONLY, 0, m.start())
+        m for m in kept if _APPROVED.match(text, m.end()) or text.endswith(_APPROVES, 0, m.start())
     ]
     if found and asks_for_the_false(prompt):
         if false := false_option(text, found, approved):
@@ -187,7 +189,8 @@ def _opening(
     if not only or len(parts) == 1:
         return None
     bare = _SAYS_SO.sub("", phrase(first))
-    if {bare, phrase(first)} & set(map(phrase, choices)) or _ONLY_A_LETTER.fullmatch(bare):
+    texts = {bare, phrase(first), bare.partition(") ")[2]}
+    if texts & set(map(phrase, choices)) or _ONLY_A_LETTER.fullmatch(bare):
         return only
     topic = topic_of(question_of(prompt).lower())
     shares = [restated_share(part.lower(), topic) for part in parts]

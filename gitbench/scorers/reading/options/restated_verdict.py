@@ -12,8 +12,9 @@ _MODALS = frozenset(("can", "could", "will", "would", "should"))
 _PRONOUNS = frozenset(("i", "we", "you", "it", "they", "he", "she", "there"))
 _NEGATIONS = frozenset(("not", "never"))
 _SAY_NOTHING = (
-    "a an the any this that my your be to for of in on indeed certainly definitely actually really"
-    " generally still again"
+    "by a an the any this that my your be to for of in on indeed certainly definitely"
+    " actually really"
+    " generally still again able eligible currently"
 )
 _SKIPPED = _VERBS.union(_SAY_NOTHING.split(), _PRONOUNS, _NEGATIONS)
 _SPELLED_OUT = {
@@ -21,6 +22,7 @@ _SPELLED_OUT = {
     "can't": "can not",
     "cannot": "can not",
     "won't": "will not",
+    "unable": "not",
     "n't": " not",
     "'re ": " are ",
     "it's ": "it is ",
@@ -35,6 +37,8 @@ _LEAD_IN = pattern(
     r"\A(?:q(?:uestion)?: |(?:based on|according to|under|since) [^,]{1,60}, "
     r"|(?:so|thus|therefore),? |\w+ly(?: speaking)?, )|\Aunder (?:this|the|your) \w+ "
 )
+_YEAR = pattern(r"(?:19|20)\d\d")
+_IN_A_YEAR = pattern(r" in (?:fy ?)?(\d{4})\Z")
 _ADVERB = pattern(r"\w+ly\b")
 _NEGATED = pattern(r"\b(?:un|in|im|non-?)(\w{2,}(?:ble|al|id|ic))\b(?<!inflammable)(?<!invaluable)")
 _HAS_A_CONDITION = pattern(r"\b(?:if|only|unless|except|without|or|myth|false|wrong|neither)\b")
@@ -50,7 +54,10 @@ _CLAUSE_ENDS = pattern(
 
 def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str | None:
     """All is in lower case. The sentences and the phrases in bold must not disagree."""
-    asked = _words(question.partition("?")[0])
+    claim = question.partition("?")[0]
+    if (period := _IN_A_YEAR.search(claim)) and set(_YEAR.findall(text)) <= {period[1]}:
+        claim = claim[: period.start()]  # A reply need not repeat it.
+    asked = _words(claim)
     if not asked or asked[0] not in _VERBS or not _NEGATIONS.isdisjoint(asked) or "or" in asked:
         return None
     read = [part for part in sentences(text) if "?" not in part]
@@ -80,7 +87,11 @@ def _verdict(clause: str, asked: list[str]) -> str | None:
     words = _words(_CLAUSE_ENDS.split(_LEAD_IN.sub("", said), maxsplit=1)[0])
     adverbs = _ADVERB.findall(lead_in[0]) if lead_in else []
     claim = [root(word) for word in asked if word not in _SKIPPED and word not in adverbs]
-    stated, matched = _restated(words, claim)
+    if words[:1] == ["no"]:  # "No card is needed."
+        words[0] = "not"
+    # Where one side is the speaker, or the question is passive, the order swaps no roles.
+    in_order = asked[1:2] not in (["i"], ["we"], ["you"]) and "by" not in asked
+    stated, matched = _restated(words, claim, in_order or "than" in asked)
     rest = " ".join(words[len(stated) :])
     # "Could win" does not answer "did they win", and a later "not" is about something else.
     if _MODALS.intersection(stated) - {asked[0]} or _HAS_A_CONDITION.search(rest):
@@ -103,17 +114,18 @@ def _verdict(clause: str, asked: list[str]) -> str | None:
     return "yes" if matched == claim or is_shortened or (gives_its_end and is_enough) else None
 
 
-def _restated(words: list[str], claim: list[str]) -> tuple[list[str], list[str]]:
-    """The opening words that keep to the claim, in its order, and which of the claim's they are."""
-    left, end = iter(claim), 0
+def _restated(words: list[str], claim: list[str], in_order: bool) -> tuple[list[str], list[str]]:
+    """The opening words that keep to the claim, and which of the claim's they are."""
+    left, end = iter(claim) if in_order else claim, 0
     matched: list[str] = []
     for at, word in enumerate(words, 1):
         if word not in _SKIPPED:
             if root(word) not in left:
-                return words[:end], matched
+                words = words[:end]
+                break
             matched.append(root(word))
             end = at
-    return words, matched
+    return words, matched if in_order else [word for word in claim if word in matched]
 
 
 def _words(text: str) -> list[str]:

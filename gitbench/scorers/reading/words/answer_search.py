@@ -3,7 +3,7 @@
 import re
 
 from gitbench.scorers.reading.markup import plain
-from gitbench.scorers.reading.passages import paragraphs_with
+from gitbench.scorers.reading.passages import HEDGES, paragraphs_with
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.words.directions import (
@@ -11,7 +11,7 @@ from gitbench.scorers.reading.words.directions import (
     with_usual_directions,
     without_premises,
 )
-from gitbench.scorers.reading.words.lists import objection_to_the_list
+from gitbench.scorers.reading.words.lists import objection_to_the_list, only_among_rivals
 from gitbench.scorers.reading.words.longer_terms import differs_in_a_mark
 from gitbench.scorers.reading.words.question_terms import Question
 from gitbench.scorers.reading.words.term_search import Words
@@ -36,16 +36,18 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
     question = Question(prompt)
     found, reason = _find(text, answers, question)
     lists = [each for each in answers if whole_wording(each).is_a_list]
+    if found and len(answers) == 1 and not lists and only_among_rivals(text, answers[0], question):
+        return None, HEDGES
     if not lists:
         return found, reason
     if len(items := _LIST_ITEM.findall(text)) > 1:
-        listed = plain(", ".join(items))
+        listed = plain(f"{', '.join(items[:-1])} and {items[-1]}")
         if found:
             text = f"{text}\n{listed}"
         else:
             text, (found, reason) = listed, _find(listed, lists, question)
     if found and len(lists) == len(answers):
-        objections = [objection_to_the_list(plain(text), whole_wording(a), question) for a in lists]
+        objections = [objection_to_the_list(text, whole_wording(a), question) for a in lists]
         if all(objections):
             return None, objections[0] or ""
     return found, reason

@@ -7,9 +7,9 @@ from gitbench.scorers.reading.words.terms import terms
 
 _WORDS = {
     "increase": "increas(?:es?|ed|ing)|rais(?:es?|ed|ing)|ris(?:es?|en|ing)|rose|high(?:er)?"
-    "|greater|elevated|grows|go(?:es)? up|went up",
+    "|greater|elevated|grows|grew|go(?:es)? up|went up|up(?= \\d)",
     "decrease": "decreas(?:es?|ed|ing)|reduc(?:es?|ed|ing)|declin(?:es?|ed|ing)|fall(?:s|en|ing)?"
-    "|fell|low(?:er(?:s|ed|ing)?)?|drop(?:s|ped)?|go(?:es)? down|went down",
+    "|fell|low(?:er(?:s|ed|ing)?)?|drop(?:s|ped)?|go(?:es)? down|went down|down(?= \\d)",
     "unchanged": "(?:(?:stays?|remains?) )?(?:unchanged|unaffected|the same)|same"
     "|(?:stays?|remains?) constant|no (?:change|effect)|(?:does not|doesn't) change",
 }

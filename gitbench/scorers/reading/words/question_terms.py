@@ -30,6 +30,10 @@ _ASKS_ABOUT_FAMILY = pattern(
     rf"(?i){RELATIVES}|\b(?:whose|parent|child|baby|born|birth|marri|wed|relat|succeed|orbit)"
 )
 _ASKS_WHAT_IS_NEEDED = pattern(r"(?i)\b(?:need|requir|must|both)")
+_ASKS_WHICH_ONE = pattern(
+    r"Which (?!of |two |three )[a-z]+(?<!s) (?:is|was|has|will|[a-z]+s|[a-z]+ed) (?!are|were"
+    r"|do|have)"
+)
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
 _ASKS_FOR_ONE = pattern(r"(?i)\b(?:where|who|whom|whose|which|what|when|name)\b|\A\Z")
 _ASKS_WHAT_IS_OFFERED = pattern(
@@ -92,6 +96,13 @@ class Question:
     @cached_property
     def _asks_for_one(self) -> bool:
         return bool(_ASKS_FOR_ONE.search(self._text)) and not self.asks_for_several
+
+    @cached_property
+    def asks_which_one(self) -> bool:
+        return bool(_ASKS_WHICH_ONE.match(self._text))
+
+    def passage_has(self, name: str) -> bool:
+        return name in self._prompt and name not in self._text
 
     def holds(self, form: Wording) -> bool:
         """Few questions do, and a glance shows that sooner than reading them as terms."""

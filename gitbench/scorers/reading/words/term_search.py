@@ -37,12 +37,13 @@ _DIRECTIONS = frozenset(map(stem, DIRECTIONS))
 _ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat", "through"}
 _DENIALS = frozenset(("not", "no", "non", "never", "without", "even"))
 _EXCEPT = pattern(r"\bexcept (?:for )?(?:the )?\Z")
+_DOES_NOT = pattern(r"(?: \w+)? (?:does|did|will|can)(?: not|n't) (\w+)")
 _NOTHING_ELSE = pattern(r"(?:\b(?:no|none|nothing|nobody|not|cannot|never)|n't)\b[^.,;]*\Z")
 _OPPOSITES = {"with": ("without ",), "from": ("to the ",)}
 """What must not stand in the place of the word that an answer opens with."""
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
-_ENDS_A_SENTENCE = pattern(r"[a-z]{5}[.!?] ")
+_ENDS_A_SENTENCE = pattern(r"[a-z]{4}[.!?] ")
 _DAY_BEFORE = pattern(r"\b\d\d? (?:of )?\Z")
 _RELATIVE = pattern(rf" {RELATIVES}\b")
 _RELATIVE_OF = pattern(rf"\b{RELATIVES} of (?:the )?\Z")
@@ -83,7 +84,7 @@ class Words:
             run = range(first, last + 1)
             if first in self._objections:  # Where "George Eliot" is denied, so is its "Eliot".
                 objection = self._objections[first]
-            elif negates or denied(self._text, start, end) or self._is_left_out(start, whole):
+            elif negates or denied(self._text, start, end) or self._is_left_out(start, end, whole):
                 objection = "the reply denies the answer"
                 self._objections.update(dict.fromkeys(run, objection))
             elif is_in_a_longer_term(self._text, start, end, whole) or self._is_a_relative(
@@ -102,11 +103,13 @@ class Words:
                 return self._text[start:end], None
         return None, objection
 
-    def _is_left_out(self, start: int, whole: Wording) -> bool:
-        """As in "every plan except Business", unless the question asks for the exception."""
+    def _is_left_out(self, start: int, end: int, whole: Wording) -> bool:
+        """As in "all except Pro" and "Pro doesn't have it", unless the question asks for that."""
         opposite = _OPPOSITES.get(whole.text.partition(" ")[0], ())
         if self._text.endswith(opposite, 0, start):
             return True
+        if (lacks := _DOES_NOT.match(self._text, end)) and stem(lacks[1]) in self._question.known:
+            return not self._question.asks_for_an_exception
         if not _EXCEPT.search(self._text, max(start - 20, 0), start):
             return False
         is_the_only_one = _NOTHING_ELSE.search(self._text, max(start - 80, 0), start)
@@ -121,14 +124,16 @@ class Words:
     def _is_an_ordinary_word(self, index: int) -> bool:
         """As "bell" is in a reply that gives names their capitals."""
         word = self._words[index][0]
-        has_capitals = not self._plain[1:].islower()
+        has_capitals = not self._plain.islower()
         return (
             has_capitals and word in words_in(self._plain) and stem(word) not in self._capitalised
         )
 
     def _spans_sentences(self, start: int, end: int, whole: Wording) -> bool:
         """As "Settings > Profile. For security" does. A longer answer may, and so may a list."""
-        is_one_name = whole.is_name and not whole.is_a_list and ". " not in whole.text
+        is_one_name = (
+            (whole.is_name or whole.is_compound) and not whole.is_a_list and ". " not in whole.text
+        )
         return is_one_name and bool(_ENDS_A_SENTENCE.search(self._text, start, end))
 
     def _as_rounded(self, form: Wording) -> Wording:
@@ -270,6 +275,9 @@ class Words:
                 return not self._text.endswith("between ", 0, start)  # Monday and Friday.
             if whole.is_name and f"{word.title()}-" in self._plain and self._is_hyphenated(last):
                 return True
+            is_a_name_here = whole.is_name and self._question.passage_has(f" {word.title()}")
+            if is_a_name_here and first == last and self._is_an_ordinary_word(first):
+                return self._question.known.isdisjoint(self._terms[last + 1 : last + 2])
             region = self._neighbour(first, -1, whole)
             if whole.single and region and region.isdigit() and region != "1":
                 return True

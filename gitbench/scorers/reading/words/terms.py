@@ -23,6 +23,7 @@ _SAME = (
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
     | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under", "bce": "bc"}
+    | {"et": "eastern", "est": "eastern", "pt": "pacific", "pst": "pacific"}
     | {"ce": "ad", "since": "because", "ft": "foot", "lb": "pound", "lbs": "pound", "mi": "mile"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]

@@ -22,7 +22,7 @@ from gitbench.scorers.reading.words.terms import (
 
 _BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
 _BEFORE += " about approximately around probably typically inside"
-_AFTER = "jr river ocean sea island dynasty inc ltd llc llp plc gmbh corp"
+_AFTER = "jr river ocean sea island dynasty inc ltd llc llp plc gmbh corp corporation"
 _ONLY_GRAMMAR = "they that those when must has have upon becomes all"
 _OPENINGS = "new north south east west united great san los las st"
 OPTIONAL = frozenset(map(stem, f"{_BEFORE} {_AFTER}".split()))
@@ -140,7 +140,7 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     whole = first.terms
     if len(whole) < 2 or first.figures or set(whole) == {"true", "false"}:
         return (first,)
-    main = _BRACKETS.sub(" ", text)
+    main = _BRACKETS.sub(" ", text).removesuffix(" & Co.")
     qualified = _QUALIFIED.fullmatch(main)
     if qualified and not _IS_A_CLAUSE.search(qualified[1]):
         main = qualified[1]
