@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from gitbench.scorers.reading.mentions.prose import Mention, Prose
 from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.plurals import asks_for_several
 
 _THEN_THE_KEY = r" (?:the |an? )?[\"']?\Z"
 _PRESENTS = pattern(
@@ -70,7 +71,8 @@ def _is_in_a_list_or_table(reply: Prose, each: Mention) -> bool:
 
 
 def _is_one_of_several(reply: Prose, each: Mention) -> bool:
-    return bool(_JOINED_BEFORE.search(each.before) or _JOINED_AFTER.match(each.after))
+    is_joined = _JOINED_BEFORE.search(each.before) or _JOINED_AFTER.match(each.after)
+    return bool(is_joined) and not asks_for_several(reply.question)
 
 
 def _is_beside_something(reply: Prose, each: Mention) -> bool:
