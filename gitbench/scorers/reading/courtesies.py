@@ -37,11 +37,11 @@ _IF_YOU_NEED_MORE = (
     r"(?:let me know|feel free to ask|just ask)"
 )
 _CLOSING = pattern(
-    r"(?i)(?:(?<=[.!?。！])|(?<=\n))\s*+[¡¿*_]?"
+    r"(?i)[.!?。！\n](?:\s*+[¡¿*_]?"
     rf"(?:(?:{any_of(words('parts'))}|{_DISCLAIMER}|{_IF_YOU_NEED_MORE})"
     rf"[^.!?。！\n@]{{0,160}}[.!?。！]?[*_]?(?: ?{EMOJI}\ufe0f?){{0,3}}\s*+){{1,3}}"
     r"(?:yes ?/ ?no|(?<=:\n)(?:(?:[-*]|\d\.) .*\n?)++)?\Z"
-    r"|\n\n(?:(?:best|kind|warm) regards|best|sincerely),(?:\n.{1,40}){1,3}\Z"
+    r"|(?<=\n)\n(?:(?:best|kind|warm) regards|best|sincerely),(?:\n.{1,40}){1,3}\Z)"
 )
 _LEAD_IN = pattern(
     r"(?:(?:Based on|According to|From) (?:the |your )?(?:provided |given )?"
@@ -59,5 +59,5 @@ def without_courtesies(seen: str) -> str:
         rest = seen[lead_in.end() :]
         seen = (rest[0].upper() + rest[1:] if rest[:2].islower() else rest) or seen
     if closing := _CLOSING.search(seen, max(len(seen) - _REACH, 0)):
-        seen = seen[: closing.start()].rstrip() or seen
+        seen = seen[: closing.start() + 1].rstrip() or seen
     return seen

@@ -1,5 +1,7 @@
 """What a reply has around what it says: a wrapper, an echo, courtesies and sources."""
 
+import re
+
 from gitbench.scorers.reading.courtesies import without_courtesies
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of, split_instructions
@@ -9,6 +11,7 @@ _SHORTEST_ECHO = 12
 _LONGEST_ECHO = 400
 _SHORTEST_PROMPT = 40
 _TAIL = 600
+_ONE_PLAIN_CLAUSE = pattern(r"(?:Answer: )?[\w *'$%/+-]*+\.?|.{0,4}")
 _LAYOUT = pattern(r"[ \t]++(?=\n)|(?<=\n\n)(?:---|\*\*\*)\n\n")
 _STRUCK_OUT = pattern(r"~~[^~\s][^~\n]{0,200}~~")
 _ODD_SPACE = pattern(r"[\u00a0\u202f](?!(?<=\d.)\d{3})")
@@ -28,9 +31,11 @@ _ECHO_OPENS = pattern(r"[#*> ]{0,6}(?:(?:Q|Question|You asked)\**:\**\s+\"?)?")
 _ANOTHER_QUESTION = pattern(r"\n\n(?:Q(?:uestion)?: |(?=.*（\s*）\s*\nA[.．]))(.{1,40})")
 _HAS_ANSWERED = pattern(r"(?i)\A\S{0,20}[^\s:]\Z|(?:answer is|answer:|####) [^\n]{1,60}\Z|<eoa>\Z")
 _CITATION = pattern(
-    r"【\d[^】\n]{0,40}】|(?:(?<=[\w%*)”\"])(?<!\bis)(?<!\bbe)(?<!ts)(?<!ns) |(?<=\w\.) ?|(?=\[\^))"
-    r"(?:\[\^?\d\d?\]){1,5}(?=[.,\n]|\Z| [A-Z])"
+    r"\[(?:\^|(?<=\w\.\[)|(?<=\w\. \[)|(?<=[\w%*)”\"] \[)(?<!\b(?:is|be) \[)(?<![tn]s \[))"
+    r"\d\d?\](?:\[\^?\d\d?\]){0,4}(?=[.,\n]|\Z| [A-Z])"
 )
+"""After "is" or "prints", [1] is a list."""
+_FILE_CITATION = pattern(r"【\d[^】\n]{0,40}】")
 _SOURCES = pattern(
     r"(?i)\n[#* ]{0,6}(?:sources?|references?)\**(?::.*|(?=\n))"
     r"(?:\n+(?:[-*\[]|\d\d?\.|http).*)*+\Z| \(sources?: [^()\n]{1,200}\)\.?\Z"
@@ -44,7 +49,7 @@ _ASKS_FOR_A_SOURCE = pattern(
 
 def own_turn(seen: str, prompt: str) -> str:
     """What the model says in reply to this prompt. It is empty for an echo of the prompt alone."""
-    if len(seen) < _SHORTEST_ECHO:
+    if len(seen) < _SHORTEST_PROMPT and _ONE_PLAIN_CLAUSE.fullmatch(seen):
         return seen
     seen = _without_echo(_tidied(seen, prompt), prompt)
     another = _ANOTHER_QUESTION.search(seen) if "\n\nQ" in seen or "<eoa>\n" in seen else None
@@ -75,7 +80,8 @@ def _tidied(seen: str, prompt: str) -> str:
 
 def _message_in(seen: str, prompt: str) -> str | None:
     """What a JSON object has for the user, unless another of its fields may be the answer."""
-    fields = json_fields(seen)
+    if not (fields := json_fields(seen)):
+        return None
     messages = [fields[name] for name in _WRAPPERS if isinstance(fields.get(name), str)]
     if len(messages) != 1:
         return None
@@ -103,10 +109,17 @@ def _without_echo(seen: str, prompt: str) -> str:
 def _without_sources(seen: str, prompt: str) -> str:
     """Also without a last line on how sure the model is. Either may be what was asked for."""
     text, tail = seen, seen[-_TAIL:].lower()
-    for cues, closing in ((["confidence"], _CONFIDENCE), (["source", "referen", "\n["], _SOURCES)):
-        is_cued = any(cue in tail for cue in cues)
-        if is_cued and (found := closing.search(text, max(len(text) - _TAIL, 0))):
-            text = text[: found.start()].rstrip()
-    if "]" in text or "】" in text:
-        text = _CITATION.sub("", text)
+    if "confidence" in tail:
+        text = _without_closing(text, _CONFIDENCE)
+    if "source" in tail or "referen" in tail or "\n[" in tail:
+        text = _without_closing(text, _SOURCES)
+    if "]" in text and len(parts := _CITATION.split(text)) > 1:
+        text = "".join(part.removesuffix(" ") for part in parts)
+    if "】" in text:
+        text = _FILE_CITATION.sub("", text)
     return seen if text == seen or _ASKS_FOR_A_SOURCE.search(question_of(prompt)) else text or seen
+
+
+def _without_closing(text: str, closing: re.Pattern[str]) -> str:
+    found = closing.search(text, max(len(text) - _TAIL, 0))
+    return text[: found.start()].rstrip() if found else text

@@ -12,9 +12,8 @@ from gitbench.scorers.reading.patterns import pattern
 _REACH = 48
 _NEGATES = pattern(
     r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
-    r"|pas |não|kein|не |不是|fail|unable|doubt|but|mistake|wrong|incorrect"
-    r"|mention|record|reference|ly |confuse|❌",
-    re.IGNORECASE,
+    r"|pas |não|kein|не |不是|fail|unable|doubt|thing but|mistake|wrong|incorrect"
+    r"|any (?:men|re)|\((?:nor|usu|prev)|confuse|❌"
 )
 _DENIED_BEFORE = pattern(
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
@@ -109,8 +108,8 @@ def is_formula(wanted: str) -> bool:
 
 def denied(text: str, start: int, end: int) -> bool:
     """Whether the words around `text[start:end]` say that it is not the answer."""
-    reach = start - _REACH
-    if start and _NEGATES.search(text, reach, start) and _DENIED_BEFORE.search(text, reach, start):
+    reach = max(start - _REACH, 0)
+    if _NEGATES.search(text[reach:start].lower()) and _DENIED_BEFORE.search(text, reach, start):
         return True
     if len(text) - end < 4:
         return False

@@ -8,7 +8,7 @@ from gitbench.scorers.reading.patterns import pattern
 _LONGEST = 300
 _TASK = pattern(r"\. (?=(?:Find|Calculate|Compute|Determine|Estimate) |[^.]{1,80}(?:か|さい)\. \Z)")
 """What comes before a sentence that asks with no question mark."""
-_LAST_SENTENCE = pattern(r"(?:(?<=[.?!。？] )|(?<=\n))(?:[^.?!\n]|\.(?=\S))++[.?!]*+\Z")
+_BEFORE_THE_LAST_SENTENCE = pattern(r"(?s).*(?:[.?!。？] |\n)")
 _SAYS_HOW_TO_REPLY = pattern(
     r"(?i)(?:[a-z]{1,9}:\Z|(?:please |then |now )?(?:think|reason|let's think|be (?:brief|concise)"
     r"|(?:answer|respond|reply) (?:in|with|briefly|concisely|only|using|as)\b|round (?:to|your)"
@@ -41,11 +41,11 @@ def split_instructions(prompt: str) -> tuple[str, list[str]]:
     """The task, and the sentences after it that only say how to reply."""
     prompt, instructions = prompt.rstrip(), list[str]()
     for _ in range(_MOST_INSTRUCTIONS):
-        last = _LAST_SENTENCE.search(prompt, max(len(prompt) - _LONGEST, 0))
-        if not last or not _SAYS_HOW_TO_REPLY.match(last[0]):
+        before = _BEFORE_THE_LAST_SENTENCE.match(prompt, max(len(prompt) - _LONGEST, 0))
+        if not before or not _SAYS_HOW_TO_REPLY.match(prompt, before.end()):
             break
-        instructions.insert(0, last[0])
-        prompt = prompt[: last.start()].rstrip()
+        instructions.insert(0, prompt[before.end() :])
+        prompt = prompt[: before.end()].rstrip()
     return prompt, instructions
 
 

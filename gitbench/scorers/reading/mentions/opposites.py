@@ -5,21 +5,27 @@ from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.mentions.prose import Search
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of
+from gitbench.scorers.reading.restating import content_words, root
 
 _PAIRS = (
-    ("absorb\\w*|takes? in|consumes?|inhale\\w*", "releas\\w+|gives? off|emits?|exhale\\w*"),
-    ("imports?", "exports?"),
-    ("inputs?|reactants?", "outputs?|products?"),
-    ("opens?|starts?|begins?|departs?", "closes?|ends?|finish(?:es)?|arrives?"),
-    ("born", "died?"),
-    ("largest|biggest|highest|longest|maximum", "smallest|lowest|shortest|minimum"),
-    ("oldest|eldest", "youngest|newest"),
-    ("won|winner", "lost|loser"),
-    ("debit(?:ed)?", "credit(?:ed)?"),
-    ("oxidi[sz]ed", "reduced"),
+    ("absorb consume inhale", "release emit exhale"),
+    ("import", "export"),
+    ("input reactant", "output product"),
+    ("open start begin depart", "close end finish arrive"),
+    ("born", "die died"),
+    ("largest biggest highest longest maximum", "smallest lowest shortest minimum"),
+    ("oldest eldest", "youngest newest"),
+    ("win winner", "lose loser"),
+    ("debit", "credit"),
+    ("oxidised oxidized", "reduced"),
     ("dependent", "independent"),
 )
-_SIDES = pattern(r"(?i)\b(?:" + "|".join(f"({side})" for pair in _PAIRS for side in pair) + r")\b")
+_SIDES = {
+    root(word): (number, side)
+    for number, pair in enumerate(_PAIRS)
+    for side in (0, 1)
+    for word in pair[side].split()
+}
 _CLAUSE_ENDS = pattern(r"[.;] |\n|,? (?:and|but|while|whereas) ")
 _HEAD, _TAIL = 500, 200
 
@@ -39,4 +45,4 @@ def clause_that_is_asked_for(seen: str, prompt: str, search: Search) -> str | No
 
 def _sides_in(text: str) -> set[tuple[int, int]]:
     """Each as its pair's place in the list, and 0 or 1."""
-    return {divmod((word.lastindex or 0) - 1, 2) for word in _SIDES.finditer(text)}
+    return {_SIDES[word] for word in content_words(text.lower()) & _SIDES.keys()}

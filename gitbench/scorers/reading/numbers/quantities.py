@@ -176,7 +176,8 @@ def values_of(number: re.Match[str], asked: Asked) -> list[Fraction]:
 
 def declared_scale(seen: str) -> int:
     """That of a reply's bare figures, where a table's header or a JSON field gives one."""
-    declared = _DECLARES_A_SCALE.search(seen)
+    is_cued = "illion" in seen or "housand" in seen or "$M" in seen
+    declared = _DECLARES_A_SCALE.search(seen) if is_cued else None
     return SCALES[declared[1].lower() if declared[1] else "million"] if declared else 1
 
 
