@@ -115,6 +115,8 @@ def test_an_instruction_after_the_question_moves_no_score(rule, prompt, right, w
         ("Can I park? Yes.\n\nwho wrote emma", "who wrote emma"),
         ("Question: Who wrote Emma?\n\nContext: Can I park? Yes.", "Who wrote Emma?"),
         ("Thank you", "Thank you"),
+        ("It is a holiday.\nThanksgiving is on which day?", "Thanksgiving is on which day?"),
+        ("Two bags. Think it over: which is heavier?", "Think it over: which is heavier?"),
     ],
 )
 def test_the_question_is_the_part_that_asks(prompt, question):

@@ -9,8 +9,8 @@ _PRAISE = (
     r"(?:great|good|excellent|interesting|fun|nice|classic|tricky) (?:question|problem|puzzle)"
 )
 _THANKS = (
-    r"thank(?:s| you) for (?:your |the )?(?:asking|checking|question|message|reaching out"
-    r"|contacting)"
+    r"thank(?:s| you) for (?:your |the )?"
+    r"(?:asking|checking|question|message|reaching out|contacting)"
     r"(?:(?: to)? (?:us|(?-i:[A-Z]\w+(?: [A-Z]\w+)?)))?|(?:i['’]m )?sorry (?:about|to hear) that"
 )
 _OFFER = (
@@ -29,7 +29,7 @@ _OPENING = pattern(
     rf"{_SMILEY}\s+|(?:hi|hello|dear) \w+,\n+|{_GREETING}{_SMILEY}\s+(?!\w+ ?[.!]?\Z)){{1,4}}"
 )
 _DISCLAIMER = (
-    r"(?:note: |disclaimer: |please (?:consult|verify|note))"
+    r"(?:note: |disclaimer: |please (?:verify|note))"
     r"(?=[^.\d]{0,120}(?:advice|professional|reliable source|up to date))"
 )
 _IF_YOU_NEED_MORE = (

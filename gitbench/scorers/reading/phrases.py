@@ -29,8 +29,8 @@ _DENIED_BEFORE = pattern(
     r"|\b(?:wrong|incorrect) answer(?::| is| would))"
     r"(?: (?:think|believe|say|it(?:'s| is| was)?|that|be|been|an?|the|in|on|at|by|called|equal|to"
     r"|actually|really|option|call it|charge|considered|deemed"
-    r"|appear|seem|look like|y?our|usual|\w+(?= to (?:the|your))|\w+ (?:it"
-    r"|them) with)\b)*+ [\"'($]?\Z"
+    r"|appear|seem|look like|y?our|usual|\w+(?= to (?:the|your))"
+    r"|\w+ (?:it|them) with)\b)*+ [\"'($]?\Z"
     r"|\bnon-\Z|❌ ?\Z|(?<!是)不是 ?\Z|\bfeel \Z",
     re.IGNORECASE,
 )

@@ -10,13 +10,15 @@ _TASK = pattern(r"\. (?=(?:Find|Calculate|Compute|Determine|Estimate) |[^.]{1,80
 """What comes before a sentence that asks with no question mark."""
 _BEFORE_THE_LAST_SENTENCE = pattern(r"(?s).*(?:[.?!。？] |\n)")
 _SAYS_HOW_TO_REPLY = pattern(
-    r"(?i)(?:[a-z]{1,9}:\Z|(?:please |then |now )?(?:think|reason|let's think|be (?:brief|concise)"
+    r"(?i)(?:[a-z]{1,9}:\Z|(?:please |then |now )?(?:be (?:brief|concise)"
+    r"|(?:think|reason|let's think) (?:step|carefully|it|this|first|before)\b"
     r"|(?:answer|respond|reply) (?:in|with|briefly|concisely|only|using|as)\b|round (?:to|your)"
     r"|(?:give|put|write|express|provide|state|report|show|explain|keep|end|format) (?:only )?"
     r"(?:your|the (?:final )?(?:answer|result))\b|(?:end|conclude) with"
     r"|(?:use|write) (?:no more than|at most|under) \w+ (?:word|sentence)"
-    r"|if you (?:do not|don't|are (?:not sure|unsure)|cannot|can't)|thanks|thank you"
-    r"|(?:can|could) you (?:please )?(?:help(?: me)?|explain(?: why)?|tell me)\?|any ideas?\?))"
+    r"|if you (?:do not|don't|are (?:not sure|unsure)|cannot|can't)|thanks\b|thank you)"
+    r"[^?]*\Z|(?:(?:can|could) you (?:please )?(?:help(?: me)?|explain(?: why)?|tell me)"
+    r"|any ideas?)\?)"
 )
 _SHAPES_THE_ANSWER = pattern(
     r"(?i)\b(?:in|as an?|to) (?!.{0,12}(?:sentence|word|line|paragraph|json|tag|box|<|\\box))"

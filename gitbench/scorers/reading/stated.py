@@ -41,8 +41,8 @@ _JOINS = pattern(
     rf"|(?P<heading> *\n)|,? ?(?<![{LETTER}]){_LINKS}{WORD_END})"
 )
 _CORRECTS = pattern(
-    r",? it(?:['’]s| is)|[^\n]{1,150}?\b(?:it (?:should|must) be|again, it(?:['’]s| is)"
-    r"|so the \w+ is)"
+    r",? it(?:['’]s| is)|[^\n]{1,150}?\b"
+    r"(?:it (?:should|must) be|again, it(?:['’]s| is)|so the \w+ is)"
     r"(?! (?:correct|right|fine|the same))(?=.{1,30}\Z)"
 )
 _ANOTHER_ANSWER = pattern(

@@ -14,7 +14,8 @@ _ASIDE = pattern(
 )
 _OPENING_CLAUSE = pattern(
     r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"
-    r"|In|On|At|Before|By|With|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No|So|Thus|Therefore|However"
+    r"|In|On|At|Before|By|With|For|To|As|When|Since|During|According|Based|\w+ly|Yes|No"
+    r"|So|Thus|Therefore|However"
     r"|Overall)\b[^,()]*+(?:\([^()]*\))?(?:,(?=\d)[^,]*+)*+, (?:(?:though|however), )?"
 )
 _NEXT_STATEMENT = pattern(

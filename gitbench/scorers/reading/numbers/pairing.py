@@ -16,9 +16,8 @@ def paired_year(number: re.Match[str]) -> str | None:
 
 
 def _heading(number: re.Match[str]) -> str | None:
-    *above, row = number.string[max(number.start() - _LONGEST_TABLE, 0) : number.start()].split(
-        "\n"
-    )
+    before = number.string[max(number.start() - _LONGEST_TABLE, 0) : number.start()]
+    *above, row = before.split("\n")
     header = None
     for line in reversed(above if row.startswith("|") else ()):
         if not line.startswith("|"):

@@ -10,11 +10,11 @@ from gitbench.scorers.reading.words.directions import DIRECTIONS, with_usual_dir
 _VERBS = frozenset(AUXILIARIES.split()) | {"am"}
 _MODALS = frozenset(("can", "could", "will", "would", "should"))
 _PRONOUNS = frozenset(("i", "we", "you", "it", "they", "he", "she", "there"))
+_ORDERS = frozenset(("than", "from", "before", "after", "into"))
 _NEGATIONS = frozenset(("not", "never"))
 _SAY_NOTHING = (
     "by a an the any this that my your be to for of in on indeed certainly definitely"
-    " actually really"
-    " generally still again able eligible currently"
+    " actually really generally still again able eligible currently"
 )
 _SKIPPED = _VERBS.union(_SAY_NOTHING.split(), _PRONOUNS, _NEGATIONS)
 _SPELLED_OUT = {
@@ -90,8 +90,8 @@ def _verdict(clause: str, asked: list[str]) -> str | None:
     if words[:1] == ["no"]:  # "No card is needed."
         words[0] = "not"
     # Where one side is the speaker, or the question is passive, the order swaps no roles.
-    in_order = asked[1:2] not in (["i"], ["we"], ["you"]) and "by" not in asked
-    stated, matched = _restated(words, claim, in_order or "than" in asked)
+    is_free = asked[1:2] in (["i"], ["we"], ["you"]) or "by" in asked
+    stated, matched = _restated(words, claim, not is_free or not _ORDERS.isdisjoint(asked))
     rest = " ".join(words[len(stated) :])
     # "Could win" does not answer "did they win", and a later "not" is about something else.
     if _MODALS.intersection(stated) - {asked[0]} or _HAS_A_CONDITION.search(rest):

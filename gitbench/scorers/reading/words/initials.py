@@ -32,7 +32,7 @@ def _other_form(answer: str) -> str | None:
         if name in names:
             return rf"\b(?:{'|'.join(map(re.escape, names))})(?![\w$]| dollar)"
     if re.fullmatch("[A-Z]{3,6}", name):
-        return r"\b" + f" {_LINKS}".join(f"{letter}[a-z]++" for letter in name)
+        return r"\b(?!The )" + f" {_LINKS}".join(f"{letter}[a-z]++" for letter in name)
     words = [word for word in name.split() if word not in FILLER]
     if 2 < len(words) < 7 and " and " not in name and all(map(str.isalpha, words)):
         return rf"\b{''.join(word[0] for word in words).upper()}\b"

@@ -31,8 +31,8 @@ _ASKS_ABOUT_FAMILY = pattern(
 )
 _ASKS_WHAT_IS_NEEDED = pattern(r"(?i)\b(?:need|requir|must|both)")
 _ASKS_WHICH_ONE = pattern(
-    r"Which (?!of |two |three )[a-z]+(?<!s) (?:is|was|has|will|[a-z]+s|[a-z]+ed) (?!are|were"
-    r"|do|have)"
+    r"Which (?!of |two |three )[a-z]+(?<!s) (?:is|was|has|will|[a-z]+s|[a-z]+ed)"
+    r" (?!are|were|do|have)"
 )
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
 _ASKS_FOR_ONE = pattern(r"(?i)\b(?:where|who|whom|whose|which|what|when|name)\b|\A\Z")

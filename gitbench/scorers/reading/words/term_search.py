@@ -87,9 +87,10 @@ class Words:
             elif negates or denied(self._text, start, end) or self._is_left_out(start, end, whole):
                 objection = "the reply denies the answer"
                 self._objections.update(dict.fromkeys(run, objection))
-            elif is_in_a_longer_term(self._text, start, end, whole) or self._is_a_relative(
-                start, end, whole
-            ):
+            elif self._is_a_relative(start, end, whole):
+                objection = "the reply names a relative of the answer"
+                self._objections.update(dict.fromkeys(run, objection))
+            elif is_in_a_longer_term(self._text, start, end, whole):
                 objection = "the answer's words are part of another term"
                 self._objections.update(dict.fromkeys(run, objection))
             elif self._says_the_opposite(first, last, whole):

@@ -138,7 +138,7 @@ def traces(term: str) -> tuple[str, ...]:
     """Wherever a reply gives this term, its `skeleton` holds one of these."""
     if term == "except":
         return ("exc", "other than", "apart")
-    if term == "daili":
+    if term == stem("daily"):
         return ("daily", " day")
     if term in MONTH_TERMS:
         return ("",)  # A date may be all figures, or in another language.
