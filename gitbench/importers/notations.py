@@ -21,8 +21,22 @@ _AMOUNT = pattern(
 _PER = pattern(rf"(?:(?<=[\d%{SIGNS}])|(?<=\dp)) (?:per|an?|each) ([a-z]+)\.?\Z")
 _PER_HEAD = pattern(r"(?<=\d)(?: per |/)([a-z]+)(?= per |/)")
 """The user of "$12 per user per month", whom a reply may call a seat."""
-_JOINED = pattern(r"(-?[\d.,]*\d)(×|[^\W\d]{1,6})(/[a-zA-Z]{1,6})?")
+_JOINED = pattern(r"(-?[\d.,]*\d(?:e-?\d+)?)(×|[^\W\d]{1,6})([/·][a-zA-Z]{1,6}(?:\^\d)?)?\.?")
 _ABOUT_MONEY = pattern(r"(?i)£|\b(?:how much|pence|price|cost|dividend|fee|fare|rate|pay|earn|eps)")
+_COUNTER = pattern("[个個人只本名次张張件条辆台岁歳支棵朵块页枚匹冊种位]")
+_DECADE = pattern(r"(?:1\d|20)?\d0s")
+_MEASURED_BY = {
+    "V": "volt|potential|emf",
+    "A": "current|amp",
+    "W": "power|watt",
+    "N": "force|weight|tension|friction|newton",
+    "J": "energy|work|heat|joule",
+    "L": "volume|lit(?:re|er)|how much",
+    "g": "mass|weigh|gram|how much",
+    "m": "length|height|distance|width|depth|radius|met(?:re|er)|how (?:far|long|high|tall|deep)",
+    "s": "time|period|second|how long",
+}
+"""12A is a current only if the question says so, and otherwise may be a seat."""
 _SPELLED = {"×": "x", "p": "pence"}
 _COUNT_AND_NAME = pattern(r"\d+ [A-Z][a-z]+")
 _ASKS_FOR_A_NAME = pattern(
@@ -58,7 +72,14 @@ def plain_notation(key: str, prompt: str) -> str:
     if amount := _amount(key):
         return amount
     joined = _JOINED.fullmatch(key)
-    if joined and _is_joined_unit(joined[2], prompt):
+    if joined and (_COUNTER.fullmatch(joined[2]) or re.fullmatch(r"\d{3,4}年", key)):
+        return joined[1]
+    is_compound = joined and joined[3] and names_unit(joined[2] + joined[3])
+    if (
+        joined
+        and (is_compound or _is_joined_unit(joined[2], prompt))
+        and not _DECADE.fullmatch(key)
+    ):
         return f"{joined[1]} {_SPELLED.get(joined[2], joined[2])}{joined[3] or ''}"
     return key
 
@@ -87,4 +108,7 @@ def _is_joined_unit(letters: str, prompt: str) -> bool:
         return False
     if letters == "p":
         return bool(_ABOUT_MONEY.search(prompt))
-    return letters in ("x", "×") or (len(letters) > 1 and names_unit(letters))
+    if letters in _MEASURED_BY:
+        return bool(re.search(_MEASURED_BY[letters], question_of(prompt), re.IGNORECASE))
+    is_long = len(letters) > 1 or not letters.isascii()
+    return letters in ("x", "×") or (is_long and names_unit(letters))

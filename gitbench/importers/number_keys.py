@@ -32,13 +32,15 @@ _QUANTITY = pattern(
     r"(?:(?: ?[x×*] ?10\^\(?|[eE])(?P<power>[-+]?\d{1,3})\)?|/(?P<divisor>[1-9]\d{0,8}))?"
     rf"(?: (?P<scale>{'|'.join(SCALE_NAMES)}))?"
     r"(?P<unit>%(?:/[a-z]{3,7})?| ?° ?[CF]?| ?/[a-z]{1,6}| \([a-z ]{1,30}\)"
-    rf"| (?:square |cubic |sq |degrees |percentage |basis )?[{LETTER}%円元원][{LETTER}]{{0,14}}"
+    r"| (?:square |cubic |sq |degrees |percentage |basis )?"
+    rf"(?:[{LETTER}%円元원][{LETTER}]{{0,14}}|[\u3040-\u9fff]{{1,6}})"
     r"(?:[/·*-]\(?[A-Za-z°]{1,6}\)?[23]?|\^?-\d|\^\d| per [a-z]{1,12}"
     r"| [A-Za-z]{1,3}(?=\^|-\d)){0,4})?\.?",
     re.ASCII,
 )
 _SYMBOL = pattern(r"[^\W\d][^\s=≈]{0,11} ?(?:= ?|(?=≈))(?=[^=]+$)")
 _ONLY_DESCRIBES = pattern(r" (?:(?:per|an?|each|of(?: the)?) \w+|old|\([a-z ]{1,30}\))\.?\Z")
+_SAYS_IT_IS_ROUNDED = pattern(rf" \((?:approx\w*\.?|rounded)\)\Z|(?<= {SIGN})\.\Z")
 _SCIENTIFIC = pattern(r"\d[.,](\d{1,20})(?:[eE]| ?[x×*] ?10\^\(?)([-+]?\d{1,3})")
 _BRACKETED = pattern(
     rf"\(({SIGN}?\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|{SIGN}\d+(?:\.\d+)?|\d+\.\d+%?)\)"
@@ -102,7 +104,9 @@ def bare_quantity(key: str, prompt: str) -> str:
     text = " ".join(plain(key).split())
     if symbol := _SYMBOL.match(text):
         key = text = text[symbol.end() :]
-    if is_quantity(spelled := plain_notation(text, prompt)) and spelled != text:
+    about = "~" if text.startswith("~") else ""
+    figures = _SAYS_IT_IS_ROUNDED.sub("", text.removeprefix(about))
+    if is_quantity(spelled := about + plain_notation(figures, prompt)) and spelled != text:
         return spelled
     if is_quantity(key):
         return key
@@ -158,7 +162,8 @@ def numeric_keys(cell: Any, prompt: str, mark: str | None, unit: str = "") -> di
     # The zero of 1.20 shows how it is rounded, where a program may write 18 as 18.0.
     is_typed = isinstance(cell, str) and (unit or _SHOWS_ITS_ZEROS.fullmatch(cell))
     typed = parts["figure"] or (cell.rstrip("% ") if is_typed else "")
-    places = _places(figure, typed, re.sub(SIGN, "", question) if power else f"{cell} {question}")
+    about = re.sub(SIGN, "", question) if power else f"{plain(str(cell))} {question}"
+    places = _places(figure, typed, about)
     digits = len(str(int(abs(Decimal(repr(figure))).scaleb(places))))
     # 0.5, 45 and 25% are likely exact, where 2.5, 45 K, $450 and 14% are likely rounded.
     if places or parts["about"] or (parts["unit"] or unit).strip()[:1] not in ("", "(", "%"):

@@ -107,7 +107,8 @@ def letters_of(key: Any, options: list[str], all_letters: bool) -> str:
 
 
 def _as_letters(text: str, options: list[str], known: str) -> str | None:
-    """Reads "b", "(B)", "B. otter" and "A, C"."""
+    """Reads "b", "(B)", "Option B", "B. otter" and "A, C"."""
+    text = re.sub(r"(?i)\A(?:(?:option|choice|answer)s?:? |选项)", "", text)
     if one := re.fullmatch(r"(?s)\(?([A-Za-z])(?:[.):]\s*(.*))?", text):
         letter = one[1].upper()
         option = options[known.index(letter)] if options and letter in known else ""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from gitbench import score
+from gitbench.scorers.reading.packaging import own_turn
 from gitbench.scorers.reading.questions import question_of
 
 OPTIONS = "Which ocean is the deepest?\nA. Atlantic\nB. Pacific\nC. Indian\nD. Arctic"
@@ -139,6 +140,11 @@ def test_the_question_is_the_part_that_asks(prompt, question):
 )
 def test_packaging_that_is_asked_for_is_read(answer, prompt, reply):
     assert passes({"type": "exact_match", "answer": answer}, reply, prompt)
+
+
+def test_advice_to_see_someone_is_no_disclaimer():
+    reply = "Chest pain can be serious.\n\nPlease consult a doctor for professional advice."
+    assert own_turn(reply, "Who should I see about chest pain?") == reply
 
 
 def test_a_reply_that_is_only_a_courtesy_is_read():

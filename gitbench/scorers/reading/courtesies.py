@@ -59,5 +59,6 @@ def without_courtesies(seen: str) -> str:
         rest = seen[lead_in.end() :]
         seen = (rest[0].upper() + rest[1:] if rest[:2].islower() else rest) or seen
     if closing := _CLOSING.search(seen, max(len(seen) - _REACH, 0)):
-        seen = seen[: closing.start() + 1].rstrip() or seen
+        rest = seen[: closing.start() + 1].rstrip()
+        seen = rest if rest and not rest.endswith(":") else seen
     return seen

@@ -19,11 +19,14 @@ _WRAPPERS = ("response", "reply", "output", "text", "content", "message")
 _ANSWERS = pattern("answer|result|verdict|value")
 _IN_A_TAG = pattern(rf"(?s)<({'|'.join(_WRAPPERS)})>\s*(.*)</\1>")
 _ASKS_FOR_A_LABEL = pattern(r"(?i)classif|categor|one of|json")
+_HTML_BOLD = pattern("</?(?:strong|b)>")
+_HTML_BREAK = pattern("</?p>|<br ?/?>")
 _QUOTE_MARK = pattern(r"(?m)^> ?")
 _HEADS_PROSE = pattern(
     r"[#* ]{0,6}(?:(?:Assistant|Response|Reply|Solution)\**[:\n][*\s]*+|Ans\. "
     r"|(?:Here(?:['’]s| is) the a|A)nswer\**[:\n][*\s]*+"
-    r"(?=#|(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and|or) )[A-ZÀ-Þ][\w']*+"
+    r"(?=#|[^\x00-\x7f].{0,40}：\n|(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and"
+    r"|or) )[A-ZÀ-Þ][\w']*+"
     r"(?:(?: [^\s.]++){8}|(?: \S++){3,8}?(?<=\.) [A-Z]|(?: \S++){0,8}?(?<=:)\s)))"
 )
 """`Answer:` states a line of a few words. Before a paragraph or working, it is only a heading."""
@@ -31,7 +34,7 @@ _ECHO_OPENS = pattern(r"[#*> ]{0,6}(?:(?:Q|Question|You asked)\**:\**\s+\"?)?")
 _ANOTHER_QUESTION = pattern(r"\n\n(?:Q(?:uestion)?: |(?=.*（\s*）\s*\nA[.．]))(.{1,40})")
 _HAS_ANSWERED = pattern(r"(?i)\A\S{0,20}[^\s:]\Z|(?:answer is|answer:|####) [^\n]{1,60}\Z|<eoa>\Z")
 _CITATION = pattern(
-    r"\[(?:\^|(?<=\w\.\[)|(?<=\w\. \[)|(?<=[\w%*)”\"] \[)(?<!\b(?:is|be) \[)(?<![tn]s \[))"
+    r"\[(?:\^|(?<=\w\.\[)|(?<=\w\. \[)|(?<=[\w%*)”\"] \[)(?<!\b(?:is|be|to) \[)(?<![tn]s \[))"
     r"\d\d?\](?:\[\^?\d\d?\]){0,4}(?=[.,\n]|\Z| [A-Z])"
 )
 """After "is" or "prints", [1] is a list."""
@@ -67,6 +70,11 @@ def _tidied(seen: str, prompt: str) -> str:
     if seen[0] == "<" and (tagged := _IN_A_TAG.fullmatch(seen)):
         seen = tagged[2].rstrip() or seen
     seen = _message_in(seen, prompt) or seen
+    if seen.startswith("<p>"):
+        seen = _HTML_BREAK.sub("\n", _HTML_BOLD.sub("**", seen)).strip() or seen
+    is_marked = seen.startswith(("- ", "✅ ")) and seen[2:3].isalpha()
+    if is_marked and seen.count(" ") > 3 and "\n" not in seen:
+        seen = seen[2:]
     if seen.startswith("> ") and seen.count("\n") == seen.count("\n>") and not seen[2].isdigit():
         seen = _QUOTE_MARK.sub("", seen)
     if "~~" in seen:

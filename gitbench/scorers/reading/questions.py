@@ -17,8 +17,9 @@ _SAYS_HOW_TO_REPLY = pattern(
     r"(?:your|the (?:final )?(?:answer|result))\b|(?:end|conclude) with"
     r"|(?:use|write) (?:no more than|at most|under) \w+ (?:word|sentence)"
     r"|if you (?:do not|don't|are (?:not sure|unsure)|cannot|can't)|thanks\b|thank you)"
-    r"[^?]*\Z|(?:(?:can|could) you (?:please )?(?:help(?: me)?|explain(?: why)?|tell me)"
-    r"|any ideas?)\?)"
+    r"[^?]*\Z|(?:why|any ideas?|what do you think|(?:can|could) you (?:please )?(?:help"
+    r"|explain|show|tell|walk)"
+    r"(?:[ -](?:me|it|this|why|how|your|work|reasoning|answer|through|steps?|by|out)){0,6})\?)"
 )
 _SHAPES_THE_ANSWER = pattern(
     r"(?i)\b(?:in|as an?|to) (?!.{0,12}(?:sentence|word|line|paragraph|json|tag|box|<|\\box))"

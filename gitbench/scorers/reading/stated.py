@@ -32,6 +32,7 @@ _BOX = pattern(
 )
 _BETWEEN_BOXES = pattern(r"[$\\(), ]{0,8}(or|and|,)[$\\(), ]{0,8}(?:[a-z] ?= ?)?")
 _FIELD = pattern(r'answer"\s{0,9}:\s{0,9}')
+_UNIT_FIELD = pattern(r'"units?": ?"([^"\\]{1,30})"')
 _NOUNS = words("answer")
 _LINKS = any_of(words("link"))
 _JOINS = pattern(
@@ -107,6 +108,8 @@ def statements(seen: str, prompt: str = "") -> Iterator[Statement]:
                 lower, max(start, len(lower) - _LONGEST_CORRECTION)
             ):
                 yield from _announcements(seen[corrects.start() :], lower[corrects.start() :])
+            if statement.how != BOXED:
+                yield from _announcements(statement.text, lowered(statement.text))
             yield statement
             return
     yield from _announcements(seen, lower)
@@ -164,7 +167,9 @@ def _field(seen: str, lower: str) -> tuple[int, Statement] | None:
                 text = seen[field.end() : field.end() + length]
                 # A backslash that a model did not double is LaTeX, and no escape.
                 decoded = isinstance(value, str) and value.replace("\n", "").isprintable()
-                return start, Statement(value if decoded else text.strip('"[]'), FIELD)
+                text = value if decoded else text.strip('"[]')
+                unit = _UNIT_FIELD.search(seen) if text[-1:].isdigit() else None
+                return start, Statement(f"{text} {unit[1]}" if unit else text, FIELD)
     return None
 
 

@@ -22,7 +22,7 @@ from gitbench.scorers.reading.stated import Statement
 _HEAD_START = 12
 """By how much a rival must outweigh a mention."""
 _TAIL = 200
-_GOES_ON = pattern(r"[.,;!\n]\W*\w| (?:beat|defeated|than|and|once|before|after|despite) | \(")
+_GOES_ON = pattern(r"[.,;!\n，。]\W*\w| (?:beat|defeated|than|and|once|before|after|despite) | \(")
 _MAY_TURN = pattern(r":|, (?:but|so) |, \w+(?: \w+)?,? and ")
 _IS_MATHS = pattern(r"(?:[-\d.,/√π() ]| and )*(?:√|π|, | and )[-\d.,/√π() ]*")
 _SHAPE = pattern(r"[\d.]*\d|√|π")

@@ -10,7 +10,7 @@ _ASIDE = pattern(
     r"(?![^,]{0,200}, (?:is|are|was|were) )"
     r"|; | (?=because |rather than |such as |close to |\(?similar to |beat |defeated )"
     r"| (?=(?:once|before|after|despite|in place of) )"
-    r"|(?<=er)(?<!other) (?=than )| (?=\([^()]{1,40} (?:is|was) )"
+    r"|,(?=其次)|(?<=er)(?<!other) (?=than )| (?=\([^()]{1,40} (?:is|was) )"
 )
 _OPENING_CLAUSE = pattern(
     r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"

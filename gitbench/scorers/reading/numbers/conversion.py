@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitbench.scorers.reading.languages import any_of, words
 from gitbench.scorers.reading.markup import lowered, plain
 from gitbench.scorers.reading.numbers.money import CODE, DOLLARS, SIGN
 from gitbench.scorers.reading.numbers.numerals import scale_suffix
@@ -22,7 +23,9 @@ _PAID_OFTEN = pattern(
     r"(?i)\b(weekly|monthly|yearly|annual) (?:fee|price|charge) (?:of|is) \S{1,3}\Z"
 )
 _HOURLY = pattern(r"(?:[时時]速|每小时|毎時)\D{0,3}\Z")
-_SECOND_PART = pattern(r" ?[A-Za-z]++,? (?:and )?(\d{1,3})(?= ?[A-Za-z])")
+UNIT_AND = rf" ?[^\W\d]++,? ?(?:{any_of(words('and'))} )?"
+"""What stands between the figures of "2 hours and 30 minutes"."""
+_SECOND_PART = pattern(rf"{UNIT_AND}(\d{{1,3}})(?= ?[^\W\d])")
 
 
 class Lowered(str):

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from gitbench.scorers.reading.numbers.conversion import (
     SAME,
+    UNIT_AND,
     Conversion,
     bases_of,
     conversions,
@@ -82,7 +83,7 @@ class WantedUnit:
         for other in numbers_in(text, max(start - 24, 0), end + 60):
             if other.end() < start:
                 between = text[other.end() : start]
-                if re.fullmatch(r" ?[a-z]+,? (?:and )?", between) and smaller_part(other):
+                if re.fullmatch(UNIT_AND, between) and smaller_part(other):
                     return other
             elif other.start() > end and conversions(unit_of(number), self.terms) != SAME:
                 restated = _RESTATED.match(text, end)

@@ -95,7 +95,8 @@ def mentions_in(text: str, spellings: dict[str, str]) -> list[Mention]:
 
 def _answers(text: str, start: int, end: int) -> bool:
     """Whether a yes or no is a reply, as it is not in "no idea" or "Ticket no. 5"."""
-    if text[start:end] not in YES_NO and text[max(start - 1, 0) : start].isalpha():
+    is_in_a_word = text[max(start - 1, 0) : start].isalpha() or text.startswith("non-", start)
+    if text[start:end] not in YES_NO and is_in_a_word:
         return False
     if re.match(r"\. ?\d+\b(?! (?:is|has)\b| ?[-+*×x=/])", text[end : end + 20]) and start:
         return False

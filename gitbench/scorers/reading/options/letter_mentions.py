@@ -36,7 +36,7 @@ _IS_NO_SUBJECT = (
 """What follows a letter that is picked too. The C of "B, C is wrong" is not."""
 _ANOTHER = pattern(
     rf"{_JOINS}([A-Z]|[a-h](?=,|\.?\Z| and [a-h]\b))(?={_IS_NO_SUBJECT})"
-    r"|[.)] [^\n.]{1,80}? (?:or|and) \(?([A-Z])(?=\)(?! is)|\. [^\n.]{1,40}\.?\Z)"
+    r"|[.)] [^\n.]{1,80}? (?:or|and|和) \(?([A-Z])(?=\)(?! is)|\. [^\n.]{1,40}\.?\Z)"
 )
 _STARTS_A_REJECTION = pattern(
     r"(?:,| ?<eoa> ?| )(?:选项)?[A-H](?:(?:, |[和与])[A-H])*+[^,.;<\nA-H]{0,12}(?:错|不|排除)"

@@ -14,7 +14,7 @@ _ORDERS = frozenset(("than", "from", "before", "after", "into"))
 _NEGATIONS = frozenset(("not", "never"))
 _SAY_NOTHING = (
     "by a an the any this that my your be to for of in on indeed certainly definitely"
-    " actually really generally still again able eligible currently"
+    " actually really generally still again able eligible currently part member"
 )
 _SKIPPED = _VERBS.union(_SAY_NOTHING.split(), _PRONOUNS, _NEGATIONS)
 _SPELLED_OUT = {
