@@ -9,7 +9,6 @@ from gitbench.scorers.reading.plurals import asks_for_several
 _THEN_THE_KEY = r" (?:the |an? )?[\"']?\Z"
 _PRESENTS = pattern(
     r"(?:(?:\b(?:is|was|are|were|be|been)|'s)(?: \w+ly)?(?: \w+e[dn])?(?: (?:by|in|at|from))?"
-    r"|(?:\A|please )(?:consult|contact|see|use|choose|select|ask|(?:go|head) to)"
     rf"|\A(?:it|this) \w+(?: place)? in|(?:\S+ ){{3}}\S+:){_THEN_THE_KEY}"
 )
 _RENAMES = pattern(

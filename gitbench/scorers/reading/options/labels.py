@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from gitbench.scorers.reading.abstaining.declining import declines
 from gitbench.scorers.reading.emphasis import bold_in_prose, ends_and_emphasis
+from gitbench.scorers.reading.excerpts import first_sentence
 from gitbench.scorers.reading.languages import words
 from gitbench.scorers.reading.markup import SENTENCE_END, lowered, read, sentences
 from gitbench.scorers.reading.options.label_mentions import (
@@ -43,6 +45,16 @@ _INFORMAL_YES = pattern(
     rf"\W*(?:ye[ap]h?\b|yup\b|(?:{_EMPHATIC}|sure)(?:,? (?:it|they|he|she|you) \w+)?\W*\Z"
     r"|(?:absolutely|definitely|indeed|(?:that(?:'s| is) )?correct|that(?:'s| is) right)[.,!]"
     r"(?![^.]*(?:\bnot|n't|\bnever|cannot|\blet(?:'s| me)|\bhere)\b|.*\bhowever\b))"
+)
+_BAD_NEWS = pattern(
+    r"(?:unfortunately|sadly),? |i'm afraid |(?:i'm )?sorry, (?:but|we) |i wish i had better news"
+)
+_HOPES_FOR_A_YES = pattern(
+    r"(?:can|could|may) (?:i|we)\b|(?:do|can) you (?!charge|need|require|know|track|share|sell)"
+    r"|(?:is|are) .*\b(?:covered|included|allowed|available|refundable|eligible)\b"
+)
+_GRANTS_IT = pattern(
+    r"\b(?:can only|you can|you may|only if|unless|(?:'ll|will) (?:need|have) to)\b"
 )
 _CONCEDED = pattern(r"\b(?:(?:al)?though|while|whereas|despite|even if)\b[^.,;:!?\n]*\Z")
 _OPENS = pattern(r"(?:[a-z' ]{1,40}! )?[\W_]{0,9}")
@@ -115,6 +127,8 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     if not mentions:
         if "no" in spellings and (myth := _A_MYTH.match(text)) and myth[1] not in prompt.lower():
             return spellings["no"], "opens the reply"
+        if "no" in spellings and _turns_down(text, question_of(prompt).lower()):
+            return spellings["no"], "turns the request down"
         for informal, word in ((_INFORMAL_NO, "no"), (_INFORMAL_YES, "yes")):
             if word in spellings and informal.match(text):
                 return spellings[word], "opens the reply"
@@ -154,6 +168,13 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
     if len({mention.label for mention in closed}) == 1:
         return closed[0].label, "the only label that ends a clause"
     return None, _SEVERAL
+
+
+def _turns_down(text: str, question: str) -> bool:
+    """Whether it opens with bad news, to a question that hopes for a yes."""
+    if not _BAD_NEWS.match(text) or not _HOPES_FOR_A_YES.match(question):
+        return False
+    return not (declines(first_sentence(text)) or _GRANTS_IT.search(text))
 
 
 def _in_the_opening_line(text: str, mentions: list[Mention]) -> list[Mention]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from gitbench.scorers.reading.excerpts import rearranges
 from gitbench.scorers.reading.passages import skeleton
 from gitbench.scorers.reading.patterns import pattern
-from gitbench.scorers.reading.plurals import asks_for_several
+from gitbench.scorers.reading.plurals import asks_for_several, asks_which_one
 from gitbench.scorers.reading.questions import question_of
 from gitbench.scorers.reading.words.terms import (
     spell_alike,
@@ -30,10 +30,6 @@ _ASKS_ABOUT_FAMILY = pattern(
     rf"(?i){RELATIVES}|\b(?:whose|parent|child|baby|born|birth|marri|wed|relat|succeed|orbit)"
 )
 _ASKS_WHAT_IS_NEEDED = pattern(r"(?i)\b(?:need|requir|must|both)")
-_ASKS_WHICH_ONE = pattern(
-    r"Which (?!of |two |three )[a-z]+(?<!s) (?:is|was|has|will|[a-z]+s|[a-z]+ed)"
-    r" (?!are|were|do|have)"
-)
 _ASKS_FOR_ROOTS = pattern(r"(?i)\b(?:solve|solutions|roots|all (?:\w+ ){0,2}values)\b")
 _ASKS_FOR_ONE = pattern(r"(?i)\b(?:where|who|whom|whose|which|what|when|name)\b|\A\Z")
 _ASKS_WHAT_IS_OFFERED = pattern(
@@ -99,7 +95,7 @@ class Question:
 
     @cached_property
     def asks_which_one(self) -> bool:
-        return bool(_ASKS_WHICH_ONE.match(self._text))
+        return asks_which_one(self._text)
 
     def passage_has(self, name: str) -> bool:
         return name in self._prompt and name not in self._text
