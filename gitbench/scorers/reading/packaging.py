@@ -12,7 +12,7 @@ _LONGEST_ECHO = 400
 _SHORTEST_PROMPT = 40
 _TAIL = 600
 _ONE_PLAIN_CLAUSE = pattern(r"(?:Answer: )?[\w *'$%/+-]*+\.?|.{0,4}")
-_LAYOUT = pattern(r"[ \t]++(?=\n)|(?<=\n\n)(?:---|\*\*\*)\n\n")
+_LAYOUT = pattern(r"[ \t]++(?=\n)|(?<=\n\n)---\n\n")
 _STRUCK_OUT = pattern(r"~~[^~\s][^~\n]{0,200}~~")
 _ODD_SPACE = pattern(r"[\u00a0\u202f](?!(?<=\d.)\d{3})")
 _WRAPPERS = ("response", "reply", "output", "text", "content", "message")
@@ -77,9 +77,9 @@ def _tidied(seen: str, prompt: str) -> str:
         seen = seen[2:]
     if seen.startswith("> ") and seen.count("\n") == seen.count("\n>") and not seen[2].isdigit():
         seen = _QUOTE_MARK.sub("", seen)
-    if "~~" in seen:
+    if "~" in seen:
         seen = _STRUCK_OUT.sub("", seen) or seen
-    if " \n" in seen or "\n---" in seen or "\n***" in seen:
+    if " \n" in seen or "\n---" in seen:
         seen = _LAYOUT.sub("", seen)
     if "\u202f" in seen or "\u00a0" in seen or "\u2011" in seen:
         seen = _ODD_SPACE.sub(" ", seen).replace("\u2011", "-")

@@ -26,7 +26,7 @@ _LEADS_UP = pattern(
     r"\b(?:several|various|many|multiple|some|depends|not?|neither|never|nothing|often|once|former"
     r"|(?:second|third)(?! of)|normally|primarily|originally|initially|used to|includ(?:e|es|ing)"
     r"|(?:\A|(?<=has )|(?<=have )|(?<=are ))(?:two|three|four|five))\b"
-    r"|\w+, \w+, \w+(?:,| and)|\A(?:since|because) |n['’]t|[:?][*\"”]*\Z"
+    r"|\w+, \w+, \w+(?:,| and)|n['’]t|[:?][*\"”]*\Z"
 )
 
 
