@@ -55,15 +55,17 @@ _WAYS_TO_DECLINE = (
     rf"(?:no|insufficient|(?:not|\w+n't)(?: have)? (?:enough|sufficient))"
     rf"(?: \w+){{0,2}} {_FACTS}\b",
     rf"{SOURCES}\b[^,]{{0,40}}?{_NOT}{_ADVERBS}"
-    r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share"
-    r"|name|list|identif|cover|discuss|show|reveal)",
+    r" (?:provide|mention|specif|contain|state|say|give|include|address|indicate|told|share)",
+    # A policy that does not cover floods is an answer. A passage that does not is none.
+    rf"{_TEXTS}\b[^,]{{0,40}}?{_NOT}{_ADVERBS} (?:name|list|identif|cover|discuss|show|reveal)",
     rf"(?:(?:the|this|our|your) (?:\w+ ){{1,3}}|it |but )do(?:es)?{_NOT}{_ADVERBS}"
     r" (?:say|mention|specify|state|give an?)\b",
     rf"{_TEXTS} (?:\w+ )?(?:lacks?|is silent|says? nothing|(?:makes?|gives?|offers?) no"
-    rf"|only mentions?|do(?:es)?{_NOT} (?!allow|permit|requir|apply))",
+    rf"|only mentions?|do(?:es)?{_NOT} (?:go into|answer|explain|describe))",
     rf"(?:not|\w+n't|nothing|none|missing|absent)(?: \w+){{0,2}} (?:in|from|of) (?:the|this|these)"
     rf" (?:\w+ )?{_TEXTS}\b",
-    rf"(?:not|\w+n't) something the {_TEXTS}|no (?:\w+ ){{1,3}}(?:is|are|was) {_TOLD}\b",
+    rf"(?:not|\w+n't) something the {_TEXTS}",
+    rf"no (?:\w+ ){{1,3}}(?:is|are|was) (?!provided|given){_TOLD}\b",
     rf"{SOURCES} lacks?\b|more information is needed|{_FACTS} (?:is|are) missing",
     rf"(?:(?:not|\w+n't)(?: \w+)? in|missing from) the (?:\w+ )?{SOURCES}",
 )
