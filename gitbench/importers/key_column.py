@@ -23,7 +23,7 @@ _LATEX_THOUSANDS = pattern(r"-?\d{1,3}(?:(?:,\\!|\{,\})\d{3})+")
 _BETWEEN_LABELS = pattern(r"[,;] ?")
 _LABEL = pattern(r"(?!(?:yes|no|true|false)\Z)[^\W\d][\w-]+(?: [\w-]+){0,2}")
 _MOST_LABELS = 40
-MOST_WORDS = 12
+_MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
 _MOST_WORDS_AMONG_PROSE = 3
 """Where much of a column is prose or code, its shorter entries are too."""
@@ -50,8 +50,8 @@ class KeyColumn:
 
     @cached_property
     def most_words(self) -> int:
-        long = sum(isinstance(key, str) and len(key.split()) > MOST_WORDS for key in self._keys)
-        return _MOST_WORDS_AMONG_PROSE if long * 4 >= len(self._keys) > 1 else MOST_WORDS
+        long = sum(isinstance(key, str) and len(key.split()) > _MOST_WORDS for key in self._keys)
+        return _MOST_WORDS_AMONG_PROSE if long * 4 >= len(self._keys) > 1 else _MOST_WORDS
 
     @cached_property
     def _values(self) -> list[int | float]:

@@ -106,13 +106,13 @@ class Answers:
             key = with_scale + (as_they_stand if units.scale_to_give(unit, question) else key)
         if asked.reply:
             key = _key_of_conversation(asked, key)
-        if is_blank(key) and self._columns.may_lack_answers and not options.texts:
-            return {"type": "judge", "rubric": _FOLLOWS_THE_PROMPT}, None
-        has_no_answer = (
-            is_blank(key) and not options.texts and self._columns.scorer != "calibration"
-        )
-        if has_no_answer and (forbidden := forbidden_in(cells, self._columns)):
-            return forbidden, None
+        if is_blank(key) and not options.texts:
+            if self._columns.may_lack_answers:
+                return {"type": "judge", "rubric": _FOLLOWS_THE_PROMPT}, None
+            if self._columns.scorer != "calibration" and (
+                forbidden := forbidden_in(cells, self._columns)
+            ):
+                return forbidden, None
         _refuse_unread_call(key, asked)
         if isinstance(key, Whole):
             return key.scoring, None

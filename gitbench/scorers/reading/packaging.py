@@ -25,8 +25,8 @@ _QUOTE_MARK = pattern(r"(?m)^> ?")
 _HEADS_PROSE = pattern(
     r"[#* ]{0,6}(?:(?:Assistant|Response|Reply|Solution)\**[:\n][*\s]*+|Ans\. "
     r"|(?:Here(?:['’]s| is) the a|A)nswer\**[:\n][*\s]*+"
-    r"(?=#|[^\x00-\x7f].{0,40}：\n|(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and"
-    r"|or) )[A-ZÀ-Þ][\w']*+"
+    r"(?=#|[^\x00-\x7f].{0,40}：\n|(?!Yes|No\b|True|False|Option|[A-Z] (?:is|and|or) )"
+    r"[A-ZÀ-Þ][\w']*+"
     r"(?:(?: [^\s.]++){8}|(?: \S++){3,8}?(?<=\.) [A-Z]|(?: \S++){0,8}?(?<=:)\s)))"
 )
 """`Answer:` states a line of a few words. Before a paragraph or working, it is only a heading."""

@@ -17,8 +17,8 @@ _SAYS_HOW_TO_REPLY = pattern(
     r"(?:your|the (?:final )?(?:answer|result))\b|(?:end|conclude) with"
     r"|(?:use|write) (?:no more than|at most|under) \w+ (?:word|sentence)"
     r"|if you (?:do not|don't|are (?:not sure|unsure)|cannot|can't)|thanks\b|thank you)"
-    r"[^?]*\Z|(?:why|any ideas?|what do you think|(?:can|could) you (?:please )?(?:help"
-    r"|explain|show|tell|walk)"
+    r"[^?]*\Z|(?:why|any ideas?|what do you think"
+    r"|(?:can|could) you (?:please )?(?:help|explain|show|tell|walk)"
     r"(?:[ -](?:me|it|this|why|how|your|work|reasoning|answer|through|steps?|by|out)){0,6})\?)"
 )
 _SHAPES_THE_ANSWER = pattern(

@@ -31,7 +31,7 @@ _LEADS_UP = pattern(
 
 
 def statements_of(sentence: str) -> list[str]:
-    """The two halves of "The CFO is Ana, and Bo is the CEO". A list stays whole."""
+    """Each statement of "The CFO is Ana, and Bo is the CEO". A list stays whole."""
     parts, start = [], 0
     for join in _NEXT_STATEMENT.finditer(sentence):
         if len(sentence[start : join.start()].rpartition(", ")[2].split()) > 2:

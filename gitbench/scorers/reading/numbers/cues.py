@@ -136,10 +136,10 @@ def _is_in_a_remark(reply: Numbers, each: Candidate) -> bool:
 def _is_a_reason(reply: Numbers, each: Candidate) -> bool:
     start = each.sentence_span[0]
     first = next(other for other in reply.candidates if other.number.start() >= start)
-    between = (reply.text, first.number.end(), each.number.start())
-    is_a_condition = is_asserted(first.number) and _AT.fullmatch(*between)
-    is_a_part = ": " in reply.text[slice(*between[1:])] and not reply.asked.gives(first.number)
-    return bool(is_a_condition or is_a_part or _BECAUSE.search(*between))
+    text, after, before = reply.text, first.number.end(), each.number.start()
+    is_a_condition = is_asserted(first.number) and _AT.fullmatch(text, after, before)
+    is_a_part = ": " in text[after:before] and not reply.asked.gives(first.number)
+    return bool(is_a_condition or is_a_part or _BECAUSE.search(text, after, before))
 
 
 def _is_inside_an_equation(reply: Numbers, each: Candidate) -> bool:

@@ -151,9 +151,10 @@ def _pick(reply: Reading, choices: Sequence[str], prompt: str) -> Pick:
         return by_text, "named by its text"
     if len({m[0].upper() for m in kept}) == 1:
         return kept[0][0].upper(), "the only option named"
-    runs = {run for run in _LETTERS_TOGETHER.findall(text) if run not in prompt}
-    if not kept and len(runs) == 1 and (together := letters_at(runs.pop(), 0, choices)):
-        return together, "the only options named"
+    if not kept:
+        runs = {run for run in _LETTERS_TOGETHER.findall(text) if run not in prompt}
+        if len(runs) == 1 and (together := letters_at(runs.pop(), 0, choices)):
+            return together, "the only options named"
     return None, "the reply picks no single option"
 
 

@@ -22,9 +22,9 @@ _CHOICE = pattern(r"\b\w++,? or (?:an? |the |your )?\w++")
 
 def objection_to_the_list(text: str, answer: Wording, question: Question) -> str | None:
     """As to "Saturday, Sunday and Monday", where the answer is "Sunday and Monday"."""
-    items = [set(terms(item)) for item in ITEM_ENDS.split(answer.text)]
     if " or " in answer.text:
         return None
+    items = [set(terms(item)) for item in ITEM_ENDS.split(answer.text)]
     text = plain(text)
     if question.asks_what_is_needed:
         for choice in _CHOICE.findall(text):
@@ -32,10 +32,10 @@ def objection_to_the_list(text: str, answer: Wording, question: Question) -> str
                 return "the reply offers a choice, where all are needed"
     if not question.asks_for_several and " and " not in answer.text:
         return None  # "Perth, Scotland" is no list.
+    known = question.known.union(*items, answer.terms)
     for listed in (_NAMES if answer.is_name else _WORDS).findall(text):
         given = [set(terms(item)) for item in re.split(",? and |, ", listed)]
         has_all = all(any(item & each for each in given) for item in items)
-        known = question.known.union(*items, answer.terms)
         if has_all and any(known.isdisjoint(each) for each in given):
             return "the reply lists more than the answer"
     return None
@@ -46,7 +46,8 @@ def only_among_rivals(text: str, answer: str, question: Question) -> bool:
     if not question.asks_which_one or not question.passage_has(answer):
         return False
     joined = 0
-    for listed in _JOINED_NAMES.findall(text := plain(text)):
+    text = plain(text)
+    for listed in _JOINED_NAMES.findall(text):
         names = re.split(r",? (?:and|or) (?:the )?|, ", listed.removeprefix("the "))
         if answer in names and all(map(question.passage_has, names)):
             joined += 1
