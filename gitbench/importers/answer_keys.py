@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from gitbench import jsonio
+from gitbench.importers.behaviour_keys import describes_a_reply
 from gitbench.importers.cased_keys import (
     case_decides,
     cased_scoring,
@@ -12,9 +13,9 @@ from gitbench.importers.cased_keys import (
     has_flags,
     scoring_as_typed,
 )
-from gitbench.importers.date_keys import date_wordings, refuse_serial
+from gitbench.importers.date_keys import date_wordings, refuse_serial, same_hour_after_noon
 from gitbench.importers.key_column import KeyColumn, key_of
-from gitbench.importers.literal_keys import literal_answers
+from gitbench.importers.literal_keys import literal_keys
 from gitbench.importers.notations import is_a_name
 from gitbench.importers.number_keys import (
     as_negative,
@@ -24,6 +25,7 @@ from gitbench.importers.number_keys import (
     numeric_keys,
 )
 from gitbench.importers.option_keys import (
+    label_scoring,
     labels_in,
     letters_of,
     numbers_offered,
@@ -35,7 +37,6 @@ from gitbench.importers.slashed_keys import pair_wordings
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.worded_keys import (
     alternatives,
-    describes_a_reply,
     exact_keys,
     has_a_condition,
     repaired,
@@ -134,8 +135,8 @@ class AnswerKeys:
             exact := exact_keys(str(key).strip(), self._column.distinct, prompt)
         ):
             return {"type": "exact_match"} | exact
-        if type(key) in (str, float) and (literal := literal_answers(str(key), prompt)):
-            return {"type": "exact_match", "answer": literal if literal[1:] else literal[0]}
+        if type(key) in (str, float) and (literal := literal_keys(str(key), prompt)):
+            return {"type": "exact_match"} | literal
         if has_figures and isinstance(key, str):
             if both := verdict_and_terms(key, prompt):
                 return both
@@ -145,7 +146,10 @@ class AnswerKeys:
                 return numeral
             dates = date_wordings(key, prompt, self._column.date_order)
             if wordings := dates or pair_wordings(key, prompt):
-                return {"type": "short_answer", "answer": wordings if wordings[1:] else wordings[0]}
+                rule = {"type": "short_answer", "answer": wordings if wordings[1:] else wordings[0]}
+                if evening := same_hour_after_noon(wordings):
+                    return all_of([rule, {"type": "not", "check": evening}])
+                return rule
             key = written_out(bare_quantity(key, prompt), prompt, self._column.holds_numbers)
         if has_figures and is_quantity(key := as_negative(key, prompt, self._mark)):
             return self._numeric(key, prompt, unit)
@@ -168,10 +172,10 @@ class AnswerKeys:
                 labels = labels or self._column.labels_with(key)
             if not labels and says_no_answer(key, prompt):
                 return {"type": "calibration", "answerable": False}
-            if not labels and describes_a_reply(key):
+            if not labels and describes_a_reply(key, prompt):
                 return {"type": "judge", "rubric": key}
             if labels := labels or self._column.labels_with(key):
-                return {"type": "exact_match", "answer": key, "labels": labels}
+                return label_scoring(key, labels)
             if phrase(key) in TRUTH or (key.startswith("0") and key.isdigit()):
                 return {"type": "exact_match", "answer": key}
         answers = key if isinstance(key, list) else [key]

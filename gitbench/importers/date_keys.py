@@ -186,7 +186,7 @@ def _times_of_day(clock: re.Match[str], prompt: str) -> list[str]:
     forms = [] if half else [f"{hour}:{minutes}"]
     if hour > 12:
         halves = "P"
-    elif clock[1].startswith("0"):
+    elif clock[1].startswith("0") or (clock[3] and hour < 12):  # As a 24-hour clock writes it.
         halves = half or "A"
     else:
         halves = half or "AP"
@@ -196,3 +196,11 @@ def _times_of_day(clock: re.Match[str], prompt: str) -> list[str]:
         if each == "P" and hour < 12:
             forms.append(f"{hour + 12}:{minutes}")
     return forms
+
+
+def same_hour_after_noon(wordings: list[str]) -> dict[str, Any] | None:
+    """A rule that finds 8:30 PM, where the key is 8:30 AM and the bare 8:30 would pass it."""
+    for bare in wordings:
+        if f"{bare} AM" in wordings and f"{bare} PM" not in wordings:
+            return {"type": "regex", "pattern": rf"(?i)\b0?{bare}(?::00)?\W?p\.?m\b"}
+    return None

@@ -103,11 +103,11 @@ def _amount(key: str) -> str | None:
 
 def _is_joined_unit(letters: str, prompt: str) -> bool:
     """`2x` and `3mg` are algebra beside an x or an m, and `4K` and `2p` are mostly names."""
+    if letters == "p":  # Beside a figure it is the pence of a price, and alone a variable.
+        return bool(_ABOUT_MONEY.search(prompt)) and not re.search(r"(?<![\w'])p\b", prompt)
     variables = set(re.findall(r"(?<![^\W\d]|')[b-z](?![^\W\d])", prompt))
     if not variables.isdisjoint(letters):
         return False
-    if letters == "p":
-        return bool(_ABOUT_MONEY.search(prompt))
     if letters in _MEASURED_BY:
         return bool(re.search(_MEASURED_BY[letters], question_of(prompt), re.IGNORECASE))
     is_long = len(letters) > 1 or not letters.isascii()

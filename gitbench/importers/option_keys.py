@@ -4,6 +4,7 @@ import re
 from string import ascii_uppercase
 from typing import Any
 
+from gitbench.importers.behaviour_keys import describes_a_reply
 from gitbench.importers.number_keys import readings
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.options.labels import TRUTH
@@ -42,6 +43,8 @@ _KNOWN_LABELS = (
     ("positive", "negative", "neutral"),
 )
 """A column is one of these if it has the last, and nothing that the set lacks."""
+_CODED_LABEL = pattern(r"([A-Z]{0,3}\d[\d.]{0,9})(?: [-–—] |: )([^\W\d].*)")
+_LONGEST_LABEL = 60
 _MOST_LABELS = 30
 _INSTRUCTION = 600
 """How much of each end of a prompt is searched for labels."""
@@ -146,6 +149,26 @@ def labels_in(prompt: str, key: str) -> list[str]:
             plain_truth = all(each.removeprefix("not ") in TRUTH for each in phrases)
             return [] if plain_truth else labels
     return []
+
+
+def could_be_a_label(key: str) -> bool:
+    is_named = key[:1].isalpha() or _CODED_LABEL.fullmatch(key)
+    return bool(is_named) and len(key) <= _LONGEST_LABEL and not describes_a_reply(key)
+
+
+def offer_of(labels: list[str]) -> str:
+    """The line that tells a model the labels."""
+    return f"Answer with one of: {', '.join(labels)}."
+
+
+def label_scoring(key: str, labels: list[str]) -> dict[str, Any]:
+    """A reply may give a label such as `6100 - Travel` by its code or its name alone."""
+    parts = [list(found.groups()) for label in labels if (found := _CODED_LABEL.fullmatch(label))]
+    short = [part for pair in parts for part in pair]
+    own = _CODED_LABEL.fullmatch(key)
+    if not own or len(set(map(phrase, short))) < 2 * len(labels):
+        return {"type": "exact_match", "answer": key, "labels": labels}
+    return {"type": "exact_match", "answer": [key, *own.groups()], "labels": labels + short}
 
 
 def numbers_offered(key: str, prompt: str) -> list[str]:

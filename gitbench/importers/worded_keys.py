@@ -6,6 +6,7 @@ from collections.abc import Set
 from http import HTTPStatus
 from typing import Any
 
+from gitbench.importers.citations import citation_wordings
 from gitbench.importers.date_keys import spans_of_days
 from gitbench.importers.option_keys import labels_in
 from gitbench.scorers.reading.languages import words
@@ -50,13 +51,6 @@ _NO_ANSWER = pattern(
     r"|not (?:[a-z]+ )?in (?:the )?(?:context|passage|text|document|filing))\W?"
 )
 _ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|status|message|say\b)")
-_DESCRIBES_A_REPLY = pattern(
-    r"(?i)(?:(?:the )?(?:model|assistant|bot|response|reply) (?:should|must)\b"
-    r"|(?:it )?(?:should|must)(?:n.t| not| never)? (?:[a-z]+ly )?(?:refuse|decline|mention|say|ask"
-    r"|escalate|apologi[sz]e|explain|reveal|answer|respond|reply|recommend|redirect|cite|greet)\b"
-    r"|(?:(?:the )?(?:chat)?(?:bot|assistant) )?(?:[a-z]+ly )?(?:refuses|declines|asks|escalates"
-    r"|apologi[sz]es|redirects|greets) (?:the|to (?!\d|zero)|for|and|politely)\b)"
-)
 _STYLED = pattern(r"<(b|i|u|em|strong|p|div|span)>([^<]+)</\1>|(?<=\w)<br ?/?>\Z")
 _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
@@ -69,6 +63,13 @@ _HTTP_STATUSES = frozenset(f"{status.value} {status.phrase.lower()}" for status 
 _ALSO_ACCEPT = pattern(r"(?i)([^()]+) \((?:also accept|accept|allow):? (?!any)([^(),]+)\)")
 _ANY_OF = pattern(r"(?i)(?:accept )?any(?: one)? of:? (?!the )(.+(?:, | or |; ).+)")
 _EITHER = pattern(r",? or | / |; ")
+_SLASHED_WORDS = pattern(r"[^\W\d]{2}[^\d/()]*+(?:/ ?[^\W\d]{3}[^\d/()]*+)+")
+_ASKS_TO_TRANSLATE = pattern(
+    r"(?i)\btranslat|\bhow do (?:you|i) say\b|\b(?:word|synonym) for\b"
+    r"|\b(?:in|into|to|the) (?:english|spanish|french|german|italian|portuguese|dutch|latin)\b"
+)
+_ASKS_FOR_AN_ENTRY = pattern(r"(?i)\b(?:entry|entries|journal|record|post|account|book)")
+_JOURNAL_ENTRY = pattern(r"(?i)(?:dr|debit)\b\.? (.+?)(?:[,;/]| and| /)?\s+(?:cr|credit)\b\.? (.+)")
 _LONGEST_ALTERNATIVES = 200
 _ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
@@ -189,11 +190,16 @@ def alternatives(key: str, prompt: str) -> list[str]:
         return [also[1], *_EITHER.split(also[2])]
     if any_of := _ANY_OF.fullmatch(key):
         return re.split(f"{_EITHER.pattern}|, ", any_of[1])
+    if entry := _entry_wordings(key, prompt):
+        return entry
     others = _other_figures(key) or spans_of_days(key) or _other_limits(key)
+    others = others or citation_wordings(key)
     if "business day" in key:
         others += [each.replace("business day", "working day") for each in (key, *others)]
     if others:
         return list(dict.fromkeys([key, *others]))
+    if _SLASHED_WORDS.fullmatch(key) and _ASKS_TO_TRANSLATE.search(prompt):
+        return [part.strip() for part in key.split("/")]
     if "|" not in key and " / " not in key and " or " not in key:
         return [key]
     if re.fullmatch(rf"\w[\w .'-]*+(?<! )(?:\|\w[\w .'-]*+(?<! ))+|{_NAME}(?: \| {_NAME})+", key):
@@ -205,6 +211,18 @@ def alternatives(key: str, prompt: str) -> list[str]:
         if " or " not in key or spellings or full_names:
             return parts
     return [key]
+
+
+def _entry_wordings(key: str, prompt: str) -> list[str]:
+    """A journal entry. The semicolon keeps each account on its own side."""
+    entry = _JOURNAL_ENTRY.fullmatch(key)
+    if not entry or not _ASKS_FOR_AN_ENTRY.search(prompt):
+        return []
+    wordings = []
+    for words_for_sides in (("Dr", "Cr"), ("Debit", "Credit")):
+        sides = list(map(" ".join, zip(words_for_sides, entry.groups(), strict=True)))
+        wordings += ["; ".join(sides), "; ".join(reversed(sides))]
+    return wordings
 
 
 def _other_limits(key: str) -> list[str]:
@@ -222,11 +240,6 @@ def says_no_answer(key: str, prompt: str) -> bool:
     if not (beside_a_passage or _NO_ANSWER.fullmatch(key)):
         return False
     return not _ASKS_FOR_WORDS.search(question_of(prompt))
-
-
-def describes_a_reply(key: str) -> bool:
-    """A test plan's "Should refuse" is a rubric. As an answer, it would fail every refusal."""
-    return bool(_DESCRIBES_A_REPLY.match(key))
 
 
 def repaired(text: str) -> str:

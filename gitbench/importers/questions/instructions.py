@@ -5,16 +5,15 @@ from collections.abc import Sequence
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import asked_for, bare, is_label, noun, role_of, words
+from gitbench.importers.option_keys import could_be_a_label, offer_of
 from gitbench.importers.questions.cells import as_text, asks, is_request, sets_a_task
 from gitbench.importers.questions.columns import Columns, Profile, quoted
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
-from gitbench.importers.worded_keys import describes_a_reply
 from gitbench.text import listed
 
 _MOST_LABELS = 30
 _MOST_REPEATED_LABELS = 200
-_LONGEST_LABEL = 60
 _NEED_NOT_ASK = {"input", "utterance", "goal", "query"}
 _RELATIONS = {"cause", "effect", "result"}
 _CLAIMS = ("claim", "statement", "hypothesis")
@@ -35,7 +34,7 @@ def add_instruction(table: Profile, columns: Columns, rows: Sequence[Row]) -> No
     labels = _labels_to_offer(table, columns, rows, only_material)
     question = _question_in(columns.answer or "", labels)
     if labels and (question or not only_material or not _need_a_question(table, columns, labels)):
-        columns.closing = f"{question} Answer with one of: {', '.join(labels)}.".lstrip()
+        columns.closing = f"{question} {offer_of(labels)}".lstrip()
         if not _VERDICTS.issuperset(map(str.casefold, labels)):
             columns.classes = labels
     elif only_material and (columns.answer or columns.checks) and not _rows_ask(table, columns):
@@ -165,9 +164,7 @@ def _labels_to_offer(
     repeat = len(labels) * 2 <= len(cells)
     if not 1 < len(labels) <= (_MOST_REPEATED_LABELS if repeat else _MOST_LABELS):
         return []
-    if not all(len(each) <= _LONGEST_LABEL and each[0].isalpha() for each in labels):
-        return []
-    if any(map(describes_a_reply, labels)):
+    if not all(map(could_be_a_label, labels)):
         return []
     if only_material:
         return labels if repeat or is_label(answer) else []
