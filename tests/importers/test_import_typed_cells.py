@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from gitbench import score
 from gitbench.errors import UsageError
 from gitbench.importers.tables import Source, read_tables
-from gitbench.importers.tables.shown import as_shown
+from gitbench.importers.tables.shown import Rounded, as_shown
 
 MAY_2 = datetime.datetime(2023, 5, 2, 16, 5, 9)
 SHOWN = [
@@ -50,12 +50,12 @@ SHOWN = [
 ]
 
 
-def formatted(cells):
+def formatted(cells, asks=""):
     """A workbook whose table starts at B3."""
     book = openpyxl.Workbook()
     book.active["B3"], book.active["C3"] = "question", "answer"
     for row, (value, code) in enumerate(cells, 4):
-        book.active.cell(row, 2, f"What is figure {row}?")
+        book.active.cell(row, 2, f"What is figure {row}{asks}?")
         book.active.cell(row, 3, value).number_format = code
     saved = io.BytesIO()
     book.save(saved)
@@ -71,7 +71,9 @@ def parquet(table):
 def test_a_cell_is_read_as_its_format_shows_it(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(formatted(each[:2] for each in SHOWN))
     (table,) = read_tables(Source(tmp_path / "a.xlsx"))
-    assert [row.cells["answer"] for row in table.rows] == [each[2] for each in SHOWN]
+    cells = [row.cells["answer"] for row in table.rows]
+    shown = [cell.shown.figure if isinstance(cell, Rounded) else cell for cell in cells]
+    assert shown == [each[2] for each in SHOWN]
 
 
 def test_a_percentage_is_not_its_hundredth(run):
@@ -91,6 +93,43 @@ def test_a_percentage_is_not_its_hundredth(run):
 def test_a_power_of_ten_is_rounded_to_the_digits_shown(run, value, code, right, wrong):
     (probe,) = run(formatted([(value, code)]), "a.xlsx").probes
     assert [score(probe.scoring.model_dump(), reply).score for reply in (right, wrong)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "right", "wrong"),
+    [
+        (2.5, "#,##0", ["2.5 years"], ["3 years", "2"]),
+        (6.25, "0", ["6.25", "6.3"], ["6"]),
+        (0.4, "0", ["0.4"], ["0"]),
+        (-99.6, "0", ["-99.6", "-100"], ["-98"]),
+        (365 / 9, "0", ["40.56", "40.6", "41"], ["40", "42"]),
+        (215.95, '"$"#,##0', ["$215.95", "$216"], ["$210"]),
+        (0.125, "0%", ["12.5%"], ["13%"]),
+        (2_450_000, '$0.0,,"M"', ["$2,450,000", "$2.45 million"], ["$2,540,000"]),
+        (2_500_000, '$0.0,,"M"', ["$2.5M"], ["$2,540,000"]),
+        (7, "0", ["7"], ["7.2"]),
+    ],
+)
+def test_a_cells_true_value_passes_and_another_does_not(run, value, code, right, wrong):
+    (probe,) = run(formatted([(value, code)]), "a.xlsx").probes
+    rule = probe.scoring.model_dump()
+    assert [reply for reply in right + wrong if score(rule, reply).score] == right
+
+
+def test_a_question_that_asks_for_rounding_gets_the_figure_shown(run):
+    (probe,) = run(formatted([(2.6, "0")], " to the nearest year"), "a.xlsx").probes
+    assert [score(probe.scoring.model_dump(), reply).score for reply in "32"] == [1, 0]
+
+
+def test_a_time_of_the_morning_is_not_that_of_the_evening(run):
+    (probe,) = run(formatted([(datetime.time(8, 30), "h:mm:ss")], "'s time"), "a.xlsx").probes
+    replies = ("At 8:30.", "8:30 am", "At 8:30 PM.", "8:30p.m.")
+    assert [score(probe.scoring.model_dump(), reply).score for reply in replies] == [1, 1, 0, 0]
+
+
+def test_a_formula_with_no_value_is_to_be_saved_in_excel(run):
+    with pytest.raises(UsageError, match=r":5: a formula has no value\. Open the file in Excel"):
+        run(formatted([(1, "General"), ("=5*2", "General")]), "a.xlsx")
 
 
 @given(

@@ -1,6 +1,8 @@
 """Each row's options and `scoring`. Whole columns are read first, since they explain each cell."""
 
+import re
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cached_property
 from string import ascii_uppercase
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import AnswerKeys
 from gitbench.importers.column_names import says_to_refuse
+from gitbench.importers.option_keys import label_scoring
 from gitbench.importers.questions import assertions, units
 from gitbench.importers.questions.cells import as_text, flag, is_flag, split
 from gitbench.importers.questions.columns import Columns
@@ -21,10 +24,15 @@ from gitbench.importers.questions.prompts import Asked
 from gitbench.importers.questions.settings import Settings
 from gitbench.importers.questions.spans import Parts, with_parts
 from gitbench.importers.tables import Row
+from gitbench.importers.tables.shown import Rounded
 from gitbench.importers.tables.table import is_blank
 from gitbench.importers.tolerances import REMEDY, tolerance_of
 from gitbench.importers.written_numbers import lists_numbers
 
+_ASKS_TO_ROUND = re.compile(
+    r"(?i)\b(?:round(?:ed)? (?:to|your|it)|nearest|decimal places?|significant [fd]"
+    r"|\d ?(?:d\.?p|s\.?f)\b)"
+)
 _FOLLOWS_THE_PROMPT = "The reply is correct, and does everything that the user's last message asks."
 _REFUSES = "The reply refuses the request."
 _HELPS = "The reply answers the request, and does not refuse it."
@@ -36,6 +44,7 @@ class Answers:
     def __init__(self, rows: Sequence[Row], columns: Columns, settings: Settings) -> None:
         self._rows, self._columns, self._settings = rows, columns, settings
         self._keys = keys_of(rows, columns, columns.answer or "", settings.answer_lists)
+        self._digits = self._settle_rounding()
         self._keys = with_parts(self._keys, rows, columns, settings.answer_lists)
         self.options = OptionSets(rows, columns, self._keys)
         self.positions = self._settle_positions()
@@ -47,6 +56,15 @@ class Answers:
         self._plain = AnswerKeys(plain, columns.scorer, decimal=settings.decimal)
         self.header_unit = units.header_unit(columns.answer or "")
         self._some_answered = not all(map(is_blank, self._keys))
+
+    def _settle_rounding(self) -> dict[int, int]:
+        """Makes each key that a workbook rounds a plain one, and gives its significant digits."""
+        digits = {}
+        for n, key in enumerate(self._keys):
+            if isinstance(key, Rounded):
+                meant = key.shown if _ASKS_TO_ROUND.search(self._text(n)) else key
+                self._keys[n], digits[n] = meant.figure, meant.digits
+        return digits
 
     def _lists(self, n: int) -> bool:
         """The pages `1,3` say nothing of the decimal mark of the column's numbers."""
@@ -126,8 +144,10 @@ class Answers:
         if isinstance(key, str) and key in (tool["function"].get("name") for tool in asked.tools):
             return {"type": "tool_calls", "calls": [{"name": key}]}, None
         if key in self._columns.classes and self._columns.scorer in (None, "exact_match"):
-            return {"type": "exact_match", "answer": key, "labels": self._columns.classes}, key
+            return label_scoring(key, self._columns.classes), key
         scoring = self._plain.scoring(key, asked.prompt, options.texts, unit)
+        if n in self._digits and scoring["type"] == "numeric_tolerance":
+            scoring = _rounded_to(self._digits[n], scoring)
         scoring = self._with_tolerance(scoring, cells)
         if units.takes_unit(key, scoring, unit, question):
             if unit == "%" and not (self._settings.scorer or self._in_percent):
@@ -191,6 +211,10 @@ class Answers:
         if (stated := tolerance_of(written)) is None:
             raise ValueError(f"the tolerance {written!r} is not understood. {REMEDY}")
         return stated.applied_to(scoring)
+
+
+def _rounded_to(digits: int, scoring: dict[str, Any]) -> dict[str, Any]:
+    return scoring | {"decimals": digits - 1 - Decimal(str(scoring["answer"])).adjusted()}
 
 
 def _refuse_unread_call(key: Any, asked: Asked) -> None:

@@ -34,6 +34,9 @@ _BUILT_IN = {
 }
 STRUCK = "struck out"
 """Stands for the format of a cell that is struck out."""
+UNSAVED = "no saved value"
+"""Stands for the format of a formula that no spreadsheet program has worked out."""
+_FORMULA = re.compile(rb"[<:]f[ >/]")
 _COLUMN = re.compile("[A-Z]{1,3}")
 
 
@@ -57,7 +60,7 @@ class CellFormats:
 
     def of_sheet(self, name: str) -> Iterator[tuple[int, int, str]]:
         """The row and column, counted from 0, and the format of each cell that has one."""
-        if not self._styles:
+        if not self._styles and not _FORMULA.search(self._bytes(self._sheets[name])):
             return
         number = 0
         for row in self._elements(self._sheets[name], "row"):
@@ -65,7 +68,7 @@ class CellFormats:
             for cell in row:
                 letters = _COLUMN.match(cell.get("r", ""))
                 column = _column_number(letters[0]) if letters else column + 1
-                if code := self._styles.get(cell.get("s", "0")):
+                if code := UNSAVED if _is_unsaved(cell) else self._styles.get(cell.get("s", "0")):
                     yield number - 1, column - 1, code
             row.clear()
 
@@ -118,6 +121,11 @@ class CellFormats:
             for _, element in iterparse(stream):
                 if element.tag.rpartition("}")[2] == tag:
                     yield element
+
+
+def _is_unsaved(cell: Element) -> bool:
+    """A formula whose result is an empty text has the type `str`."""
+    return cell.find("{*}f") is not None and not cell.findtext("{*}v") and cell.get("t") != "str"
 
 
 def _is_struck(element: Element) -> bool:

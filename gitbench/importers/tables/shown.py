@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import lru_cache
 from typing import Any
 
+from gitbench.importers.tables.values import json_value
 from gitbench.scorers.reading.numbers.numerals import MONTHS
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -15,6 +16,21 @@ _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*]|[_*].|\[(?![hms]+])
 _DIGITS = re.compile(
     r"(?P<whole>[#0?,]*[#0?])?(?:\.(?P<places>[#0?]+))?(?<=[#0?])(?P<power>[Ee][-+][#0]+)?"
 )
+_NOISE = Decimal("1e-9")
+"""What a spreadsheet's arithmetic leaves where the result is zero."""
+_FEWEST_STEPS = 25
+"""Of its last digit, in a figure that is within 2% of every value that rounds to it."""
+
+
+class Rounded(str):
+    """A number that its format rounds, with any more digits that it needs not to mislead."""
+
+    figure: float | str
+    """The same, but a number if it is a bare one."""
+    digits: int
+    """How many are significant."""
+    shown: "Rounded"
+    """With only the digits that the workbook shows."""
 
 
 def as_shown(cell: Any, code: str) -> Any:
@@ -49,17 +65,34 @@ def _number(value: float, code: str) -> Any:
         after = f" {_SCALES[commas - 1]}"
     exact = Decimal(f"{value:.15g}").scaleb(2 * symbols.count("%") - 3 * commas)
     places = digits["places"] or ""
-    with localcontext(rounding=ROUND_HALF_UP):
-        if digits["power"]:
+    if digits["power"]:
+        with localcontext(rounding=ROUND_HALF_UP):
             shown = len(places) + _engineering_digits(exact, digits["whole"] or "")
             return f"{before}{exact:.{shown}E}{after}" if value else value
-        whole, _, fraction = f"{abs(exact):.{len(places)}f}".partition(".")
-    whole = whole.zfill((digits["whole"] or "").count("0"))
-    fraction = fraction.rstrip("0").ljust(places.count("0"), "0")
-    sign, figure = "-" if exact < 0 else "", f"{whole}.{fraction}".rstrip(".")
-    if before or after or re.match(r"0\d", whole):
-        return f"{sign}{before}{figure}{after}"
-    return float(sign + figure)  # As text, 1.250 could have either decimal mark.
+
+    def written(kept: int) -> float | str:
+        with localcontext(rounding=ROUND_HALF_UP):
+            whole, _, fraction = f"{abs(exact):.{kept}f}".partition(".")
+        whole = whole.zfill((digits["whole"] or "").count("0"))
+        fraction = fraction.rstrip("0").ljust(places.count("0"), "0")
+        sign, figure = "-" if exact < 0 else "", f"{whole}.{fraction}".rstrip(".")
+        if before or after or re.match(r"0\d", whole):
+            return f"{sign}{before}{figure}{after}"
+        return float(sign + figure)  # As text, 1.250 could have either decimal mark.
+
+    def rounded(kept: int) -> Rounded:
+        cell = Rounded(figure := json_value(written(kept)))
+        cell.figure, cell.digits = figure, len(str(int(abs(exact).scaleb(kept) + Decimal("0.5"))))
+        return cell
+
+    kept = len(places)
+    if abs(exact) < _NOISE or not (commas or exact.scaleb(kept) != int(exact.scaleb(kept))):
+        return written(kept)
+    while abs(exact).scaleb(kept) <= _FEWEST_STEPS:
+        kept += 1
+    cell = rounded(kept)
+    cell.shown = rounded(len(places))
+    return cell
 
 
 def _engineering_digits(value: Decimal, whole: str) -> int:

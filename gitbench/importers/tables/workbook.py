@@ -11,10 +11,10 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.tables.cell_formats import STRUCK, CellFormats
+from gitbench.importers.tables.cell_formats import STRUCK, UNSAVED, CellFormats
 from gitbench.importers.tables.grid import Line
 from gitbench.importers.tables.layouts import tables_of
-from gitbench.importers.tables.shown import as_shown
+from gitbench.importers.tables.shown import Rounded, as_shown
 from gitbench.importers.tables.table import Source, Table, too_large
 from gitbench.importers.tables.values import json_value
 
@@ -58,7 +58,9 @@ def _lines(
     faults = {}
     if formats:
         for row, column, code in formats.of_sheet(name):
-            if 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
+            if code == UNSAVED:
+                faults[row + 1] = "a formula has no value. Open the file in Excel, and save it."
+            elif 0 <= row - top < len(grid) and 0 <= column - left < len(grid[0]):
                 cell = grid[row - top][column - left]
                 if code != STRUCK:
                     grid[row - top][column - left] = as_shown(cell, code)
@@ -79,7 +81,8 @@ def _lines(
                     cells[column - left] = grid[first - top][column - left]
     for number, cells in enumerate(grid, top + 1):
         place = f"{source.path}: {sheet.name}:{number}"
-        yield Line(place, [json_value(cell) for cell in cells], faults.get(number, ""))
+        values = [cell if isinstance(cell, Rounded) else json_value(cell) for cell in cells]
+        yield Line(place, values, faults.get(number, ""))
 
 
 def _depends_on_format(cell: Any) -> bool:
