@@ -18,7 +18,7 @@ HEADING = "heading"
 """The column that import makes of the headings of a sheet's sections."""
 THINGS = (
     *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
-    *("country", "region", "city"),
+    *("country", "region", "city", "location"),
     *("company", "firm", "issuer", "fund", "entity", "ticker"),
 )
 """What a question may be about without naming it."""
@@ -45,8 +45,8 @@ _NAMES: dict[Role, str] = {
         correctindex answerchoice ans cop key targets references groundtruths labels outputs
         mustinclude mustcontain mustmention shouldinclude shouldcontain
         expectedresult toolcalls expectedtoolcalls response completion solution result class
-        classindex sentiment intent antwort lösung réponse respuesta resposta risposta antwoord
-        odpowiedź svar cevap ответ 答案 回答 正解 정답""",
+        classindex sentiment intent truefalse trueorfalse antwort lösung réponse respuesta
+        resposta risposta antwoord odpowiedź svar cevap ответ 答案 回答 正解 정답""",
     "accepted": """aliases answeraliases alternatives alternativeanswers alternateanswers
         acceptedanswers acceptableanswers alsoaccept alsoaccepted alsoacceptable alsocorrect
         synonyms""",
@@ -216,7 +216,7 @@ def noun(name: str) -> str:
 
 
 def is_label(name: str) -> bool:
-    return noun(name) in ("label", "class", "sentiment", "intent")
+    return noun(name) in ("label", "class", "sentiment", "intent", "false")
 
 
 def asked_for(name: str) -> str:
@@ -263,6 +263,10 @@ def says_to_refuse(name: str) -> bool:
 
 def is_remark(name: str) -> bool:
     return not _REMARKS.isdisjoint(words(name)[-1:])
+
+
+def is_rewording(name: str) -> bool:
+    return bool(re.search("phras(?:ing|ed)|paraphrase|reword", bare(name)))
 
 
 def is_title(name: str) -> bool:

@@ -7,6 +7,8 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, is_hint, is_title, role_of, words
+from gitbench.importers.option_keys import could_be_a_label, offer_of
+from gitbench.importers.questions.bookkeeping import is_bookkeeping, is_id
 from gitbench.importers.questions.cells import (
     as_text,
     is_prose,
@@ -20,8 +22,8 @@ from gitbench.importers.questions.options import Options, are_marked, from_colum
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.questions.template import template_option
 
+_MOST_LABELS = 30
 _FOR_A_PROGRAM = frozenset({"id", "ids", "args", "kwargs", "params", "parameters", "tests"})
-_TICKET_KEY = re.compile(r"[A-Z]{2,10}[-_]\d+")
 
 
 def names_options(table: Profile, answer: str, columns: Sequence[str], by_number: bool) -> bool:
@@ -167,18 +169,6 @@ def is_row_key(table: Profile, name: str) -> bool:
     return opens and len(table.distinct(name)) == len(table.samples[name])
 
 
-def is_id(table: Profile, name: str) -> bool:
-    """By its name, or since it counts the rows or gives each a key such as `QA-10`."""
-    if words(name)[-1:] == ["id"] or role_of(name) == "id":
-        return True
-    cells = [as_text(cell) for cell in table.samples[name]]
-    if len(cells) < 3 or len(set(cells)) < len(cells):
-        return False
-    if name == next(iter(table.samples)) and all(map(str.isdecimal, cells)):
-        return cells == sorted(cells, key=lambda cell: (len(cell), cell))
-    return all(map(_TICKET_KEY.fullmatch, cells))
-
-
 def holds_tests(table: Profile, name: str) -> bool:
     return table.mostly(name, lambda cell: bool(re.search(r"\bassert\b.*[(=]", as_text(cell))))
 
@@ -200,6 +190,9 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
     """Options that would work: sentences for the prompt, and the last column for the answer."""
     usable = [name for name in table.free() if not is_id(table, name)]
     free = [n for n in usable if role_of(n) != "aside" and table.filled[n] * 2 >= table.size]
+    facts = [name for name in free if not is_bookkeeping(table, name)]
+    if need_prompt and need_answer and len(facts) > 1 and not _any_prose(table, free):
+        free = facts
     if any(table.mostly(name, sets_a_task) for name in columns.text):
         free += [name for name in columns.passages if bare(name) == "code"]
     if len(free) < need_prompt + need_answer:
@@ -207,25 +200,40 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
     free = [name for name in free if need_prompt or not is_no_reply(table, name)]
     if not free and not need_prompt:  # A `category`, or the first of `answer 1` and `answer 2`.
         free = [*columns.tags, *(name for name in columns.options if role_of(name) == "option")][:1]
-    guesses = []
+    guesses, answer = [], columns.answer
     if need_answer and len(free) > need_prompt:
         short = [name for name in free if not table.mostly(name, is_sentence)]
         last = ([name for name in short if role_of(name) != "aside"] or short or free)[-1]
         if len(free) == 2:
             last = free[0] if labels_its_text(table, *free) else free[1]
         guesses.append(column_option("answer", last))
-        free.remove(last)
+        free.remove(answer := last)
     if need_prompt and free:
         prose = [name for name in free if columns.checks or table.mostly(name, is_sentence)]
         if hints := [name for name in free if is_hint(name) and name not in prose]:
             prose = [*(prose or free[:1]), *hints]
         if titles := [name for name in table.free() if is_title(name) and name not in prose]:
             prose = [*titles, *prose] if prose else prose
-        if not prose and len(free) > 1:  # No column is the question, so each may be a fact.
-            guesses.insert(0, template_option(free, "YOUR QUESTION", with_names=free))
+        question = _question_for(table, answer)
+        is_a_word_list = not any(table.mostly(name, lambda c: is_prose(c, 2)) for name in free)
+        if not prose and (len(free) > 1 or is_a_word_list):  # No column is the question.
+            guesses.insert(0, template_option(free, question, with_names=free if free[1:] else ()))
         elif len(prose) > 1 or columns.checks:
             told = columns.checks or any(table.mostly(name, is_request) for name in prose)
-            guesses.insert(0, template_option(prose, "" if told else "YOUR QUESTION"))
+            guesses.insert(0, template_option(prose, "" if told else question))
         else:
             guesses.insert(0, column_option("prompt", (prose or free)[0]))
     return guesses
+
+
+def _any_prose(table: Profile, names: Sequence[str]) -> bool:
+    return any(table.mostly(name, is_sentence) for name in names)
+
+
+def _question_for(table: Profile, answer: str | None) -> str:
+    """Import adds nothing to a template, so it must list any labels that the answers repeat."""
+    labels = table.distinct(answer) if answer else []
+    repeat = answer and 1 < len(labels) <= min(len(table.samples[answer]) // 2, _MOST_LABELS)
+    if repeat and all(map(could_be_a_label, labels)):
+        return f"YOUR QUESTION {offer_of(labels)}"
+    return "YOUR QUESTION"

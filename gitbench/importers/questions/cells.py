@@ -27,6 +27,7 @@ _REQUESTS = """who whom whose what when where why how which is are was were do d
     describe define identify classify choose select pick complete fill sort extract spell use read
     determine"""
 _REQUEST = re.compile(rf"(?im)(?:^|[.:)] +)(?:{'|'.join(_REQUESTS.split())})[ ']")
+_TWO_WORDS = re.compile(r"[A-Za-z] [A-Za-z]")
 _TASK = re.compile(r"(?:Write|Implement|Solve|Calculate|Compute|Explain) ")
 
 
@@ -113,6 +114,12 @@ def is_prose(cell: Any, words: int) -> bool:
 
 def is_sentence(cell: Any) -> bool:
     return is_prose(cell, 3 if as_text(cell).endswith((".", "?", "!", "。", "？")) else 5)
+
+
+def only_points(cell: object) -> bool:
+    """Evidence such as `[[[17, 4, "Page_1", 0]]]` says where a text is, and not what it says."""
+    written = str(cell)
+    return written.startswith("[[[") and written.isascii() and not _TWO_WORDS.search(written)
 
 
 def asks(cell: Any) -> bool:

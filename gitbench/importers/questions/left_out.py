@@ -11,38 +11,38 @@ from gitbench.importers.column_names import (
     bare,
     is_hint,
     is_label,
+    is_rewording,
     is_title,
     noun,
     role_of,
     words,
 )
-from gitbench.importers.questions.advice import holds_tests, is_id, is_no_reply
-from gitbench.importers.questions.cells import as_text, is_sentence
+from gitbench.importers.questions.advice import holds_tests, is_no_reply
+from gitbench.importers.questions.bookkeeping import holds_figures, is_bookkeeping
+from gitbench.importers.questions.cells import as_text, is_sentence, only_points
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
+from gitbench.importers.questions.surroundings import side_columns
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
 
 _ROWS_COMPARED = 2_000
+_HAVE_NO_USE = ("unknown", "prompt", "aside", "passage", "instruction", "system")
 _SUBJECTS = ("name", "title", "subject", "topic", "concept", HEADING)
 _PERIOD = re.compile(r"(?:fiscal|financial|reporting|tax)(?:year|quarter|period)|fy|quarter|period")
-_NAMES_A_PERIOD = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
-_ABOUT_THE_ROW = re.compile(
-    r"lang|locale|genre|annotat|grade|^year$|priority|points|marks|weight|confidence|model|dataset"
-    r"|team|department|area|module|feature|review|verif|check|approv|tested|passfail|ref$|reference|^\d+$"
-    r"|^(?:no|nr|num|number|row|index|unnamed\d*|#)$"
-)
-_ABOUT_WHO_ASKS = re.compile("(?:employee|customer|account|user|member)(?:type|level|status|grade)")
+_NAMES_A_YEAR = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
 _PLAN_OR_ROLE = re.compile(
     "free|trial|basic|starter|plus|pro|premium|team|business|enterprise|bronze|silver|gold"
     "|platinum|fulltime|parttime|contractor|intern|employee|manager|admin|editor|viewer|member|guest"
 )
 _KINDS = ("type", "level", "status", "version")
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
 _ASKS_ABOUT_THIS = re.compile(r"\b(?:for|of|about) this (?!year|quarter|month|week)[a-z]+\?\Z")
 _SAID = ("answer", "response", "completion", "output", "reply")
-_NAME_OR_NUMBER = re.compile(r"(?<=\s)[A-Z]\w*|\d+")
+_WORDS_OF_ANY_QUESTION = (*_SAID, "question", "problem", "number", "solution", "explanation")
 _MOST_LABELS = 5
+_MOST_IN_A_SHEET = 12
+"""Of columns with no use, in a sheet that a person keeps."""
+_SUPPORTING_FACT = re.compile(r"supportingfacts?|(?:combined)?fact\d?")
 
 
 def doubt_about(
@@ -67,116 +67,141 @@ def doubt_about(
 def _doubtful(
     table: Profile, columns: Columns, rows: Sequence[Row], have_history: bool
 ) -> list[str]:
-    """They hold sentences or hints, or the questions are incomplete without them."""
+    """Any column that is not known to be needless, in the file's order."""
     unknown = [name for name in columns.left_out if role_of(name) in ("unknown", "prompt")]
     if columns.checks:  # In promptfoo, every variable is there for the prompt.
         return unknown
-    if columns.may_lack_answers:
-        unknown = [name for name in unknown if not is_no_reply(table, name)]
-    unknown = [n for n in unknown if not ("test" in bare(n) and holds_tests(table, n))]
-    prose = [name for name in unknown if is_hint(name) or table.mostly(name, is_sentence)]
-    prose = [name for name in prose if _adds_words(name, columns, rows[:50])]
-    short = [name for name in unknown if name not in prose]
-    if have_history or columns.messages:
-        return prose
+    beside = side_columns(table, columns.left_out)
+    unused = [name for name in columns.left_out if name not in beside]
+    unused = [name for name in unused if not _is_for_grading(table, columns, name)]
+    unknown = [name for name in unknown if name in unused]
+    prose = [name for name in unused if is_hint(name) or table.mostly(name, is_sentence)]
+    short = [name for name in unused if name not in prose]
     needed = [
-        *_referred_to(short, columns, rows[:200]),
-        *_telling_apart(short, columns, rows),
-        *_unnamed_things(table, columns, rows[:200]),
-        *_facts_of_the_case(table, short, columns),
-    ]
-    needed = needed or _facts_to_label(table, short, columns, rows[:200])
-    return list(dict.fromkeys(prose + needed))
-
-
-def _facts_of_the_case(table: Profile, unknown: list[str], columns: Columns) -> list[str]:
-    """In a sheet, they stand between question and answer, or say who asks "What is my limit?"."""
-    order = list(table.samples)
-    if table.header != "row" or columns.options or not (columns.answer and columns.text):
-        return []
-    questions = table.samples[columns.text[-1]]
-    personal = sum(bool(_FIRST_PERSON.search(as_text(question))) for question in questions)
-    if personal * 3 < len(questions):
-        order = order[max(map(order.index, columns.text)) + 1 : order.index(columns.answer)]
-    return _facts(table, [name for name in order if name in unknown], columns)
-
-
-def _facts(table: Profile, unknown: list[str], columns: Columns) -> list[str]:
-    """Those that vary and are not about the row, as an id is unless the questions speak of it."""
-    return [
         name
-        for name in unknown
-        if len(table.distinct(name)) > 1
-        and not _ABOUT_THE_ROW.search(bare(name))
-        and (not is_id(table, name) or any(table.mentions(n, noun(name)) for n in columns.text))
+        for name in prose
+        if (name in unknown or (role_of(name) == "aside" and not is_bookkeeping(table, name)))
+        and _adds_words(name, columns, rows[:50])
     ]
+    needed += [name for name in short if _may_be_a_fact(table, columns, name, rows[:200])]
+    if not (have_history or columns.messages):
+        unknown = [name for name in unknown if name in short]
+        needed += _referred_to(unknown, columns, rows[:200])
+        needed += _telling_apart(unknown, columns, rows)
+        needed += _to_be_labelled(table, columns)
+    return [name for name in table.samples if name in needed]
 
 
-def _says_who_asks(table: Profile, name: str) -> bool:
-    """By a name such as `Customer type`, or by values such as Free and Pro under any name."""
-    values = table.distinct(name)
-    if _ABOUT_WHO_ASKS.fullmatch(bare(name)):
-        return len(values) > 1
-    if role_of(name) != "unknown" and noun(name) not in _KINDS:
+def _is_for_grading(table: Profile, columns: Columns, name: str) -> bool:
+    """Tests, the question in other words, or the facts that a data set gives as its reasons."""
+    if columns.may_lack_answers and is_no_reply(table, name):
+        return True
+    if _is_a_data_set(table, columns) and _SUPPORTING_FACT.fullmatch(bare(name)):
+        return bool(columns.options or columns.passages)
+    return is_rewording(name) or ("test" in bare(name) and holds_tests(table, name))
+
+
+def _is_a_data_set(table: Profile, columns: Columns) -> bool:
+    """A program wrote it, and its rows hold their own options, passage or conversation."""
+    is_whole = columns.options or columns.wrong or columns.passages or columns.messages
+    return bool(is_whole) and (table.header == "keys" or len(columns.left_out) > _MOST_IN_A_SHEET)
+
+
+def _may_be_a_fact(table: Profile, columns: Columns, name: str, rows: Sequence[Row]) -> bool:
+    if _names_a_setting(name) or _holds_plans_or_roles(table, name):
+        lacking = _lacking(name, columns, rows)
+        return sum(lacking) * 4 > len(lacking)
+    could_be = role_of(name) in _HAVE_NO_USE or bare(name) in ("target", "class")
+    if not could_be or len(table.distinct(name)) < 2 or table.mostly(name, only_points):
         return False
+    if _is_spoken_of(table, columns, name):
+        return any(_lacking(name, columns, rows))
+    if is_bookkeeping(table, name, columns.answer):
+        return False
+    if columns.closing and not columns.options:  # It may say which part of a text to label.
+        return True
+    if _is_a_data_set(table, columns) or _dates_an_exam(table, columns, name):
+        return False
+    if _describes_passages(name, columns, rows) and not holds_figures(table, name):
+        return False
+    return any(_lacking(name, columns, rows))
+
+
+def _is_spoken_of(table: Profile, columns: Columns, name: str) -> bool:
+    """`Order` is a mere id, and `Date` a day of editing, unless the questions depend on them."""
+    if len(word := noun(name)) < 4 or word in _WORDS_OF_ANY_QUESTION:
+        return False
+    if any(table.mentions(asking, word) for asking in columns.asking):
+        return True
+    if bare(name) not in ("date", "name", "score") or not (columns.asking and columns.answer):
+        return False
+    order = list(table.samples)
+    return order.index(columns.asking[-1]) < order.index(name) < order.index(columns.answer)
+
+
+def _names_a_setting(name: str) -> bool:
+    """Such a column can be needed even where it is the same in every row."""
+    is_a_thing = bare(name).removesuffix("name") in THINGS
+    return is_a_thing or bare(name).removesuffix("s") in CONDITIONS or _is_a_period(name)
+
+
+def _is_a_period(name: str) -> bool:
+    return bool(_PERIOD.fullmatch(bare(name)))
+
+
+def _holds_plans_or_roles(table: Profile, name: str) -> bool:
+    """A `Level` of Free or Pro is the customer's, and not the question's."""
+    values = table.distinct(name) if noun(name) in _KINDS else []
     known = sum(bool(_PLAN_OR_ROLE.fullmatch(bare(value[:20]))) for value in values)
-    return known > 1 and known * 2 > len(values) and not _ABOUT_THE_ROW.search(bare(name))
+    return known > 1 and known * 2 > len(values)
 
 
-def _unnamed_things(table: Profile, columns: Columns, rows: Sequence[Row]) -> list[str]:
-    """A column such as `product` or `fiscal_year`, where most prompts do not say which."""
-    things = [name for name in columns.left_out if bare(name).removesuffix("name") in THINGS]
-    givens = [name for name in columns.left_out if bare(name).removesuffix("s") in CONDITIONS]
-    # With no thing to date, a plain `year` is likely that of an exam.
-    periods = [
-        name
-        for name in columns.left_out
-        if _PERIOD.fullmatch(bare(name)) or (things and bare(name) == "year")
-    ]
-    askers = [name for name in columns.left_out if _says_who_asks(table, name)]
-    found = []
-    for name in things + askers + givens + periods:
-        lacking = 0
-        for _, cells in rows:
-            prompt, cell = as_text([*map(cells.get, columns.text)]), as_text(cells.get(name))
-            own = _words([cell])
-            telling = {word for word in own if len(word) > 2} or own  # Not the kg of "20 kg".
-            named = not telling.isdisjoint(_words([prompt]))
-            dated = (
-                name in periods and "quarter" not in bare(name) and _NAMES_A_PERIOD.search(prompt)
-            )
-            lacking += bool(cell) and not (named or dated)
-        if lacking * 2 > len(rows):
-            found.append(name)
-    return found
+def _dates_an_exam(table: Profile, columns: Columns, name: str) -> bool:
+    """As `Year` does beside options, or beside questions that have their own figures."""
+    has_figures = any(
+        table.mostly(asking, lambda cell: bool(re.search(r"\b\d", as_text(cell))))
+        for asking in columns.asking
+    )
+    return bare(name) == "year" and (has_figures or bool(columns.options))
 
 
-def _facts_to_label(
-    table: Profile, unknown: list[str], columns: Columns, rows: Sequence[Row]
-) -> list[str]:
-    """Where the key is one of a few labels, the other columns may be what is to be labelled.
+def _describes_passages(name: str, columns: Columns, rows: Sequence[Row]) -> bool:
+    """It has one value for each of several passages, as the name of their source does."""
+    pairs = {
+        (as_text([*map(cells.get, columns.passages)]), as_text(cells.get(name)))
+        for _, cells in rows
+    }
+    return 1 < len(pairs) == len({passage for passage, _ in pairs})
 
-    That is likely if the rows ask nothing, or all ask the same of different names or numbers.
-    """
-    labels = table.distinct(columns.answer) if columns.answer else []
-    if columns.options or not (columns.closing or 1 < len(labels) <= _MOST_LABELS):
+
+def _lacking(name: str, columns: Columns, rows: Sequence[Row]) -> list[bool]:
+    """For each filled cell, whether it says what neither its prompt nor its answer does."""
+    lacking = []
+    for _, cells in rows:
+        if not (cell := as_text(cells.get(name))):
+            continue
+        prompt = as_text([*map(cells.get, columns.text)])
+        own, said = _words([cell]), _words([prompt])
+        if _is_a_period(name) and "quarter" not in bare(name) and _NAMES_A_YEAR.search(prompt):
+            is_said = True
+        elif _names_a_setting(name):  # A question says Acme for Acme Corp, but not kg for 20 kg.
+            is_said = not said.isdisjoint({word for word in own if len(word) > 2} or own)
+        else:
+            is_said = bool(own) and own <= said
+        lacking.append(not is_said and cell != as_text(cells.get(columns.answer or "")))
+    return lacking
+
+
+def _to_be_labelled(table: Profile, columns: Columns) -> list[str]:
+    """Where the answers are labels, a title or a model's reply may be what they are for."""
+    if not columns.answer or columns.options:
         return []
-    facts = _facts(table, unknown, columns)
-    titles = [name for name in columns.left_out if is_title(bare(name)) and columns.classes]
-    if titles and columns.asking:
-        return titles
-    if columns.closing and not columns.asking:
-        subjects = [name for name in columns.left_out if bare(name) == "target"]
-        return facts + subjects
-    said = [
-        name
-        for name in columns.left_out
-        if bare(name) in _SAID and not set(table.distinct(name)) <= set(labels)
-    ]
-    if said and is_label(columns.answer or ""):
-        return said
-    forms = {_NAME_OR_NUMBER.sub("", as_text([*map(cells.get, columns.text)])) for _, cells in rows}
-    return facts if len(forms) * 3 <= len(rows) and len(labels) * 2 <= len(rows) else []
+    has_both = columns.classes and columns.asking
+    titles = [name for name in columns.left_out if is_title(bare(name)) and has_both]
+    labels = set(table.distinct(columns.answer))
+    are_labels = is_label(columns.answer) and (columns.closing or 1 < len(labels) <= _MOST_LABELS)
+    said = [name for name in columns.left_out if bare(name) in _SAID and are_labels]
+    return titles + [name for name in said if not labels.issuperset(table.distinct(name))]
 
 
 def _referred_to(unknown: list[str], columns: Columns, rows: Sequence[Row]) -> list[str]:

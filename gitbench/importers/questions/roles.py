@@ -14,7 +14,14 @@ from gitbench.importers.column_names import (
 )
 from gitbench.importers.questions import advice
 from gitbench.importers.questions.answer_columns import choose_answers
-from gitbench.importers.questions.cells import as_text, asks, is_prose, is_request, structured
+from gitbench.importers.questions.cells import (
+    as_text,
+    asks,
+    is_prose,
+    is_request,
+    only_points,
+    structured,
+)
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.conversations import are_exchanges, are_tools, is_conversation
 from gitbench.importers.questions.match_types import match_column
@@ -34,7 +41,6 @@ _HOLDERS_OF_INPUT = ("input", "inputs", "vars")
 _FILES = frozenset({"file", "files", "filename", "attachment", "attachments"})
 _REFERENCES = (["reference"], ["gold"], ["golden"], ["expected"], ["ground"])
 _MOST_CLASSES = 20
-_TWO_WORDS = re.compile(r"[A-Za-z] [A-Za-z]")
 _MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
 
 
@@ -149,13 +155,7 @@ def _is_media(cell: object) -> bool:
 
 
 def _has_phrases(table: Profile, name: str) -> bool:
-    return any(is_prose(cell, 2) and not _only_points(cell) for cell in table.samples[name])
-
-
-def _only_points(cell: object) -> bool:
-    """Evidence such as `[[[17, 4, "Page_1", 0]]]` says where a text is, and not what it says."""
-    written = str(cell)
-    return written.startswith("[[[") and written.isascii() and not _TWO_WORDS.search(written)
+    return any(is_prose(cell, 2) and not only_points(cell) for cell in table.samples[name])
 
 
 def _text(table: Profile, columns: Columns, given: bool) -> None:

@@ -25,7 +25,8 @@ def doubt_about_surroundings(table: Table, profile: Profile, columns: Columns) -
         return None
     asked = "\n".join(as_text(cell) for name in columns.text for cell in profile.samples[name])
     notes = [note for note in table.notes if _bears_on(note, asked)]
-    notes += _side_notes(profile, columns.left_out)
+    for name in side_columns(profile, columns.left_out):
+        notes += map(as_text, profile.samples[name][:5])
     sheets = [
         name for name in table.other_sheets if name in table.lookups or _is_named_in(name, asked)
     ]
@@ -50,11 +51,10 @@ def _bears_on(note: str, asked: str) -> bool:
     return bool(_SETS_THE_SCENE.search(note)) or (note.startswith("*") and "*" in asked)
 
 
-def _side_notes(profile: Profile, left_out: Sequence[str]) -> list[str]:
-    """The few cells under a name such as `Assumptions`, which belong to no one row."""
+def side_columns(profile: Profile, left_out: Sequence[str]) -> list[str]:
+    """Those such as `Assumptions` whose few cells belong to no one row."""
     names = [name for name in left_out if bare(name).removesuffix("s") in CONDITIONS]
-    sparse = [name for name in names if profile.filled[name] * 2 <= profile.size]
-    return [as_text(cell) for name in sparse for cell in profile.samples[name][:5]]
+    return [name for name in names if profile.filled[name] * 2 <= profile.size]
 
 
 def _is_named_in(sheet: str, asked: str) -> bool:

@@ -33,6 +33,12 @@ def template_option(
     columns: Sequence[str], then: str = "", with_names: Sequence[str] = (), first: str = ""
 ) -> str:
     """The option that puts these columns in the prompt, ready for a shell."""
-    parts = [f"{name}: {{{name}}}" if name in with_names else f"{{{name}}}" for name in columns]
+    parts = [f"{name}: {_field(name)}" if name in with_names else _field(name) for name in columns]
     text = r"\n\n".join(part for part in (first, *parts, then) if part)
     return "--prompt-template " + shlex.quote(text)
+
+
+def _field(name: str) -> str:
+    """A column is found without its punctuation, some of which a field cannot hold."""
+    fits = re.fullmatch(_NAME, name)
+    return "{" + (name if fits else " ".join(re.findall(r"\w+", name))) + "}"
