@@ -7,6 +7,7 @@ from gitbench import limits
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare
 from gitbench.importers.questions import promptfoo
+from gitbench.importers.questions.answer_sheets import join_answer_sheet
 from gitbench.importers.questions.cells import as_text, structured
 from gitbench.importers.questions.headings import apply_headings
 from gitbench.importers.questions.json_cells import decode_columns
@@ -39,6 +40,8 @@ def read_questions(path: Path, settings: Settings) -> Table:
             decode_columns(part, source.named)
             split_turns(part, source.named)
             part.rows = [flat for row in part.rows for flat in flat_rows(row, source.named)]
+    if settings.sheet is None:
+        parts = join_answer_sheet(parts, source)
     chosen = _chosen(parts, source, settings.sheet)
     if sum(len(part.rows) for part in chosen) > limits.SET_PROBES:
         raise too_large(source.path)
