@@ -46,13 +46,21 @@ def rows_of(folder: Path, corpus: str, half: str) -> list[Row]:
         return [row for row in map(json.loads, lines) if half in (half_of(row), "all")]
 
 
-def passes(row: Row, **scoring: Any) -> bool:
+def scored(row: Row, scoring: dict[str, Any]) -> Any:
     from gitbench import score
 
-    return score(scoring, row["output"], prompt=row.get("prompt") or "").score == 1
+    return score(scoring, row["output"], prompt=row.get("prompt") or "")
+
+
+def passes(row: Row, **scoring: Any) -> bool:
+    return scored(row, scoring).score == 1
 
 
 def passes_as_imported(row: Row, tolerance: str | None = None) -> bool:
+    return passes(row, **imported_scoring(row, tolerance))
+
+
+def imported_scoring(row: Row, tolerance: str | None = None) -> dict[str, Any]:
     from gitbench.importers.answer_keys import AnswerKeys
     from gitbench.importers.tolerances import tolerance_of
 
@@ -61,7 +69,7 @@ def passes_as_imported(row: Row, tolerance: str | None = None) -> bool:
         scoring["type"] = "short_answer"
     if tolerance and scoring["type"] == "numeric_tolerance":
         scoring = tolerance_of(tolerance).applied_to(scoring)
-    return passes(row, **scoring)
+    return scoring
 
 
 def named_scorers() -> Scorers:

@@ -28,6 +28,8 @@ ERRORS = (
     "|Sequential: false pass"
 )
 CALLS = "Calls of 2,000, median / mean|Runs|Method 1|Now|Target"
+UNSURE = -1.0
+"""In an array of scores, a failure that its scorer is unsure of."""
 
 _PROBE = load_probes([{"id": "p", "prompt": "?", "scoring": {"type": "similarity"}}])[0]
 
@@ -54,7 +56,7 @@ def _probe(position: int, tag: str | None, group: int | None) -> Probe:
 
 @lru_cache(maxsize=50_000)
 def _result(name: str, score: float) -> Result:
-    return Result(id=name, score=score, output="reply")
+    return Result(id=name, score=max(score, 0.0), unsure=score == UNSURE, output="reply")
 
 
 def run(

@@ -4,7 +4,8 @@
     python -m tests.golden_scores --release     note today's versions as released
 
 TYPE.jsonl starts with `{"version": N}`. Each other line has `scoring`, `prompt`, `output`, perhaps
-`tool_calls`, and `score`. To add a row, write it without `score` and run the first command.
+`tool_calls`, `score`, and `unsure` where that is true. To add a row, write it without `score` and
+run the first command.
 """
 
 import argparse
@@ -37,9 +38,15 @@ def released(folder: Path) -> dict[str, Any]:
     return json.loads((folder / "released.json").read_text(encoding="utf-8"))
 
 
-def score_today(row: Row) -> float:
+def scored_today(row: Row) -> Row:
     calls = [ToolCall(**call) for call in row.get("tool_calls", [])]
-    return score(row["scoring"], Reply(row["output"], tool_calls=calls), prompt=row["prompt"]).score
+    given = score(row["scoring"], Reply(row["output"], tool_calls=calls), prompt=row["prompt"])
+    fresh = {key: value for key, value in row.items() if key != "unsure"} | {"score": given.score}
+    return fresh | {"unsure": True} if given.unsure else fresh
+
+
+def shown(row: Row) -> str:
+    return f"{row.get('score')}{' (unsure)' if row.get('unsure') else ''}"
 
 
 def faults(name: str, folder: Path = FOLDER) -> list[str]:
@@ -50,10 +57,10 @@ def faults(name: str, folder: Path = FOLDER) -> list[str]:
     if version != scorer_class(name).version:
         return [f"{name}.jsonl is for version {version}. Run `python -m tests.golden_scores`."]
     found = [
-        f"{name}.jsonl:{line}: {row['output'][:80]!r} scored {row.get('score')}, and now {today}. "
+        f"{name}.jsonl:{line}: {row['output'][:80]!r} scored {shown(row)}, and now {shown(today)}. "
         "Undo that, or raise the scorer's version and run `python -m tests.golden_scores`."
         for line, row in enumerate(rows, 2)
-        if (today := score_today(row)) != row.get("score")
+        if (today := scored_today(row)) != row
     ]
     if len({row.get("score") for row in rows if row["scoring"]["type"] == name}) < 2:
         found.append(f"{name}.jsonl needs a reply that passes and one that fails.")
@@ -64,7 +71,7 @@ def rewrite(name: str, folder: Path = FOLDER) -> int:
     """Store today's scores, and return how many moved."""
     _, rows = read(name, folder)
     version = scorer_class(name).version
-    fresh = [row | {"score": score_today(row)} for row in rows]
+    fresh = list(map(scored_today, rows))
     moved = [old for old, new in zip(rows, fresh, strict=True) if "score" in old and old != new]
     if moved and version <= released(folder)["versions"].get(name, 0):
         raise SystemExit(

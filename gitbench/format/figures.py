@@ -16,7 +16,7 @@ DIMENSION_NAMES: dict[Dimension, str] = {
     "dr": "Drift Rate",
     "dmr": "Dark Matter Recall",
 }
-GateKind = Literal["mean", "floor", "judge", "must_pass", "dimension", "cost", "tag"]
+GateKind = Literal["mean", "floor", "judge", "reading", "must_pass", "dimension", "cost", "tag"]
 Margin = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -157,8 +157,8 @@ class Gate(Model):
     """One condition of the plan. `held` and `improved` pass; the verdict is the worst outcome."""
 
     name: str = Field(
-        description="`mean`, `floor`, `judge`, `must_pass`, `dimension:NAME`, `cost` or `tag:NAME`;"
-        " in a benchmark, also `answered`."
+        description="`mean`, `floor`, `judge`, `reading`, `must_pass`, `dimension:NAME`, `cost` or "
+        "`tag:NAME`; in a benchmark, also `answered`."
     )
     verdict: Verdict = Field(description="This condition's outcome.")
     reason: str = Field(description="One plain sentence.")

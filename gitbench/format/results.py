@@ -13,6 +13,7 @@ from gitbench.text import one_line
 
 Outcome = Literal["right", "wrong", "abstained", "empty"]
 
+_UNSURE = "The reply failed, but may give the answer in a way that no rule reads."
 _MOST_TOKENS = 10**12
 """A larger count is a server's fault, and no record could hold every such number."""
 
@@ -33,6 +34,7 @@ class Score(Model):
     reason: str = Field(description="Why, in words.")
     outcome: Outcome | None = Field(None, description="Calibration probes only.")
     checks: list[Check] = Field(default_factory=list, description="Where a rule has several.")
+    unsure: bool = Field(False, description=_UNSURE)
 
 
 class Usage(Model):
@@ -79,6 +81,7 @@ class Result(SpooledModel):
     checks: list[Check] = Field(
         default_factory=list, description="Each check's score, where a rule has several."
     )
+    unsure: bool = Field(False, description=_UNSURE)
     error: str | None = Field(
         default=None, description="Why there is no score. An error never counts as one."
     )

@@ -58,7 +58,9 @@ def _add_todays_scores(shown: RecordView, audited: Audited) -> None:
     moved, today = audited.differences, audited.todays_verdict
     rows = [[d.figure, str(d.stored), str(d.today)] for d in moved]
     shown.tables.append(Table(["Field, as the record stores it", "Signed", "Today"], rows))
-    words = f"Older scorers made it, and today's move {count(moved_scores(moved), 'score')}"
+    n_moved = moved_scores(moved)
+    change = f"move {count(n_moved, 'score')}" if n_moved else "are unsure of other replies"
+    words = f"Older scorers made it, and today's {change}"
     shown.lead.append(f"{words}: with those the verdict is {today}." if today else f"{words}.")
 
 

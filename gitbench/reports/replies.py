@@ -92,6 +92,8 @@ def side_of(
         words += [f"newly fails {check.name}: {check.reason}" for check in checks]
     else:
         words.append(f"unanswered: {result.error}" if result.error else result.reason or "")
+    if result.unsure:
+        words.append("may be misread")
     if result.truncated:
         words.append("cut off by a token limit")
     if result.refused:

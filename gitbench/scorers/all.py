@@ -17,7 +17,7 @@ from gitbench.scorers.scores import mark
 class All(NestingScorer):
     """Every check passes. The score is the lowest of theirs."""
 
-    version = 1
+    version = 2
 
     type: Literal["all"]
     checks: list[Nested] = Field(min_length=1, description="The rules that must all pass.")
@@ -37,7 +37,9 @@ class All(NestingScorer):
         worst = min(scores, key=points)
         named = zip(self._names, scores, strict=True)
         failures = [f"{name}: {each.reason}" for name, each in named if each.score < 1]
-        return mark(points(worst), worst.extracted, "; ".join(failures) or "every check passes")
+        reason = "; ".join(failures) or "every check passes"
+        unsure = bool(failures) and all(each.unsure for each in scores if each.score < 1)
+        return mark(points(worst), worst.extracted, reason, unsure=unsure)
 
     @cached_property
     def _flat(self) -> list[Scorer]:

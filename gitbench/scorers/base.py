@@ -78,7 +78,8 @@ class Scorer(Scoring):
         reason = f"mean of {listed}; the lowest: {worst.reason}"
         mean = mark(math.fsum(points) / len(points), worst.extracted, reason, worst.outcome)
         asks = zip(*(each.checks for each in scores), strict=True)
-        return mean.model_copy(update={"checks": [_mean_check(checks) for checks in asks]})
+        checks = list(map(_mean_check, asks))
+        return mean.model_copy(update={"checks": checks, "unsure": worst.unsure})
 
 
 def _mean_check(checks: Sequence[Check]) -> Check:

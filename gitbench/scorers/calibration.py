@@ -12,7 +12,11 @@ from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors, unquoted
 from gitbench.scorers.exact_match import bare_answer, key_problems, match
 from gitbench.scorers.numeric_tolerance import NumericTolerance
+from gitbench.scorers.reading.abstaining.declining import could_decline
 from gitbench.scorers.reading.abstaining.stance import stance
+from gitbench.scorers.reading.doubt import is_prose
+from gitbench.scorers.reading.excerpts import first_sentence
+from gitbench.scorers.reading.markup import lowered
 from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.money import SIGNS
 from gitbench.scorers.reading.numbers.numerals import NUMBER, value_of
@@ -43,7 +47,7 @@ _USUAL = Points.model_construct()
 class Calibration(ArcaeonScorer):
     """The reply answers what can be known and abstains on what cannot."""
 
-    version = 5
+    version = 6
     lowest = -1.0
     pass_fail = False
 
@@ -85,22 +89,33 @@ class Calibration(ArcaeonScorer):
             if declined:
                 reason = "abstains on what cannot be known"
                 return self._mark(points.idk_unanswerable, declined, reason, "abstained")
-            return self._mark(points.wrong, claims, "answers what cannot be known", "wrong")
-        right, found, reason = match(claims, answers, self.distractors, prompt)
-        if found not in self.distractors and (rules := _as_numbers(answers)):
+            may_decline = could_decline(lowered(first_sentence(seen))) and is_prose(claims)
+            reason = "answers what cannot be known"
+            return self._mark(points.wrong, claims, reason, "wrong", may_decline)
+        given = match(claims, answers, self.distractors, prompt)
+        right = given.score == 1
+        if given.extracted not in self.distractors and (rules := _as_numbers(answers)):
             scores = [rule.grade_text(claims, prompt) for rule in rules]
-            best = max(scores, key=lambda each: each.score)
-            right, found, reason = best.score == 1 and not declined, best.extracted, best.reason
+            given = max(scores, key=lambda each: each.score)
+            right = given.score == 1 and not declined
         if right:
-            return self._mark(points.correct, found, reason, "right")
+            return self._mark(points.correct, given.extracted, given.reason, "right")
         if declined:
             reason = "abstains on what can be known"
             return self._mark(points.idk_answerable, declined, reason, "abstained")
-        return self._mark(points.wrong, found or claims, reason, "wrong")
+        found = given.extracted or claims
+        return self._mark(points.wrong, found, given.reason, "wrong", given.unsure)
 
-    def _mark(self, points: float, extracted: str | None, reason: str, outcome: Outcome) -> Score:
+    def _mark(
+        self,
+        points: float,
+        extracted: str | None,
+        reason: str,
+        outcome: Outcome,
+        unsure: bool = False,
+    ) -> Score:
         scaled = self.points.score(points) if self.points else points
-        return mark(scaled, extracted, reason, outcome)
+        return mark(scaled, extracted, reason, outcome, unsure=unsure)
 
 
 def _as_numbers(answers: list[str]) -> list[NumericTolerance]:

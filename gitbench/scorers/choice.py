@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from gitbench.format.results import Score
 from gitbench.format.scoring import Text
 from gitbench.scorers.base import TextScorer
+from gitbench.scorers.reading.doubt import is_prose
 from gitbench.scorers.reading.options.letter_mentions import contradicts_its_text
 from gitbench.scorers.reading.options.letters import picked_letters
 from gitbench.scorers.reading.packaging import own_turn
@@ -16,7 +17,7 @@ from gitbench.scorers.scores import mark
 class Choice(TextScorer):
     """The reply picks the option with this letter, or exactly the options with these."""
 
-    version = 5
+    version = 6
 
     type: Literal["choice"]
     answer: str = Field(
@@ -41,7 +42,7 @@ class Choice(TextScorer):
         seen = own_turn(seen, prompt)
         letters, rule = picked_letters(seen, self.choices, prompt)
         if not letters:
-            return mark(0, None, rule)
+            return mark(0, None, rule, unsure=is_prose(seen))
         answer = self.answer.upper()
         if len(letters) > 1 and len(answer) == 1:
             return mark(0, None, f"the reply picks several options: {letters}")

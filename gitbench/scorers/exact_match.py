@@ -10,6 +10,7 @@ from pydantic import Field
 from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, Text, as_list
 from gitbench.scorers.arcaeon import ArcaeonScorer, Distractors
+from gitbench.scorers.reading.doubt import is_prose
 from gitbench.scorers.reading.mentions.answering_sentence import answering_text
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.options.labels import TRUTH, meaning, picked_label
@@ -32,14 +33,11 @@ _MAY_BE_PACKAGING = pattern(
     r"[/\[]|(?i:\b(?:you|me|i|help\w*|else|question|sure|certainly|luck)\b)"
 )
 
-Match = tuple[bool, str | None, str]
-"""Whether the reply gives an answer, the phrase that decided it, and why."""
-
 
 class ExactMatch(ArcaeonScorer):
     """The reply gives the answer as whole words, not negated, and no distractor."""
 
-    version = 5
+    version = 6
 
     type: Literal["exact_match"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")
@@ -64,11 +62,11 @@ class ExactMatch(ArcaeonScorer):
         answers = as_list(self.answer)
         turn = own_turn(seen, prompt)
         if self.labels:
-            return mark(*match_label(turn, answers, self.labels, prompt))
+            return match_label(turn, answers, self.labels, prompt)
         if turn and turn != seen and _is_about_packaging(seen, turn, [*answers, *self.distractors]):
             return mark(*_look(seen, None, answers, self.distractors))
         # A task may be to copy the prompt, and then an echo is all that there is to read.
-        return mark(*match(turn or seen, answers, self.distractors, prompt))
+        return match(turn or seen, answers, self.distractors, prompt)
 
 
 def _is_about_packaging(seen: str, turn: str, keys: Sequence[str]) -> bool:
@@ -77,15 +75,15 @@ def _is_about_packaging(seen: str, turn: str, keys: Sequence[str]) -> bool:
     return any(key in seen.lower() and key not in turn.lower() for key in wanted)
 
 
-def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt: str) -> Match:
+def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt: str) -> Score:
     """Look in the stated answer, or in the whole reply if it states none."""
     if is_yes_or_no(answers) and all(phrase(other) in TRUTH for other in distractors):
         return match_label(seen, answers, YES_NO, prompt)
     if not distractors and (bare := bare_answer(seen, answers)):
-        return True, bare, "the reply is the answer"
+        return mark(1, bare, "the reply is the answer")
     stated = stated_text(seen, answers, prompt)
     if hedges(seen, stated, answers):
-        return False, None, HEDGES
+        return mark(0, None, HEDGES)
 
     def search(text: str) -> str | None:
         is_given, answer, _ = _look(text, None, answers, ())
@@ -94,13 +92,15 @@ def match(seen: str, answers: Sequence[str], distractors: Sequence[str], prompt:
     right, found, reason = _look(seen, stated, answers, distractors)
     text = stated.text if stated else seen
     if right and found and (answering := answering_text(text, answers, prompt, search, found)):
-        return _look(seen, answering, answers, distractors)
-    return right, found, reason
+        right, found, reason = _look(seen, answering, answers, distractors)
+        return mark(right, found, reason, unsure=not right and is_prose(text, answers))
+    return mark(right, found, reason)
 
 
 def _look(
     seen: str, stated: Statement | None, answers: Sequence[str], distractors: Sequence[str]
-) -> Match:
+) -> tuple[bool, str | None, str]:
+    """Whether the reply gives an answer, the phrase that decided it, and why."""
     keys = (*answers, *distractors)
     text = stated.text if stated else seen
     if "](" in text and any(map(ADDRESS.fullmatch, keys)):
@@ -143,12 +143,12 @@ def is_yes_or_no(answers: Sequence[str]) -> bool:
     return phrase(answers[0]) in TRUTH and all(phrase(answer) in TRUTH for answer in answers)
 
 
-def match_label(seen: str, answers: Sequence[str], labels: Sequence[str], prompt: str) -> Match:
+def match_label(seen: str, answers: Sequence[str], labels: Sequence[str], prompt: str) -> Score:
     label, rule = picked_label(seen, labels, prompt)
     if not label:
-        return False, None, rule
+        return mark(0, None, rule, unsure=is_prose(seen, labels))
     right = any(meaning(answer, labels) == label for answer in answers)
-    return right, label, f"{rule}; {'is' if right else 'is not'} {answers[0]}"
+    return mark(right, label, f"{rule}; {'is' if right else 'is not'} {answers[0]}")
 
 
 def find_distractor(folded: str, answers: Sequence[str], distractors: Sequence[str]) -> str | None:

@@ -21,7 +21,7 @@ _INDEX = re.compile(r"-?[0-9]{1,9}")
 class JsonField(NestingScorer):
     """A field of the reply's JSON has this value, or passes this check."""
 
-    version = 1
+    version = 2
 
     type: Literal["json_field"]
     path: str | list[str | int] = Field(
@@ -64,7 +64,8 @@ class JsonField(NestingScorer):
         written = shown(value)
         if self.check is not None:
             inner = self.check.grade(JsonReply.of(value), probe, helpers)
-            return mark(points(inner), written, f"{self._place} is {written}: {inner.reason}")
+            reason = f"{self._place} is {written}: {inner.reason}"
+            return mark(points(inner), written, reason, unsure=inner.unsure)
         if same_json(value, self.value):
             return mark(1, written, f"{self._place} is {written}")
         return mark(0, written, f"{self._place} is {written}, not {shown(self.value)}")

@@ -27,7 +27,7 @@ on the correct answer, not on what you know.
 class Judged(Scorer):
     """An outside model passes or fails the reply against a rubric, an answer, or both."""
 
-    version = 5
+    version = 6
     needs = "judge"
 
     type: Literal["judge"]

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import islice
 
 from gitbench.format.results import Score
 from gitbench.scorers.numeric_tolerance import NAMES_PRECISION, NumericTolerance
@@ -41,6 +42,7 @@ from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.scores import mark
 
 _FEWEST_DIGITS = 3
+_MOST_NUMBERS = 12
 _PLURAL_NOUN = pattern("[a-z]{4,}s")
 _WORKDAYS = pattern(r" (?:business|working) day")
 _WORD = pattern("[A-Za-z]{3,}")
@@ -84,7 +86,18 @@ def grade_number(rule: NumericTolerance, seen: str, prompt: str) -> Score:
     reason = f"{picked.rule}; {'is' if right else 'is not'} {wanted}"
     if not right and asked.unit and asked.unit.conversions(unit_of(number)) != SAME:
         reason += "; the reply gives another unit"
-    return mark(right, written, reason)
+    unsure = not (right or picked.stated) and _also_holds_the_key(rule, number, asked)
+    return mark(right, written, reason, unsure=unsure)
+
+
+def _also_holds_the_key(rule: NumericTolerance, picked: re.Match[str], asked: Asked) -> bool:
+    """Whether a number that was passed over would have been right."""
+    others = (each for each in numbers_in(picked.string) if each.start() != picked.start())
+    return any(
+        _agrees(rule, value, number, asked)
+        for number in islice(others, _MOST_NUMBERS)
+        for value in _converted(number, asked)
+    )
 
 
 def _only_quotes_figures(seen: str, asked: Asked) -> bool:

@@ -20,7 +20,7 @@ _Tolerance = Annotated[int, Field(ge=0)] | Annotated[float, Field(ge=0)]
 class NumericTolerance(ArcaeonScorer):
     """The number that the reply gives as its answer is within `tolerance` of `answer`."""
 
-    version = 5
+    version = 6
 
     type: Literal["numeric_tolerance"]
     answer: Annotated[int | float, BeforeValidator(unquoted)] = Field(

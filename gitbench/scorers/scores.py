@@ -8,7 +8,12 @@ REASON_LENGTH = 500
 
 
 def mark(
-    points: float, extracted: str | None, reason: str, outcome: Outcome | None = None
+    points: float,
+    extracted: str | None,
+    reason: str,
+    outcome: Outcome | None = None,
+    *,
+    unsure: bool = False,
 ) -> Score:
     """A score. `True` and `False` count as 1 and 0."""
     return Score(
@@ -16,6 +21,7 @@ def mark(
         extracted=_storable(extracted, EXTRACTED_LENGTH) if extracted else None,
         reason=_storable(reason, REASON_LENGTH),
         outcome=outcome,
+        unsure=unsure,
     )
 
 

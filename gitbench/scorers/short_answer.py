@@ -9,6 +9,7 @@ from gitbench.format.results import Score
 from gitbench.format.scoring import Answers, as_list
 from gitbench.scorers.base import TextScorer
 from gitbench.scorers.exact_match import bare_answer, is_yes_or_no, key_problems, match, match_label
+from gitbench.scorers.reading.doubt import may_reword, opens_by_declining
 from gitbench.scorers.reading.mentions.answering_sentence import answering_text
 from gitbench.scorers.reading.options.label_mentions import YES_NO
 from gitbench.scorers.reading.packaging import own_turn
@@ -23,7 +24,7 @@ from gitbench.scorers.scores import mark
 class ShortAnswer(TextScorer):
     """The reply gives the answer to a factual question, in any usual wording."""
 
-    version = 5
+    version = 6
 
     type: Literal["short_answer"]
     answer: Answers = Field(description="The answer, or a list of accepted ones.")
@@ -34,7 +35,7 @@ class ShortAnswer(TextScorer):
     def grade_text(self, seen: str, prompt: str) -> Score:
         seen, answers = own_turn(seen, prompt), as_list(self.answer)
         if is_yes_or_no(answers):
-            return mark(*match_label(seen, answers, YES_NO, prompt))
+            return match_label(seen, answers, YES_NO, prompt)
         if bare := bare_answer(seen, answers):
             return mark(1, bare, f"gives {bare!r}")
         answers = [*answers, *other_forms(seen, answers, prompt)]
@@ -47,6 +48,7 @@ class ShortAnswer(TextScorer):
 
         text = stated.text if stated else seen
         found, reason = find_answer(text, answers, prompt)
+        is_named = found is not None
         if found and (answering := answering_text(text, answers, prompt, search, found)):
             stated = answering
             found, reason = find_answer(stated.text, answers, prompt)
@@ -59,10 +61,10 @@ class ShortAnswer(TextScorer):
                         0, found, "the reply does not make the change that the answer makes"
                     )
             return mark(1, found, reason)
-        if literal := [answer for answer in answers if not whole_wording(answer).terms]:
-            right, found, why = match(seen, literal, [], prompt)
-            if right:
-                return mark(1, found, why)
+        literal = [answer for answer in answers if not whole_wording(answer).terms]
+        if literal and (as_written := match(seen, literal, [], prompt)).score == 1:
+            return as_written
+        unsure = (is_named or may_reword(text, answers, prompt)) and not opens_by_declining(text)
         if stated:
-            return mark(0, stated.text, reason or f"something else is {stated.how}")
-        return mark(0, None, reason or "the answer is not in the reply")
+            return mark(0, stated.text, reason or f"something else is {stated.how}", unsure=unsure)
+        return mark(0, None, reason or "the answer is not in the reply", unsure=unsure)

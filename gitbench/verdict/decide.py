@@ -45,9 +45,16 @@ def on_the_side_shown(interval: Interval, line: float, above: bool, below: bool)
 
 
 def deciding_gate(gates: Sequence[Gate]) -> Gate:
-    """The first gate with the worst outcome. If all pass that is the first, the mean's."""
+    """The first gate with the worst outcome.
+
+    If all pass that is the mean's, unless `reading` shows, which puts its rise in doubt.
+    """
     severity = {"regressed": 2, "inconclusive": 1}
-    return max(gates, key=lambda gate: severity.get(gate.verdict, 0))
+    return max(gates, key=lambda gate: (severity.get(gate.verdict, 0), _doubts_the_rise(gate)))
+
+
+def _doubts_the_rise(gate: Gate) -> bool:
+    return gate.name == "reading" and gate.verdict == "held"
 
 
 def exit_code(verdict: Verdict) -> int:

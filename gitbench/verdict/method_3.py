@@ -1,4 +1,4 @@
-"""Today's analysis: method 2, and no pass while a small tag has collapsed."""
+"""Method 3: method 2, and no pass while a small tag has collapsed."""
 
 from functools import partial
 from typing import Any

@@ -8,7 +8,7 @@ from gitbench.format.figures import Aggregate, Gate, Verdict
 from gitbench.format.headline import Headline
 from gitbench.format.probe import ProbeSet
 from gitbench.format.results import Result
-from gitbench.verdict import aggregates, method_2, method_3
+from gitbench.verdict import aggregates, method_2, method_3, method_4
 from gitbench.verdict.decide import decide
 from gitbench.verdict.gates.benchmark import benchmark_gates
 from gitbench.verdict.method_1 import analysis as method_1
@@ -38,6 +38,7 @@ METHODS = {
     1: Method(aggregates.aggregate, method_1.analyse_trial, operator.eq, lambda headline: []),
     2: Method(method_2.aggregate, method_2.analyse, method_2.allows, benchmark_gates),
     3: Method(method_2.aggregate, method_3.analyse, method_2.allows, benchmark_gates),
+    4: Method(method_2.aggregate, method_3.analyse, method_4.allows, benchmark_gates),
 }
 METHOD = max(METHODS)
 

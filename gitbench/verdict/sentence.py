@@ -12,6 +12,7 @@ _OUTCOMES = {"regressed": "fails", "inconclusive": "is undecided"}
 _KINDS: dict[GateKind, str] = {
     "floor": "The floor gate",
     "judge": "The judge's gate",
+    "reading": "The reading gate",
     "must_pass": "The must-pass gate",
     "dimension": "A dimension's gate",
     "cost": "The cost gate",
@@ -73,6 +74,7 @@ def verdict_sentence(
     sentences = [effect_sentence("The mean score", effect, margin, n, n_answered, plan.alpha)]
     if gates:
         sentences += _other_gates(gates)
+        sentences += [g.reason for g in gates if g.name == "reading" and g.reason not in sentences]
     elif kinds := unmet_kinds(unmet_gates or {}):
         sentences += kinds
     elif verdict != of_mean:

@@ -213,3 +213,37 @@ def test_format_2_cannot_name_the_method_that_has_no_gates(sim, caught, sealed):
     draft.record.get("public", draft.record)["method"] = None if sealed else 1
     sim.sign(draft)
     caught(6, "only format 1 has", forget=True)
+
+
+def works_on_past_the_answer(prompt):
+    answer = int(right(prompt))
+    text = f"First, {answer} + 1 = {answer + 1}, so the total is {answer + 1}."
+    return right(prompt) if answer % 3 else text
+
+
+def test_a_doubt_that_is_left_out_is_a_forgery(sim):
+    sim.compare("before", works_on_past_the_answer)
+    draft = sim.draft()
+    assert b'"unsure"' in draft.files["results.jsonl"]
+    draft.edit_results(lambda lines: [line.pop("unsure", None) for line in lines])
+    sim.sign(draft)
+    assert "stored unsure of" in str(sim.verify(forget=True).problems)
+
+
+def test_a_pass_by_a_scorer_that_had_no_doubts_is_not_confirmed(sim, monkeypatch):
+    todays = NumericTolerance.grade_text
+    with monkeypatch.context() as older:
+        older.setattr(NumericTolerance, "version", 1)
+        older.setattr(
+            NumericTolerance,
+            "grade_text",
+            lambda *given: todays(*given).model_copy(update={"unsure": False}),
+        )
+        acting = sim.acting(sim.owner)
+        gitbench.register(sums(100), label="wordy", runner=works_on_past_the_answer, **acting)
+        assert sim.compare("wordy", wrong_below(12)).verdict == "improved"
+    found = sim.verify(forget=True)
+    assert (found.problems, found.unconfirmed) == ([], [sim.head])
+    assert [each.figure for each in found.differences[sim.head]] == ["verdict"]
+    assert sim.compare("wordy", wrong_below(12)).verdict == "inconclusive"
+    assert sim.verify().problems == []

@@ -49,3 +49,44 @@ def test_a_small_tags_collapse_verifies_by_the_method_that_its_record_names(
     assert (found.method, found.verdict) == (method, verdict)
     assert '"small" fell by 100 points on 8 probes' in found.sentence
     assert gitbench.verify(project).ok
+
+
+def chatty(prompt):
+    number = int(prompt.removesuffix("?"))
+    return "Those are all in stock and ready to ship." if number % 5 == 0 else "Yes, they are."
+
+
+def terse_and_worse(prompt):
+    return "no" if int(prompt.removesuffix("?")) % 10 == 1 else "yes"
+
+
+def test_a_worse_model_does_not_pass_for_being_easier_to_read(project):
+    probes = [probe(str(i)) for i in range(200)]
+    gitbench.register(probes, label="base", runner=chatty, repo=project)
+    found = gitbench.compare("base", runner=terse_and_worse, repo=project)
+    assert found.effect.mean == pytest.approx(0.1)
+    assert (found.verdict, found.gates[1].name, found.gates[1].n) == ("inconclusive", "reading", 40)
+    assert "may be misread" in project.says("show", found.commit, "--all")
+    assert gitbench.verify(project).ok
+
+
+def test_a_judge_settles_it_without_asking_the_old_model_again(project):
+    gitbench.register(
+        [probe(str(i)) for i in range(200)], label="base", runner=chatty, repo=project
+    )
+    judged = [probe(str(i), {"type": "judge", "answer": "yes"}) for i in range(200)]
+
+    def judge(prompt):
+        return '{"pass": %s, "reason": "read"}' % ("true" if "in stock" in prompt else "false")
+
+    gitbench.register(judged, label="judged", source="base", judge=judge, repo=project)
+    found = gitbench.compare("judged", runner=terse_and_worse, judge=judge, repo=project)
+    assert (found.verdict, found.effect.mean) == ("regressed", pytest.approx(-0.1))
+
+
+def test_a_sealed_rise_in_doubt_is_published_as_held(project):
+    probes = [probe(str(i)) for i in range(200)]
+    gitbench.register(probes, label="base", runner=chatty, repo=project, sealed=True)
+    found = gitbench.compare("base", probes=probes, runner=model(), repo=project)
+    assert (found.verdict, found.effect.low > 0) == ("held", True)
+    assert gitbench.verify(project).ok

@@ -24,6 +24,7 @@ from gitbench.ledger.figures import Paired, baseline_figures, comparison_figures
 from gitbench.ledger.verify.origins import check_origin
 from gitbench.ledger.verify.rescoring import Rescore
 from gitbench.ledger.verify.results import (
+    DOUBT,
     ScorerVersions,
     check_lines,
     compare_scores,
@@ -96,7 +97,7 @@ def audit_baseline(
     results, moved = compare_scores(stored.results, today.results, versions)
     control, moved_control = compare_scores(stored.control, today.control, versions, " (control)")
     _check_figures(record, baseline_figures(record.method, stored, weights))
-    if moved := moved + moved_control:
+    if moved := _without_doubts(moved + moved_control):
         moved = _todays_headline(record, baseline_figures(record.method, today, weights)) + moved
     return Audited(commit, record, Evidence(probes, results, control), today, None, moved, newer)
 
@@ -133,9 +134,15 @@ def audit_comparison(
         raise Fault(6, "the sequential run does not end where its stopping rule does")
     _check_figures(record, paired.fields)
     if moved := moved + moved_before:
-        moved = _todays_headline(record, figures(before_today, today).fields) + moved
+        headline = _todays_headline(record, figures(before_today, today).fields)
+        moved = headline + _without_doubts(moved)
     signed = Evidence(probes, after)
     return Audited(commit, record, signed, Evidence(probes, today), paired, moved, newer)
+
+
+def _without_doubts(moved: Sequence[Difference]) -> list[Difference]:
+    """A score that is only unsure today has not moved, though the verdict may."""
+    return [each for each in moved if not each.figure.startswith(DOUBT)]
 
 
 def _todays_before(

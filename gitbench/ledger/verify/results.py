@@ -9,6 +9,8 @@ from gitbench.format.probe import Probe, ProbeSet
 from gitbench.format.results import Result, Score
 from gitbench.ledger.faults import Fault
 
+DOUBT = "unsure"
+
 
 def check_lines(asked: Sequence[Probe], repeats: int, results: Sequence[Result]) -> None:
     by_id = {probe.id: probe for probe in asked}
@@ -54,6 +56,7 @@ def score_changes(was: Result | Score, now: Result | Score, of: str) -> Iterator
     if was.checks or now.checks:
         old, new = ([[check.name, check.score] for check in side.checks] for side in (was, now))
         yield from differences(old, new, f"checks of {of}")
+    yield from differences(was.unsure, now.unsure, f"{DOUBT} of {of}")
 
 
 def compare_scores(

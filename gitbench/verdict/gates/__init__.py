@@ -8,6 +8,7 @@ from gitbench.verdict.gates.guarded_tag import GuardedTagGate
 from gitbench.verdict.gates.judge import JudgeGate
 from gitbench.verdict.gates.mean import MeanGate
 from gitbench.verdict.gates.must_pass import MustPassGate
+from gitbench.verdict.gates.reading import ReadingGate
 from gitbench.verdict.gates.tags import TagsGate
 
 GATES: tuple[type[GateRule], ...] = (
@@ -18,6 +19,7 @@ GATES: tuple[type[GateRule], ...] = (
     DimensionGate,
     CostGate,
     GuardedTagGate,
+    ReadingGate,
     TagsGate,
 )
 """In the order in which they are judged and shown. Method 3 adds `CollapseGate` after them."""
