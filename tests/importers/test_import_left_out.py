@@ -87,6 +87,15 @@ def test_a_data_set_with_options_keeps_its_reasons_and_odd_fields_to_itself(run)
     assert "Columns left out: 'fact1', 'clarity'" in run(records).notes
 
 
+@pytest.mark.parametrize("question", ["Who founded Mill {n}?", "What is {n} times 7?"])
+def test_a_data_set_whose_questions_stand_alone_keeps_its_odd_fields_to_itself(run, question):
+    records = [
+        {"question": question.format(n=n), "answer": str(7 * n), "show_number": 900 - n * n}
+        for n in range(4)
+    ]
+    assert "Columns left out: 'show_number'" in run(records).notes
+
+
 def test_supporting_facts_are_no_part_of_a_passage(run):
     record = {"context": "Ida built the mill.", "question": "Who built it?", "answer": "Ida"}
     imported = run([record | {"supporting_facts": [["Old Ghent Mill", 0], ["Ida Voss", 1]]}])

@@ -42,6 +42,8 @@ _WORDS_OF_ANY_QUESTION = (*_SAID, "question", "problem", "number", "solution", "
 _MOST_LABELS = 5
 _MOST_IN_A_SHEET = 12
 """Of columns with no use, in a sheet that a person keeps."""
+_HAS_ITS_FACTS = re.compile(r"\d\D+\d|[a-z] [A-Z][a-z]")
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)\b")
 _SUPPORTING_FACT = re.compile(r"supportingfacts?|(?:combined)?fact\d?")
 
 
@@ -102,9 +104,16 @@ def _is_for_grading(table: Profile, columns: Columns, name: str) -> bool:
 
 
 def _is_a_data_set(table: Profile, columns: Columns) -> bool:
-    """A program wrote it, and its rows hold their own options, passage or conversation."""
+    """A program wrote it, and its rows hold their own options, passage, conversation or facts."""
     is_whole = columns.options or columns.wrong or columns.passages or columns.messages
+    is_whole = is_whole or any(table.mostly(name, _stands_alone) for name in columns.text)
     return bool(is_whole) and (table.header == "keys" or len(columns.left_out) > _MOST_IN_A_SHEET)
+
+
+def _stands_alone(question: Any) -> bool:
+    """It has its own figures or a name, and is not about whoever asks."""
+    text = as_text(question)
+    return bool(_HAS_ITS_FACTS.search(text)) and not _FIRST_PERSON.search(text)
 
 
 def _may_be_a_fact(table: Profile, columns: Columns, name: str, rows: Sequence[Row]) -> bool:
