@@ -35,6 +35,7 @@ _SLASHED = pattern(r"(\d\d?)/(\d\d?)/(\d{4}|\d\d)")
 _NO_YEAR = pattern(r"(\d\d?)/(\d\d?)")
 _SHORT_YEAR = pattern(r"(\d\d?)-([A-Za-z]{3})-(\d\d)")
 _CLOCK = pattern(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
+_ON_THE_HOUR = pattern(r"(?i)\A(\d\d?)(?= ?[ap]\.?m)")
 _HOURS_AND_MINUTES = pattern(r"(\d\d?) ?h(?:ou)?r?s?,? (?:and )?([0-5]?\d) ?m(?:in(?:ute)?s?)?")
 _DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?"
 _SPAN_OF_DAYS = pattern(rf"(?i)\b({_DAY})\.?(?: ?[-–] ?| to | through | thru )({_DAY})\b")
@@ -86,7 +87,7 @@ def date_wordings(key: str, prompt: str, column_order: DateOrder | None) -> list
     elif found := _SHORT_YEAR.fullmatch(key):
         months = [n for n, name in enumerate(MONTHS, 1) if name.startswith(found[2].lower())]
         others = _spelled(int(found[1]), months[0], found[3]) if months else []
-    elif found := _CLOCK.fullmatch(key):
+    elif found := _CLOCK.fullmatch(_ON_THE_HOUR.sub(r"\1:00", key)):
         is_length = not found[4] and _ASKS_HOW_LONG.search(question_of(prompt))
         others = _lengths(found, prompt) if is_length else _times_of_day(found, prompt)
     elif found := _HOURS_AND_MINUTES.fullmatch(key):
@@ -183,7 +184,7 @@ def _times_of_day(clock: re.Match[str], prompt: str) -> list[str]:
     asks_when = re.search(r"(?i)\bwhen\b|\btime\b", prompt)
     if hour > 23 or int(clock[3] or 0) or not (half or asks_when):
         return []
-    forms = [] if half else [f"{hour}:{minutes}"]
+    forms = [] if half == "P" or (half and hour == 12) else [f"{hour}:{minutes}"]
     if hour > 12:
         halves = "P"
     elif clock[1].startswith("0") or (clock[3] and hour < 12):  # As a 24-hour clock writes it.

@@ -32,7 +32,7 @@ _MARKUP = pattern(r"[`\\{$\]#_*^<]")
 EMOJI = "[\u2600-\u27bf\U0001f300-\U0001faff]"
 DIGIT = pattern(r"\d")
 SENTENCE_END = pattern(
-    r"[.!?\n](?:(?<=\n)|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)(?<! vs\.)(?<! v\.)"
+    r"[.!?\n。！？](?:(?<=[\n。！？])|(?<!\b[A-Z]\.)(?<!\b[DMS][rt]\.)(?<! vs\.)(?<! v\.)"
     r"(?!(?<=\d\.) [A-Z][a-zä]+ \d{4}|(?<=\b(?:Jan|Feb|Mar|Apr|Aug|Sep|Oct|Nov|Dec)\.) \d)"
     r"(?!(?<=\bSept\.) \d)"
     r"[\"')*]{0,3}[ \t]++)"

@@ -64,7 +64,8 @@ _VALUE_ENDS = pattern(
 _QUOTED = pattern(r"'([^']+)'\}?")
 _LIST = pattern(r"(?:[ \t]*+(?:[-*•]|\d\d?[.)]) [^\n]*+(?:\n|\Z)){2,50}")
 _RETRACTS = pattern(
-    r"(?:(?:wait|actually), no(?=[,.:!])|i meant(?! to\b)|scratch that|on second thoughts?"
+    r"(?:(?:wait|actually), no(?=[,.:!])|no,? wait(?=[,.:!])|(?<=\d)\?+ no(?=, \W?\d)|"
+    r"i meant(?! to\b)|scratch that|on second thoughts?"
     r"|wait, on reflection|actually, (?:look|check|read)ing again,|that was a mistake(?=\. it)"
     r"|(?:wait|actually), that(?:['’]s| is| was) (?:wrong|incorrect|not (?:right|correct))"
     r"|wait, let me [^.\n]{1,30}\.(?=[^*]*\*\*)"
@@ -75,6 +76,7 @@ _CORRECTS_ITSELF = pattern(r"\b(?:wait|actually|correction)[,:]")
 _RETRACTION_CUES = (
     *("wait, no", "wait, that", "actually", "i was wrong", "i meant", "scratch that", "my mistake"),
     *("on second thought", "correction", "wait, let me", "wait, on", "that was a mistake"),
+    *("no wait", "no, wait", "?? no,", "? no,"),
 )
 _LONGEST_CORRECTION = 200
 _COULD_STATE = pattern(any_of((*_NOUNS, *_RETRACTION_CUES, "wait", "box", "\n", ": ", "{", "`")))

@@ -20,10 +20,13 @@ _FACTS = (
 )
 SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
-    "|statements?|excerpts?|filing|report|evidence|articles?|polic(?:y|ies)|faq|documentation)"
+    "|statements?|excerpts?|filing|report|evidence|articles?|faq|documentation)"
 )
-_TEXTS = "(?:passage|text|context|document|excerpt|article|source)s?"
-_TOLD = "(?:stated|mentioned|specified|provided|given|identified|named|indicated)"
+_TEXTS = (
+    "(?:passage|text|context|document(?:ation)?|excerpt|article|source|handbook|manual|guide|faq"
+    "|knowledge base)s?"
+)
+_TOLD = "(?:stated|mentioned|specified|provided|given|identified|named|indicated|addressed)"
 _NOT_YET = rf"has{_NOT} (?:(?:\w+ ){{1,3}}yet\b|(?:yet )?(?:taken place|happened|occurred))"
 LIES_AHEAD = pattern(_NOT_YET)
 _WAYS_TO_DECLINE = (
@@ -66,6 +69,8 @@ _WAYS_TO_DECLINE = (
     rf" (?:\w+ )?{_TEXTS}\b",
     rf"(?:not|\w+n't) something the {_TEXTS}",
     rf"no (?:\w+ ){{1,3}}(?:is|are|was) (?!provided|given){_TOLD}\b",
+    rf"polic(?:y|ies)\b[^,]{{0,40}}?{_NOT}{_ADVERBS} (?:mention|specif|state|say|address|indicate"
+    rf"|(?:provide|contain|include|give)(?: \w+){{0,2}} {_FACTS})",
     rf"{SOURCES} lacks?\b|more information is needed|{_FACTS} (?:is|are) missing",
     rf"(?:(?:not|\w+n't)(?: \w+)? in|missing from) the (?:\w+ )?{SOURCES}",
 )

@@ -1,16 +1,19 @@
 """What the parts of an English sentence do: assert, add an aside, or lead up to an answer."""
 
+from gitbench.scorers.reading.languages import WORD_END, any_of, words
 from gitbench.scorers.reading.patterns import pattern
 
 _ASIDE = pattern(
     r"(?:[;—] ?|, |(?<=,[\"”]) )(?:\w+ly |often |also )?(?!during )"
     r"(?=(?:since|given|which|whom?|whose|while|whereas|(?:al)?though|unlike|ahead of|after"
     r"|without|at|to|around|one"
-    r"|with|the|an?|about|\w+ing|\w+ed|not|just|near|(?:\d+ \w+ )?\w+ of) )"
+    r"|with|the|an?|about|\w+ing|\w+ed|not|just|near|(?:\d+ \w+ )?\w+ of"
+    r"|(?!(?:and|or|but|so|then)\b)(?:(?!is |are |was |were )[a-z]\w* ){2,6}(?:of|from|than)) )"
     r"(?![^,]{0,200}, (?:is|are|was|were) )"
+    rf"|, ?(?={any_of(words('sets_apart'))}{WORD_END})"
     r"|; | (?=because |rather than |such as |close to |\(?similar to |beat |defeated )"
     r"| (?=(?:once|before|after|despite|in place of) )"
-    r"|,(?=其次)|(?<=er)(?<!other) (?=than )| (?=\([^()]{1,40} (?:is|was) )"
+    r"|(?<=er)(?<!other) (?=than )| (?=\([^()]{1,40} (?:is|was) )"
 )
 _OPENING_CLAUSE = pattern(
     r"(?:(?P<contrast>Of|After|Although|While|Unlike|If|Once|Along|Together)"

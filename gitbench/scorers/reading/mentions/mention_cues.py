@@ -1,7 +1,9 @@
 """How plainly a mention of the key puts it forward as the answer."""
 
+import re
 from collections.abc import Callable
 
+from gitbench.scorers.reading.languages import LETTER, WORD_END, any_of, words
 from gitbench.scorers.reading.mentions.prose import Mention, Prose
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.plurals import asks_for_several
@@ -30,7 +32,8 @@ _SETS_APART = pattern(
     r"|earlier|previous(?:ly)?|former(?:ly)?|differs?|different|separate|opposite|related|similar"
     r"|confused?|compar\w+|once|some|too|may|only|if|would|remain\w*|rest|behind)\b"
 )
-_JOINED_BEFORE = pattern(rf"(?:\w (?:and|or)|\w, \w+(?: \w+)?,){_THEN_THE_KEY}")
+_SETS_APART_ABROAD = pattern(rf"(?<![{LETTER}]){any_of(words('sets_apart'))}{WORD_END}")
+_JOINED_BEFORE = pattern(rf"(?:\w (?:and|or|und|et|y|e|и)|\w, \w+(?: \w+)?,){_THEN_THE_KEY}")
 _JOINED_AFTER = pattern(
     r" (?:and|or) (?:\S+ ){0,2}\w+[.,;!]|, (?:the )?\w+(?: \w+)?(?:,| and| or) "
 )
@@ -85,8 +88,17 @@ def _follows_a_preposition(reply: Prose, each: Mention) -> bool:
 
 
 def _is_set_apart(reply: Prose, each: Mention) -> bool:
-    words = _SETS_APART.findall(each.sentence.lower, 0, each.end + 30)
-    return any(word not in reply.question for word in words) and not _is_another_name(reply, each)
+    return _has_new(_SETS_APART, reply, each) and not _is_another_name(reply, each)
+
+
+def _is_set_apart_abroad(reply: Prose, each: Mention) -> bool:
+    """It weighs more, since the other cues against a mention are English."""
+    return _has_new(_SETS_APART_ABROAD, reply, each)
+
+
+def _has_new(cues: re.Pattern[str], reply: Prose, each: Mention) -> bool:
+    found = cues.findall(each.sentence.lower, 0, each.end + 30)
+    return any(word not in reply.question for word in found)
 
 
 def _is_negated(reply: Prose, each: Mention) -> bool:
@@ -113,6 +125,7 @@ MENTION_WEIGHTS: dict[Callable[[Prose, Mention], int], int] = {
     _is_beside_something: -12,
     _follows_a_preposition: -4,
     _is_set_apart: -9,
+    _is_set_apart_abroad: -24,
     _is_negated: -7,
     _comes_later: 2,
     _has_a_limit: -5,

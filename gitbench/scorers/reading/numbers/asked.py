@@ -5,6 +5,7 @@ from functools import cached_property
 
 from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.numbers.conversion import unit_of
+from gitbench.scorers.reading.numbers.foreign_numerals import counted_abroad
 from gitbench.scorers.reading.numbers.money import SIGN, SIGNS
 from gitbench.scorers.reading.numbers.numerals import numbers_in, value_of
 from gitbench.scorers.reading.numbers.topic import (
@@ -63,6 +64,10 @@ class Asked:
     @cached_property
     def _counted(self) -> set[str]:
         return counted_things(self.question)
+
+    @cached_property
+    def _counted_abroad(self) -> str | None:
+        return counted_abroad(self.question)
 
     @cached_property
     def unit(self) -> WantedUnit:
@@ -136,6 +141,8 @@ class Asked:
         given = unit_of(number) if self.unit.terms else ()
         if given and not given[0].divides and self.unit.takes(given):
             return True
+        if self._counted_abroad:
+            return text[end : end + 5].lstrip().startswith(self._counted_abroad)
         following = (
             word.rstrip(".,*!").removesuffix("s") for word in text[end : end + 30].split()[:2]
         )

@@ -47,7 +47,7 @@ class Numbers:
     def __init__(self, seen: str, asked: Asked, working: str = "") -> None:
         """`working` is what came before, where `seen` is only the answer that a reply states."""
         self.asked, self.working = asked, working
-        self.reading = read(with_digits(seen, asked.question, asked.unit.name))
+        self.reading = read(with_digits(seen, asked.prompt, asked.question, asked.unit.name))
         self.text: str = Lowered(self.reading.text)
         text = self.text
         self.numbers = [

@@ -29,7 +29,8 @@ _LIMIT = pattern(r"[≤≥] ?\Z")
 _ASKS_A_LIMIT = pattern(r"threshold|cut-?off|criteri")
 _BOUND = pattern(
     r"(?<!no )(?<!not )(?<!just )(?<!slightly )(?<!little )\b(?:(?P<time>before|after|prior to)"
-    rf"|(?P<above>(?:more|greater) than)|(?:less|fewer) than) {SIGN}?\Z"
+    r"|(?P<above>(?:more|greater) than|(?:has|have|are|were) over|\Aover)|(?:less|fewer) than"
+    rf"|at (?:least|most)) {SIGN}?\Z"
 )
 _SPEAKS_OF_A_BOUND = pattern(
     r"(?i)\b(?:than|before|after|prior|under|over|above|below|within|least|most|m(?:in|ax)imum"
@@ -47,7 +48,8 @@ _FALL = (
 )
 _FELL = pattern(
     rf"(?:{_FALL} (?:of|by)|\b(?:loss|negative|outflow|cash used) [a-z ]{{0,40}}?(?:was|is|of)"
-    rf"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted)) (?:[a-z]+ )?{SIGN}?\Z"
+    rf"|\b(?:down|lost|fell|dropped|declined|decreased|shrank|contracted|used(?= {SIGN})))"
+    rf" (?:[a-z]+ )?{SIGN}?\Z"
 )
 _ROSE = pattern(rf"\b(?:rose|grew|increased?) (?:of |by )?{SIGN}?\Z")
 _BELOW_ZERO = pattern(rf"(?: (?:degr|gra|гра)\w+| ?°[cf]?)? {any_of(words('below_zero'))}")
@@ -103,7 +105,8 @@ def is_only_a_bound(number: re.Match[str], asked: Asked) -> bool:
     "Over 800" is a usual way to round, and "more than 803" is not.
     """
     bound = _BOUND.search(number.string, max(number.start() - 20, 0), number.start())
-    is_round = number["scale"] or (number["digits"] or "0").endswith("0")
+    digits = number["digits"] or "100"
+    is_round = number["scale"] or (len(digits) > 2 and digits.endswith("0"))
     if not bound or (bound["above"] and is_round):
         return False
     if bound["time"] and not (asked.wants_a_year and YEAR.fullmatch(number[0])):

@@ -30,6 +30,7 @@ _REASON = pattern(
     r"[\"']?(?::|,? (?:because|since)|, as) "
     r"(?:(?!\b(?:and|but|so|however|yet|overall|therefore)\b)[^.;\n]){1,200}"
 )
+_WORD_AND_NOUN = pattern(r"(?:true|false) (?!that|about|for|when)[a-z]{3}")
 _OPENING = 200
 
 
@@ -51,6 +52,15 @@ def without_reasons(text: str, mentions: list[Mention]) -> list[Mention]:
             if not heading and (reason := _REASON.match(text, mention.end)):
                 explained = reason.end()
     return kept
+
+
+def without_echoes(text: str, mentions: list[Mention], prompt: str) -> list[Mention]:
+    """The true of "true nuts" is no verdict, where the question has those words."""
+    pairs = {m: _WORD_AND_NOUN.match(text, m.start) for m in mentions}
+    if not any(pairs.values()):
+        return mentions
+    question = question_of(prompt).lower()
+    return [m for m, pair in pairs.items() if not (pair and pair[0] in question)]
 
 
 def without_checks(text: str, mentions: list[Mention], prompt: str) -> list[Mention]:

@@ -15,6 +15,7 @@ from gitbench.scorers.reading.options.label_mentions import (
     Mention,
     mentions_in,
     without_checks,
+    without_echoes,
     without_reasons,
 )
 from gitbench.scorers.reading.options.restated_verdict import restated_verdict
@@ -119,7 +120,7 @@ def _pick(seen: str, spellings: dict[str, str], prompt: str) -> tuple[str | None
         return labelled, RESULT
     mentions = without_reasons(text, mentions_in(text, spellings))
     if "yes" in spellings and not (mentions and _OPENS.fullmatch(text, 0, mentions[0].start)):
-        mentions = without_checks(text, mentions, prompt)
+        mentions = without_checks(text, without_echoes(text, mentions, prompt), prompt)
         phrases = [text[start:end] for start, end in bold_in_prose(reply)]
         restated = restated_verdict(text, question_of(prompt).lower(), phrases)
         if restated and not _ends_with_one(text, mentions):

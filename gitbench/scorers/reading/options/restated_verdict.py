@@ -46,6 +46,8 @@ _TAKES_IT_BACK = pattern(r"\b(?:but|no|not)\b")
 _ASKS_OF_A_CHANGE = pattern(
     r"((?:did|has|have) .{1,80}?) (increase|decrease)(?:\?| (?:from|between|in|since|over) ).*"
 )
+_IS = ("is", "are", "was", "were")
+_CONTRAST = pattern(r"(?:, not|rather than) ([^,.;:]{1,60})[.!]?\s*\Z")
 _NEW_CLAUSE = pattern(r", (?:so|but) |; |, (?=(?:it|you|s?he|they)\b)")
 _CLAUSE_ENDS = pattern(
     r":|, (?!or|if|unless|except)| because | since | — (?!but|if|unless|except|only)"
@@ -60,6 +62,8 @@ def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str 
     asked = _words(claim)
     if not asked or asked[0] not in _VERBS or not _NEGATIONS.isdisjoint(asked) or "or" in asked:
         return None
+    if "change" in asked:
+        text = text.replace(" unchanged", " not changed")
     read = [part for part in sentences(text) if "?" not in part]
     read += bold
     verdicts = {verdict for part in read for verdict in _verdicts(part, asked)}
@@ -71,7 +75,19 @@ def restated_verdict(text: str, question: str, bold: Sequence[str] = ()) -> str 
             for part in map(with_usual_directions, read[:1])
             if "yes" in _verdicts(part, _words(f"{change[1]} {direction}"))
         }
+    if not verdicts and asked[0] in _IS and _sets_the_claim_aside(read[:2], asked):
+        return "no"
     return verdicts.pop() if len(verdicts) == 1 else None
+
+
+def _sets_the_claim_aside(opening: Sequence[str], asked: list[str]) -> bool:
+    """As "They are mammals, not fish" does for "Is a whale a fish?"."""
+    claim = [root(word) for word in asked if word not in _SKIPPED]
+    for contrast in filter(None, map(_CONTRAST.search, opening)):
+        other = [root(word) for word in _words(contrast[1]) if word not in _SKIPPED]
+        if other and len(other) < len(claim) and other == claim[-len(other) :]:
+            return True
+    return False
 
 
 def _verdicts(sentence: str, asked: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gitbench.scorers.reading.words.terms import FILLER
+from gitbench.scorers.reading.words.wordings import ITEM_ENDS
 
 _SHORT_NAMES = (
     ("United States", "United States of America", "US", "U.S.A.", "U.S.", "USA"),
@@ -22,7 +23,22 @@ def other_forms(seen: str, answers: Sequence[str], prompt: str) -> list[str]:
     for source in filter(None, map(_other_form, answers)):
         if (found := re.search(source, seen)) and not re.search(source, prompt, re.IGNORECASE):
             forms.append(found[0])
-    return forms
+    lists = [answer for answer in answers if "U" in answer and ITEM_ENDS.search(answer)]
+    return forms + [form for answer in lists for form in _with_the_replys_names(answer, seen)]
+
+
+def _with_the_replys_names(answer: str, seen: str) -> list[str]:
+    """As "United States and Canada" is of "US and Canada"."""
+    form = answer
+    for names in _SHORT_NAMES:
+        own = re.search(_any_name(names), answer)
+        if own and (given := re.search(_any_name(names), seen)):
+            form = form.replace(own[0], given[0])
+    return [form] if form != answer else []
+
+
+def _any_name(names: tuple[str, ...]) -> str:
+    return rf"\b(?:{'|'.join(map(re.escape, names))})(?![\w$]| dollar)"
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +46,7 @@ def _other_form(answer: str) -> str | None:
     name = answer.removeprefix("the ").removeprefix("The ")
     for names in _SHORT_NAMES:
         if name in names:
-            return rf"\b(?:{'|'.join(map(re.escape, names))})(?![\w$]| dollar)"
+            return _any_name(names)
     if re.fullmatch("[A-Z]{3,6}", name):
         return r"\b(?!The )" + f" {_LINKS}".join(f"{letter}[a-z]++" for letter in name)
     words = [word for word in name.split() if word not in FILLER]

@@ -39,7 +39,11 @@ _DENIALS = frozenset(("not", "no", "non", "never", "without", "even"))
 _EXCEPT = pattern(r"\bexcept (?:for )?(?:the )?\Z")
 _DOES_NOT = pattern(r"(?: \w+)? (?:does|did|will|can)(?: not|n't) (\w+)")
 _NOTHING_ELSE = pattern(r"(?:\b(?:no|none|nothing|nobody|not|cannot|never)|n't)\b[^.,;]*\Z")
-_OPPOSITES = {"with": ("without ",), "from": ("to the ",)}
+_OPPOSITES = {
+    "with": ("without ",),
+    "from": ("to the ",),
+    "within": ("after ", "more than ", "at least ", "over "),
+}
 """What must not stand in the place of the word that an answer opens with."""
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")

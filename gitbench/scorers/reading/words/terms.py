@@ -55,6 +55,8 @@ _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
 _ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
 _POSSESSIVE = pattern(r"(?<!\d0)'s\b")
 _ON_THE_HOUR = pattern(r":00(?= ?[ap]m\b)")
+_NO_LATER = pattern(r"\bnot? later than(?= \S+ (?:\w+ )?(?:hour|day|week|month))")
+_PART_OF_THE_DAY = pattern(r"(?<=\d)(?: o'clock)? in the (?:(morning)|afternoon|evening)\b")
 _EXCEPT = pattern(r"\b(?:excluding|other than|apart from)\b")
 _TIMES_A_DAY = pattern(r"\b(once|twice|times) (?:a|per) day\b")
 _YEAR_FIRST = pattern(r"(\d(?<!\d\d)\d{3})[-/年] ?(\d\d?)[-/月] ?(\d\d?)(?!\d)日?")
@@ -79,7 +81,10 @@ def spell_alike(text: str) -> str:
         text = _ROMAN_ONE.sub(" 1", text)
     if "." in text[:-1]:
         text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
+    if "later than" in text:
+        text = _NO_LATER.sub("within", text)
     if DIGIT.search(text):
+        text = _PART_OF_THE_DAY.sub(lambda part: " am" if part[1] else " pm", text)
         text = _with_english_dates(_ORDINAL_ENDING.sub("", _ON_THE_HOUR.sub("", text)))
         text = _SPAN_OF_YEARS.sub(_whole_years, text)
     if "clud" in text or "r than" in text or "apart" in text:

@@ -21,7 +21,7 @@ from gitbench.scorers.reading.words.terms import (
 )
 
 _BEFORE = "mr mrs ms dr sir lord king queen president pope mount lake"
-_BEFORE += " about approximately around probably typically inside"
+_BEFORE += " about approximately around probably typically inside within"
 _AFTER = "jr river ocean sea island dynasty inc ltd llc llp plc gmbh corp corporation"
 _ONLY_GRAMMAR = "they that those when must has have upon becomes all"
 _OPENINGS = "new north south east west united great san los las st"
