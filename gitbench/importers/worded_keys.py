@@ -56,8 +56,6 @@ _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"
 _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
 _LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?={SIGN}?\d)")
-_LOWER_LIMIT = pattern(rf"(?i)at least ({SIGN}?\d.*)")
-_MORE = ("more", "older", "over", "above")
 _TWO_QUANTITIES = pattern(r"[\d.,]+ ?([^\d()]+) \(([\d.,]+ ?([^\d()]+))\)")
 _HTTP_STATUSES = frozenset(f"{status.value} {status.phrase.lower()}" for status in HTTPStatus)
 _ALSO_ACCEPT = pattern(r"(?i)([^()]+) \((?:also accept|accept|allow):? (?!any)([^(),]+)\)")
@@ -227,8 +225,6 @@ def _entry_wordings(key: str, prompt: str) -> list[str]:
 
 def _other_limits(key: str) -> list[str]:
     """As a number, "Up to 10 days" would pass "at least 10 days"."""
-    if least := _LOWER_LIMIT.fullmatch(key):
-        return [f"minimum {least[1]}", *(f"{least[1]} or {more}" for more in _MORE)]
     if not (limit := _LIMIT.match(key)):
         return []
     return [f"{words} {key[limit.end() :]}" for words in _LIMITS if words != limit[1].lower()]

@@ -36,6 +36,10 @@ class ShortAnswer(TextScorer):
         seen, answers = own_turn(seen, prompt), as_list(self.answer)
         if is_yes_or_no(answers):
             return match_label(seen, answers, YES_NO, prompt)
+        if verdicts := [answer for answer in answers if is_yes_or_no([answer])]:
+            if (picked := match_label(seen, verdicts, YES_NO, prompt)).extracted:
+                return picked
+            answers = [answer for answer in answers if answer not in verdicts]
         if bare := bare_answer(seen, answers):
             return mark(1, bare, f"gives {bare!r}")
         answers = [*answers, *other_forms(seen, answers, prompt)]

@@ -6,6 +6,7 @@ from gitbench.scorers.reading.markup import plain
 from gitbench.scorers.reading.passages import HEDGES, paragraphs_with
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of
+from gitbench.scorers.reading.words.bounds import figures_alone, is_a_bound, with_usual_bounds
 from gitbench.scorers.reading.words.directions import (
     names_a_direction,
     with_usual_directions,
@@ -33,6 +34,9 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
         is_open = " or " not in asked
         if is_open and all(without_premises(answer, asked) == answer for answer in answers):
             text, prompt = without_premises(text, asked), without_premises(asked, asked)
+    elif all(map(is_a_bound, answers)):
+        text, *answers = map(with_usual_bounds, (plain(text), *answers))
+        answers += figures_alone(text, answers, question_of(prompt))
     question = Question(prompt)
     found, reason = _find(text, answers, question)
     lists = [each for each in answers if whole_wording(each).is_a_list]

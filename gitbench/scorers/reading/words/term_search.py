@@ -38,6 +38,7 @@ _ESSENTIAL = _DIRECTIONS | NEGATIONS | {"sharp", "flat", "through"}
 _DENIALS = frozenset(("not", "no", "non", "never", "without", "even"))
 _EXCEPT = pattern(r"\bexcept (?:for )?(?:the )?\Z")
 _DOES_NOT = pattern(r"(?: \w+)? (?:does|did|will|can)(?: not|n't) (\w+)")
+_ONLY_DOES_NOT = pattern(r"(?: plan)? (?:does|did|is|has|can)(?: not|n't)(?:[.;]|\Z)")
 _NOTHING_ELSE = pattern(r"(?:\b(?:no|none|nothing|nobody|not|cannot|never)|n't)\b[^.,;]*\Z")
 _OPPOSITES = {
     "with": ("without ",),
@@ -113,7 +114,10 @@ class Words:
         opposite = _OPPOSITES.get(whole.text.partition(" ")[0], ())
         if self._text.endswith(opposite, 0, start):
             return True
-        if (lacks := _DOES_NOT.match(self._text, end)) and stem(lacks[1]) in self._question.known:
+        lacks = _DOES_NOT.match(self._text, end)
+        if (lacks and stem(lacks[1]) in self._question.known) or _ONLY_DOES_NOT.match(
+            self._text, end
+        ):
             return not self._question.asks_for_an_exception
         if not _EXCEPT.search(self._text, max(start - 20, 0), start):
             return False

@@ -23,7 +23,7 @@ _SAME = (
     | {"men": "man", "women": "woman", "children": "child", "feet": "foot", "teeth": "tooth"}
     | {"grey": "gray", "aluminium": "aluminum", "defence": "defense", "tyre": "tire"}
     | {"mice": "mouse", "geese": "goose", "beneath": "under", "below": "under", "bce": "bc"}
-    | {"et": "eastern", "est": "eastern", "pt": "pacific", "pst": "pacific"}
+    | {"each": "every", "et": "eastern", "est": "eastern", "pt": "pacific", "pst": "pacific"}
     | {"ce": "ad", "since": "because", "ft": "foot", "lb": "pound", "lbs": "pound", "mi": "mile"}
     | {
         f"{prefix}{unit}{plural}": short + unit[0]
@@ -52,7 +52,7 @@ _ENDING = pattern(
 )
 _ROMAN_ONE = pattern(r" i\b(?:(?<=\bwar i)|(?<=\b(?:type|part) i)|(?<=\b(?:class|phase|stage) i))")
 _INITIALS = pattern(r"\b(?:[a-z]\.){2,9}")
-_ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b")
+_ORDINAL_ENDING = pattern(r"(?<=\d)(?:st|nd|rd|th)\b(?: day(?= of ))?")
 _POSSESSIVE = pattern(r"(?<!\d0)'s\b")
 _ON_THE_HOUR = pattern(r":00(?= ?[ap]m\b)")
 _NO_LATER = pattern(r"\bnot? later than(?= \S+ (?:\w+ )?(?:hour|day|week|month))")

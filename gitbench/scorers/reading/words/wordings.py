@@ -48,7 +48,7 @@ _CODE = pattern(
     r"|^[a-z].* (?:--?|\+)[a-zA-Z]|^[~.]?/\w|^[A-Z]:\\|^\d+(?:\.\d{1,3}){2,3}(?:[/:]\d+)?$"
 )
 _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
-_BRACKETS = pattern(r"\([^()]{0,200}+\)")
+_ASIDES = pattern(r"\([^()]{0,200}+\)|\A(?:[Tt]he )?(?:State|Commonwealth|Province) of (?=[A-Z])")
 ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
 _DIRECTION = pattern("|".join(DIRECTIONS))
 _ORDER_MATTERS = pattern(
@@ -140,7 +140,7 @@ def wordings(answer: str) -> tuple[Wording, ...]:
     whole = first.terms
     if len(whole) < 2 or first.figures or set(whole) == {"true", "false"}:
         return (first,)
-    main = _BRACKETS.sub(" ", text).removesuffix(" & Co.")
+    main = _ASIDES.sub(" ", text).removesuffix(" & Co.")
     qualified = _QUALIFIED.fullmatch(main)
     if qualified and not _IS_A_CLAUSE.search(qualified[1]):
         main = qualified[1]
