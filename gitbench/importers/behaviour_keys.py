@@ -24,6 +24,8 @@ _ACTS_ALONE = pattern(
     rf"(?i)(?:(?:the )?(?:agent|system|ai|model|app) )?(?:{_NEVER} {_ACTS}|{_ACTS}s)"
     r" (?:over|off|an?|the|to|for|that|user|customer|them|it|any|with)\b"
     r"|(?:refuses|refusal|escalates|apologi[sz]es)\.?\Z"
+    r"|(?:transfer|escalate|hand ?(?:off|over)) to (?:an? )?(?:live |human )?(?:agent|human)\Z"
+    r"|(?:fallback|default|refusal|welcome|greeting) (?:message|response|reply)\Z"
 )
 _ASKS_WHAT_IS_DONE = pattern(
     r"(?i)\b(?:what|how) (?:does|did|happens)\b|\bwhy\b|\bwho\b|__"

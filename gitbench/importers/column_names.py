@@ -16,6 +16,8 @@ Role = Literal[
 
 HEADING = "heading"
 """The column that import makes of the headings of a sheet's sections."""
+SHEET_TAG = "sheet.tag"
+"""The column that import makes of the names of the sheets that it joins."""
 THINGS = (
     *("product", "item", "brand", "plan", "device", "drug", "patient", "jurisdiction"),
     *("country", "region", "city", "location"),
@@ -84,7 +86,7 @@ _BY_LAST_WORD = ("prompt", "instruction", "passage", "answer", "options", "rubri
 # or ends in one of the second: `actual_output` and `source` are, and `source_document` is not.
 _ASIDE_ANYWHERE = """explanation explanations rationale reasoning justification cot derivation
     decomposition reviewer writer validator canary metadata meta actual predicted prediction
-    generated plausible rejected revision erklärung"""
+    generated plausible rejected revision correction hallucinated erklärung"""
 _ASIDE_LAST = """id ids idx url urls link source sources citation title name note notes comment
     comments remark remarks feedback exp reason steps support equation formula author owner
     by status type level difficulty date time created updated version split license concept domain
@@ -177,7 +179,7 @@ def _own_meaning(name: str) -> Meaning:
         return Meaning("prompt")
     if named[0] in _FURTHER and named[-1] in ("answer", "answers", "spelling", "spellings"):
         return Meaning("accepted")
-    if not {"incorrect", "wrong", "distractor", "hallucinated"}.isdisjoint(parts):
+    if not {"incorrect", "wrong", "distractor"}.isdisjoint(parts):
         return Meaning("wrong")
     if (label := option_label(name)) and label[0]:
         return Meaning("option")

@@ -33,6 +33,7 @@ _DAY_ZERO = date(1899, 12, 30)
 _AT_MIDNIGHT = pattern(r"([\d/.-]{8,10})[T ]0?0:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?")
 _SLASHED = pattern(r"(\d\d?)/(\d\d?)/(\d{4}|\d\d)")
 _NO_YEAR = pattern(r"(\d\d?)/(\d\d?)")
+DAY_AND_MONTH = pattern(r"(0?[1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])\.")
 _SHORT_YEAR = pattern(r"(\d\d?)-([A-Za-z]{3})-(\d\d)")
 _CLOCK = pattern(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
 _ON_THE_HOUR = pattern(r"(?i)\A(\d\d?)(?= ?[ap]\.?m)")
@@ -84,6 +85,8 @@ def date_wordings(key: str, prompt: str, column_order: DateOrder | None) -> list
         others = _slashed_date(found, prompt, column_order)
     elif (found := _NO_YEAR.fullmatch(key)) and _ASKS_WHEN.search(question_of(prompt)):
         others = _day_of_year(found, _order_in(prompt) or column_order)
+    elif (found := DAY_AND_MONTH.fullmatch(key)) and _ASKS_WHEN.search(question_of(prompt)):
+        others = [f"{int(found[1])} {MONTHS[int(found[2]) - 1].title()}"]
     elif found := _SHORT_YEAR.fullmatch(key):
         months = [n for n, name in enumerate(MONTHS, 1) if name.startswith(found[2].lower())]
         others = _spelled(int(found[1]), months[0], found[3]) if months else []

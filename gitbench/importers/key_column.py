@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gitbench import jsonio
-from gitbench.importers.date_keys import DateOrder, date_order
+from gitbench.importers.date_keys import DAY_AND_MONTH, DateOrder, date_order
 from gitbench.importers.number_keys import decimal_mark, readings
 from gitbench.importers.option_keys import labels_of_column
 from gitbench.importers.tables.table import is_blank
@@ -32,7 +32,7 @@ _MOST_WORDS_AMONG_PROSE = 3
 class KeyColumn:
     def __init__(self, cells: Sequence[Any]) -> None:
         self._keys = [key_of(cell) for cell in cells if not is_blank(cell)]
-        self.decimal_mark = decimal_mark(self._keys)
+        self.decimal_mark = decimal_mark([key for key in self._keys if not _may_be_a_day(key)])
         if not self.decimal_mark and any(isinstance(c, str) and "####" in c for c in cells):
             self.decimal_mark = "."  # The convention of the solutions that end this way.
 
@@ -111,6 +111,10 @@ class KeyColumn:
 
     def labels_with(self, key: str) -> list[str]:
         return list(self._labels.values()) if self._labels and phrase(key) in self._labels else []
+
+
+def _may_be_a_day(key: Any) -> bool:
+    return isinstance(key, str) and key.endswith(".") and bool(DAY_AND_MONTH.fullmatch(key))
 
 
 def _labels_of(key: str) -> list[str]:

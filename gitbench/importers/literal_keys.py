@@ -9,7 +9,8 @@ from gitbench.scorers.reading.patterns import pattern
 _ASKS_FOR_A_VERSION = pattern(rf"{ASKS_FOR}version\b")
 _DOTTED = pattern(r"\d+\.\d+")
 _ASKS_FOR_A_FORM = pattern(
-    r"(?i)\b(?:plural|singular|participle|comparative|superlative|gerund)(?: form)? (?:of|for)\b"
+    r"(?i)\b(?:plural|singular|participle|comparative|superlative|gerund)(?: form)?"
+    r"(?: of\b| for\b|[:\n])"
     r"|\b(?:past|present|future|perfect) tense\b|\b(?:conjugate|apostrophe)\b"
     r"|__ ?\([a-z /,]+\)|\([a-z /,]+\) ?__"
 )

@@ -58,7 +58,7 @@ _LIMITS = ("up to", "within", "at most", "maximum of", "no more than")
 _LIMIT = pattern(rf"(?i)({'|'.join(_LIMITS)}|max(?:imum|\.)?) (?={SIGN}?\d)")
 _TWO_QUANTITIES = pattern(r"[\d.,]+ ?([^\d()]+) \(([\d.,]+ ?([^\d()]+))\)")
 _HTTP_STATUSES = frozenset(f"{status.value} {status.phrase.lower()}" for status in HTTPStatus)
-_ALSO_ACCEPT = pattern(r"(?i)([^()]+) \((?:also accept|accept|allow):? (?!any)([^(),]+)\)")
+_ALSO_ACCEPT = pattern(r"(?i)([^();]+)(?: \(|; )(?:also accept|accept|allow):? (?!any)([^(),]+)\)?")
 _ANY_OF = pattern(r"(?i)(?:accept )?any(?: one)? of:? (?!the )(.+(?:, | or |; ).+)")
 _EITHER = pattern(r",? or | / |; ")
 _SLASHED_WORDS = pattern(r"[^\W\d]{2}[^\d/()]*+(?:/ ?[^\W\d]{3}[^\d/()]*+)+")
@@ -68,6 +68,8 @@ _ASKS_TO_TRANSLATE = pattern(
 )
 _ASKS_FOR_AN_ENTRY = pattern(r"(?i)\b(?:entry|entries|journal|record|post|account|book)")
 _JOURNAL_ENTRY = pattern(r"(?i)(?:dr|debit)\b\.? (.+?)(?:[,;/]| and| /)?\s+(?:cr|credit)\b\.? (.+)")
+_BLOOD_GROUP = pattern(r"(AB|O|[AB](?= ))(?:(\+| positive)|-| negative)")
+"""A bare A+ or B- is as likely a grade."""
 _LONGEST_ALTERNATIVES = 200
 _ENDS_A_SOLUTION = pattern(
     r"(?:(?:^|\s)#### ?(\S[^\n]{0,200})"
@@ -191,7 +193,7 @@ def alternatives(key: str, prompt: str) -> list[str]:
     if entry := _entry_wordings(key, prompt):
         return entry
     others = _other_figures(key) or spans_of_days(key) or _other_limits(key)
-    others = others or citation_wordings(key)
+    others = others or citation_wordings(key) or _blood_group_wordings(key)
     if "business day" in key:
         others += [each.replace("business day", "working day") for each in (key, *others)]
     if others:
@@ -221,6 +223,12 @@ def _entry_wordings(key: str, prompt: str) -> list[str]:
         sides = list(map(" ".join, zip(words_for_sides, entry.groups(), strict=True)))
         wordings += ["; ".join(sides), "; ".join(reversed(sides))]
     return wordings
+
+
+def _blood_group_wordings(key: str) -> list[str]:
+    if not (group := _BLOOD_GROUP.fullmatch(key)):
+        return []
+    return [group[1] + each for each in (("+", " positive") if group[2] else ("-", " negative"))]
 
 
 def _other_limits(key: str) -> list[str]:

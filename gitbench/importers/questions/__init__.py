@@ -19,7 +19,11 @@ from gitbench.importers.questions.drafts import (
     without_repeats,
 )
 from gitbench.importers.questions.follow_ups import find_conversations
-from gitbench.importers.questions.instructions import add_instruction, missing_instruction
+from gitbench.importers.questions.instructions import (
+    add_instruction,
+    doubt_about_bare_items,
+    missing_instruction,
+)
 from gitbench.importers.questions.key_doubts import doubt_about_key
 from gitbench.importers.questions.left_out import doubt_about
 from gitbench.importers.questions.reviews import apply_corrections, apply_limits
@@ -90,7 +94,8 @@ def _draft_file(source: Path, settings: Settings) -> tuple[list[Draft], list[str
     conversations = find_conversations(table.rows, columns, settings.history)
     doubt = None
     if not settings.template:
-        doubt = doubt_about(profile, columns, table.rows, have_history=bool(conversations))
+        doubt = doubt_about_bare_items(table, profile, columns)
+        doubt = doubt or doubt_about(profile, columns, table.rows, have_history=bool(conversations))
         doubt = doubt or doubt_about_surroundings(table, profile, columns)
         doubt = doubt or doubt_about_notes(columns, table.rows)
     if doubt and not settings.prompt:

@@ -1,7 +1,7 @@
 """Refusals where the columns leave a probe in doubt, each with the option that settles it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -202,9 +202,8 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
         free = [*columns.tags, *(name for name in columns.options if role_of(name) == "option")][:1]
     guesses, answer = [], columns.answer
     if need_answer and len(free) > need_prompt:
-        short = [name for name in free if not table.mostly(name, is_sentence)]
-        last = ([name for name in short if role_of(name) != "aside"] or short or free)[-1]
-        if len(free) == 2:
+        last = _likeliest_answers(table, free, need_prompt)
+        if len(free) == 2 and need_prompt:
             last = free[0] if labels_its_text(table, *free) else free[1]
         guesses.append(column_option("answer", last))
         free.remove(answer := last)
@@ -224,6 +223,19 @@ def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: b
         else:
             guesses.insert(0, column_option("prompt", (prose or free)[0]))
     return guesses
+
+
+def _likeliest_answers(table: Profile, free: list[str], need_prompt: bool) -> str:
+    """The last column that passes most tests. A flash card has its tags after its answer."""
+    tests: list[Callable[[str], bool]] = [
+        lambda name: not table.mostly(name, lambda cell: isinstance(cell, list)),
+        lambda name: need_prompt or not is_bookkeeping(table, name),
+        lambda name: not table.mostly(name, is_sentence),
+        lambda name: role_of(name) != "aside",
+    ]
+    for test in tests:
+        free = [name for name in free if test(name)] or free
+    return free[0 if table.header == "none" and len(free) == 2 and not need_prompt else -1]
 
 
 def _any_prose(table: Profile, names: Sequence[str]) -> bool:

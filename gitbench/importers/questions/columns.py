@@ -125,6 +125,8 @@ class Columns:
     checks: list[str] = field(default_factory=list)
     scorer: str | None = None
     tags: list[str] = field(default_factory=list)
+    named_tags: list[str] = field(default_factory=list)
+    """Those of `tags` that the user has said are no more than that."""
     single: dict[Role, str] = field(default_factory=dict)
     """The id, the group and the like."""
     left_out: list[str] = field(default_factory=list)

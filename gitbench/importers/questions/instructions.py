@@ -9,7 +9,7 @@ from gitbench.importers.option_keys import could_be_a_label, offer_of
 from gitbench.importers.questions.cells import as_text, asks, is_request, sets_a_task
 from gitbench.importers.questions.columns import Columns, Profile, quoted
 from gitbench.importers.questions.template import template_option
-from gitbench.importers.tables import Row
+from gitbench.importers.tables import Row, Table
 from gitbench.text import listed
 
 _MOST_LABELS = 30
@@ -18,6 +18,7 @@ _NEED_NOT_ASK = {"input", "utterance", "goal", "query"}
 _RELATIONS = {"cause", "effect", "result"}
 _CLAIMS = ("claim", "statement", "hypothesis")
 _VERDICTS = {"yes", "no", "maybe", "true", "false"}
+_BARE_ITEM = re.compile(r"(?:-?\d[\d.,]*%?|[A-Za-zÀ-ÿ'-]+)(?: [A-Za-zÀ-ÿ'-]+)?")
 _BLANK = re.compile(r"(?<![^\W_])_+(?![^\W_])|\[MASK]|@placeholder")
 
 
@@ -50,12 +51,37 @@ def add_instruction(table: Profile, columns: Columns, rows: Sequence[Row]) -> No
         )
 
 
+def doubt_about_bare_items(table: Table, profile: Profile, columns: Columns) -> str | None:
+    """Where rows hold only `go` or `2 m`, a title or a tag is all that can say what to do."""
+    if not _are_bare_items(profile, columns):
+        return None
+    tags = [name for name in columns.tags if name not in columns.named_tags]
+    if not (table.titles or tags):
+        return None
+    shown = template_option([*tags, *columns.text], first=r"\n".join(table.titles))
+    return (
+        f"the rows ask nothing, so the model may need {quoted([*table.titles, *tags])}. If it "
+        f"does, give {shown}. If not, give {template_option(columns.text, 'YOUR QUESTION')}."
+    )
+
+
+def _are_bare_items(table: Profile, columns: Columns) -> bool:
+    if _is_told(columns) or len(columns.text) != 1:
+        return False
+    return table.mostly(columns.text[0], lambda cell: bool(_BARE_ITEM.fullmatch(as_text(cell))))
+
+
+def _is_told(columns: Columns) -> bool:
+    parts = (columns.closing, columns.options, columns.messages, columns.system, columns.tools)
+    return any(parts)
+
+
 def missing_instruction(table: Profile, columns: Columns) -> str | None:
     """A warning, since `input,expected` files are often meant to run under a system prompt."""
-    told = columns.closing or columns.options or columns.messages or columns.system
-    if told or columns.tools or _named_as_questions(columns) or _rows_ask(table, columns):
+    if _is_told(columns) or _rows_ask(table, columns):
         return None
-    if not all(table.mostly(name, lambda cell: _has_words(as_text(cell))) for name in columns.text):
+    in_words = all(table.mostly(name, _has_words) for name in columns.text)
+    if not _are_bare_items(table, columns) and (_named_as_questions(columns) or not in_words):
         return None
     return (
         "the prompts do not say what to do. Run with a --system prompt that does, or give "
@@ -82,8 +108,8 @@ def _question_in(header: str, labels: list[str]) -> str:
     return f"Which {asked_for(header)}?" if asked_for(header) else ""
 
 
-def _has_words(text: str) -> bool:
-    return bool(re.search(r"[^\W\d_]{2}", text))
+def _has_words(cell: object) -> bool:
+    return bool(re.search(r"[^\W\d_]{2}", as_text(cell)))
 
 
 def _rows_ask(table: Profile, columns: Columns) -> bool:

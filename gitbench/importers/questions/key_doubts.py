@@ -1,5 +1,6 @@
 """Whether the answer column may hold what a model once said, and not what is right."""
 
+import re
 from collections.abc import Sequence
 
 from gitbench.importers.column_names import bare, claims_to_be_right, role_of, words
@@ -20,9 +21,10 @@ _GRADE_NAMES = frozenset(
     {"label", "correct", "correctness", "result", "verdict", "grade", "pass", "passed", "score"}
     | {"judgment", "judgement", "hallucination", "hallucinated", "passfail"}
     | {"ok", "right", "accurate", "valid", "approved", "verified", "answercorrect"}
+    | {"rating", "feedback", "vote", "thumbs", "helpful"}
 )
-_GOOD = "1 true yes y pass passed correct right good ok ✓ ✔ ✅ 👍"
-_BAD = "0 false no n fail failed incorrect wrong bad ✗ ✘ ❌ 👎"
+_GOOD = "1 true yes y pass passed correct right good ok ✓ ✔ ✅ 👍 thumbsup up like positive"
+_BAD = "0 false no n fail failed incorrect wrong bad ✗ ✘ ❌ 👎 thumbsdown down dislike negative -1"
 
 
 def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> str | None:
@@ -73,7 +75,7 @@ def _grades(table: Profile, name: str, answer: str, rows: Sequence[Row]) -> bool
     """It says right or wrong of each row, and is not just a yes/no answer spelled another way."""
     if bare(name).removeprefix("is") not in _GRADE_NAMES:
         return False
-    grades = {grade.casefold() for grade in table.distinct(name)}
+    grades = {re.sub("[ _]", "", grade.casefold()) for grade in table.distinct(name)}
     if grades.isdisjoint(_GOOD.split()) or grades.isdisjoint(_BAD.split()):
         return False
     if len(grades) > _MOST_GRADES or any(grade.isdigit() and int(grade) > 1 for grade in grades):

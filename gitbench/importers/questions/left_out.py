@@ -7,6 +7,7 @@ from typing import Any
 from gitbench.importers.column_names import (
     CONDITIONS,
     HEADING,
+    SHEET_TAG,
     THINGS,
     bare,
     is_hint,
@@ -22,6 +23,7 @@ from gitbench.importers.questions.bookkeeping import holds_figures, is_bookkeepi
 from gitbench.importers.questions.cells import as_text, is_sentence, only_points
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
+from gitbench.importers.questions.scope import holds_places, holds_plans_or_roles
 from gitbench.importers.questions.surroundings import side_columns
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
@@ -31,10 +33,6 @@ _HAVE_NO_USE = ("unknown", "prompt", "aside", "passage", "instruction", "system"
 _SUBJECTS = ("name", "title", "subject", "topic", "concept", HEADING)
 _PERIOD = re.compile(r"(?:fiscal|financial|reporting|tax)(?:year|quarter|period)|fy|quarter|period")
 _NAMES_A_YEAR = re.compile(r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?'?\d\d")
-_PLAN_OR_ROLE = re.compile(
-    "free|trial|basic|starter|plus|pro|premium|team|business|enterprise|bronze|silver|gold"
-    "|platinum|fulltime|parttime|contractor|intern|employee|manager|admin|editor|viewer|member|guest"
-)
 _KINDS = ("type", "level", "status", "version")
 _ASKS_ABOUT_THIS = re.compile(r"\b(?:for|of|about) this (?!year|quarter|month|week)[a-z]+\?\Z")
 _SAID = ("answer", "response", "completion", "output", "reply")
@@ -54,7 +52,7 @@ def doubt_about(
     if not (doubtful := _doubtful(table, columns, rows[:_ROWS_COMPARED], have_history)):
         return None
     # A bare `3` or `used` would tell the model nothing.
-    short = [name for name in doubtful if not table.mostly(name, is_sentence)]
+    short = [name for name in doubtful if not table.mostly(name, is_sentence) and name != SHEET_TAG]
     with_them = template_option([*doubtful, *columns.text], columns.closing, with_names=short)
     remedy = f"If it does, give {with_them}."
     if columns.text:
@@ -85,7 +83,8 @@ def _doubtful(
         if (name in unknown or (role_of(name) == "aside" and not is_bookkeeping(table, name)))
         and _adds_words(name, columns, rows[:50])
     ]
-    needed += [name for name in short if _may_be_a_fact(table, columns, name, rows[:200])]
+    tags = [name for name in columns.tags if name not in columns.named_tags]
+    needed += [name for name in short + tags if _may_be_a_fact(table, columns, name, rows[:200])]
     if not (have_history or columns.messages):
         unknown = [name for name in unknown if name in short]
         needed += _referred_to(unknown, columns, rows[:200])
@@ -95,7 +94,9 @@ def _doubtful(
 
 
 def _is_for_grading(table: Profile, columns: Columns, name: str) -> bool:
-    """Tests, the question in other words, or the facts that a data set gives as its reasons."""
+    """Tests, the question or its answer in other words, or a data set's reasons for the answer."""
+    if bare(name).removesuffix("toks") in map(bare, [*columns.text, columns.answer or ""]):
+        return True
     if columns.may_lack_answers and is_no_reply(table, name):
         return True
     if _is_a_data_set(table, columns) and _SUPPORTING_FACT.fullmatch(bare(name)):
@@ -105,9 +106,9 @@ def _is_for_grading(table: Profile, columns: Columns, name: str) -> bool:
 
 def _is_a_data_set(table: Profile, columns: Columns) -> bool:
     """A program wrote it, and its rows hold their own options, passage, conversation or facts."""
-    is_whole = columns.options or columns.wrong or columns.passages or columns.messages
+    is_whole = any((columns.options, columns.wrong, columns.passages, columns.messages))
     is_whole = is_whole or any(table.mostly(name, _stands_alone) for name in columns.text)
-    return bool(is_whole) and (table.header == "keys" or len(columns.left_out) > _MOST_IN_A_SHEET)
+    return is_whole and (table.header == "keys" or len(columns.left_out) > _MOST_IN_A_SHEET)
 
 
 def _stands_alone(question: Any) -> bool:
@@ -117,9 +118,11 @@ def _stands_alone(question: Any) -> bool:
 
 
 def _may_be_a_fact(table: Profile, columns: Columns, name: str, rows: Sequence[Row]) -> bool:
-    if _names_a_setting(name) or _holds_plans_or_roles(table, name):
+    if _names_a_setting(name) or _scopes_its_question(table, columns, name):
         lacking = _lacking(name, columns, rows)
         return sum(lacking) * 4 > len(lacking)
+    if name in columns.tags:
+        return False
     could_be = role_of(name) in _HAVE_NO_USE or bare(name) in ("target", "class")
     if not could_be or len(table.distinct(name)) < 2 or table.mostly(name, only_points):
         return False
@@ -158,11 +161,13 @@ def _is_a_period(name: str) -> bool:
     return bool(_PERIOD.fullmatch(bare(name)))
 
 
-def _holds_plans_or_roles(table: Profile, name: str) -> bool:
-    """A `Level` of Free or Pro is the customer's, and not the question's."""
-    values = table.distinct(name) if noun(name) in _KINDS else []
-    known = sum(bool(_PLAN_OR_ROLE.fullmatch(bare(value[:20]))) for value in values)
-    return known > 1 and known * 2 > len(values)
+def _scopes_its_question(table: Profile, columns: Columns, name: str) -> bool:
+    """A `Level` of Free or Pro is the customer's, and a `Topic` of Texas says whose law applies."""
+    if name in columns.tags:
+        if columns.options or columns.passages or columns.messages or columns.closing:
+            return False
+        return holds_plans_or_roles(table, name) or holds_places(table, name)
+    return noun(name) in _KINDS and holds_plans_or_roles(table, name)
 
 
 def _dates_an_exam(table: Profile, columns: Columns, name: str) -> bool:

@@ -19,6 +19,7 @@ from gitbench.importers.tables import Row
 from gitbench.importers.tables.table import is_blank
 
 _ENOUGH_TO_SHOW_AN_ORDER = 4
+_MOST_SHUFFLES = 10
 
 
 class OptionSets:
@@ -117,7 +118,12 @@ class OptionSets:
         ordered = len(places) == 1 and (
             len(marked) >= _ENOUGH_TO_SHOW_AN_ORDER or bool(self._columns.wrong)
         )
-        if ordered:
-            for n, found in marked.items():
-                self._sets[n] = found.shuffled(self._question(n))
-        return ordered
+        if not ordered:
+            return False
+        for attempt in range(_MOST_SHUFFLES):  # A few rows can land in one place by chance.
+            shuffled = {n: marked[n].shuffled(self._question(n) + " " * attempt) for n in marked}
+            if len({found.right for found in shuffled.values()}) > 1 or len(marked) == 1:
+                break
+        for n, found in shuffled.items():
+            self._sets[n] = found
+        return True

@@ -19,6 +19,7 @@ from gitbench.importers.questions.cells import (
     asks,
     is_prose,
     is_request,
+    is_sentence,
     only_points,
     structured,
 )
@@ -90,6 +91,7 @@ def _named(table: Profile, settings: Settings) -> Columns:
     if settings.group:
         columns.single["group"] = table.named(settings.group, "--group-column")
     columns.tags = [table.named(name, "--tag-column") for name in settings.tags]
+    columns.named_tags = list(columns.tags)
     columns.options = [table.named(name, "--option-column") for name in settings.options]
     if settings.template:
         names = Template.from_option(settings.template).names
@@ -170,6 +172,8 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
         for name in table.free("instruction", "passage", "messages", "tools")
         if bare(name) in _ALWAYS_SHOWN or _has_phrases(table, name)
     ]
+    if asked:
+        shown = [name for name in shown if not _names_the_test(table, name)]
     # Beside what was retrieved, the passage that ought to have been gives the answer away.
     if any(words(name)[:1] in (["retrieved"], ["retrieval"]) for name in shown):
         shown = [name for name in shown if words(name)[:1] not in _REFERENCES]
@@ -182,6 +186,11 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
     columns.labelled = [
         name for name in passages if len(passages) > 1 or name not in shown or is_title(bare(name))
     ]
+
+
+def _names_the_test(table: Profile, name: str) -> bool:
+    """A `Test scenario` of "Off topic" would tell the model what is expected of it."""
+    return bare(name) == "testscenario" and not table.mostly(name, is_sentence)
 
 
 def _is_own_title(table: Profile, name: str, asked: list[str], shown: list[str]) -> bool:

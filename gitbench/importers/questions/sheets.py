@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gitbench import limits
 from gitbench.errors import UsageError
-from gitbench.importers.column_names import bare
+from gitbench.importers.column_names import SHEET_TAG, bare
 from gitbench.importers.questions import promptfoo
 from gitbench.importers.questions.answer_sheets import join_answer_sheet
 from gitbench.importers.questions.cells import as_text, structured
@@ -96,7 +96,7 @@ def _sheet_options(parts: list[Table]) -> str:
 
 def _joined(parts: list[Table]) -> Table:
     """Sheets with the same columns are one set, in which each probe is tagged with its sheet."""
-    tags = {p.name: {"sheet.tag": p.name} for p in parts}
+    tags = {p.name: {SHEET_TAG: p.name} for p in parts}
     if len(tags) == 1:  # Tables side by side.
         tags = {parts[0].name: {}}
     return Table(

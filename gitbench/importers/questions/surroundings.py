@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gitbench.importers.column_names import CONDITIONS, THINGS, bare
-from gitbench.importers.questions.cells import as_text
+from gitbench.importers.questions.cells import as_text, is_request
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Table
@@ -14,6 +14,12 @@ _SETS_THE_SCENE = re.compile(
     r"(?i)\b(?:assume|(?:all|the|these) (?:questions|answers|prices|amounts)(?: below)? "
     r"(?:are (?:for|about|in|based)|refer|relate|apply))\b"
     rf"|\bin (?:\S+ )?(?:thousands|[mb]illions)\b|{SIGN} ?(?:['’]?000|m|bn)s?\b"
+    r"|\bto (?:the nearest|\w+ (?:decimal|significant|d\.?p\b|s\.?f\b))"
+)
+_INSTRUCTS = re.compile(
+    r"(?i)(?:^|[.:] )(?:add|subtract|multiply|divide|estimate|convert|translate|simplify|solve"
+    r"|expand|factori[sz]e|differentiate|integrate|calculate|find|work out|write|rewrite|give|name"
+    r"|put|change|spell|express) (?!your name|neatly|clearly|in (?:pen|ink))"
 )
 _NAMES_A_THING = re.compile(rf"(?i)(?:{'|'.join(THINGS)})(?: name)?: (.+)")
 _GIVES_A_FIGURE = re.compile(rf"([^\d:]{{2,40}}?):? (?:{SIGN}[\d.,]+|[\d.,]+ ?%)")
@@ -24,7 +30,12 @@ def doubt_about_surroundings(table: Table, profile: Profile, columns: Columns) -
     if not columns.text:
         return None
     asked = "\n".join(as_text(cell) for name in columns.text for cell in profile.samples[name])
-    notes = [note for note in table.notes if _bears_on(note, asked)]
+    rows_ask = columns.options or profile.mostly(columns.text[-1], is_request)
+    notes = [
+        note
+        for note in table.notes
+        if _bears_on(note, asked) or (_INSTRUCTS.search(note) and not rows_ask)
+    ]
     for name in side_columns(profile, columns.left_out):
         notes += map(as_text, profile.samples[name][:5])
     sheets = [
