@@ -2,6 +2,8 @@
 
 import re
 
+from gitbench.scorers.reading.patterns import holds
+
 _NAMES = ("think", "thinking", "thought", "reasoning", "scratchpad", "seed:think")
 _BLOCKS = {f"<{name}>": f"</{name}>" for name in _NAMES} | {
     "[think]": "[/think]",
@@ -62,7 +64,7 @@ def _closing(text: str, mark: str, start: int) -> int | None:
 
 def _end_of_unopened_block(text: str) -> int:
     """A chat template can open the block, and then the reply begins inside it."""
-    if not any(sign in text for sign in ("</", "[/", "◁/", "<|")):
+    if not any(holds(text, sign) for sign in ("</", "[/", "◁/", "<|")):
         return 0
     mark = re.search(_CLOSES, text)
     if not mark:
@@ -78,6 +80,8 @@ def _end_of_unopened_block(text: str) -> int:
 
 
 def _without_later_blocks(text: str) -> str:
+    if "<" not in text:
+        return text
     first, *others = text.split("\n<think>")
     kept, fences = [first], first.count("```")
     for part in others:

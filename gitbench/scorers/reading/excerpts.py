@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from gitbench.scorers.reading.markup import SENTENCE_END
-from gitbench.scorers.reading.patterns import pattern
+from gitbench.scorers.reading.patterns import holds, pattern
 
 _LONGEST_SENTENCE = 300
 _MOST_PLACES = 8
@@ -58,7 +58,7 @@ def places(lower: str, cues: Iterable[str]) -> list[tuple[int, str]]:
     """Where each cue stands: its last few places, so that the work is bounded."""
     found = []
     for cue in cues:
-        if cue in lower:
+        if holds(lower, cue):
             end = len(lower)
             for _ in range(_MOST_PLACES):
                 if (end := lower.rfind(cue, 0, end)) < 0:

@@ -65,6 +65,7 @@ def plain(seen: str) -> str:
     return seen if _is_plain(seen) else read(seen).text
 
 
+@lru_cache(maxsize=4)
 def lowered(text: str) -> str:
     """Lower case, with every character in its place: only İ has a longer one."""
     return text.replace("İ", "I").lower()

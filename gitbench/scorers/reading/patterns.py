@@ -1,4 +1,4 @@
-"""Regular expressions that are compiled on first use."""
+"""Searches that are quick to start: regular expressions compiled on first use, and substrings."""
 
 import re
 from typing import Any, cast
@@ -17,3 +17,8 @@ class _Uncompiled:
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     """Compiling every rule takes longer than scoring a thousand short replies, which need few."""
     return cast("re.Pattern[str]", _Uncompiled(source, flags))
+
+
+def holds(text: str, part: str) -> bool:
+    """Python finds one character many times sooner than several, and a rare one is often absent."""
+    return part[0] in text and part in text

@@ -106,8 +106,8 @@ REFUSAL_CUES = (
 )
 """What is looked for past a reply's opening, to find the sentences that may decline."""
 
-_DECLINES_ABROAD, _GUESSES_ABROAD = words("declines"), words("but")
-_ABROAD = pattern(any_of(_DECLINES_ABROAD))
+_ABROAD = pattern(any_of(words("declines")))
+_GUESSES_ABROAD = words("but")
 
 
 def could_decline(lower: str) -> bool:
@@ -130,6 +130,6 @@ def refuses(clause: str) -> bool:
 def declines_abroad(text: str) -> bool:
     """Whether text in any case declines in another language, and offers no guess."""
     lower = lowered(text)
-    if not any(cue in lower for cue in _DECLINES_ABROAD):
+    if not _ABROAD.search(lower):
         return False
     return not any(cue in lower for cue in _GUESSES_ABROAD) and not re.search(r"[=≈] ?\d", lower)

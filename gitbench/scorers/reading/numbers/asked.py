@@ -52,6 +52,10 @@ class Asked:
         return question_of(self.prompt).lower()
 
     @cached_property
+    def lower(self) -> str:
+        return self.prompt.lower()
+
+    @cached_property
     def given(self) -> set[object]:
         short = len(self.prompt) <= _LONGEST_PROBLEM
         text = plain(split_instructions(self.prompt)[0]).lower() if short else self.question

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from gitbench.scorers.reading.languages import DECIMAL_COMMA_LANGUAGE, any_of, words
 from gitbench.scorers.reading.numbers.asked import YEAR, Asked
@@ -186,7 +187,7 @@ def declared_scale(seen: str) -> int:
 
 def _asks_for_a_part(asked: Asked) -> bool:
     """Then 0.25% is no way to write 0.25. An expense ratio is always a percentage."""
-    in_percent = asked.unit.terms or "%" in asked.prompt or "percent" in asked.prompt.lower()
+    in_percent = asked.unit.terms or "%" in asked.prompt or "percent" in asked.lower
     return not in_percent and bool(_ASKS_A_PART.search(asked.question))
 
 
@@ -198,11 +199,16 @@ def _by_language(number: re.Match[str], value: Fraction, asked: Asked) -> list[F
     """In German 12.500 is twelve thousand five hundred, and 3,142 may be near π."""
     if not re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", number["digits"] or ""):
         return [value]
-    if not DECIMAL_COMMA_LANGUAGE.search(f"{asked.prompt[-400:].lower()} {number.string}"):
+    if not _has_a_decimal_comma(asked.prompt[-400:], number.string):
         return [value]
     if "," in number["digits"]:
         return [value] if number["digits"].endswith("0") else [value, Fraction(value, 1000)]
     return [value * 1000] if number["digits"].endswith("0") else [value, value * 1000]
+
+
+@lru_cache(maxsize=1)
+def _has_a_decimal_comma(question: str, reply: str) -> bool:
+    return bool(DECIMAL_COMMA_LANGUAGE.search(f"{question.lower()} {reply}"))
 
 
 def _asked_scale(asked: Asked) -> int | None:
@@ -215,10 +221,10 @@ def _units(number: re.Match[str], value: Fraction, asked: Asked) -> list[int]:
     if unit := _asked_scale(asked):
         return [unit] if scale_of(number) > 1 or abs(value) >= unit else []
     own = scale_of(number)
-    prompt = asked.prompt.lower()
+    prompt = asked.lower
     if own == 1:
-        units = (SCALES[name] for name in _NAMES if f"in {name}s" in prompt)
-        return [unit for unit in units if abs(value) >= unit]
+        names = [name for name in _NAMES if abs(value) >= SCALES[name]]
+        return [SCALES[name] for name in names if f"in {name}s" in prompt]
     named = [SCALES[name] for name in _NAMES if f"{name}s" in prompt]
     if "," in (digits := number["digits"] or "") and digits in prompt:
         # A table's 1,200 in thousands is not 1,200 million, whatever scale the key has.

@@ -14,7 +14,7 @@ from gitbench.scorers.reading.words.directions import (
 )
 from gitbench.scorers.reading.words.lists import objection_to_the_list, only_among_rivals
 from gitbench.scorers.reading.words.longer_terms import differs_in_a_mark
-from gitbench.scorers.reading.words.question_terms import Question
+from gitbench.scorers.reading.words.question_terms import Question, question_in
 from gitbench.scorers.reading.words.term_search import Words
 from gitbench.scorers.reading.words.wordings import statements_in, whole_wording
 
@@ -37,7 +37,7 @@ def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None,
     elif all(map(is_a_bound, answers)):
         text, *answers = map(with_usual_bounds, (plain(text), *answers))
         answers += figures_alone(text, answers, question_of(prompt))
-    question = Question(prompt)
+    question = question_in(prompt)
     found, reason = _find(text, answers, question)
     lists = [each for each in answers if whole_wording(each).is_a_list]
     if found and len(answers) == 1 and not lists and only_among_rivals(text, answers[0], question):
@@ -71,7 +71,7 @@ def _each_in_a_clause(text: str, answer: str) -> str | None:
     clauses, found = list(dict.fromkeys(_CLAUSE_ENDS.split(text))), []
     for part in statements_in(answer):
         for index, clause in enumerate(clauses):
-            if words := _search(clause, [part], Question(""))[0]:
+            if words := _search(clause, [part], question_in(""))[0]:
                 found.append(words)
                 del clauses[0 if ";" in answer else index : index + 1]
                 break

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from gitbench.scorers.reading.words.terms import FILLER
 from gitbench.scorers.reading.words.wordings import ITEM_ENDS
@@ -20,7 +19,7 @@ _LINKS = "(?:(?:of|and|for|the|on) ){0,2}"
 def other_forms(seen: str, answers: Sequence[str], prompt: str) -> list[str]:
     """How the reply writes an answer out, or cuts it to initials, unless the prompt does so too."""
     forms = []
-    for source in filter(None, map(_other_form, answers)):
+    for source in filter(None, (_other_form(answer, seen) for answer in answers)):
         if (found := re.search(source, seen)) and not re.search(source, prompt, re.IGNORECASE):
             forms.append(found[0])
     lists = [answer for answer in answers if "U" in answer and ITEM_ENDS.search(answer)]
@@ -41,8 +40,8 @@ def _any_name(names: tuple[str, ...]) -> str:
     return rf"\b(?:{'|'.join(map(re.escape, names))})(?![\w$]| dollar)"
 
 
-@lru_cache(maxsize=4096)
-def _other_form(answer: str) -> str | None:
+def _other_form(answer: str, seen: str) -> str | None:
+    """A pattern for it. Compiling one is slow, so there is none for initials that are absent."""
     name = answer.removeprefix("the ").removeprefix("The ")
     for names in _SHORT_NAMES:
         if name in names:
@@ -51,5 +50,6 @@ def _other_form(answer: str) -> str | None:
         return r"\b(?!The )" + f" {_LINKS}".join(f"{letter}[a-z]++" for letter in name)
     words = [word for word in name.split() if word not in FILLER]
     if 2 < len(words) < 7 and " and " not in name and all(map(str.isalpha, words)):
-        return rf"\b{''.join(word[0] for word in words).upper()}\b"
+        initials = "".join(word[0] for word in words).upper()
+        return rf"\b{initials}\b" if initials in seen else None
     return None

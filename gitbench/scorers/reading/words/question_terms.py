@@ -1,7 +1,7 @@
 """What a question's own words mean for a `short_answer` reply."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from gitbench.scorers.reading.excerpts import rearranges
@@ -41,6 +41,7 @@ _ASKS_FOR_AN_ORDER = pattern(
     r"(?i)\b(?:in (?:(?!any)\w+ ){0,2}(?:order(?! to)|sequence)|(?:order|sequence) of)\b"
     r"|\A(?:rank|order|sort|arrange) |\bfrom (?:\w+est|first|most|least)\b.{0,20} to "
 )
+_SAY_NOTHING = OPTIONAL | GRAMMAR
 _SMALL_NUMBER = pattern(r"\d{1,3}")
 _OPTIONS = pattern(
     r"\b(\w++),(?= [^,.?]{1,30}(?:,[^,.?]{1,30}){0,5}?,? or )|\b(\w++),? or (?:an? |the )?(\w++)"
@@ -52,6 +53,7 @@ class Question:
 
     def __init__(self, prompt: str) -> None:
         self._prompt = prompt
+        self._usable: dict[str, list[Wording]] = {}
 
     @cached_property
     def _text(self) -> str:
@@ -135,6 +137,11 @@ class Question:
             yield whole._replace(ordered=True)
             return
         yield whole
+        if answer not in self._usable:
+            self._usable[answer] = list(self._shorter(answer, whole))
+        yield from self._usable[answer]
+
+    def _shorter(self, answer: str, whole: Wording) -> Iterator[Wording]:
         for form in wordings(answer) if len(whole.terms) > 1 else ():
             if form.first_item and not self._asks_for_one:
                 continue
@@ -144,7 +151,7 @@ class Question:
                 for term in form.terms
                 if term not in self.known or _SMALL_NUMBER.fullmatch(term)
             )
-            if (OPTIONAL | GRAMMAR).issuperset(fresh) or self._wants_more_of_a_date(form):
+            if _SAY_NOTHING.issuperset(fresh) or self._wants_more_of_a_date(form):
                 continue
             if form.part:
                 yield form
@@ -155,3 +162,9 @@ class Question:
                 yield form._replace(
                     terms=fresh, part="what the question leaves open of ", tail=True
                 )
+
+
+@lru_cache(maxsize=4)
+def question_in(prompt: str) -> Question:
+    """One reply is searched several times, a sentence at a time."""
+    return Question(prompt)
