@@ -50,7 +50,9 @@ _NO_ANSWER = pattern(
     r"|not (?:mentioned|stated|specified|provided|disclosed|reported)"
     r"|not (?:[a-z]+ )?in (?:the )?(?:context|passage|text|document|filing))\W?"
 )
-_ASKS_FOR_WORDS = pattern(r"(?i)\b(?:translat|mean|song|title|phrase|status|message|say\b)")
+_ASKS_FOR_WORDS = pattern(
+    r"(?i)\b(?:translat|mean|song|title|phrase|status|message|(?:you|I|to|we|one) say\b)"
+)
 _STYLED = pattern(r"<(b|i|u|em|strong|p|div|span)>([^<]+)</\1>|(?<=\w)<br ?/?>\Z")
 _ENTITY = pattern(r"&#?\w{2,8};")
 _NAME = r"[A-ZÀ-Þ][\w.'-]*+(?: [\w.'-]++){0,4}"

@@ -9,6 +9,7 @@ from gitbench.scorers.reading.patterns import holds, pattern
 _LONGEST_SENTENCE = 300
 _MOST_PLACES = 8
 _WORD = pattern(r"[^\s,;.:?]+")
+_WORD_OR_STOP = pattern(r"[^\s,;.:?]+|(?<=[a-z]{2})[.?]\s")
 _ROUGH_END = pattern(r"\n|\. |。")
 
 
@@ -18,7 +19,7 @@ def rearranges(answer: str, prompt: str) -> bool:
     if len(wanted) < 3 or answer in prompt or not all(word in prompt for word in wanted):
         return False
     known = set(wanted)
-    runs = groupby(_WORD.findall(prompt), key=lambda word: word in known)
+    runs = groupby(_WORD_OR_STOP.findall(prompt), key=lambda word: word in known)
     return any(inside and set(run) == known for inside, run in runs)
 
 

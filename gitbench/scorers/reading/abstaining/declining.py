@@ -16,7 +16,8 @@ _FIND_OUT = (
     "|measur|observ|comment|state\\b)"
 )
 _FACTS = (
-    "(?:information|data|details?|access|knowledge|context|records?|idea|clue|mention|figures?)"
+    "(?:info(?:rmation)?|data|details?|access|knowledge|context|records?|idea|clue|mention"
+    "|figures?)"
 )
 SOURCES = (
     "(?:passages?|texts?|context|documents?|sources?|question|prompt|information|you|data"
@@ -35,7 +36,7 @@ _WAYS_TO_DECLINE = (
     rf"{_NOT}{_ADVERBS} (?:{_FIND_OUT}|have(?! any doubt| a doubt| to\b)|possess|sure|certain|aware"
     r"|familiar|heard|privy|capable|been (?:told|given))",
     r"i(?:'m| am) (?:unsure|uncertain|unaware|unfamiliar)",
-    r"i (?:have no(?! doubt)|have nothing|lack)\b",
+    rf"i (?:have no(?! doubt)|have nothing|lack|[^.]{{1,60}} and do{_NOT} (?:know|have access))\b",
     rf"(?:rather not|decline to) {_FIND_OUT}|i(?:'m| am) missing (?:\w+ ){{1,2}}{_FACTS}",
     r"i(?:'d| would)? need (?:more|to know|additional)|(?:beyond|outside) (?:of )?my\b",
     # Nobody could know.
@@ -46,7 +47,8 @@ _WAYS_TO_DECLINE = (
     rf"(?:no one|nobody|only you){_ADVERBS}(?: (?:can|could|would))?{_ADVERBS}"
     r" (?:know|say|tell|predict|answer)",
     rf"(?:not|\w+n't){_ADVERBS} (?:(?:possible|able)(?: for \w+)? to{_ADVERBS} {_FIND_OUT}"
-    rf"|(?:{_TOLD}|known|knowable|available|recorded|included|something i)\b(?! (?:for|as)\b))",
+    rf"|(?:{_TOLD}|listed|known|knowable|available|recorded|included|something i)\b"
+    r"(?! (?:for|as)\b))",
     r"(?:is|are|remains|\w+'s) un(?:known|knowable|predictable|answerable|specified)"
     r"(?! (?:outside|to|in)\b)",
     r"it(?:'s| is) (?:unclear|not clear|uncertain)",

@@ -24,7 +24,7 @@ from gitbench.scorers.reading.numbers.asked import Asked
 from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.questions import question_of
-from gitbench.scorers.reading.restating import restated_share, topic_of
+from gitbench.scorers.reading.restating import content_words, restated_share, topic_of
 from gitbench.scorers.reading.result_labels import COURTESY
 from gitbench.scorers.reading.stated import ANNOUNCED, RESULT, statements
 
@@ -71,6 +71,7 @@ _RESULT = pattern(
 _SUPPOSES = pattern(r"for example|for instance|for reference|hypothetical|\bif\b[^\n]* were\b")
 _PREAMBLE = pattern(r"\W*(?:to|in order to) [a-z]|[^\n]{0,200}\b(?:we|i) (?:would )?need\b")
 _REGRETS = pattern(r"\W*(?:unfortunately|i apologi|i'm sorry)")
+_DENIES = pattern(r"\bnot?\b|n't")
 _OPENING = 4
 _HEAD, _TAIL = 250, 250
 
@@ -165,7 +166,8 @@ def _answers_in_the_questions_words(first: str, caveat: str, prompt: str) -> boo
     topic = topic_of(question)
     share = restated_share(lower, topic)
     is_nearer = share >= 0.5 and share > restated_share(caveat, topic)
-    return is_nearer and _names_something_new(first, question.lower())
+    says_more = share == 1 and len(content_words(lower) - topic) > 0 and not _DENIES.search(lower)
+    return is_nearer and (says_more or _names_something_new(first, question.lower()))
 
 
 def _without(seen: str, clauses: list[str]) -> str:

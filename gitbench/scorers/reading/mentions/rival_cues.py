@@ -44,7 +44,7 @@ def _is_only_a_name(reply: Prose, each: Sentence) -> bool:
 
 
 def _says_little_else(reply: Prose, each: Sentence) -> bool:
-    return 0 < len(reply.new_words(each.main)) <= 3
+    return len(reply.new_words(each.main)) <= 3 and _is_new(reply, each.main)
 
 
 def _names_a_sibling(reply: Prose, each: Sentence) -> bool:

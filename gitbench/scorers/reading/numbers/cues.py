@@ -18,6 +18,7 @@ _SUMS_UP = pattern(
     r"|that (?:leaves|makes|gives|works out|comes to)|subtracting|adding|dividing|multiplying"
     r"|[^.\n]{1,60} (?:therefore|thus))\b"
 )
+_TOTALS = pattern(r"(?:for|(?:which )?(?:bring|mak|giv)\w+) (?:the|your|a) total\b")
 _VERB = pattern("(?:is|was|were) ")
 _REMARKS = pattern(
     r"\W{0,3}(?:this|that|if|imagine|suppose|do not|don't|for (?:comparison|context|reference)"
@@ -63,7 +64,7 @@ def _is_in_a_conclusion(reply: Numbers, each: Candidate) -> bool:
 
 
 def _follows_so(reply: Numbers, each: Candidate) -> bool:
-    return bool(CONCLUDES.match(each.clause))
+    return bool(CONCLUDES.match(each.clause) or _TOTALS.match(each.clause))
 
 
 def _is_the_last_result(reply: Numbers, each: Candidate) -> bool:

@@ -32,7 +32,9 @@ _NONE = pattern(
     r"|(?:\bno|(?:\bnot|n['’]t) (?:have |contain )?any)(?= (\w+)(?: (\w+))?)"
 )
 _ASKS_A_PRICE = pattern(r"\b(?:how much|cost|fee|price|charge)\b")
-_FREE = pattern(r" (?:is|are) (?:free|waived)\b(?! (?:for|if|on orders|over|only|with|when|to))")
+_FREE = pattern(
+    r" (?:is|are) \**(?:free|waived)\b(?!\** (?:for|if|on orders|over|only|with|when|to))"
+)
 _COUNTED = pattern(r"\bhow many (\w+(?: \w+)?)")
 
 
