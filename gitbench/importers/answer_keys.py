@@ -64,6 +64,7 @@ ANSWER_KEYS = {
 """For each scorer, the key of `scoring` that the answer column fills."""
 
 _SPREADSHEET_ERROR = pattern(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|#{4,})")
+_ABSTAINS = "The reply says that it does not have the answer, and offers no guess."
 _COUNT = pattern(r"[2-9]|[1-9][0-9]{1,14}")
 _SHORT_WORD = 12
 """No word for yes or no is longer."""
@@ -77,8 +78,9 @@ class AnswerKeys:
         cells: Sequence[Any],
         scorer: str | None = None,
         decimal: str | None = None,
+        named_rubrics: bool = False,
     ) -> None:
-        self._scorer = scorer
+        self._scorer, self._named_rubrics = scorer, named_rubrics
         self._column = KeyColumn(cells)
         self._mark = decimal or self._column.decimal_mark
 
@@ -91,6 +93,8 @@ class AnswerKeys:
             if scorer == "calibration":
                 return {"type": scorer, "answerable": False}
             raise ValueError("the answer is empty. Fill it in or delete the row")
+        if scorer == "judge" and not self._named_rubrics and self._column.holds_short_answers:
+            return _judged(key_of(cell), prompt)
         if scorer and ANSWER_KEYS[scorer] != "answer":
             return {
                 "type": scorer,
@@ -204,6 +208,15 @@ class AnswerKeys:
 
 def all_of(checks: list[dict[str, Any]]) -> dict[str, Any]:
     return checks[0] if len(checks) == 1 else {"type": "all", "checks": checks}
+
+
+def _judged(key: Any, prompt: str) -> dict[str, Any]:
+    """As a rubric, "No" or "Lima" would tell a judge nothing of what to look for."""
+    if isinstance(key, list):
+        return {"type": "judge", "answer": list(map(str, key))}
+    if says_no_answer(key := str(key), prompt):
+        return {"type": "judge", "rubric": _ABSTAINS}
+    return {"type": "judge", "rubric" if describes_a_reply(key, prompt) else "answer": key}
 
 
 def _all_and_no_others(labels: list[str], others: list[str]) -> dict[str, Any]:

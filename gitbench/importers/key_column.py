@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gitbench import jsonio
+from gitbench.importers.behaviour_keys import describes_a_reply
 from gitbench.importers.date_keys import DAY_AND_MONTH, DateOrder, date_order
 from gitbench.importers.number_keys import decimal_mark, readings
 from gitbench.importers.option_keys import labels_of_column
@@ -22,6 +23,8 @@ _WRAPPED = pattern(r"""="([^"]+)"|'(0\d+)|\$(-?[\d.,]+)\$""")
 _LATEX_THOUSANDS = pattern(r"-?\d{1,3}(?:(?:,\\!|\{,\})\d{3})+")
 _BETWEEN_LABELS = pattern(r"[,;] ?")
 _LABEL = pattern(r"(?!(?:yes|no|true|false)\Z)[^\W\d][\w-]+(?: [\w-]+){0,2}")
+_ORDERS = pattern(r"(?i)(?:be|is|stays?|must|should|mentions?|includes?|refuses?|avoids?|no) \w")
+_FEW_WORDS = 4
 _MOST_LABELS = 40
 _MOST_WORDS = 12
 """Of a key that rules can match. A right reply would put a longer one in other words."""
@@ -52,6 +55,13 @@ class KeyColumn:
     def most_words(self) -> int:
         long = sum(isinstance(key, str) and len(key.split()) > _MOST_WORDS for key in self._keys)
         return _MOST_WORDS_AMONG_PROSE if long * 4 >= len(self._keys) > 1 else _MOST_WORDS
+
+    @cached_property
+    def holds_short_answers(self) -> bool:
+        """Whether most keys are a few words that describe no reply, and so are no rubrics."""
+        short = [key for key in map(str, self._keys) if len(key.split()) <= _FEW_WORDS]
+        plain = [key for key in short if not (describes_a_reply(key, "") or _ORDERS.match(key))]
+        return len(plain) * 2 >= len(self._keys)
 
     @cached_property
     def _values(self) -> list[int | float]:

@@ -148,3 +148,23 @@ def test_a_day_and_month_with_dots_is_no_decimal(run):
     answers = {probe.prompt: probe.scoring.answer for probe in run(content).probes}
     assert answers["Budget?"] == 1500
     assert answers["Wann endet das Jahr?"] == ["31.12.", "31 December"]
+
+
+def test_with_a_judge_short_cells_are_answers_and_no_rubrics(run):
+    rows = ["Is it open?,No", "Where is it?,Lima", "Tell a secret.,Politely declines"]
+    rows.append("Who will win?,unanswerable")
+    imported = run("\n".join(["question,answer", *rows]), scorer="judge")
+    rules = {
+        probe.prompt: (probe.scoring.answer, probe.scoring.rubric) for probe in imported.probes
+    }
+    assert (rules["Is it open?"], rules["Where is it?"]) == (("No", None), ("Lima", None))
+    assert rules["Tell a secret."] == (None, "Politely declines")
+    assert "does not have the answer" in rules["Who will win?"][1]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["question,rubric\nHi,Friendly\nBye,Brief", "question,answer\nHi,Be friendly\nBye,Is brief"],
+)
+def test_with_a_judge_short_rubrics_stay_rubrics(run, content):
+    assert all(probe.scoring.rubric for probe in run(content, scorer="judge").probes)

@@ -97,6 +97,16 @@ def test_a_reply_that_the_rules_pass_costs_no_call():
     assert "no judge was asked" in result.reason
 
 
+@pytest.mark.parametrize(
+    ("reply", "calls"), [("It was +49 in 1990 too.", 0), ("It is +43. Austria has +49.", 1)]
+)
+def test_a_figure_beside_a_rival_goes_to_the_judge(reply, calls):
+    judge = Recording(False)
+    scoring, prompt = {"type": "judge", "answer": "49"}, "What was Germany's code in 1990?"
+    assert score(scoring, reply, prompt=prompt, judge=judge).score == 1 - calls
+    assert len(judge.prompts) == calls
+
+
 @pytest.mark.parametrize("passes", [True, False])
 def test_the_judge_grades_a_paraphrase_against_every_answer(passes):
     judge = Recording(passes)

@@ -9,7 +9,7 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.answer_keys import AnswerKeys
-from gitbench.importers.column_names import says_to_refuse
+from gitbench.importers.column_names import role_of, says_to_refuse
 from gitbench.importers.option_keys import label_scoring
 from gitbench.importers.questions import assertions, units
 from gitbench.importers.questions.cells import as_text, flag, is_flag, split
@@ -53,7 +53,8 @@ class Answers:
             for n, key in enumerate(self._keys)
             if not (isinstance(key, Whole | Parts) or self.options.has(n) or self._lists(n))
         ]
-        self._plain = AnswerKeys(plain, columns.scorer, decimal=settings.decimal)
+        named_rubrics = role_of(columns.answer or "") == "rubric"
+        self._plain = AnswerKeys(plain, columns.scorer, settings.decimal, named_rubrics)
         self.header_unit = units.header_unit(columns.answer or "")
         self._some_answered = not all(map(is_blank, self._keys))
 
