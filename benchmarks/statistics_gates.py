@@ -110,11 +110,21 @@ def group_errors() -> Iterator[Row]:
 
         return case
 
+    def among_lone_probes(sequential: bool) -> Run:
+        """The same drop, from 5 groups of 30 beside 150 lone probes, amid 3% of flips each way."""
+        before, after = pass_fail(0.03, 0.03, 300)
+        fallen = np.append(np.repeat(rng.random(5) < 0.1, 30), np.zeros(150, bool))
+        scores = np.where(fallen, 1.0, before), np.where(fallen, 0.0, after)
+        groups = [n // 30 if n < 150 else n for n in range(300)]
+        return run(*scores, plan(sequential), groups=groups)
+
     yield error_row("40 prompts, 5 copies each", copies(40, 5), 3000, LIMIT)
     yield error_row("200 prompts, 5 copies each", copies(200, 5), 2000, LIMIT)
     for count, size in (40, 5), (25, 20), (100, 10):
         name = f"{count} groups of {size}, 5% of which collapse"
         yield error_row(name, collapses(count, size), 1000, None)
+    name = "150 lone probes and 5 groups of 30, 10% of which collapse"
+    yield error_row(name, among_lone_probes, 1000, None)
 
 
 def other_errors() -> Iterator[Row]:

@@ -41,13 +41,15 @@ def typical_size(groups: Iterable[int]) -> float:
     return sum([size * size for size in sizes]) / sum(sizes) if sizes else 1.0
 
 
-def grouped_interval(pairs: Sequence[Pair], alpha: float) -> Interval:
+def grouped_interval(
+    pairs: Sequence[Pair], alpha: float, lone_probes_inform: bool = False
+) -> Interval:
     """The fixed interval, with each probe counting for as much as its group lets it."""
     worst, best = Counter([pair.worst for pair in pairs]), Counter([pair.best for pair in pairs])
     size = typical_size([pair.group for pair in pairs])
     if size == 1:
         return fixed_interval(worst, best, alpha)
-    inflation = design_effect(pairs, size)
+    inflation = design_effect(pairs, size, lone_probes_inform)
     return fixed_interval(
         {value: count / inflation for value, count in worst.items()},
         {value: count / inflation for value, count in best.items()},
@@ -56,7 +58,7 @@ def grouped_interval(pairs: Sequence[Pair], alpha: float) -> Interval:
     )
 
 
-def design_effect(pairs: Sequence[Pair], size: float) -> float:
+def design_effect(pairs: Sequence[Pair], size: float, lone_probes_inform: bool) -> float:
     """How many of these probes are worth one independent probe: from 1 to their `typical_size`.
 
     With unanswered probes, it is at least what any scores there would give.
@@ -65,7 +67,8 @@ def design_effect(pairs: Sequence[Pair], size: float) -> float:
     for pair in pairs:
         members[pair.group].append(pair)
     known = [pair.worst for pair in pairs if pair.answered]
-    changed = len({pair.group for pair in pairs if pair.answered and pair.worst})
+    moved = {pair.group for pair in pairs if pair.answered and pair.worst}
+    changed = sum(lone_probes_inform or len(members[group]) > 1 for group in moved)
     if len(members) < 2 or not changed:
         return size
     n, mean = len(pairs), math.fsum(known) / len(known)

@@ -8,7 +8,7 @@ from gitbench.format.figures import Effect
 from gitbench.format.probe import Probe
 from gitbench.verdict.betting import Baseline, Bettor, Round, Stakes, anytime_end
 from gitbench.verdict.decide import bar, effect, on_the_side_shown
-from gitbench.verdict.groups import grouped_interval, typical_size
+from gitbench.verdict.groups import typical_size
 from gitbench.verdict.headroom import Headroom, why_at_floor
 from gitbench.verdict.looks import early_share
 from gitbench.verdict.pairs import Pair, unit_score
@@ -24,7 +24,7 @@ class MeanTest:
         self, study: Study, probes: Sequence[Probe], margin: float, alpha_to_fail: float
     ) -> None:
         self.pairs: list[Pair] = []
-        self._total = len(probes)
+        self._study, self._total = study, len(probes)
         self._alphas = study.plan.alpha, alpha_to_fail
         self._early = None
         if study.plan.sequential and probes:
@@ -55,9 +55,9 @@ class MeanTest:
         if self._early is None or len(self.pairs) == self._total:
             left = 1 - self._early.share if self._early else 1.0
             to_pass, to_fail = (alpha * left for alpha in self._alphas)
-            low, high = grouped_interval(self.pairs, to_pass)
+            low, high = self._study.interval(self.pairs, to_pass)
             if to_fail != to_pass:
-                high = grouped_interval(self.pairs, to_fail)[1]
+                high = self._study.interval(self.pairs, to_fail)[1]
             return effect(seen, (low, high))
         return effect(seen, self._early.interval(mean_of(seen) or 0.0))
 

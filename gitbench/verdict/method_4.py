@@ -1,7 +1,6 @@
-"""Today's analysis: method 3, on results that can be `unsure`.
+"""Today's analysis: method 3, on results that can be `unsure`, which bring in the `reading` gate.
 
-Only those bring in the `reading` gate. A reader that ignored them would find its verdicts forged,
-which is why they have a method of their own.
+It also learns how far a group moves as one only from groups of several probes.
 """
 
 from gitbench.format.figures import Verdict

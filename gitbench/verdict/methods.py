@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gitbench.format.figures import Aggregate, Gate, Verdict
@@ -14,12 +15,14 @@ from gitbench.verdict.gates.benchmark import benchmark_gates
 from gitbench.verdict.method_1 import analysis as method_1
 from gitbench.verdict.trial import Analysis, Trial
 
+Analyse = Callable[[Trial, Sequence[Result], Sequence[Result]], Analysis]
+
 
 class Method(NamedTuple):
     """Once released, a method never changes: signed records are checked against it."""
 
     aggregate: Callable[[ProbeSet, Sequence[Result]], Aggregate]
-    analyse: Callable[[Trial, Sequence[Result], Sequence[Result]], Analysis]
+    analyse: Analyse
     """Given the registered results as this comparison scored them, and its own."""
     allows: Callable[[Verdict, Verdict], bool]
     """Whether a comparison can have the first verdict, if its mean has the second."""
@@ -34,10 +37,14 @@ class Method(NamedTuple):
         return effect.low <= effect.mean <= effect.high and self.allows(headline.verdict, of_mean)
 
 
+def _before_4(analyse: Analyse) -> Analyse:
+    return lambda trial, *runs: analyse(replace(trial, lone_probes_inform=True), *runs)
+
+
 METHODS = {
     1: Method(aggregates.aggregate, method_1.analyse_trial, operator.eq, lambda headline: []),
-    2: Method(method_2.aggregate, method_2.analyse, method_2.allows, benchmark_gates),
-    3: Method(method_2.aggregate, method_3.analyse, method_2.allows, benchmark_gates),
+    2: Method(method_2.aggregate, _before_4(method_2.analyse), method_2.allows, benchmark_gates),
+    3: Method(method_2.aggregate, _before_4(method_3.analyse), method_2.allows, benchmark_gates),
     4: Method(method_2.aggregate, method_3.analyse, method_4.allows, benchmark_gates),
 }
 METHOD = max(METHODS)

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from gitbench.format.probe import Probe
 from gitbench.verdict.fidelity_score import DEFAULT_WEIGHTS
-from gitbench.verdict.groups import find_groups
+from gitbench.verdict.groups import find_groups, grouped_interval
 from gitbench.verdict.pairs import Pair
+from gitbench.verdict.sample import Interval
 from gitbench.verdict.scores import Replies
 from gitbench.verdict.trial import Trial
 
@@ -55,6 +56,9 @@ class Study:
     def _tested_tags(self) -> int:
         large = {name for name, probes in self.tags.items() if len(probes) >= SMALLEST_TAG}
         return max(len(large | self.plan.tag_margins.keys()), 1)
+
+    def interval(self, pairs: Sequence[Pair], alpha: float) -> Interval:
+        return grouped_interval(pairs, alpha, self.trial.lone_probes_inform)
 
     def counted(self, probes: Sequence[Probe]) -> list[Pair]:
         """The pairs of those of these probes that were counted."""

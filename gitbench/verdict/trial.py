@@ -24,6 +24,8 @@ class Trial:
     """Which order a sequential run asks in: the attempt's number when it started."""
     prices_before: Prices | None = None
     prices_after: Prices | None = None
+    lone_probes_inform: bool = False
+    """Methods 2 and 3 take a change in a probe with no group as a sign of how groups move."""
 
 
 class Analysis(NamedTuple):

@@ -2,11 +2,13 @@ import itertools
 import random
 
 import pytest
-from analysis_cases import compare, numbered, probe, probe_set
+from analysis_cases import COMMIT, compare, numbered, probe, probe_set, run_of
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gitbench.format.figures import Plan
 from gitbench.importers.probe_file import load_probes
+from gitbench.verdict import METHODS, Trial
 from gitbench.verdict.groups import find_groups
 
 both_plans = pytest.mark.parametrize("sequential", [False, True])
@@ -51,6 +53,16 @@ def test_groups_that_do_not_move_together_cost_little():
     assert grouped.low == pytest.approx(
         compare(numbered(500), [1] * 500, after).effect.low, abs=0.002
     )
+
+
+def test_lone_probes_do_not_show_how_groups_move():
+    probes = probe_set(300, group=lambda i: i // 30 if i < 150 else i)
+    before, after = ([*[1] * 290, *scores * 5] for scores in ([1, 0], [0, 1]))
+    assert compare(probes, before, after).effect.low < compare(probes, before, before).effect.low
+    runs = run_of(probes, before), run_of(probes, after)
+    trial = Trial(probes, Plan(margin=0.05), COMMIT, runs[0])
+    verdicts = [METHODS[method].analyse(trial, *runs).findings.verdict for method in (2, 3, 4)]
+    assert verdicts == ["held", "held", "inconclusive"]
 
 
 def test_a_few_duplicates_hardly_delay_a_stop():

@@ -42,7 +42,7 @@ def test_gains_on_misread_replies_do_not_hide_a_drop(sequential):
     assert found.verdict == "inconclusive"
     assert verdicts(found) == {"mean": "improved", "reading": "inconclusive"}
     assert (gate(found, "reading").n, found.n_skipped) == (70, 0)
-    assert "it is not shown to hold. To settle it, have a judge" in findings_sentence(found, plan)
+    assert "it is not shown to hold. To rule that out, import" in findings_sentence(found, plan)
 
 
 def test_the_same_gains_on_plainly_wrong_replies_count():
@@ -80,7 +80,7 @@ def test_a_fall_that_rests_on_unsure_failures_still_fails_and_says_so():
     found = compared(400, {(RIGHT, UNSURE): 70})
     assert found.verdict == "regressed"
     assert verdicts(found) == {"mean": "regressed", "reading": "inconclusive"}
-    assert "If those are right, it is not shown to be worse" in findings_sentence(found, PLAN)
+    assert "Read those flips before you reject the model" in findings_sentence(found, PLAN)
 
 
 def test_a_guarded_tag_cannot_hold_on_misread_replies():

@@ -11,13 +11,15 @@ from gitbench.format.figures import Gate, Verdict
 from gitbench.format.results import Result
 from gitbench.verdict.decide import PASSES, decide
 from gitbench.verdict.gates.base import GateRule, Outcome
-from gitbench.verdict.groups import grouped_interval
 from gitbench.verdict.pairs import Pair
 from gitbench.verdict.study import Study
 from gitbench.verdict.wording import count, quoted
 
 STANDARD_ERRORS = 1.5
-_REMEDY = "To settle it, have a judge score these probes, or ask for a last line with the answer."
+_REMEDY = (
+    "To rule that out, import the questions with --scorer judge, or have each prompt ask for a "
+    "last line with the answer."
+)
 
 
 class Surplus:
@@ -63,7 +65,7 @@ class ReadingGate(GateRule):
         helps_it = surplus.total > 0 if seen.verdict in PASSES else surplus.total < 0
         if seen.verdict == "inconclusive" or not (helps_it and surplus.is_shown):
             return None
-        interval = grouped_interval(without(surplus.total, pairs), self.study.plan.alpha)
+        interval = self.study.interval(without(surplus.total, pairs), self.study.plan.alpha)
         verdict = decide(interval, seen.margin)
         only_held = (seen.verdict, verdict) == ("improved", "held")
         if verdict == seen.verdict or (only_held and of_tag):
@@ -72,8 +74,8 @@ class ReadingGate(GateRule):
         probes = f"{count(n, 'probe')}{of_tag}"
         if seen.verdict == "regressed":
             reason = (
-                f"The new model failed {probes} with replies that the scorers may have misread. If "
-                f"those are right, it is not shown to be worse. {_REMEDY}"
+                f"That rests on {probes} whose new replies the scorers may have misread. Read "
+                f"those flips before you reject the model. {_REMEDY}"
             )
         else:
             claim = "be better" if only_held else "hold"

@@ -8,7 +8,6 @@ from gitbench.format.probe import Probe
 from gitbench.verdict.decide import PASSES, bar, effect
 from gitbench.verdict.gates.base import GateRule, Outcome
 from gitbench.verdict.gates.guarded_tag import tag_gate
-from gitbench.verdict.groups import grouped_interval
 from gitbench.verdict.hoeffding import highest_mean
 from gitbench.verdict.pairs import Pair
 from gitbench.verdict.sample import Interval
@@ -95,7 +94,7 @@ class TagsGate(GateRule):
             pairs, tested = fair[name], len(self._tags[name]) >= SMALLEST_TAG
             could_fail = tested and means[name] < bar(study.margin)
             if pairs and (could_fail or len(judged) < STORED_TAGS):
-                interval = _interval(pairs, alpha) if tested else (-1.0, 1.0)
+                interval = self._interval(pairs, alpha) if tested else (-1.0, 1.0)
                 found = effect([pair.seen for pair in pairs], interval)
                 judged[name] = tag_gate(name, pairs, found, study.margin, study.plan.alpha)
         return judged
@@ -105,13 +104,12 @@ class TagsGate(GateRule):
         if len(pairs) < SMALLEST_TAG or all(pair.answered for pair in pairs):
             return False
         at_worst = [pair._replace(best=pair.worst) for pair in pairs]
-        return _interval(at_worst, alpha)[1] < bar(self.study.margin)
+        return self._interval(at_worst, alpha)[1] < bar(self.study.margin)
 
-
-def _interval(pairs: Sequence[Pair], alpha: float) -> Interval:
-    """The usual interval alone cannot show that a small tag has collapsed."""
-    low, high = grouped_interval(pairs, alpha)
-    return low, min(high, highest_mean(pairs, alpha))
+    def _interval(self, pairs: Sequence[Pair], alpha: float) -> Interval:
+        """The usual interval alone cannot show that a small tag has collapsed."""
+        low, high = self.study.interval(pairs, alpha)
+        return low, min(high, highest_mean(pairs, alpha))
 
 
 def _tag_effect(name: str, gate: Gate) -> TagEffect:
