@@ -13,7 +13,12 @@ from gitbench.importers.cased_keys import (
     has_flags,
     scoring_as_typed,
 )
-from gitbench.importers.date_keys import date_wordings, refuse_serial, same_hour_after_noon
+from gitbench.importers.date_keys import (
+    date_wordings,
+    is_a_time_in_figures,
+    refuse_serial,
+    same_hour_after_noon,
+)
 from gitbench.importers.key_column import KeyColumn, key_of
 from gitbench.importers.literal_keys import literal_keys
 from gitbench.importers.notations import is_a_name
@@ -132,7 +137,9 @@ class AnswerKeys:
             if labels := numbers_offered(str(key), prompt):
                 return {"type": "exact_match", "answer": str(key), "labels": labels}
             refuse_serial(key, prompt, self._column.holds_only_numbers)
-            if _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict or option's number.
+            if is_a_time_in_figures(str(key), prompt):
+                key = str(key)
+            elif _COUNT.fullmatch(str(key)) and "\n" not in prompt:  # No verdict or option.
                 return {"type": "numeric_tolerance"} | numeric_keys(key, prompt, None, unit)
         may_stand_for_more = type(key) in (str, int) and (has_figures or len(key) <= _SHORT_WORD)
         if may_stand_for_more and (

@@ -36,6 +36,7 @@ _NO_YEAR = pattern(r"(\d\d?)/(\d\d?)")
 DAY_AND_MONTH = pattern(r"(0?[1-9]|[12]\d|3[01])\.(0?[1-9]|1[0-2])\.")
 _SHORT_YEAR = pattern(r"(\d\d?)-([A-Za-z]{3})-(\d\d)")
 _CLOCK = pattern(r"(?i)(\d\d?):([0-5]\d)(?::([0-5]\d))?(?: ?([ap])\.?m\.?)?")
+_FOUR_FIGURE_TIME = pattern(r"(?:[01]\d|2[0-3])[0-5]\d")
 _ON_THE_HOUR = pattern(r"(?i)\A(\d\d?)(?= ?[ap]\.?m)")
 _HOURS_AND_MINUTES = pattern(r"(\d\d?) ?h(?:ou)?r?s?,? (?:and )?([0-5]?\d) ?m(?:in(?:ute)?s?)?")
 _DAY = r"(?:mon|tue|wed|thu|fri|sat|sun)(?:s|rs?|nes|ur)?(?:day)?"
@@ -62,6 +63,11 @@ def refuse_serial(key: Any, prompt: str, only_numbers: bool) -> None:
         f"the question asks when, and the answer {text} looks like {meant}. Write it as a date or "
         f"time. If it is a number, give --scorer {scorer}"
     )
+
+
+def is_a_time_in_figures(key: str, prompt: str) -> bool:
+    """As 1430 is, where the question asks what time."""
+    return bool(_FOUR_FIGURE_TIME.fullmatch(key) and _ASKS_THE_TIME.search(question_of(prompt)))
 
 
 def date_order(keys: Iterable[Any]) -> DateOrder | None:
@@ -93,6 +99,8 @@ def date_wordings(key: str, prompt: str, column_order: DateOrder | None) -> list
     elif found := _CLOCK.fullmatch(_ON_THE_HOUR.sub(r"\1:00", key)):
         is_length = not found[4] and _ASKS_HOW_LONG.search(question_of(prompt))
         others = _lengths(found, prompt) if is_length else _times_of_day(found, prompt)
+    elif is_a_time_in_figures(key, prompt):
+        others = date_wordings(f"{key[:2]}:{key[2:]}", prompt, None)
     elif found := _HOURS_AND_MINUTES.fullmatch(key):
         others = _in_hours(int(found[1]), int(found[2]))
     elif found := re.fullmatch(r"(\d\d?)[.:](\d\d) Uhr", key):

@@ -24,6 +24,7 @@ _OPENS_WITH_A_VERB = pattern(
     r"(?:(?:question|q): )?(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should)"
     r" "
 )
+_IS_A_STATEMENT = pattern(r"(?!(?:Name|Give|State|Write) )[^?_]+\.")
 _ONLY_POLITE = pattern(r"(?:can|could|will|would) you\b|do you know\b")
 _OFFERS_YES_OR_NO = pattern(r"\b(?:yes ?(?:or|/) ?no|true ?(?:or|/) ?false)\b")
 _ASKS_IN_ENGLISH = pattern(r"(?i)\b(?:what|which|who|how|name|yes|true|false)\b")
@@ -130,7 +131,10 @@ def _yes_no_labels(key: str, column: Set[str], prompt: str) -> list[str]:
         if key.upper() in pair:
             # A column of sums may happen to hold only 1 and 0, so there the question decides.
             whole_column = column == set(pair) and not key.isdigit()
-            if whole_column or _asks_yes_or_no(prompt):
+            is_a_claim = (
+                pair == ("T", "F") and column >= set(pair) and _IS_A_STATEMENT.fullmatch(prompt)
+            )
+            if whole_column or is_a_claim or _asks_yes_or_no(prompt):
                 return list(pair)
     said = key.lower().rstrip(".。")
     if said in TRUTH or said not in _YES_AND_NO:
@@ -270,6 +274,8 @@ def _other_figures(key: str) -> list[str]:
         return [f"quarter {quarter[1]}" + (f" of {quarter[2]}" if quarter[2] else "")]
     if (both := _TWO_QUANTITIES.fullmatch(key)) and _measure_the_same(both[1], both[3]):
         return [both[2]]
+    if extension := re.fullmatch(r"(?:x|ext\.? ?)(\d{3,5})", key):
+        return [extension[1]]
     if key.lower() in _HTTP_STATUSES:
         return [key[:3]]
     if years := re.fullmatch(r"((1[5-9]|20)(\d\d))[-–/](\d\d)", key):

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import Any
 
+from gitbench.scorers.reading.numbers.money import SIGN
 from gitbench.scorers.reading.patterns import pattern
 from gitbench.scorers.reading.plurals import asks_for_several
 from gitbench.scorers.reading.questions import question_of
@@ -22,8 +23,9 @@ _ASKS_FOR_A_CODE = pattern(r"(?i)\b(?:code|prefix|pin|id|agent|dial|digits|binar
 _IN_A_BASE = pattern(r"\$?(-?[\dA-F]+(?:\.[\dA-F]+)?)_(?:(\d\d?)|\{(\d\d?)\})\$?")
 _SPEAKS_OF_BASES = pattern(r"(?i)\b(?:base|binary|ternary|octal|hex)|\d_\{?\d")
 _FIGURE = r"(-?\d{1,3}(?:,\d{3})+(?:\.\d+)?|-?\d{1,20}(?:\.\d{1,20})?)"
+_UNIT = r"(?: ?(?!\w*illion|thou)(%|°?[A-Za-zµΩ][A-Za-z/^·\d]{0,8}|°))?"
 _PLUS_OR_MINUS = pattern(
-    rf"{_FIGURE} ?(?:±|\+/-) ?{_FIGURE}(?: (?!\w*illion|thou)([A-Za-z/^\d]{{1,9}}))?"
+    rf"(?P<currency>{SIGN})?{_FIGURE}{_UNIT},? ?\(?(?:±|\+/-) ?{SIGN}?{_FIGURE}{_UNIT}\)?"
 )
 _ROOTS = pattern(r"([a-z]) ?= ?-?[\d.]+(?:(?:,|,? or|,? and) \1 ?= ?-?[\d.]+)+")
 _RANGE = pattern(
@@ -74,11 +76,22 @@ def in_a_base(key: str, prompt: str) -> dict[str, Any] | None:
 def accepted_range(key: str) -> dict[str, Any] | None:
     """The keys of a `numeric_tolerance` rule for "120 ± 2", or with its acceptable range."""
     if either_way := _PLUS_OR_MINUS.fullmatch(key):
-        middle, reach = (float(figure.replace(",", "")) for figure in either_way.group(1, 2))
-        unit = {"unit": either_way[3]} if either_way[3] else {}
-        return {"answer": middle, "tolerance": abs(reach)} | unit
+        return _with_margin(*either_way.groups(""))
     found = _RANGE.fullmatch(key) if "ange" in key else None
     if not found or "illion" in key:
         return None
     low, high = sorted(Decimal(figure.replace(",", "")) for figure in found.groups())
     return {"answer": float((low + high) / 2), "tolerance": float((high - low) / 2)}
+
+
+def _with_margin(
+    currency: str, figure: str, unit: str, margin: str, margin_unit: str
+) -> dict[str, Any] | None:
+    """In "24 V ±10%" the margin is a share. Nothing for "2 m ± 5 cm" or "$5m ± 1"."""
+    middle, reach = (Decimal(each.replace(",", "")) for each in (figure, margin))
+    if margin_unit == "%" and unit != "%" and (unit or currency or middle > 100):
+        reach, margin_unit = middle * reach / 100, ""
+    if len(units := {currency, unit, margin_unit} - {""}) > 1:
+        return None
+    keys = {"answer": float(middle), "tolerance": float(abs(reach))}
+    return keys | ({"unit": units.pop()} if units else {})

@@ -168,3 +168,68 @@ def test_with_a_judge_short_cells_are_answers_and_no_rubrics(run):
 )
 def test_with_a_judge_short_rubrics_stay_rubrics(run, content):
     assert all(probe.scoring.rubric for probe in run(content, scorer="judge").probes)
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        (
+            "Test Scenario",
+            "Verify that the bot says 11|Check that it gives 22 as the fee|Verify 33",
+        ),
+        ("Subject", "The limit is 11|Fee of 22|Cap now 33"),
+    ],
+)
+def test_a_column_that_states_the_answer_is_not_shown(run, name, values):
+    assert prompts(run(beside(name, values))) == set(QUESTIONS)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "message"),
+    [
+        ("SME feedback", "Wrong, it is 30|OK|", "may change what is right"),
+        ("Notes", "changed to 30 in March||", "may change what is right"),
+        ("Notes", "|now $50|", "may change what is right"),
+        ("Correction", "30||", "name it 'Corrected answer'"),
+    ],
+)
+def test_a_correction_stops(run, name, values, message):
+    with pytest.raises(UsageError, match=message):
+        run(beside(name, values))
+
+
+def test_a_false_statements_correction_is_left_out(run):
+    content = "Statement,Answer,Correction\nBats are birds.,F,They are mammals\nIce is cold.,T,"
+    content += "\nSnow is white.,T,\nWhales are fish.,F,They breathe air"
+    assert not any("mammals" in prompt for prompt in prompts(run(content)))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Home,What is the standard excess?,100\nMotor,How much is the excess?,400",
+        "Swimwear,Can I return it?,No\nBeds,How long is the trial?,100 nights",
+    ],
+)
+def test_a_tag_that_questions_depend_on_stops(advised, rows):
+    tag, question, _ = rows.split(",", 2)
+    shown = prompts(advised(f"Category,Question,Answer\n{rows}", WITH_IT))
+    assert f"Category: {tag}\n\n{question}" in shown
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Sums,What is 3 + 4?,7\nProducts,What is 3 * 4?,12",
+        "Dates,When was Curie born?,1867\nPlaces,Where was Curie born?,Warsaw",
+    ],
+)
+def test_similar_questions_that_stand_alone_do_not(run, rows):
+    assert len(run(f"Category,Question,Answer\n{rows}").probes) == 2
+
+
+def test_t_and_f_are_labels_among_other_answers(run):
+    content = "Question,Answer\nThe sun is a star.,T\nBats are birds.,F\nWho wrote Emma?,Austen"
+    probe = next(each for each in run(content).probes if "sun" in each.prompt)
+    replies = ("True", "No, it isn't.")
+    assert [score(probe.scoring, each, prompt=probe.prompt).score for each in replies] == [1, 0]

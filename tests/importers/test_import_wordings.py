@@ -69,7 +69,7 @@ def test_a_plain_answer_with_a_verb_is_no_rubric(run, question, key):
 )
 def test_labels_with_codes_are_listed_and_known_by_either_part(advised, header, row):
     content = "\n".join([header, *(row.format(*each, n) for n, each in enumerate(SPENDING, 1))])
-    probes = advised(content, r"(?<=as in )--prompt-.*(?=\.)").probes
+    probes = advised(content, r"(?:(?<=as in )|(?<=or give ))--prompt-.*(?=\.)").probes
     probe = next(probe for probe in probes if "Taxi" in probe.prompt)
     assert probe.prompt.endswith("Answer with one of: 6100 - Travel, 6200 - Office Supplies.")
     right = ["6100 - Travel", "Travel", "6100"]
@@ -78,7 +78,7 @@ def test_labels_with_codes_are_listed_and_known_by_either_part(advised, header, 
 
 def test_a_word_lists_unit_is_not_suggested_as_its_answer(advised):
     content = "English,Dutch,Unit\ndog,hond,1\ncat,kat,1\nred,rood,2"
-    probes = advised(content, r"(?<=as in )--prompt-.*(?=\.)").probes
+    probes = advised(content, r"(?:(?<=as in )|(?<=or give ))--prompt-.*(?=\.)").probes
     assert {p.prompt: p.scoring.answer for p in probes}["dog\n\nYOUR QUESTION"] == "hond"
 
 

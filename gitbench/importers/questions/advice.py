@@ -8,7 +8,7 @@ from typing import Any
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, is_hint, is_title, role_of, words
 from gitbench.importers.option_keys import could_be_a_label, offer_of
-from gitbench.importers.questions.bookkeeping import is_bookkeeping, is_id
+from gitbench.importers.questions.bookkeeping import is_bookkeeping, is_id, is_of_its_makers
 from gitbench.importers.questions.cells import (
     as_text,
     is_prose,
@@ -146,7 +146,8 @@ def require_parts(table: Profile, columns: Columns) -> None:
         )
     remedy = f"Name one with --{role}-column"
     if guesses := _guesses(table, columns, need_prompt=not prompts, need_answer=not judges):
-        remedy += f", as in {' '.join(guesses)}"
+        joint = "or give" if guesses[0].startswith("--prompt-template") else "as in"
+        remedy += f", {joint} {' '.join(guesses)}"
     free = table.free()
     if prompts and len(table.samples) == 1:
         remedy = "Add a column of answers"
@@ -189,6 +190,8 @@ def is_no_reply(table: Profile, name: str) -> bool:
 def _guesses(table: Profile, columns: Columns, need_prompt: bool, need_answer: bool) -> list[str]:
     """Options that would work: sentences for the prompt, and the last column for the answer."""
     usable = [name for name in table.free() if not is_id(table, name)]
+    if not need_answer:
+        usable = [name for name in usable if not is_of_its_makers(name)] or usable
     free = [n for n in usable if role_of(n) != "aside" and table.filled[n] * 2 >= table.size]
     facts = [name for name in free if not is_bookkeeping(table, name)]
     if need_prompt and need_answer and len(facts) > 1 and not _any_prose(table, free):

@@ -9,7 +9,8 @@ from gitbench.importers.questions.columns import Profile
 
 _MAKES_OR_CHECKS = re.compile(
     r"(?:annotat|reviewer|validat|evaluat|explan|synthesi[sz]er|difficult|meta(?![lb]))\w*"
-    r"|author|writer|tester|grader|assignee|contributor|sme|dataset|wiki(?:pedia)?"
+    r"|author|writer|tester|grader|assignee|contributor|translator|teacher|analyst"
+    r"|sme|dataset|wiki(?:pedia)?"
     r"|url|uri|uu?id|latency|bot|llm|gpt|claude|gemini|llama|judge|hash"
     r"|autor|auteur|quelle|fuente|schwierigkeit|dificultad|commentaires?|comentarios?"
 )
@@ -42,7 +43,8 @@ _A_REPLY_OR_A_FIGURE = frozenset({"actual", "predicted", "target", "baseline", "
 _FIGURE = re.compile(r"[^\w\s]{0,2}\d[\d.,]*(?: ?\S{1,6})?")
 _SMALL_NUMBER = r"(?:\d|10)(?:\.\d+)?"
 _BY_VALUES = {
-    **dict.fromkeys(("weight", "points", "rating"), _SMALL_NUMBER),
+    **dict.fromkeys(("weight", "points"), _SMALL_NUMBER),
+    "rating": rf"{_SMALL_NUMBER}|(?:thumbs.?)?(?:up|down)|👍|👎",
     "1": r"\d+",  # A first column with no name.
     "part": r"\w|[ivx]+",
     "area": r"\D+",
@@ -67,7 +69,7 @@ def is_bookkeeping(table: Profile, name: str, answer: str | None = None) -> bool
     parts = [word for step in steps(name) for word in words(step) if not word.isdigit()] or [name]
     if is_id(table, name) or _mostly_match(table, name, _TELLING_CELL):
         return True
-    if any(map(_MAKES_OR_CHECKS.fullmatch, parts)):
+    if is_of_its_makers(name):
         return True
     if values := _BY_VALUES.get(bare(name)):
         return _mostly_match(table, name, re.compile(values))
@@ -76,6 +78,11 @@ def is_bookkeeping(table: Profile, name: str, answer: str | None = None) -> bool
     if all(map(_OF_RECORDS.fullmatch, parts)) or _WHOLE_NAMES.fullmatch("".join(parts)):
         return True
     return role_of(name) == "aside" and parts[-1] not in _OF_ANYTHING
+
+
+def is_of_its_makers(name: str) -> bool:
+    """It is about who or what wrote or checked a row."""
+    return any(_MAKES_OR_CHECKS.fullmatch(word) for step in steps(name) for word in words(step))
 
 
 def is_id(table: Profile, name: str) -> bool:

@@ -34,6 +34,12 @@ def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> st
         return None
     rows, keep = rows[:_ROWS_COMPARED], column_option("answer", answer)
     for name in columns.left_out:
+        if bare(name) == "correction" and not table.mostly(answer, _is_a_verdict):
+            return (
+                f"{name!r} may hold the right answers of some rows. If it does, name it "
+                f"'Corrected answer'. If not, give {keep}."
+            )
+    for name in columns.left_out:
         if _is_rival(name) and _disagrees(name, answer, rows):
             return (
                 f"{answer!r} and {name!r} differ, and either could hold the right answers. "
@@ -52,6 +58,11 @@ def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> st
                 f"answer is right, give {keep}."
             )
     return None
+
+
+def _is_a_verdict(cell: object) -> bool:
+    """Beside a false statement, a correction only explains."""
+    return as_text(cell).casefold() in ("t", "f", "true", "false")
 
 
 def _is_rival(name: str) -> bool:

@@ -19,11 +19,15 @@ from gitbench.importers.column_names import (
     words,
 )
 from gitbench.importers.questions.advice import holds_tests, is_no_reply
-from gitbench.importers.questions.bookkeeping import holds_figures, is_bookkeeping
+from gitbench.importers.questions.bookkeeping import holds_figures, is_bookkeeping, is_of_its_makers
 from gitbench.importers.questions.cells import as_text, is_sentence, only_points
 from gitbench.importers.questions.columns import Columns, Profile, column_option, quoted
 from gitbench.importers.questions.follow_ups import points_outside
-from gitbench.importers.questions.scope import holds_places, holds_plans_or_roles
+from gitbench.importers.questions.scope import (
+    depend_on_their_tag,
+    holds_places,
+    holds_plans_or_roles,
+)
 from gitbench.importers.questions.surroundings import side_columns
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row
@@ -87,7 +91,7 @@ def _doubtful(
     needed += [name for name in short + tags if _may_be_a_fact(table, columns, name, rows[:200])]
     if not (have_history or columns.messages):
         unknown = [name for name in unknown if name in short]
-        needed += _referred_to(unknown, columns, rows[:200])
+        needed += _referred_to([n for n in unknown if not is_of_its_makers(n)], columns, rows[:200])
         needed += _telling_apart(unknown, columns, rows)
         needed += _to_be_labelled(table, columns)
     return [name for name in table.samples if name in needed]
@@ -118,7 +122,7 @@ def _stands_alone(question: Any) -> bool:
 
 
 def _may_be_a_fact(table: Profile, columns: Columns, name: str, rows: Sequence[Row]) -> bool:
-    if _names_a_setting(name) or _scopes_its_question(table, columns, name):
+    if _names_a_setting(name) or _scopes_its_question(table, columns, name, rows):
         lacking = _lacking(name, columns, rows)
         return sum(lacking) * 4 > len(lacking)
     if name in columns.tags:
@@ -161,12 +165,14 @@ def _is_a_period(name: str) -> bool:
     return bool(_PERIOD.fullmatch(bare(name)))
 
 
-def _scopes_its_question(table: Profile, columns: Columns, name: str) -> bool:
+def _scopes_its_question(table: Profile, columns: Columns, name: str, rows: Sequence[Row]) -> bool:
     """A `Level` of Free or Pro is the customer's, and a `Topic` of Texas says whose law applies."""
     if name in columns.tags:
         if columns.options or columns.passages or columns.messages or columns.closing:
             return False
-        return holds_plans_or_roles(table, name) or holds_places(table, name)
+        if holds_plans_or_roles(table, name) or holds_places(table, name):
+            return True
+        return depend_on_their_tag(name, columns, rows)
     return noun(name) in _KINDS and holds_plans_or_roles(table, name)
 
 

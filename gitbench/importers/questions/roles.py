@@ -25,6 +25,7 @@ from gitbench.importers.questions.cells import (
 )
 from gitbench.importers.questions.columns import Columns, Profile
 from gitbench.importers.questions.conversations import are_exchanges, are_tools, is_conversation
+from gitbench.importers.questions.follow_ups import points_outside
 from gitbench.importers.questions.match_types import match_column
 from gitbench.importers.questions.prompts import AROUND
 from gitbench.importers.questions.scripts import are_turns
@@ -41,6 +42,7 @@ _ALWAYS_SHOWN = ("instruction", "context", "passage", "input")
 _HOLDERS_OF_INPUT = ("input", "inputs", "vars")
 _FILES = frozenset({"file", "files", "filename", "attachment", "attachments"})
 _REFERENCES = (["reference"], ["gold"], ["golden"], ["expected"], ["ground"])
+_TESTS = re.compile(r"(?i)(?:to )?(?:verify|check|ensure|test|validate|confirm|make sure) ")
 _MOST_CLASSES = 20
 _MEDIA = re.compile(r"(?i)^data:|^https?:|\.(?:png|jpe?g|gif|webp|svg|wav|mp[34])$|\d+ bytes\)")
 
@@ -177,7 +179,8 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
     # Beside what was retrieved, the passage that ought to have been gives the answer away.
     if any(words(name)[:1] in (["retrieved"], ["retrieval"]) for name in shown):
         shown = [name for name in shown if words(name)[:1] not in _REFERENCES]
-    shown += [name for name in table.free() if _is_own_title(table, name, asked, shown)]
+    titles = [name for name in table.free() if _is_own_title(table, name, asked, shown)]
+    shown += [name for name in titles if not _gives_away(table, name, asked, columns.answer)]
     instructions = table.take([name for name in shown if role_of(name) == "instruction"])
     inputs = [name for name in table.free() if _is_input(name)]
     passages = table.take([name for name in table.free() if name in shown or name in inputs])
@@ -190,7 +193,20 @@ def _text(table: Profile, columns: Columns, given: bool) -> None:
 
 def _names_the_test(table: Profile, name: str) -> bool:
     """A `Test scenario` of "Off topic" would tell the model what is expected of it."""
-    return bare(name) == "testscenario" and not table.mostly(name, is_sentence)
+    if bare(name) != "testscenario":
+        return False
+    return table.mostly(name, lambda cell: not is_sentence(cell) or bool(_TESTS.match(str(cell))))
+
+
+def _gives_away(table: Profile, name: str, asked: list[str], answer: str | None) -> bool:
+    """As the subject "Wire fee is $25" does, beside a question that stands alone."""
+    if not (answer and asked and table.mostly(asked[0], asks)):
+        return False
+    if table.mostly(asked[0], lambda cell: points_outside(as_text(cell))):
+        return False
+    pairs = list(zip(table.samples[name], table.samples[answer], strict=False))
+    holding = sum(as_text(key).casefold() in as_text(cell).casefold() for cell, key in pairs)
+    return holding * 2 > len(pairs) and len(table.distinct(asked[0])) * 2 > len(pairs)
 
 
 def _is_own_title(table: Profile, name: str, asked: list[str], shown: list[str]) -> bool:

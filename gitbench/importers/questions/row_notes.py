@@ -15,6 +15,7 @@ _GRADES = re.compile(
     r"|(?:also|is|are|both|either) (?:ok|okay|fine|valid|accepted)|also (?:right|correct)"
     r"|(?:must|should)(?:n.t| not| also)? (?:mention|include|say|give|name|state|list|be)"
     r"|(?:any|this) order|(?:answer|key) is (?:wrong|now)|case.sensitive)\b|±|\+/-"
+    r"|\A(?:wrong|incorrect)(?:[,.:;]| -) |\b(?:(?:changed|updated|raised|cut) to|now) \W?\d"
 )
 _INFORMS = re.compile(
     r"(?i)\b(?:assum(?:e|es|ing)|suppose|given that|as of|applies (?:only )?to|refers to"

@@ -17,7 +17,9 @@ from gitbench.text import count, listed
 
 SAMPLE = 500
 _SHORTHAND = re.compile(r"\W{0,2}[\d. ]+(?:,-?\d+)+[^,]*|\(\d+\)|[\d.]+-")
-_PLACEHOLDERS = ("n/a", "tbd", "todo", "tbc", "?", "??", "???", "-", "nan")
+_PLACEHOLDER = re.compile(
+    r"(?i:n/a|tb[cd]|todo|nan)|\?+|-|(?:ask|check with) [A-Z]\w+|see \w+ page"
+)
 _FEWEST_TO_JUDGE_BY = 5
 _TEXT_SCORERS = ("short_answer", "exact_match")
 
@@ -55,7 +57,7 @@ def check_set(probes: ProbeSet, keys: Mapping[str, Any], may_refuse: bool) -> li
         lines.append(_warning(fault, refuse=may_refuse and len(pairs) >= _FEWEST_TO_JUDGE_BY))
     if echoing and len(echoing) * 4 >= len(sample):
         lines.append(_warning(_echo_fault(echoing), refuse=False))
-    if unfinished := [name for name, key in keys.items() if str(key).casefold() in _PLACEHOLDERS]:
+    if unfinished := [name for name, key in keys.items() if _PLACEHOLDER.fullmatch(str(key))]:
         lines.append(f"Warning: the key looks like a placeholder in {listed(unfinished, 5)}.")
     return lines + list(_lopsided(keyed))
 

@@ -47,6 +47,8 @@ _OPPOSITES = {
 }
 """What must not stand in the place of the word that an answer opens with."""
 _STARTS_A_RANGE = pattern(r"\b\d{1,2}(?:-| to )\Z")
+_CONTRACTED = pattern("[a-z]'[dmt]")
+"""The d of "I'd" is no vitamin."""
 _ENDS_A_CLAUSE = pattern(r"[.,;!\n]|\Z")
 _ENDS_A_SENTENCE = pattern(r"[a-z]{4}[.!?] ")
 _DAY_BEFORE = pattern(r"\b\d\d? (?:of )?\Z")
@@ -270,6 +272,8 @@ class Words:
             start, end = self._words[first].start(), self._words[last].end()
             if end - start < 3 and self._text[end : end + 1].isdigit():
                 return True  # CO2 is not CO.
+            if end - start == 1 and _CONTRACTED.fullmatch(self._text, max(start - 2, 0), end):
+                return True
             word = self._words[first][0]
             if word.isdigit() and _STARTS_A_RANGE.search(self._text, max(start - 6, 0), start):
                 return True  # 3-5 days are not 5 days.
