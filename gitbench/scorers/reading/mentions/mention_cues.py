@@ -109,6 +109,14 @@ def _comes_later(reply: Prose, each: Mention) -> bool:
     return each.sentence.text != reply.sentences[0].text
 
 
+def _follows_a_bold_answer(reply: Prose, each: Mention) -> bool:
+    """The first sentence put something else in bold, and nothing here puts the key forward."""
+    first = reply.sentences[0]
+    if not (first.bold and _comes_later(reply, each)) or _SETS_APART.search(first.lower):
+        return False
+    return not any(cue(reply, each) for cue in (_is_bold, _is_presented, _is_another_name))
+
+
 def _has_a_limit(reply: Prose, each: Mention) -> bool:
     return bool(_LIMITS.match(each.after))
 
@@ -128,5 +136,6 @@ MENTION_WEIGHTS: dict[Callable[[Prose, Mention], int], int] = {
     _is_set_apart_abroad: -24,
     _is_negated: -7,
     _comes_later: 2,
+    _follows_a_bold_answer: -8,
     _has_a_limit: -5,
 }

@@ -44,7 +44,8 @@ _A_MYTH = pattern(
 # "Certainly!" also opens a reply that goes on to say no, so it counts only alone.
 _INFORMAL_YES = pattern(
     rf"\W*(?:ye[ap]h?\b|yup\b|(?:{_EMPHATIC}|sure)(?:,? (?:it|they|he|she|you) \w+)?\W*\Z"
-    r"|(?:absolutely|definitely|indeed|(?:that(?:'s| is) )?correct|that(?:'s| is) right)[.,!]"
+    r"|(?:absolutely|definitely|indeed|(?:that(?:'s| is) )?correct|that(?:'s| is) right"
+    r"|exactly|genau|exactement|exacto)[.,!]"
     r"(?![^.]*(?:\bnot|n't|\bnever|cannot|\blet(?:'s| me)|\bhere)\b|.*\bhowever\b))"
 )
 _BAD_NEWS = pattern(

@@ -28,15 +28,15 @@ _LIST_ITEM = pattern(
 
 def find_answer(text: str, answers: list[str], prompt: str) -> tuple[str | None, str]:
     """The words that give an answer and which they give, or else any objection to a near miss."""
-    if all(map(names_a_direction, answers)):
+    if all(map(is_a_bound, answers)):
+        text, *answers = map(with_usual_bounds, (plain(text), *answers))
+        answers += figures_alone(text, answers, question_of(prompt))
+    elif all(map(names_a_direction, answers)):
         text, prompt, *answers = map(with_usual_directions, (text, prompt, *answers))
         asked = question_of(prompt)
         is_open = " or " not in asked
         if is_open and all(without_premises(answer, asked) == answer for answer in answers):
             text, prompt = without_premises(text, asked), without_premises(asked, asked)
-    elif all(map(is_a_bound, answers)):
-        text, *answers = map(with_usual_bounds, (plain(text), *answers))
-        answers += figures_alone(text, answers, question_of(prompt))
     question = question_in(prompt)
     found, reason = _find(text, answers, question)
     lists = [each for each in answers if whole_wording(each).is_a_list]

@@ -48,13 +48,16 @@ _CODE = pattern(
     r"|^[a-z].* (?:--?|\+)[a-zA-Z]|^[~.]?/\w|^[A-Z]:\\|^\d+(?:\.\d{1,3}){2,3}(?:[/:]\d+)?$"
 )
 _PROSE = pattern(r"(?<![\\\w])[A-Za-z]{4}")
-_ASIDES = pattern(r"\([^()]{0,200}+\)|\A(?:[Tt]he )?(?:State|Commonwealth|Province) of (?=[A-Z])")
+_ASIDES = pattern(
+    r"\([^()]{0,200}+\)|\A(?:[Tt]he )?(?:State|Commonwealth|Province) of (?=[A-Z])"
+    r"|\A(?:l[ae]s?|el|los|il) (?=[a-zà-ÿ])|\Al'|\A(?:der|die|das) (?=[A-ZÄÖÜ])"
+)
 ITEM_ENDS = pattern(r"[,;] (?:and )?| and | & ")
 _DIRECTION = pattern("|".join(DIRECTIONS))
 _ORDER_MATTERS = pattern(
-    r"\b[Nn]ot | than |(?:\A|[Ff]rom |of |[Cc]onverts? )\S+ (?:to|into|through) |;| [>→] "
+    r"\b[Nn]ot | than |(?:\A|[Ff]rom |of |[Cc]onverts? )\S+ (?:to|into|through) |;| [>→+] "
     r"|\A[A-Z]\w+ (?:[a-z]{3,}(?:s|ed)|beat) [A-Z]\w+\.?\Z"
-    r"|increase.{1,200}decrease|decrease.{1,200}increase"
+    r"|increase.{1,200}decrease|decrease.{1,200}increase|\A[\u3400-\u9fff]{2,4}\Z"
 )
 _TEAM = pattern(r"(?:[Tt]he )?(?:New|San|Los|Las|St\.?) (?!South)[A-Z]\w+ [A-Z]\w+s")
 _NAME = pattern(r"[^\W\d_][\w.'-]*+")
