@@ -22,7 +22,9 @@ def _first_and_rest(repeated: Sequence[Repeated]) -> tuple[list[Repeated], list[
     """A few to name, those with a failure first, and a count of any others."""
     ranked = sorted(repeated, key=lambda each: not had_a_failure(each))
     rest = ranked[_NAMED:]
-    counted = f"{len(rest):,} more, {sum(map(had_a_failure, rest)):,} with a failed attempt"
+    counted = (
+        f"{len(rest):,} more, {sum(map(had_a_failure, rest)):,} with an attempt that did not pass"
+    )
     return ranked[:_NAMED], [counted] if rest else []
 
 

@@ -8,6 +8,7 @@ from gitbench.verdict.wording import confidence, count, effect_sentence, listed,
 
 USUAL_ALPHA = 0.05
 _STRIKING = 0.3
+_HAVE_A_REMEDY = frozenset({"floor", "judge", "reading"})
 _OUTCOMES = {"regressed": "fails", "inconclusive": "is undecided"}
 _KINDS: dict[GateKind, str] = {
     "floor": "The floor gate",
@@ -87,7 +88,7 @@ def verdict_sentence(
         sentences.append(f"{missing}, and this allows for any score there. Get the answers.")
     elif n_unanswered:
         sentences.append(f"{missing}, and the verdict stands whatever the missing scores are.")
-    elif verdict == of_mean == "inconclusive" and not {"floor", "judge"} & {g.name for g in gates}:
+    elif verdict == of_mean == "inconclusive" and _HAVE_A_REMEDY.isdisjoint(g.name for g in gates):
         more = "more probes that differ from each other" if n_groups else "more probes"
         sentences.append(f"To settle it, register {more}{'' if margin else ', or a margin'}.")
 

@@ -99,7 +99,7 @@ def test_a_set_that_is_registered_often_does_not_fill_the_log(tmp_path):
         flat("\n".join(log_lines([v]))) for v in gitbench.log(2, repo=tmp_path)
     )
     assert "repeats" not in attempt and registration.count("repeats month") == 3
-    assert "repeats 2 more, 0 with a failed attempt" in registration
+    assert "repeats 2 more, 0 with an attempt that did not pass" in registration
 
 
 def test_a_fail_with_a_good_mean_says_so_first(tmp_path):

@@ -53,7 +53,7 @@ def test_a_rise_that_may_be_only_better_reading_is_held():
     found = compared(400, {(UNSURE, RIGHT): 70, (RIGHT, WRONG): 4})
     assert found.verdict == "held"
     assert verdicts(found) == {"mean": "improved", "reading": "held"}
-    assert findings_sentence(found, PLAN).count("it is not shown to be better") == 1
+    assert findings_sentence(found, PLAN).count("If those were right, it only holds") == 1
 
 
 def test_with_no_margin_such_a_rise_is_no_pass():
@@ -68,6 +68,8 @@ def test_with_no_margin_such_a_rise_is_no_pass():
         ({(UNSURE, UNSURE): 100}, "held"),
         ({(UNSURE, WRONG): 100}, "held"),
         ({(RIGHT, UNSURE): 10, (RIGHT, WRONG): 80}, "regressed"),
+        ({(RIGHT, UNSURE): 20, (RIGHT, WRONG): 24}, "regressed"),
+        ({(RIGHT, UNSURE): 8, (RIGHT, WRONG): 16}, "inconclusive"),
         ({(UNSURE, RIGHT): 20, (RIGHT, WRONG): 90}, "regressed"),
         ({(UNSURE, RIGHT): 20, (RIGHT, WRONG): 40}, "inconclusive"),
     ],
@@ -81,6 +83,14 @@ def test_a_fall_that_rests_on_unsure_failures_still_fails_and_says_so():
     assert found.verdict == "regressed"
     assert verdicts(found) == {"mean": "regressed", "reading": "inconclusive"}
     assert "Read those flips before you reject the model" in findings_sentence(found, PLAN)
+
+
+def test_an_undecided_fall_that_rests_on_them_names_the_remedy():
+    found = compared(400, {(RIGHT, UNSURE): 20})
+    assert verdicts(found) == {"mean": "inconclusive", "reading": "inconclusive"}
+    sentence = findings_sentence(found, PLAN)
+    assert "--scorer judge" in sentence
+    assert "register more probes" not in sentence
 
 
 def test_a_guarded_tag_cannot_hold_on_misread_replies():

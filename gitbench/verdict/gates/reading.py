@@ -17,8 +17,8 @@ from gitbench.verdict.wording import count, quoted
 
 STANDARD_ERRORS = 1.5
 _REMEDY = (
-    "To rule that out, import the questions with --scorer judge, or have each prompt ask for a "
-    "last line with the answer."
+    "To rule that out, import the questions with --scorer judge and register them --from the old "
+    "run, or import them with a --prompt-template that asks for a last line with the answer."
 )
 
 
@@ -63,29 +63,37 @@ class ReadingGate(GateRule):
     def _gate(self, seen: Gate, pairs: Sequence[Pair], of_tag: str) -> Gate | None:
         surplus = Surplus(pairs)
         helps_it = surplus.total > 0 if seen.verdict in PASSES else surplus.total < 0
-        if seen.verdict == "inconclusive" or not (helps_it and surplus.is_shown):
+        if not (helps_it and surplus.is_shown):
             return None
-        interval = self.study.interval(without(surplus.total, pairs), self.study.plan.alpha)
-        verdict = decide(interval, seen.margin)
-        only_held = (seen.verdict, verdict) == ("improved", "held")
-        if verdict == seen.verdict or (only_held and of_tag):
-            return None
+        fair = without(surplus.total, pairs)
+        verdict = decide(self.study.interval(fair, self.study.plan.alpha), seen.margin)
         n = sum(unsure_change(pair) * surplus.total > 0 for pair in pairs)
         probes = f"{count(n, 'probe')}{of_tag}"
-        if seen.verdict == "regressed":
+        outcome: Verdict = "inconclusive"
+        if seen.verdict not in PASSES:
+            # Many wrong replies are unsure too, so a fall that merely shrinks is not put in doubt.
+            is_within = sum(pair.worst for pair in fair) / len(fair) > -(seen.margin or 0.0)
+            if not (verdict in PASSES or (seen.verdict == "regressed" and is_within)):
+                return None
             reason = (
-                f"That rests on {probes} whose new replies the scorers may have misread. Read "
-                f"those flips before you reject the model. {_REMEDY}"
+                f"The fall rests on {probes} whose new replies the scorers may have misread. Read "
+                "those flips before you reject the model."
             )
+        elif verdict not in PASSES:
+            reason = f"The {_gains(probes)}, it is not shown to hold."
+        elif verdict != seen.verdict and not of_tag:
+            outcome, reason = "held", f"But the {_gains(probes)}, it only holds."
         else:
-            claim = "be better" if only_held else "hold"
-            reason = (
-                f"The new model passed {probes} that the baseline failed with replies that the "
-                "scorers may have misread. If those were right, it is not shown to "
-                f"{claim}. {_REMEDY}"
-            )
-        outcome: Verdict = "held" if only_held else "inconclusive"
+            return None
+        reason = f"{reason} {_REMEDY}"
         return Gate(name="reading", verdict=outcome, reason=reason, margin=seen.margin, n=n)
+
+
+def _gains(probes: str) -> str:
+    return (
+        f"new model passed {probes} that the baseline failed with replies that the scorers may "
+        "have misread. If those were right"
+    )
 
 
 def unsure_change(pair: Pair) -> float:
