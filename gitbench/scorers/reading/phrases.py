@@ -11,11 +11,12 @@ from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
 _NEGATES = pattern(
-    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|from|would|feel|nicht"
+    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|far from|way from|would|feel|nicht"
     r"|pas |não|kein|не |不是|fail|unable|doubt|thing but|mistake|wrong|incorrect"
     r"|any (?:men|re)|\((?:nor|usu|prev)|confuse|❌"
 )
 _DENIED_BEFORE = pattern(
+    r"(?:\b(?=\w)|(?=[,(n❌不]))(?:"  # Where any of them can start, which spares most places.
     r"(?:\b(?:not|never|neither|nor|cannot|no longer|rather than|instead of|as opposed to|unlike)"
     r"|\b(?:more|less) \w+ than|\bunlikely|\b(?:unable|fail(?:s|ed)?) to"
     r"|\bno (?:signs?|evidence) of|, no"
@@ -31,7 +32,7 @@ _DENIED_BEFORE = pattern(
     r"|actually|really|option|call it|charge|considered|deemed"
     r"|appear|seem|look like|y?our|usual|\w+(?= to (?:the|your))"
     r"|\w+ (?:it|them) with)\b)*+ [\"'($]?\Z"
-    r"|\bnon-\Z|❌ ?\Z|(?<!是)不是 ?\Z|\bfeel \Z",
+    r"|\bnon-\Z|❌ ?\Z|(?<!是)不是 ?\Z|\bfeel \Z)",
     re.IGNORECASE,
 )
 _DENIED_AFTER = pattern(

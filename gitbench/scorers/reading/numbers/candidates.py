@@ -79,10 +79,12 @@ class Numbers:
         ends = [0, *(end.end() for end in SENTENCE_END.finditer(self.reading.text)), len(text)]
         starts = [0, *(number.end() for number in numbers)]
         stops = [*(number.start() for number in numbers[1:]), len(text)]
+        cuts: list[int] = []
         for number, earlier, later in zip(numbers, starts, stops, strict=False):
             at = bisect_right(ends, number.start())
             start, end = ends[at - 1], ends[at]
-            cuts = [start, *(cut.end() for cut in _CLAUSE_STARTS.finditer(text, start, end)), end]
+            if cuts[:1] != [start]:
+                cuts = [start, *(c.end() for c in _CLAUSE_STARTS.finditer(text, start, end)), end]
             at = bisect_right(cuts, number.start())
             first, last = cuts[at - 1], max(cuts[at], number.end())
             lead_in = text[max(first, earlier) : number.start()]
