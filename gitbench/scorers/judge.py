@@ -17,7 +17,7 @@ from gitbench.scorers.registry import parse_scoring
 from gitbench.scorers.scores import mark
 from gitbench.scorers.terminal_output import visible
 
-_FIGURE = pattern(r"\d+")
+_FIGURE_OR_LETTER = pattern(r"\d+|\b[A-H]\b")
 _FORM = Form("The question and the reply", "pass", (True, False))
 _GIVES_THE_ANSWER = """\
 The reply's own final answer means the same as {which} below. Other wording, another language \
@@ -54,7 +54,7 @@ class Judged(Scorer):
             return mark(0, None, why_no_text(reply))
         if self.rubric is None and not reply.refused:
             by_rules = self._short_answer.grade(reply, probe, helpers)
-            if by_rules.score == 1 and not self._has_rival_figures(seen, probe.question):
+            if by_rules.score == 1 and not self._has_rivals(seen, probe.question):
                 return mark(1, by_rules.extracted, f"{by_rules.reason}, so no judge was asked")
         passed, reason = ask_judge(
             helpers.require_judge(),
@@ -66,11 +66,11 @@ class Judged(Scorer):
         )
         return mark(passed is True, "pass" if passed else "fail", reason)
 
-    def _has_rival_figures(self, seen: str, prompt: str) -> bool:
-        """Rules for words find the 49 of "It is 43, and Austria's is 49"."""
-        keys = set(_FIGURE.findall(" ".join(as_list(self.answer))))
-        known = keys.union(_FIGURE.findall(question_of(prompt)))
-        return bool(keys) and not known.issuperset(_FIGURE.findall(seen))
+    def _has_rivals(self, seen: str, prompt: str) -> bool:
+        """Rules for words find the 49 of "It is 43, and Austria's is 49", and likewise a letter."""
+        keys = set(_FIGURE_OR_LETTER.findall(" ".join(as_list(self.answer))))
+        known = keys.union(_FIGURE_OR_LETTER.findall(question_of(prompt)))
+        return bool(keys) and not known.issuperset(_FIGURE_OR_LETTER.findall(seen))
 
     @cached_property
     def _short_answer(self) -> Scorer:

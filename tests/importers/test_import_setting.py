@@ -233,3 +233,8 @@ def test_t_and_f_are_labels_among_other_answers(run):
     probe = next(each for each in run(content).probes if "sun" in each.prompt)
     replies = ("True", "No, it isn't.")
     assert [score(probe.scoring, each, prompt=probe.prompt).score for each in replies] == [1, 0]
+
+
+def test_a_correction_stops_beside_an_expected_answer_too(run):
+    with pytest.raises(UsageError, match="name it 'Corrected answer'"):
+        run(beside("Correction", "30||").replace("Answer", "Expected answer"))

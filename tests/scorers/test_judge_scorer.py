@@ -107,6 +107,11 @@ def test_a_figure_beside_a_rival_goes_to_the_judge(reply, calls):
     assert len(judge.prompts) == calls
 
 
+def test_a_letter_beside_a_rival_goes_to_the_judge():
+    reply = "A) trout. Option B, the otter, is a mammal."
+    assert score({"type": "judge", "answer": "B"}, reply, judge=Recording(False)).score == 0
+
+
 @pytest.mark.parametrize("passes", [True, False])
 def test_the_judge_grades_a_paraphrase_against_every_answer(passes):
     judge = Recording(passes)

@@ -30,15 +30,17 @@ _BAD = "0 false no n fail failed incorrect wrong bad ✗ ✘ ❌ 👎 thumbsdown
 def doubt_about_key(table: Profile, columns: Columns, rows: Sequence[Row]) -> str | None:
     """The doubt, with the option for either answer to it."""
     answer = columns.answer
-    if not answer or columns.options or claims_to_be_right(answer):
+    if not answer:
         return None
     rows, keep = rows[:_ROWS_COMPARED], column_option("answer", answer)
     for name in columns.left_out:
         if bare(name) == "correction" and not table.mostly(answer, _is_a_verdict):
             return (
                 f"{name!r} may hold the right answers of some rows. If it does, name it "
-                f"'Corrected answer'. If not, give {keep}."
+                f"'Corrected answer', and the other 'Answer'. If not, give {keep}."
             )
+    if columns.options or claims_to_be_right(answer):
+        return None
     for name in columns.left_out:
         if _is_rival(name) and _disagrees(name, answer, rows):
             return (

@@ -99,7 +99,7 @@ def _doubtful(
 
 def _is_for_grading(table: Profile, columns: Columns, name: str) -> bool:
     """Tests, the question or its answer in other words, or a data set's reasons for the answer."""
-    if bare(name).removesuffix("toks") in map(bare, [*columns.text, columns.answer or ""]):
+    if bare(name) in (f"{bare(each)}toks" for each in [*columns.text, columns.answer or ""]):
         return True
     if columns.may_lack_answers and is_no_reply(table, name):
         return True

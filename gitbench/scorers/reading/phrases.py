@@ -11,8 +11,8 @@ from gitbench.scorers.reading.patterns import pattern
 
 _REACH = 48
 _NEGATES = pattern(
-    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|far from|way from|would|feel|nicht"
-    r"|pas |não|kein|не |不是|fail|unable|doubt|thing but|mistake|wrong|incorrect"
+    r"n(?:ot?|'t|ever|either|or|on)\b|than|instead|oppos|unlike|rule|far from|way from|would"
+    r"|feel|nicht|pas |não|kein|не |不是|fail|unable|doubt|thing but|mistake|wrong|incorrect"
     r"|any (?:men|re)|\((?:nor|usu|prev)|confuse|❌"
 )
 _DENIED_BEFORE = pattern(
