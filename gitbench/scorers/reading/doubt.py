@@ -1,4 +1,4 @@
-"""Which failed replies may be right all the same. About one in four of these is.
+"""Which failed replies may be right all the same. In the tuning rows, one in five of these is.
 
 It changes no score. The `reading` gate uses it to tell a change of style from one of quality.
 """
