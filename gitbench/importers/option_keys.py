@@ -45,7 +45,7 @@ _KNOWN_LABELS = (
 """A column is one of these if it has the last, and nothing that the set lacks."""
 _CODED_LABEL = pattern(r"([A-Z]{0,3}\d[\d.]{0,9})(?: [-–—] |: )([^\W\d].*)")
 _LONGEST_LABEL = 60
-_MOST_LABELS = 30
+MOST_LABELS = 30
 _INSTRUCTION = 600
 """How much of each end of a prompt is searched for labels."""
 
@@ -180,14 +180,14 @@ def numbers_offered(key: str, prompt: str) -> list[str]:
 def labels_of_column(keys: list[Any]) -> dict[str, str]:
     """By phrase, a column's labels: a well-known set, or a few short texts that keep repeating."""
     distinct = {str(key) for key in keys}
-    if len(distinct) > 4 * _MOST_LABELS or not all(isinstance(key, str) for key in keys):
+    if len(distinct) > 4 * MOST_LABELS or not all(isinstance(key, str) for key in keys):
         return {}
     labels = {phrase(key): key for key in sorted(distinct) if not readings(key)}
     for known in _KNOWN_LABELS:
         if len(labels) > 1 and known[-1] in labels and labels.keys() <= set(known):
             return {label: labels.get(label, label) for label in known}
     repeats = len(keys) >= 3 * len(distinct) and all(len(key.split()) <= 4 for key in distinct)
-    return labels if repeats and 2 <= len(labels) <= _MOST_LABELS else {}
+    return labels if repeats and 2 <= len(labels) <= MOST_LABELS else {}
 
 
 def _offered(question: str, answer: str) -> list[str]:

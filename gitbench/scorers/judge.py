@@ -69,8 +69,10 @@ class Judged(Scorer):
     def _has_rivals(self, seen: str, prompt: str) -> bool:
         """Rules for words find the 49 of "It is 43, and Austria's is 49", and likewise a letter."""
         keys = set(_FIGURE_OR_LETTER.findall(" ".join(as_list(self.answer))))
+        if not keys:
+            return False
         known = keys.union(_FIGURE_OR_LETTER.findall(question_of(prompt)))
-        return bool(keys) and not known.issuperset(_FIGURE_OR_LETTER.findall(seen))
+        return not known.issuperset(_FIGURE_OR_LETTER.findall(seen))
 
     @cached_property
     def _short_answer(self) -> Scorer:

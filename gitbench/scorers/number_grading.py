@@ -121,7 +121,7 @@ def _in_another_currency(number: re.Match[str], asked: Asked) -> bool:
     sign = number.string[number.start() - 1 : number.start()]
     if not sign or sign not in SIGNS or sign in asked.prompt or asked.unit.terms:
         return False
-    if not re.search(SIGN, asked.prompt) or "currency" in asked.prompt.lower():
+    if not re.search(SIGN, asked.prompt) or "currency" in asked.lower:
         return False
     named = map(key_unit, set(_WORD.findall(asked.prompt)))
     return not any(unit and conversions(key_unit(sign), unit) == SAME for unit in named)

@@ -7,7 +7,7 @@ from typing import Any
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import bare, is_hint, is_title, role_of, words
-from gitbench.importers.option_keys import could_be_a_label, offer_of
+from gitbench.importers.option_keys import MOST_LABELS, could_be_a_label, offer_of
 from gitbench.importers.questions.bookkeeping import is_bookkeeping, is_id, is_of_its_makers
 from gitbench.importers.questions.cells import (
     as_text,
@@ -22,7 +22,6 @@ from gitbench.importers.questions.options import Options, are_marked, from_colum
 from gitbench.importers.questions.positions import readings
 from gitbench.importers.questions.template import template_option
 
-_MOST_LABELS = 30
 _FOR_A_PROGRAM = frozenset({"id", "ids", "args", "kwargs", "params", "parameters", "tests"})
 
 
@@ -248,7 +247,7 @@ def _any_prose(table: Profile, names: Sequence[str]) -> bool:
 def _question_for(table: Profile, answer: str | None) -> str:
     """Import adds nothing to a template, so it must list any labels that the answers repeat."""
     labels = table.distinct(answer) if answer else []
-    repeat = answer and 1 < len(labels) <= min(len(table.samples[answer]) // 2, _MOST_LABELS)
+    repeat = answer and 1 < len(labels) <= min(len(table.samples[answer]) // 2, MOST_LABELS)
     if repeat and all(map(could_be_a_label, labels)):
         return f"YOUR QUESTION {offer_of(labels)}"
     return "YOUR QUESTION"

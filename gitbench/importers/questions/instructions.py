@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from gitbench.errors import UsageError
 from gitbench.importers.column_names import asked_for, bare, is_label, noun, role_of, words
-from gitbench.importers.option_keys import could_be_a_label, offer_of
+from gitbench.importers.option_keys import MOST_LABELS, could_be_a_label, offer_of
 from gitbench.importers.questions.cells import as_text, asks, is_request, sets_a_task
 from gitbench.importers.questions.columns import Columns, Profile, quoted
 from gitbench.importers.questions.template import template_option
 from gitbench.importers.tables import Row, Table
 from gitbench.text import listed
 
-_MOST_LABELS = 30
 _MOST_REPEATED_LABELS = 200
 _NEED_NOT_ASK = {"input", "utterance", "goal", "query"}
 _RELATIONS = {"cause", "effect", "result"}
@@ -40,7 +39,7 @@ def add_instruction(table: Profile, columns: Columns, rows: Sequence[Row]) -> No
             columns.classes = labels
     elif only_material and (columns.answer or columns.checks) and not _rows_ask(table, columns):
         answers = table.distinct(columns.answer) if columns.answer else []
-        what = f"Its answers are {listed(answers, 5)}. " if 0 < len(answers) <= _MOST_LABELS else ""
+        what = f"Its answers are {listed(answers, 5)}. " if 0 < len(answers) <= MOST_LABELS else ""
         shown = [*columns.text, *table.hints()]
         facts = [f"{{{name}}}" for name in table.free("unknown") if name not in shown]
         more = f" It may also show {listed(facts, 5)}." if facts else ""
@@ -188,7 +187,7 @@ def _labels_to_offer(
     cells = [text for row in rows if (text := as_text(row.cells.get(answer)))]
     labels = sorted({text.casefold(): text for text in reversed(cells)}.values())
     repeat = len(labels) * 2 <= len(cells)
-    if not 1 < len(labels) <= (_MOST_REPEATED_LABELS if repeat else _MOST_LABELS):
+    if not 1 < len(labels) <= (_MOST_REPEATED_LABELS if repeat else MOST_LABELS):
         return []
     if not all(map(could_be_a_label, labels)):
         return []

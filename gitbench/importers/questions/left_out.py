@@ -178,11 +178,12 @@ def _scopes_its_question(table: Profile, columns: Columns, name: str, rows: Sequ
 
 def _dates_an_exam(table: Profile, columns: Columns, name: str) -> bool:
     """As `Year` does beside options, or beside questions that have their own figures."""
-    has_figures = any(
+    if bare(name) != "year":
+        return False
+    return bool(columns.options) or any(
         table.mostly(asking, lambda cell: bool(re.search(r"\b\d", as_text(cell))))
         for asking in columns.asking
     )
-    return bare(name) == "year" and (has_figures or bool(columns.options))
 
 
 def _describes_passages(name: str, columns: Columns, rows: Sequence[Row]) -> bool:

@@ -22,8 +22,7 @@ _REACH = 600
 
 
 def with_digits(text: str, prompt: str, question: str, unit: str | None) -> str:
-    """三十五 becomes 35. A word is a number only before what the prompt counts, or the key's"
-    " unit."""
+    """三十五 becomes 35. A word is a number only before what the prompt counts, or a unit."""
     if not text.isascii() and not DIGIT.search(text):
         text = _HAN_NUMERAL.sub(_han, text)
     if not (counted := _COUNTED.search(question)):

@@ -53,7 +53,6 @@ class Question:
 
     def __init__(self, prompt: str) -> None:
         self._prompt = prompt
-        self._usable: dict[str, list[Wording]] = {}
 
     @cached_property
     def _text(self) -> str:
@@ -137,11 +136,10 @@ class Question:
             yield whole._replace(ordered=True)
             return
         yield whole
-        if answer not in self._usable:
-            self._usable[answer] = list(self._shorter(answer, whole))
-        yield from self._usable[answer]
+        yield from _shorter_wordings(self, answer)
 
-    def _shorter(self, answer: str, whole: Wording) -> Iterator[Wording]:
+    def shorter(self, answer: str) -> Iterator[Wording]:
+        whole = whole_wording(answer)
         for form in wordings(answer) if len(whole.terms) > 1 else ():
             if form.first_item and not self._asks_for_one:
                 continue
@@ -162,6 +160,11 @@ class Question:
                 yield form._replace(
                     terms=fresh, part="what the question leaves open of ", tail=True
                 )
+
+
+@lru_cache(maxsize=64)
+def _shorter_wordings(question: Question, answer: str) -> tuple[Wording, ...]:
+    return tuple(question.shorter(answer))
 
 
 @lru_cache(maxsize=4)

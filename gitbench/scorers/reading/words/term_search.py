@@ -117,9 +117,8 @@ class Words:
         if self._text.endswith(opposite, 0, start):
             return True
         lacks = _DOES_NOT.match(self._text, end)
-        if (lacks and stem(lacks[1]) in self._question.known) or _ONLY_DOES_NOT.match(
-            self._text, end
-        ):
+        lacks_what_is_asked = lacks and stem(lacks[1]) in self._question.known
+        if lacks_what_is_asked or _ONLY_DOES_NOT.match(self._text, end):
             return not self._question.asks_for_an_exception
         if not _EXCEPT.search(self._text, max(start - 20, 0), start):
             return False
